@@ -1,0 +1,207 @@
+package dev.sheaf.exec.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.kernel.BinarySearch;
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Rows;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuilder;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the rows of a vector that lie in a [Domain]: every comparison with constants, in scans and
+/// in expressions, ends here. Used by one thread.
+public final class DomainMatcher {
+  private final Domain domain;
+  private final PhysicalType type;
+  private final Workspace workspace;
+  private final List<Range> ranges;
+  private final @Nullable IntegerRanges integerRanges;
+  private @Nullable Ends ends;
+  private @Nullable Dictionary dictionary;
+  private @Nullable IntegerRanges codeRanges;
+
+  /// The ranges' ends, as vectors that rows can be compared with.
+  private record Ends(FlatVector lows, FlatVector highs) {}
+
+  public DomainMatcher(Domain domain, PhysicalType type, Workspace workspace) {
+    this.domain = domain;
+    this.type = type;
+    this.workspace = workspace;
+    this.ranges = domain.ranges();
+    this.integerRanges = type == PhysicalType.INTEGER ? IntegerRanges.of(domain) : null;
+  }
+
+  public Domain domain() {
+    return domain;
+  }
+
+  /// Writes a bit for each row, of which there are at most [Batch#MAX_ROWS].
+  public void match(Vector vector, long[] mask) {
+    switch (vector) {
+      case ConstantVector constant ->
+          Bits.fill(mask, constant.length(), domain.contains(constant.get(0)));
+      case DictionaryVector coded -> matchCodes(coded.dictionary(), coded.codes(), 0, mask);
+      case IntegerVector integers -> matchOffsets(integers, 0, mask);
+      case FlatVector flat -> {
+        matchFlat(flat, mask);
+        applyNulls(flat, mask);
+      }
+    }
+  }
+
+  /// Like [#match], for integers that are held as their distance from `base`.
+  public void matchOffsets(IntegerVector offsets, long base, long[] mask) {
+    requireNonNull(integerRanges).match(offsets, base, workspace.kernels(), mask);
+    applyNulls(offsets, mask);
+  }
+
+  /// Like [#match], for codes that are held as their distance from `base`.
+  public void matchCodes(Dictionary entries, IntegerVector offsets, long base, long[] mask) {
+    codeRanges(entries).match(offsets, base, workspace.kernels(), mask);
+    applyNulls(offsets, mask);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A dictionary's identity stands for its entries.
+  private IntegerRanges codeRanges(Dictionary entries) {
+    if (entries != dictionary || codeRanges == null) {
+      dictionary = entries;
+      codeRanges = entries.isSorted() ? searchEntries(entries) : testEntries(entries);
+    }
+    return codeRanges;
+  }
+
+  private IntegerRanges searchEntries(Dictionary sorted) {
+    LongStream.Builder lows = LongStream.builder();
+    LongStream.Builder highs = LongStream.builder();
+    for (Range range : ranges) {
+      int first = firstEntry(sorted, entry -> !range.startsAfter(entry));
+      int end = firstEntry(sorted, range::endsBefore);
+      if (first < end) {
+        lows.add(first);
+        highs.add(end - 1);
+      }
+    }
+    return new IntegerRanges(lows.build().toArray(), highs.build().toArray());
+  }
+
+  private static int firstEntry(Dictionary sorted, Predicate<Value> test) {
+    return BinarySearch.first(0, sorted.size(), code -> test.test(sorted.entries().get(code)));
+  }
+
+  private IntegerRanges testEntries(Dictionary unsorted) {
+    int size = unsorted.size();
+    long[] passing = new long[Bits.words(size)];
+    long[] part = new long[Bits.words(Batch.MAX_ROWS)];
+    for (int from = 0; from < size; from += Batch.MAX_ROWS) {
+      int count = Math.min(Batch.MAX_ROWS, size - from);
+      match(unsorted.entries().slice(from, count), part);
+      System.arraycopy(part, 0, passing, from >>> 6, Bits.words(count));
+    }
+    return IntegerRanges.ofSetBits(passing, size);
+  }
+
+  private void applyNulls(FlatVector vector, long[] mask) {
+    long[] validity = vector.validity();
+    if (validity != null && domain.includesNull()) {
+      Bits.orNot(mask, validity, vector.length());
+    } else if (validity != null) {
+      Bits.and(mask, validity, vector.length());
+    }
+  }
+
+  private void matchFlat(FlatVector vector, long[] mask) {
+    int rows = vector.length();
+    if (vector instanceof RealVector reals && ranges.size() == 1 && matchReals(reals, mask)) {
+      return;
+    }
+    Bits.fill(mask, rows, false);
+    if (ranges.isEmpty()) {
+      return;
+    }
+    Ends bounds = ends();
+    if (vector instanceof BytesVector strings && ranges.size() == 1 && ranges.get(0).isPoint()) {
+      for (int row = 0; row < rows; row++) {
+        mask[row >>> 6] |= (Views.equal(strings.view(row), bounds.lows.address()) ? 1L : 0L) << row;
+      }
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      mask[row >>> 6] |= (contains(vector, row, bounds) ? 1L : 0L) << row;
+    }
+  }
+
+  /// Handles one range whose ends are finite or open, which is all but the rarest.
+  private boolean matchReals(RealVector vector, long[] mask) {
+    Range range = ranges.getFirst();
+    boolean openAbove = range.high().isNull();
+    if (!isFiniteOrOpen(range.low())
+        || !isFiniteOrOpen(range.high())
+        || (openAbove && range.low().isNull())) {
+      return false;
+    }
+    double low = Double.NEGATIVE_INFINITY;
+    if (range.low() instanceof Value.Real(double end)) {
+      low = range.lowIncluded() ? end : Math.nextUp(end);
+    }
+    double high = Math.nextDown(low);
+    if (range.high() instanceof Value.Real(double end)) {
+      high = range.highIncluded() ? end : Math.nextDown(end);
+    }
+    // NaN is above every number, so an open upper end is the negation of what lies below.
+    double from = openAbove ? Double.NEGATIVE_INFINITY : low;
+    workspace.kernels().match().betweenReals(vector.address(), vector.length(), from, high, mask);
+    if (openAbove) {
+      Bits.not(mask, vector.length());
+    }
+    return true;
+  }
+
+  private static boolean isFiniteOrOpen(Value end) {
+    return end.isNull() || Double.isFinite(end.asDouble());
+  }
+
+  private boolean contains(FlatVector vector, int row, Ends bounds) {
+    int low = 0;
+    int high = ranges.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      Range range = ranges.get(middle);
+      if (!range.high().isNull()
+          && Rows.compare(bounds.highs, middle, vector, row) < (range.highIncluded() ? 0 : 1)) {
+        low = middle + 1;
+      } else if (!range.low().isNull()
+          && Rows.compare(vector, row, bounds.lows, middle) < (range.lowIncluded() ? 0 : 1)) {
+        high = middle;
+      } else {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Ends ends() {
+    if (ends == null) {
+      ends =
+          new Ends(
+              VectorBuilder.of(type, ranges.stream().map(Range::low).toList(), workspace),
+              VectorBuilder.of(type, ranges.stream().map(Range::high).toList(), workspace));
+    }
+    return ends;
+  }
+}

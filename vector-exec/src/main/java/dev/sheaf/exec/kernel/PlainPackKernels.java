@@ -1,0 +1,122 @@
+package dev.sheaf.exec.kernel;
+
+import dev.sheaf.exec.memory.Memory;
+
+/// Bit packing, in a layout that unpacks with the same shift in every lane of any SIMD register.
+///
+/// A block holds [#BLOCK_VALUES] unsigned values of `bits` bits in `bits` rows of 64 bytes. A row
+/// is split into lanes of `width` bytes. Value `i` belongs to lane `i % lanes`, and each lane holds
+/// its values one after another, low bits first, running on from one row into the next.
+public class PlainPackKernels {
+  public static final int BLOCK_VALUES = 512;
+  static final int ROW_BYTES = 64;
+
+  PlainPackKernels() {}
+
+  public static int blockBytes(int bits) {
+    return bits * ROW_BYTES;
+  }
+
+  /// The value at `index` of a run of blocks.
+  public static long get(long packed, int width, int bits, int index) {
+    int laneShift = 3 + Integer.numberOfTrailingZeros(width);
+    int offset = (index & (BLOCK_VALUES - 1)) * width;
+    int start = (offset / ROW_BYTES) * bits;
+    int shift = start & (8 * width - 1);
+    long lane =
+        packed
+            + (long) (index / BLOCK_VALUES) * blockBytes(bits)
+            + (long) (start >> laneShift) * ROW_BYTES
+            + offset % ROW_BYTES;
+    long value = (Memory.getLong(lane) & lowBits(8 * width)) >>> shift;
+    if (shift + bits > 8 * width) {
+      value |= Memory.getLong(lane + ROW_BYTES) << (8 * width - shift);
+    }
+    return value & lowBits(bits);
+  }
+
+  /// Packs whole blocks of values, each of which must fit `bits` bits.
+  public void pack(long values, int width, int bits, int blocks, long packed) {
+    int laneBits = 8 * width;
+    Memory.fill(packed, (long) blocks * blockBytes(bits), (byte) 0);
+    for (int row = 0; row < laneBits && bits > 0; row++) {
+      int shift = row * bits % laneBits;
+      int here = Math.min(bits, laneBits - shift);
+      long mask = inEveryLane(lowBits(here), width);
+      long carryMask = inEveryLane(lowBits(bits - here), width);
+      for (long block = 0; block < blocks; block++) {
+        long from = values + (block * laneBits + row) * ROW_BYTES;
+        long to = packed + (block * bits + row * bits / laneBits) * ROW_BYTES;
+        for (int at = 0; at < ROW_BYTES; at += Long.BYTES) {
+          long lanes = Memory.getLong(from + at);
+          Memory.putLong(to + at, Memory.getLong(to + at) | (lanes & mask) << shift);
+          if (here < bits) {
+            Memory.putLong(to + ROW_BYTES + at, (lanes >>> here) & carryMask);
+          }
+        }
+      }
+    }
+  }
+
+  /// Unpacks whole blocks into values of `width` bytes. `bits` is at least 1.
+  public void unpack(long packed, int width, int bits, int blocks, long values) {
+    int laneBits = 8 * width;
+    long fromStep = blockBytes(bits);
+    long toStep = blockBytes(laneBits);
+    // Row by row across all blocks, so that the shifts and masks are worked out once.
+    for (int row = 0; row < laneBits; row++) {
+      int shift = (row * bits) & (laneBits - 1);
+      int here = Math.min(bits, laneBits - shift);
+      long from = packed + (long) (row * bits / laneBits) * ROW_BYTES;
+      long to = values + (long) row * ROW_BYTES;
+      long mask = inEveryLane(lowBits(here), width);
+      if (here == bits) {
+        unpackWithinRow(from, fromStep, to, toStep, blocks, shift, mask);
+      } else {
+        long carryMask = inEveryLane(lowBits(bits - here), width);
+        unpackAcrossRows(from, fromStep, to, toStep, blocks, shift, mask, here, carryMask);
+      }
+    }
+  }
+
+  void unpackWithinRow(
+      long from, long fromStep, long to, long toStep, int blocks, int shift, long mask) {
+    for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {
+      for (int at = 0; at < ROW_BYTES; at += Long.BYTES) {
+        Memory.putLong(to + at, (Memory.getLong(from + at) >>> shift) & mask);
+      }
+    }
+  }
+
+  void unpackAcrossRows(
+      long from,
+      long fromStep,
+      long to,
+      long toStep,
+      int blocks,
+      int shift,
+      long mask,
+      int carryShift,
+      long carryMask) {
+    for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {
+      for (int at = 0; at < ROW_BYTES; at += Long.BYTES) {
+        long low = (Memory.getLong(from + at) >>> shift) & mask;
+        long high = (Memory.getLong(from + ROW_BYTES + at) & carryMask) << carryShift;
+        Memory.putLong(to + at, low | high);
+      }
+    }
+  }
+
+  private static long lowBits(int bits) {
+    return bits == Long.SIZE ? -1L : (1L << bits) - 1;
+  }
+
+  private static long inEveryLane(long lane, int width) {
+    return switch (width) {
+      case 1 -> lane * 0x0101010101010101L;
+      case 2 -> lane * 0x0001000100010001L;
+      case 4 -> lane * 0x0000000100000001L;
+      default -> lane;
+    };
+  }
+}

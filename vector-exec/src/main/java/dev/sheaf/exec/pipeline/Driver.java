@@ -1,0 +1,150 @@
+package dev.sheaf.exec.pipeline;
+
+import dev.sheaf.exec.pipeline.Operator.Step;
+import dev.sheaf.exec.pipeline.Sink.Push;
+import dev.sheaf.exec.pipeline.Source.Pull;
+import dev.sheaf.exec.vector.Batch;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/// Pushes one reader's batches through a pipeline, a slice of time at a go, on any thread.
+final class Driver {
+  private final Pipeline pipeline;
+  private final boolean timed;
+  private final Source.Reader reader;
+  private final Operator.Instance[] operators;
+  private final Sink.Writer writer;
+
+  /// For each operator that has more output, the input to call it with again.
+  private final @Nullable Batch[] pendingInputs;
+
+  /// By stage: the source, each operator, the sink.
+  private final long[] nanos;
+
+  private final long[] outputRows;
+  private long morsel = -1;
+  private boolean exhausted;
+  private long clock;
+
+  sealed interface Outcome {
+    record OutOfTime() implements Outcome {}
+
+    record Blocked(CompletableFuture<?> until) implements Outcome {}
+
+    record Finished() implements Outcome {}
+  }
+
+  Driver(Pipeline pipeline, boolean timed) {
+    this.pipeline = pipeline;
+    this.timed = timed;
+    this.operators = new Operator.Instance[pipeline.operators.size()];
+    Arrays.setAll(operators, i -> pipeline.operators.get(i).part().open());
+    this.writer = pipeline.sink.part().open();
+    this.reader = pipeline.source.part().open();
+    this.pendingInputs = new Batch[operators.length];
+    this.nanos = new long[operators.length + 2];
+    this.outputRows = new long[operators.length + 2];
+  }
+
+  Pipeline pipeline() {
+    return pipeline;
+  }
+
+  Outcome run(long deadline) {
+    clock = System.nanoTime();
+    do {
+      Outcome outcome = step();
+      if (outcome != null) {
+        return outcome;
+      }
+    } while (System.nanoTime() - deadline < 0);
+    return new Outcome.OutOfTime();
+  }
+
+  void close() {
+    reader.close();
+    pipeline.source.profile().record(nanos[0], outputRows[0]);
+    for (int i = 0; i < operators.length; i++) {
+      pipeline.operators.get(i).profile().record(nanos[i + 1], outputRows[i + 1]);
+    }
+    pipeline.sink.profile().record(nanos[operators.length + 1], 0);
+  }
+
+  /// Moves one batch as far as it goes. Returns null if there is more to do.
+  private @Nullable Outcome step() {
+    for (int i = operators.length - 1; i >= 0; i--) {
+      Batch pending = pendingInputs[i];
+      if (pending != null) {
+        return push(pending, i);
+      }
+    }
+    if (exhausted) {
+      writer.finish();
+      book(operators.length + 1);
+      return new Outcome.Finished();
+    }
+    Pull pull = reader.next();
+    book(0);
+    switch (pull) {
+      case Pull.Rows(Batch batch, long index) -> {
+        advanceTo(index);
+        outputRows[0] += batch.rows();
+        return push(batch, 0);
+      }
+      case Pull.Progress(long index) -> advanceTo(index);
+      case Pull.Blocked(CompletableFuture<?> until) -> {
+        return new Outcome.Blocked(until);
+      }
+      case Pull.Finished _ -> exhausted = true;
+    }
+    return null;
+  }
+
+  private @Nullable Outcome push(Batch input, int firstOperator) {
+    Batch batch = input;
+    for (int i = firstOperator; i < operators.length; i++) {
+      Step step = operators[i].process(batch);
+      book(i + 1);
+      pendingInputs[i] = step instanceof Step.MoreOutput ? batch : null;
+      if (step instanceof Step.Finished) {
+        stopBefore(i);
+      }
+      batch = step.output();
+      outputRows[i + 1] += batch.rows();
+      if (batch.rows() == 0) {
+        return null;
+      }
+    }
+    Push push = writer.push(batch);
+    book(operators.length + 1);
+    if (push instanceof Push.Finished) {
+      stopBefore(operators.length);
+    }
+    return push instanceof Push.Blocked(CompletableFuture<?> until)
+        ? new Outcome.Blocked(until)
+        : null;
+  }
+
+  private void stopBefore(int operator) {
+    exhausted = true;
+    Arrays.fill(pendingInputs, 0, operator, null);
+  }
+
+  private void advanceTo(long index) {
+    if (index != morsel) {
+      morsel = index;
+      writer.advanceTo(index);
+    }
+  }
+
+  private void book(int stage) {
+    if (timed) {
+      long now = System.nanoTime();
+      long deferred = reader.takeDeferredNanos();
+      nanos[0] += deferred;
+      nanos[stage] += now - clock - deferred;
+      clock = now;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.sheaf.exec.pipeline;
+
+import dev.sheaf.exec.vector.Batch;
+
+/// Turns batches into batches as they stream by.
+public interface Operator {
+  /// The operator's state for one thread at a time.
+  Instance open();
+
+  interface Instance {
+    Step process(Batch input);
+  }
+
+  /// An output may have no rows; it then goes no further.
+  sealed interface Step {
+    /// The input is used up.
+    record NeedsInput(Batch output) implements Step {}
+
+    /// There is more: call again with the same input.
+    record MoreOutput(Batch output) implements Step {}
+
+    /// No further input is wanted from this thread.
+    record Finished(Batch output) implements Step {}
+
+    Batch output();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.sheaf.exec.pipeline;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/// The threads that run every query of a node. Queries take turns on them.
+public final class WorkerPool implements AutoCloseable {
+  private final int threads;
+  private final ExecutorService executor;
+
+  public WorkerPool(int threads) {
+    this.threads = threads;
+    this.executor =
+        Executors.newFixedThreadPool(
+            threads, Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  /// An execution that has not started.
+  ///
+  /// @param maxThreads how many threads it may use at once
+  /// @param timed whether the profiles are to get times, as well as row counts
+  public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed) {
+    return new Execution(graph.pipelines(), executor, Math.clamp(maxThreads, 1, threads), timed);
+  }
+
+  /// Waits for the running executions: cancel them first.
+  @Override
+  public void close() {
+    executor.close();
+  }
+}

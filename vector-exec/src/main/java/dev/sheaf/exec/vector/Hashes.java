@@ -1,0 +1,118 @@
+package dev.sheaf.exec.vector;
+
+import com.dynatrace.hash4j.hashing.ByteAccess;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.type.Reals;
+import dev.sheaf.exec.type.Value;
+import java.math.BigInteger;
+import java.util.Arrays;
+
+/// 64-bit hashes of values, the same at every width and in every encoding. Buckets and bloom
+/// filters store their results, so they are part of the storage format and never change.
+public final class Hashes {
+  private static final long NULL = 0x2545F4914F6CDD1DL;
+  private static final Hasher64 BYTES = Hashing.wyhashFinal4();
+  private static final OffHeap OFF_HEAP = new OffHeap();
+
+  private Hashes() {}
+
+  /// The finalizer of SplitMix64, which is a bijection.
+  public static long ofLong(long value) {
+    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return mixed ^ (mixed >>> 31);
+  }
+
+  public static long ofHalves(long high, long low) {
+    return ofLong(low ^ ofLong(high - (low >> 63)));
+  }
+
+  public static long ofView(long view) {
+    return BYTES.hashBytesToLong(OFF_HEAP, Views.data(view), Views.length(view), OFF_HEAP);
+  }
+
+  public static long of(Value value) {
+    return switch (value) {
+      case Value.Null _ -> NULL;
+      case Value.Int(long number) -> ofLong(number);
+      case Value.Wide(BigInteger wide) ->
+          ofHalves(wide.shiftRight(Long.SIZE).longValue(), wide.longValue());
+      case Value.Real(double real) -> ofLong(Reals.toOrdered(real));
+      case Value.Bytes(byte[] bytes) -> BYTES.hashBytesToLong(bytes);
+    };
+  }
+
+  /// The hash of a row so far, extended by one more column's. A row's hash starts at zero.
+  public static long combine(long row, long column) {
+    return Long.rotateLeft(row * 0x9E3779B97F4A7C15L, 31) + column;
+  }
+
+  /// Extends the first `vector.length()` of `hashes` by [#combine].
+  public static void combine(long[] hashes, Vector vector) {
+    int rows = vector.length();
+    switch (vector) {
+      case IntegerVector integers when !integers.mayHaveNulls() -> {
+        for (int row = 0; row < rows; row++) {
+          hashes[row] = combine(hashes[row], ofLong(integers.getLong(row)));
+        }
+      }
+      case FlatVector flat -> {
+        for (int row = 0; row < rows; row++) {
+          hashes[row] = combine(hashes[row], ofRow(flat, row));
+        }
+      }
+      case ConstantVector constant -> {
+        long hash = ofRow(constant.value(), 0);
+        for (int row = 0; row < rows; row++) {
+          hashes[row] = combine(hashes[row], hash);
+        }
+      }
+      case DictionaryVector coded -> combineCoded(hashes, coded);
+    }
+  }
+
+  public static long ofRow(FlatVector vector, int row) {
+    if (vector.isNull(row)) {
+      return NULL;
+    }
+    return switch (vector) {
+      case IntegerVector integers -> ofLong(integers.getLong(row));
+      case WideVector wide -> ofHalves(wide.high(row), wide.low(row));
+      case RealVector reals -> ofLong(Reals.toOrdered(reals.getDouble(row)));
+      case BytesVector strings -> ofView(strings.view(row));
+    };
+  }
+
+  private static void combineCoded(long[] hashes, DictionaryVector vector) {
+    FlatVector entries = vector.dictionary().entries();
+    IntegerVector codes = vector.codes();
+    boolean hashOnce = entries.length() < codes.length();
+    long[] entryHashes = new long[hashOnce ? entries.length() : 0];
+    Arrays.setAll(entryHashes, code -> ofRow(entries, code));
+    for (int row = 0; row < codes.length(); row++) {
+      int code = (int) codes.getLong(row);
+      long hash = hashOnce ? entryHashes[code] : ofRow(entries, code);
+      hashes[row] = combine(hashes[row], codes.isNull(row) ? NULL : hash);
+    }
+  }
+
+  /// Lets the hasher read by address.
+  private static final class OffHeap implements ByteAccess<OffHeap> {
+    @Override
+    public byte getByte(OffHeap unused, long address) {
+      return Memory.getByte(address);
+    }
+
+    @Override
+    public int getInt(OffHeap unused, long address) {
+      return Memory.getInt(address);
+    }
+
+    @Override
+    public long getLong(OffHeap unused, long address) {
+      return Memory.getLong(address);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.sheaf.exec.vector;
+
+import dev.sheaf.exec.memory.ByteArena;
+import dev.sheaf.exec.memory.Memory;
+
+/// A string's 16-byte view, by its address.
+///
+///     0  i32  length
+///     4  up to 12 bytes: the whole string, padded with zeros
+///        or, if it is longer:  4  its first 4 bytes   8  i64  the address of all of it
+///
+/// Sixteen zero bytes are the empty string. Reading up to 8 bytes past a string's end is safe.
+public final class Views {
+  public static final int BYTES = 16;
+  public static final int MAX_INLINE = 12;
+
+  private Views() {}
+
+  public static int length(long view) {
+    return Memory.getInt(view);
+  }
+
+  /// The address of the first byte.
+  public static long data(long view) {
+    return length(view) <= MAX_INLINE ? view + 4 : Memory.getLong(view + 8);
+  }
+
+  public static byte[] toArray(long view) {
+    return Memory.toArray(data(view), length(view));
+  }
+
+  /// Makes a view of the bytes at `data`, which a long string goes on pointing to.
+  public static void write(long view, long data, int length) {
+    long head = Integer.toUnsignedLong(Memory.getInt(data)) & lowBytes(Math.min(length, 4));
+    long tail = data;
+    if (length <= MAX_INLINE) {
+      tail = length > 4 ? Memory.getLong(data + 4) & lowBytes(length - 4) : 0;
+    }
+    Memory.putLong(view, length | head << 32);
+    Memory.putLong(view + 8, tail);
+  }
+
+  /// Makes a view of a copy of the bytes.
+  public static void write(long view, byte[] bytes, int offset, int length, ByteArena arena) {
+    long data = length <= MAX_INLINE ? view + 4 : arena.allocate(length);
+    Memory.copy(bytes, offset, data, length);
+    write(view, data, length);
+  }
+
+  public static void copy(long from, long to) {
+    Memory.putLong(to, Memory.getLong(from));
+    Memory.putLong(to + 8, Memory.getLong(from + 8));
+  }
+
+  /// Points a long string's view at a copy in `arena`, so that it outlives its source.
+  public static void detach(long view, ByteArena arena) {
+    int length = length(view);
+    if (length > MAX_INLINE) {
+      long copy = arena.allocate(length);
+      Memory.copy(Memory.getLong(view + 8), copy, length);
+      Memory.putLong(view + 8, copy);
+    }
+  }
+
+  public static boolean equal(long left, long right) {
+    long head = Memory.getLong(left);
+    if (head != Memory.getLong(right)) {
+      return false;
+    }
+    long leftTail = Memory.getLong(left + 8);
+    long rightTail = Memory.getLong(right + 8);
+    int length = (int) head;
+    return leftTail == rightTail
+        || (length > MAX_INLINE && compareBytes(leftTail, rightTail, length) == 0);
+  }
+
+  public static int compare(long left, long right) {
+    int leftPrefix = Integer.reverseBytes(Memory.getInt(left + 4));
+    int rightPrefix = Integer.reverseBytes(Memory.getInt(right + 4));
+    if (leftPrefix != rightPrefix) {
+      return Integer.compareUnsigned(leftPrefix, rightPrefix);
+    }
+    int order = compareBytes(data(left), data(right), Math.min(length(left), length(right)));
+    return order != 0 ? order : Integer.compare(length(left), length(right));
+  }
+
+  /// Compares two runs of `length` bytes, unsigned.
+  public static int compareBytes(long left, long right, int length) {
+    for (int at = 0; at < length; at += Long.BYTES) {
+      long keep = lowBytes(Math.min(length - at, Long.BYTES));
+      long leftWord = Memory.getLong(left + at) & keep;
+      long rightWord = Memory.getLong(right + at) & keep;
+      if (leftWord != rightWord) {
+        return Long.compareUnsigned(Long.reverseBytes(leftWord), Long.reverseBytes(rightWord));
+      }
+    }
+    return 0;
+  }
+
+  /// A mask of the lowest 0 to 8 bytes.
+  private static long lowBytes(int bytes) {
+    return ((1L << (4 * bytes)) << (4 * bytes)) - 1;
+  }
+}
