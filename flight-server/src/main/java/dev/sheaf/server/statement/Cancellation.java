@@ -1,0 +1,30 @@
+package dev.sheaf.server.statement;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/// A caller's means to stop a statement, from any thread, before or while it runs.
+public final class Cancellation {
+  private final CompletableFuture<SheafException> reason = new CompletableFuture<>();
+
+  public void cancel() {
+    cancel(new SheafException(ErrorCode.CANCELLED, "The statement was cancelled"));
+  }
+
+  /// Makes the statement fail with `cause`, unless it has ended or has begun to commit.
+  public void cancel(SheafException cause) {
+    reason.complete(cause);
+  }
+
+  void onCancel(Consumer<SheafException> action) {
+    var _ = reason.thenAccept(action);
+  }
+
+  void check() {
+    if (reason.isDone()) {
+      throw reason.join();
+    }
+  }
+}
