@@ -1,0 +1,30 @@
+package dev.sheaf.planner.routing;
+
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Table;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The tablets that a scan has to read.
+///
+/// @param partitions in the order of their keys
+/// @param bucketHashes the hashes that a wanted row's bucket columns may have, or null for any
+public record TabletSelection(List<Partition> partitions, long @Nullable [] bucketHashes) {
+  public static TabletSelection all(Table table) {
+    return new TabletSelection(table.partitions().list(), null);
+  }
+
+  /// The buckets to read in one of the selected partitions.
+  public BitSet buckets(Partition partition) {
+    BitSet buckets = new BitSet();
+    if (bucketHashes == null) {
+      buckets.set(0, partition.buckets());
+    } else {
+      for (long hash : bucketHashes) {
+        buckets.set(Buckets.of(hash, partition.buckets()));
+      }
+    }
+    return buckets;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.sheaf.planner.session;
+
+import com.google.common.collect.Sets;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.planner.catalog.Names;
+import java.time.ZoneId;
+import java.util.Set;
+
+/// What SET has chosen for a session.
+///
+/// @param ansiQuotes whether double quotes make a name rather than a string
+/// @param maxThreads the most threads that a statement may use, where 0 means all
+/// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
+/// @param switchedOff the names of the shortcuts' own switches that are off
+public record Settings(
+    ZoneId timeZone,
+    boolean ansiQuotes,
+    int maxThreads,
+    boolean shortcuts,
+    Set<String> switchedOff) {
+
+  public static final Settings DEFAULT = new Settings(ZoneId.of("UTC"), true, 0, true, Set.of());
+
+  static final String SIMD = "enable_simd";
+
+  private static final Set<PruningStep> ALL_STEPS = Set.of(PruningStep.values());
+
+  public boolean isOn(Rewrite rewrite) {
+    return shortcuts && (switchedOff.isEmpty() || !switchedOff.contains(switchName(rewrite)));
+  }
+
+  public boolean isOn(PruningStep step) {
+    return shortcuts && (switchedOff.isEmpty() || !switchedOff.contains(switchName(step)));
+  }
+
+  public Set<PruningStep> pruningSteps() {
+    return shortcuts && switchedOff.isEmpty()
+        ? ALL_STEPS
+        : Set.copyOf(Sets.filter(ALL_STEPS, this::isOn));
+  }
+
+  public Kernels kernels() {
+    return shortcuts && !switchedOff.contains(SIMD) ? Kernels.SIMD : Kernels.PLAIN;
+  }
+
+  static String switchName(Rewrite rewrite) {
+    return "enable_" + Names.key(rewrite.name());
+  }
+
+  static String switchName(PruningStep step) {
+    return "enable_pruning_by_" + Names.key(step.name());
+  }
+}
