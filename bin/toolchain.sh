@@ -1,0 +1,83 @@
+# shellcheck shell=bash
+# Sourced by the scripts beside it: finds the JDK and Maven, builds what is stale, and starts a JVM.
+
+root=$(cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+readonly root jdk_version=25
+
+die() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+# Exports JAVA_HOME. The java on the PATH is often older than one that is installed beside it.
+find_jdk() {
+  local home javac
+  javac=$(command -v javac) && javac=$(readlink -f -- "$javac")
+  for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+    /Library/Java/JavaVirtualMachines/*/Contents/Home \
+    /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
+    "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
+    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${jdk_version}[.\"]" "$home/release"; then
+      export JAVA_HOME=$home
+      return
+    fi
+  done
+  die "Sheaf needs JDK $jdk_version, and none was found." \
+    "Install one (https://adoptium.net), or set JAVA_HOME to its folder."
+}
+
+# maven ARGUMENT...: runs Maven on the project, with that JDK.
+maven() {
+  command -v mvn >/dev/null ||
+    die "Sheaf is built with Maven, and mvn is not on the PATH." \
+      "Install it with your package manager, or from https://maven.apache.org."
+  (cd "$root" && mvn --batch-mode --no-transfer-progress "$@" </dev/null)
+}
+
+# is_built MODULE: whether its class path is of this checkout, and newer than all that went into it.
+is_built() {
+  local list=$root/$1/target/classpath entry entries sources=("$root/pom.xml")
+  [[ -f $list ]] || return 1
+  IFS=: read -r -a entries <"$list" || true
+  for entry in "$root/$1/target/$1.jar" "${entries[@]}"; do
+    [[ -f $entry ]] || return 1
+    if [[ $entry == */target/*.jar ]]; then
+      [[ $entry == "$root"/* ]] || return 1
+      sources+=("${entry%/target/*}/pom.xml" "${entry%/target/*}/src/main")
+    fi
+  done
+  [[ -z $(find "${sources[@]}" -newer "$list" -print -quit) ]]
+}
+
+# build MODULE: builds it and what it needs, unless that is done. Maven is heard only if it fails.
+build() {
+  local output
+  is_built "$1" && return
+  echo "Building Sheaf; this takes a minute or two the first time..." >&2
+  output=$(maven --quiet --projects "$1" --also-make -Dmaven.test.skip=true package 2>&1) ||
+    die "$output"
+  touch "$root/$1/target/classpath"
+}
+
+# The JVM has no flag that silences its notice about the Vector API.
+drop_incubator_notice() {
+  local line
+  trap '' INT TERM HUP
+  while IFS= read -r line || [[ -n $line ]]; do
+    [[ $line == 'WARNING: Using incubator modules:'* ]] && exec cat
+    printf '%s\n' "$line"
+  done
+}
+
+# launch MODULE [JVM_FLAG...] CLASS [ARGUMENT...]: builds the module, and becomes a JVM that runs it.
+launch() {
+  local module=$1
+  shift
+  find_jdk
+  build "$module"
+  # Huge pages for off-heap memory, where the kernel gives them on request.
+  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
+  exec "$JAVA_HOME/bin/java" "@$root/bin/jvm.options" -Dsheaf.root="$root" \
+    -cp "$root/$module/target/$module.jar:$(<"$root/$module/target/classpath")" \
+    "$@" 2> >(drop_incubator_notice >&2)
+}

@@ -1,0 +1,169 @@
+package dev.sheaf.exec.arrow;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.WideVector;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.ReferenceManager;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+
+/// Builds one column of a record batch, in Arrow's layout.
+final class ColumnExporter {
+  private final DataType type;
+  private final int width;
+  private final Kernels kernels;
+  private final VectorBuffer flattened;
+  private final Buffer validity;
+  private final Buffer offsets;
+  private final Buffer data;
+  private int rows;
+  private int nulls;
+  private long dataBytes;
+
+  ColumnExporter(DataType type, Workspace workspace) {
+    this.type = type;
+    this.width = ArrowTypes.width(type);
+    this.kernels = workspace.kernels();
+    this.flattened = workspace.newVectorBuffer();
+    this.validity = workspace.newBuffer();
+    this.offsets = workspace.newBuffer();
+    this.data = workspace.newBuffer();
+  }
+
+  static long totalLength(BytesVector strings, int from, int count) {
+    long total = 0;
+    for (int row = from; row < from + count; row++) {
+      total += Views.length(strings.view(row));
+    }
+    return total;
+  }
+
+  FlatVector flatten(Vector vector) {
+    return flattened.flatten(vector);
+  }
+
+  void append(FlatVector vector) {
+    int count = vector.length();
+    long[] valid = vector.validity();
+    nulls += valid == null ? 0 : count - Bits.count(valid, count);
+    long bitmap = validity.grow(bitmapBytes(rows + count));
+    for (int row = 0; row < count; row += Long.SIZE) {
+      putWord(bitmap, rows + row, valid == null ? -1L : valid[row >>> 6]);
+    }
+    if (width > 0) {
+      appendFixed(vector, extend((long) count * width));
+    } else if (vector instanceof BytesVector strings) {
+      appendStrings(strings);
+    } else if (type.kind() == TypeKind.BOOLEAN) {
+      appendBooleans((IntegerVector) vector);
+    }
+    rows += count;
+  }
+
+  /// Points `vector` at the rows so far, and starts afresh in the same memory.
+  void lendTo(FieldVector vector) {
+    ArrowBuf valid = lend(validity, bitmapBytes(rows));
+    List<ArrowBuf> buffers =
+        switch (type.kind()) {
+          case NULL -> List.of();
+          case BOOLEAN -> List.of(valid, lend(data, bitmapBytes(rows)));
+          case CHAR, VARCHAR, VARBINARY ->
+              List.of(valid, lend(offsets, 4L * rows + 4), lend(data, dataBytes));
+          default -> List.of(valid, lend(data, dataBytes));
+        };
+    vector.loadFieldBuffers(new ArrowFieldNode(rows, nulls), buffers);
+    rows = 0;
+    nulls = 0;
+    dataBytes = 0;
+  }
+
+  private void appendFixed(FlatVector vector, long to) {
+    int count = vector.length();
+    if (vector instanceof RealVector reals && width == Float.BYTES) {
+      for (int row = 0; row < count; row++) {
+        Memory.putInt(to + 4L * row, Float.floatToRawIntBits((float) reals.getDouble(row)));
+      }
+    } else if (vector.width() == width) {
+      Memory.copy(vector.address(), to, (long) count * width);
+    } else if (width == WideVector.WIDTH) {
+      IntegerVector narrow = (IntegerVector) vector;
+      for (int row = 0; row < count; row++) {
+        long value = narrow.getLong(row);
+        Memory.putLong(to + 16L * row, value);
+        Memory.putLong(to + 16L * row + 8, value >> 63);
+      }
+    } else {
+      kernels.move().convert(vector.address(), vector.width(), count, 0, to, width);
+    }
+  }
+
+  private void appendStrings(BytesVector strings) {
+    int count = strings.length();
+    long ends = offsets.grow(4L * (rows + count + 1)) + 4L * rows;
+    int end = (int) dataBytes;
+    long base = extend(totalLength(strings, 0, count)) - end;
+    Memory.putInt(ends, end);
+    for (int row = 0; row < count; row++) {
+      long view = strings.view(row);
+      // What a NULL row holds is some other row's business, and is not sent.
+      int length = strings.isNull(row) ? 0 : Views.length(view);
+      if (length <= Views.MAX_INLINE) {
+        Memory.putInt(base + end, Memory.getInt(view + 4));
+        Memory.putLong(base + end + 4, Memory.getLong(view + 8));
+      } else {
+        Memory.copy(Views.data(view), base + end, length);
+      }
+      end += length;
+      Memory.putInt(ends + 4L * row + 4, end);
+    }
+    dataBytes = end;
+  }
+
+  private void appendBooleans(IntegerVector booleans) {
+    int count = booleans.length();
+    long bitmap = data.grow(bitmapBytes(rows + count));
+    for (int start = 0; start < count; start += Long.SIZE) {
+      long word = 0;
+      for (int row = start, end = Math.min(count, start + Long.SIZE); row < end; row++) {
+        word |= (booleans.getLong(row) & 1) << row;
+      }
+      putWord(bitmap, rows + start, word);
+    }
+  }
+
+  /// The address of `bytes` more of the data buffer.
+  private long extend(long bytes) {
+    long address = data.grow(dataBytes + bytes) + dataBytes;
+    dataBytes += bytes;
+    return address;
+  }
+
+  /// Writes 64 bits from any position, keeping the bits before it.
+  private static void putWord(long bitmap, int position, long word) {
+    long address = bitmap + 8L * (position >>> 6);
+    Memory.putLong(address, (Memory.getLong(address) & ((1L << position) - 1)) | word << position);
+    Memory.putLong(address + 8, (word >>> 1) >>> (63 - (position & 63)));
+  }
+
+  private static long bitmapBytes(int bits) {
+    return 8L * Bits.words(bits);
+  }
+
+  private static ArrowBuf lend(Buffer buffer, long bytes) {
+    return new ArrowBuf(ReferenceManager.NO_OP, null, bytes, buffer.address()).writerIndex(bytes);
+  }
+}
