@@ -79,7 +79,7 @@ final class Driver {
         return push(pending, i);
       }
     }
-    if (exhausted) {
+    if (exhausted || !writer.wantsInput()) {
       writer.finish();
       book(operators.length + 1);
       return new Outcome.Finished();

@@ -16,6 +16,11 @@ public interface Sink {
     /// Tells that all further batches belong to this morsel or a later one.
     default void advanceTo(long morsel) {}
 
+    /// False once no further input is wanted. It stops a thread that has no batch to push.
+    default boolean wantsInput() {
+      return true;
+    }
+
     /// Always takes the whole batch.
     Push push(Batch batch);
 

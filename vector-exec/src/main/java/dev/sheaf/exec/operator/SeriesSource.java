@@ -1,0 +1,93 @@
+package dev.sheaf.exec.operator;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// The integers from `start` to `stop`, both included, that are a whole number of steps apart.
+public final class SeriesSource implements Source {
+  private static final int MORSEL_ROWS = 8 * Batch.MAX_ROWS;
+
+  private final long start;
+  private final long step;
+  private final Workspace workspace;
+
+  /// The position of the last value. It is unsigned: a series may have 2^64 values.
+  private final long last;
+
+  private final long morsels;
+  private final AtomicLong nextMorsel = new AtomicLong();
+
+  public SeriesSource(long start, long stop, long step, Workspace workspace) {
+    checkArgument(step != 0);
+    this.start = start;
+    this.step = step;
+    this.workspace = workspace;
+    this.last = Long.divideUnsigned(step > 0 ? stop - start : start - stop, Math.abs(step));
+    boolean empty = step > 0 ? stop < start : stop > start;
+    this.morsels = empty ? 0 : Long.divideUnsigned(last, MORSEL_ROWS) + 1;
+  }
+
+  @Override
+  public int parallelism() {
+    return Math.clamp(morsels, 1, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public Reader open() {
+    return new MorselReader();
+  }
+
+  /// Products and sums may wrap on the way, but each value of the series fits, so it comes out
+  /// right.
+  private final class MorselReader implements Reader {
+    /// The multiples of the step: every batch is these plus its first value.
+    private final Buffer ramp = workspace.newBuffer();
+
+    private final Buffer values = workspace.newBuffer();
+    private int rampRows;
+    private long morsel;
+    private long position;
+    private int rowsLeft;
+
+    @Override
+    public Pull next() {
+      if (rowsLeft == 0) {
+        morsel = nextMorsel.getAndIncrement();
+        if (morsel >= morsels) {
+          return Pull.FINISHED;
+        }
+        position = morsel * MORSEL_ROWS;
+        rowsLeft = morsel == morsels - 1 ? (int) (last - position) + 1 : MORSEL_ROWS;
+      }
+      int rows = Math.min(rowsLeft, Batch.MAX_ROWS);
+      IntegerVector vector = fill(start + position * step, rows);
+      position += rows;
+      rowsLeft -= rows;
+      return new Pull.Rows(Batch.of(rows, List.of(vector)), morsel);
+    }
+
+    private IntegerVector fill(long first, int rows) {
+      if (rampRows < rows) {
+        long address = ramp.reserve(8L * rows);
+        for (int row = 0; row < rows; row++) {
+          Memory.putLong(address + 8L * row, row * step);
+        }
+        rampRows = rows;
+      }
+      long end = first + (rows - 1) * step;
+      int width = IntegerVector.widthFor(first, end);
+      long address = values.reserve((long) rows * width);
+      workspace.kernels().move().convert(ramp.address(), Long.BYTES, rows, first, address, width);
+      return new IntegerVector(
+          address, width, rows, null, Math.min(first, end), Math.max(first, end));
+    }
+  }
+}

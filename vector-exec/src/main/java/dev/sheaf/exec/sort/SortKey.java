@@ -1,0 +1,65 @@
+package dev.sheaf.exec.sort;
+
+import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.domain.Range;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Rows;
+import java.util.List;
+
+/// One term of an ORDER BY.
+///
+/// @param column a position among the columns of the rows to be sorted
+/// @param nullsFirst where NULLs come in the output, whatever the direction
+public record SortKey(int column, boolean descending, boolean nullsFirst) {
+  /// Ascending with NULLs first, which is how segments are sorted.
+  public static SortKey ascending(int column) {
+    return new SortKey(column, false, true);
+  }
+
+  /// The order of two rows under all the keys. For searching, not for every row.
+  static int compare(List<SortKey> keys, Batch left, int leftRow, Batch right, int rightRow) {
+    for (SortKey key : keys) {
+      int order =
+          key.compare(
+              (FlatVector) left.column(key.column),
+              leftRow,
+              (FlatVector) right.column(key.column),
+              rightRow);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return 0;
+  }
+
+  int compare(Value left, Value right) {
+    if (left.isNull() || right.isNull()) {
+      return compareNulls(left.isNull(), right.isNull());
+    }
+    return descending ? right.compareTo(left) : left.compareTo(right);
+  }
+
+  private int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+    if (left.isNull(leftRow) || right.isNull(rightRow)) {
+      return compareNulls(left.isNull(leftRow), right.isNull(rightRow));
+    }
+    int order = Rows.compare(left, leftRow, right, rightRow);
+    return descending ? -order : order;
+  }
+
+  private int compareNulls(boolean leftIsNull, boolean rightIsNull) {
+    int order = Boolean.compare(leftIsNull, rightIsNull);
+    return nullsFirst ? -order : order;
+  }
+
+  /// The values that sort before `value`, and with `orTied` that value too.
+  Domain before(Value value, boolean orTied) {
+    if (value.isNull()) {
+      return (nullsFirst ? Domain.NONE : Domain.NOT_NULL).withNull(orTied);
+    }
+    Range range = descending ? Range.above(value, orTied) : Range.below(value, orTied);
+    return Domain.of(range).withNull(nullsFirst);
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sheaf.exec.sort;
+
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+
+/// The rows of another batch in sort order. A column is moved only when it is asked for. One object
+/// is reused from batch to batch, by one thread.
+public final class SortedBatch implements Batch {
+  private final RowSorter sorter;
+  private final LazyColumns columns;
+  private Batch input = Batch.of(0, List.of());
+  private int[] permutation = new int[0];
+
+  public SortedBatch(List<SortKey> keys, Workspace workspace) {
+    this.sorter = new RowSorter(keys, workspace);
+    this.columns = new LazyColumns(workspace);
+  }
+
+  /// The rows of `input`, which may have any length, in order. That is `input` itself if they were.
+  public Batch sort(Batch input) {
+    int[] order = sorter.sort(input, input.rows());
+    if (order == null) {
+      return input;
+    }
+    this.input = input;
+    this.permutation = order;
+    columns.reset(input.columnCount());
+    return this;
+  }
+
+  /// Returns the memory of the latest batch. The object may be used again.
+  public void release() {
+    sorter.release();
+    for (int i = 0; i < input.columnCount(); i++) {
+      columns.buffer(i).release();
+    }
+    permutation = new int[0];
+  }
+
+  @Override
+  public int rows() {
+    return input.rows();
+  }
+
+  @Override
+  public int columnCount() {
+    return input.columnCount();
+  }
+
+  @Override
+  public Vector column(int index) {
+    Vector known = columns.get(index);
+    return known != null
+        ? known
+        : columns.put(
+            index, columns.buffer(index).gather(input.column(index), permutation, rows()));
+  }
+}
