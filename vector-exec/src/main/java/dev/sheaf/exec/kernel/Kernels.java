@@ -6,22 +6,31 @@ package dev.sheaf.exec.kernel;
 /// Kernels work on addresses. An integer's `width` is 1, 2, 4 or 8 bytes, and a mask has one bit
 /// for each row, in the layout of an Arrow validity bitmap.
 public record Kernels(
+    PlainArithmeticKernels arithmetic,
+    PlainCompareKernels compare,
     PlainMatchKernels match,
     PlainMoveKernels move,
     PlainPackKernels pack,
-    PlainReduceKernels reduce) {
+    PlainReduceKernels reduce,
+    PlainSearchKernels search) {
 
   public static final Kernels PLAIN =
       new Kernels(
+          new PlainArithmeticKernels(),
+          new PlainCompareKernels(),
           new PlainMatchKernels(),
           new PlainMoveKernels(),
           new PlainPackKernels(),
-          new PlainReduceKernels());
+          new PlainReduceKernels(),
+          new PlainSearchKernels());
 
   public static final Kernels SIMD =
       new Kernels(
+          new SimdArithmeticKernels(),
+          new SimdCompareKernels(),
           new SimdMatchKernels(),
           new SimdMoveKernels(),
           new SimdPackKernels(),
-          new SimdReduceKernels());
+          new SimdReduceKernels(),
+          new SimdSearchKernels());
 }

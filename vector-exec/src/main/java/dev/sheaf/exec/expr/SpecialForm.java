@@ -1,0 +1,96 @@
+package dev.sheaf.exec.expr;
+
+import com.google.common.collect.ImmutableList;
+import dev.sheaf.exec.expr.Expression.Literal;
+import dev.sheaf.exec.expr.Expression.When;
+import dev.sheaf.exec.function.DateUnit;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// What is written as a function call, but stands for another expression.
+public enum SpecialForm {
+  IF("condition, a, b", "`a` where the condition is true, and `b` elsewhere."),
+  IFNULL("a, b", "`a`, or `b` where `a` is NULL.", "nvl"),
+  NULLIF("a, b", "NULL where `a` equals `b`, and `a` elsewhere."),
+  COALESCE("a, ...", "The first argument that is not NULL."),
+  ISNULL("a", "`a IS NULL`."),
+  MOD("a, b", "`a % b`.", "fmod"),
+  NEGATIVE("a", "`-a`."),
+  DATE("time", "The date of a time: `CAST(time AS DATE)`.", "to_date"),
+  DATE_TRUNC("time, unit", "`date_trunc(unit, time)`.");
+
+  private static final Map<String, SpecialForm> BY_NAME = new HashMap<>();
+
+  static {
+    for (SpecialForm form : values()) {
+      form.names().forEach(name -> BY_NAME.put(name, form));
+    }
+  }
+
+  private final String parameters;
+  private final String description;
+  private final ImmutableList<String> aliases;
+
+  SpecialForm(String parameters, String description, String... aliases) {
+    this.parameters = parameters;
+    this.description = description;
+    this.aliases = ImmutableList.copyOf(aliases);
+  }
+
+  static Optional<SpecialForm> named(String lowerCaseName) {
+    return Optional.ofNullable(BY_NAME.get(lowerCaseName));
+  }
+
+  /// The name, then the aliases.
+  public List<String> names() {
+    return Stream.concat(Stream.of(name().toLowerCase(Locale.ROOT)), aliases.stream()).toList();
+  }
+
+  public String usage() {
+    return names().getFirst() + "(" + parameters + ")";
+  }
+
+  public String description() {
+    return description;
+  }
+
+  Expression expand(String name, List<Expression> arguments) {
+    long expected = parameters.chars().filter(character -> character == ',').count() + 1;
+    if (this == COALESCE ? arguments.isEmpty() : arguments.size() != expected) {
+      throw Calls.noOverload(name, arguments, List.of(usage()));
+    }
+    Expression first = arguments.getFirst();
+    Expression last = arguments.getLast();
+    return switch (this) {
+      case IF -> Expressions.caseWhen(List.of(new When(first, arguments.get(1))), last);
+      case IFNULL, COALESCE -> Expressions.coalesce(arguments);
+      case NULLIF -> Expressions.caseOf(first, List.of(new When(last, Literal.NULL)), first);
+      case ISNULL -> Expressions.isNull(first);
+      case MOD -> Expressions.arithmetic(ArithmeticOperator.MODULO, first, last);
+      case NEGATIVE -> Expressions.negate(first);
+      case DATE -> Expressions.cast(first, DataType.DATE);
+      case DATE_TRUNC ->
+          isUnit(last) || !first.type().isText() ? truncate(last, first) : truncate(first, last);
+    };
+  }
+
+  private static boolean isUnit(Expression argument) {
+    return argument instanceof Literal(Value.Bytes text, DataType _)
+        && DateUnit.named(text.text()).isPresent();
+  }
+
+  /// Spells the unit one way, so that calls with the same meaning are equal.
+  private static Expression truncate(Expression unit, Expression time) {
+    Expression spelled =
+        unit instanceof Literal(Value.Bytes text, DataType _)
+            ? Expressions.literal(DateUnit.compile(text.text()).singular())
+            : unit;
+    return Calls.resolve("date_trunc", List.of(spelled, time));
+  }
+}

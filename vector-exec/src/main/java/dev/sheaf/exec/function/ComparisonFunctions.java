@@ -1,0 +1,58 @@
+package dev.sheaf.exec.function;
+
+import dev.sheaf.exec.text.Text;
+import dev.sheaf.exec.value.Int128;
+
+final class ComparisonFunctions {
+  private static final String SAME = "T... -> T";
+
+  private ComparisonFunctions() {}
+
+  @Scalar(name = "greatest", type = SAME, doc = "The greatest argument, or NULL if any is NULL.")
+  static long greatestInteger(Invocation call) {
+    return call.integer(extreme(call, 1));
+  }
+
+  @Scalar(name = "greatest", type = SAME)
+  static Int128 greatestWide(Invocation call) {
+    return call.wide(extreme(call, 1));
+  }
+
+  @Scalar(name = "greatest", type = SAME)
+  static double greatestReal(Invocation call) {
+    return call.real(extreme(call, 1));
+  }
+
+  @Scalar(name = "greatest", type = SAME)
+  static Text greatestText(Invocation call) {
+    return call.text(extreme(call, 1));
+  }
+
+  @Scalar(name = "least", type = SAME, doc = "The least argument, or NULL if any is NULL.")
+  static long leastInteger(Invocation call) {
+    return call.integer(extreme(call, -1));
+  }
+
+  @Scalar(name = "least", type = SAME)
+  static Int128 leastWide(Invocation call) {
+    return call.wide(extreme(call, -1));
+  }
+
+  @Scalar(name = "least", type = SAME)
+  static double leastReal(Invocation call) {
+    return call.real(extreme(call, -1));
+  }
+
+  @Scalar(name = "least", type = SAME)
+  static Text leastText(Invocation call) {
+    return call.text(extreme(call, -1));
+  }
+
+  private static int extreme(Invocation call, int direction) {
+    int best = 0;
+    for (int i = 1; i < call.argumentCount(); i++) {
+      best = direction * call.compare(i, best) > 0 ? i : best;
+    }
+    return best;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.sheaf.exec.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.text.Text;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import java.lang.reflect.InvocationTargetException;
+import org.jspecify.annotations.Nullable;
+
+/// What an argument's text was last compiled to, such as a pattern.
+final class Compiled {
+  private final VectorBuffer source;
+  private long sourceView;
+  private @Nullable Object compiled;
+
+  Compiled(Workspace workspace) {
+    this.source = workspace.newVectorBuffer();
+  }
+
+  Object of(long view, Class<?> type) {
+    if (compiled == null || !Views.equal(view, sourceView)) {
+      compiled = compile(new Text().at(view).toString(), type);
+      sourceView = source.copy(new BytesVector(view, 1, null)).address();
+    }
+    return compiled;
+  }
+
+  private static Object compile(String text, Class<?> type) {
+    try {
+      return type.getDeclaredMethod("compile", String.class).invoke(null, text);
+    } catch (InvocationTargetException e) {
+      throw SheafException.from(requireNonNull(e.getCause()));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(type + " cannot be compiled from text", e);
+    }
+  }
+}

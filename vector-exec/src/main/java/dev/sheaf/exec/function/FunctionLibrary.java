@@ -1,0 +1,74 @@
+package dev.sheaf.exec.function;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/// Every declared scalar function.
+public final class FunctionLibrary {
+  private static final Map<String, List<ScalarFunction>> BY_TOPIC = new LinkedHashMap<>();
+  private static final Map<String, List<ScalarFunction>> BY_NAME = new HashMap<>();
+
+  static {
+    declare("Mathematics", MathFunctions.class, RoundingFunctions.class);
+    declare("Bits", BitFunctions.class);
+    declare("Comparison", ComparisonFunctions.class);
+    declare("Strings", StringFunctions.class, SubstringFunctions.class);
+    declare("Patterns", PatternFunctions.class);
+    declare("Encodings and hashes", EncodingFunctions.class);
+    declare("Parts of dates and times", DatePartFunctions.class);
+    declare("Arithmetic on dates and times", DateArithmeticFunctions.class);
+    declare("Clocks and formats", ClockFunctions.class);
+  }
+
+  private FunctionLibrary() {}
+
+  /// None if there is no such name or alias.
+  public static List<ScalarFunction> overloads(String lowerCaseName) {
+    return Collections.unmodifiableList(BY_NAME.getOrDefault(lowerCaseName, List.of()));
+  }
+
+  public static Set<String> names() {
+    return Collections.unmodifiableSet(BY_NAME.keySet());
+  }
+
+  public static Map<String, List<ScalarFunction>> byTopic() {
+    return Collections.unmodifiableMap(BY_TOPIC);
+  }
+
+  private static void declare(String topic, Class<?>... owners) {
+    List<ScalarFunction> functions = new ArrayList<>();
+    for (Class<?> owner : owners) {
+      for (Method method : owner.getDeclaredMethods()) {
+        Scalar declaration = method.getAnnotation(Scalar.class);
+        if (declaration != null) {
+          RowFunction body = new RowFunction(method);
+          for (String type : declaration.type()) {
+            functions.add(new ScalarFunction(declaration, Signature.parse(type), body));
+          }
+        }
+      }
+    }
+    // Reflection has no order, and the order settles ties between overloads.
+    functions.sort(
+        Comparator.comparing(ScalarFunction::name)
+            .thenComparingInt(function -> function.signature().parameters().size())
+            .thenComparing(ScalarFunction::usage)
+            .thenComparing(function -> function.body().result()));
+    for (ScalarFunction function : functions) {
+      List<ScalarFunction> overloads =
+          BY_NAME.computeIfAbsent(function.name(), _ -> new ArrayList<>());
+      overloads.add(function);
+      for (String alias : function.declaration().name()) {
+        BY_NAME.put(alias, overloads);
+      }
+    }
+    BY_TOPIC.put(topic, List.copyOf(functions));
+  }
+}

@@ -1,0 +1,330 @@
+package dev.sheaf.exec.function;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.text.Text;
+import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.text.ValueFormatter;
+import dev.sheaf.exec.text.ValueParser;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.value.Int128;
+import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.exec.value.WallClock;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.Rows;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One thread's use of a [RowFunction] at one place in an expression: what its loop reads and
+/// writes, and what the function may ask about the current row.
+public final class Invocation {
+  /// Decides what becomes of a row that a function cannot compute.
+  public interface Failures {
+    /// Throws, or returns to make the row NULL.
+    void onFailure(int row);
+  }
+
+  private final RowFunction function;
+  private final List<DataType> types;
+  private final DataType resultType;
+  private final StatementTime time;
+  private final Workspace workspace;
+  private final Failures failures;
+  private final FlatVector[] arguments;
+  private final long[] strides;
+  private final Text[] texts;
+  private final Int128[] numbers;
+  private final Object[] constants;
+  private final Compiled[] compiled;
+  private final TextBuilder builder = new TextBuilder();
+  private final TextBuilder sought = new TextBuilder();
+  private final Int128 spareNumber = new Int128();
+  private final VectorBuffer out;
+  private final VectorBuffer scratch;
+  private final WallClock clock;
+  private @Nullable ValueParser parser;
+  private @Nullable ValueFormatter formatter;
+  private long @Nullable [] wanted;
+  private long @Nullable [] validity;
+  private long results;
+  private int rows;
+  private int row;
+
+  public Invocation(
+      RowFunction function,
+      List<DataType> types,
+      DataType resultType,
+      StatementTime time,
+      Workspace workspace,
+      Failures failures) {
+    this.function = function;
+    this.types = types;
+    this.resultType = resultType;
+    this.time = time;
+    this.workspace = workspace;
+    this.failures = failures;
+    this.arguments = new FlatVector[types.size()];
+    this.strides = new long[types.size()];
+    this.texts = new Text[types.size()];
+    this.numbers = new Int128[types.size()];
+    this.constants = new Object[types.size()];
+    this.compiled = new Compiled[types.size()];
+    Arrays.setAll(texts, _ -> new Text());
+    Arrays.setAll(numbers, _ -> new Int128());
+    this.out = workspace.newVectorBuffer();
+    this.scratch = workspace.newVectorBuffer();
+    this.clock = new WallClock(time.zone());
+  }
+
+  /// Sets an argument, at the width of its [Form]. A `constant` one has a single row.
+  public void bind(int index, FlatVector values, boolean constant) {
+    arguments[index] = values;
+    strides[index] = constant ? 0 : values.width();
+  }
+
+  /// Computes the rows whose bit in `wanted` is set, or all if it is null, and returns the address
+  /// of the results. The other rows, and those that came out NULL, hold undefined bytes.
+  public long run(int rows, long @Nullable [] wanted) {
+    this.rows = rows;
+    this.wanted = wanted;
+    validity = null;
+    results = out.reserve(rows, function.result().width());
+    Arrays.fill(constants, null);
+    for (int from = 0; from < rows; from = row + 1) {
+      try {
+        function.loop().run(this, from, rows);
+        break;
+      } catch (ArithmeticException _) {
+        fail();
+      }
+    }
+    return results;
+  }
+
+  /// The rows of the last run that are not NULL.
+  public long @Nullable [] validity() {
+    return validity != null ? validity : wanted;
+  }
+
+  // What functions may ask for.
+
+  int argumentCount() {
+    return arguments.length;
+  }
+
+  DataType type(int index) {
+    return types.get(index);
+  }
+
+  DataType resultType() {
+    return resultType;
+  }
+
+  boolean isNull(int index) {
+    return arguments[index].isNull(rowOf(index));
+  }
+
+  long integer(int index) {
+    return readLong(index, address(index));
+  }
+
+  Int128 wide(int index) {
+    return readWide(index, address(index));
+  }
+
+  double real(int index) {
+    return readReal(index, address(index));
+  }
+
+  Text text(int index) {
+    return readText(index, address(index));
+  }
+
+  long hash(int index) {
+    return Hashes.ofRow(arguments[index], rowOf(index));
+  }
+
+  /// The order of two arguments of one type.
+  int compare(int left, int right) {
+    return Rows.compare(arguments[left], rowOf(left), arguments[right], rowOf(right));
+  }
+
+  /// The first offset of `part` in `text` that is no less than `from`, or -1.
+  int indexOf(Text text, Text part, int from) {
+    return text.indexOf(sought.clear().append(part).bytes(), part.length(), from, kernels());
+  }
+
+  /// Points `window` at a copy of what was built, which is valid for this row only.
+  Text asText(TextBuilder built, Text window) {
+    long view = scratch.reserve(1, Views.BYTES);
+    Views.write(view, built.bytes(), 0, built.length(), scratch.strings());
+    return window.at(view);
+  }
+
+  /// A number that is no argument, to return a result in.
+  Int128 spareNumber() {
+    return spareNumber;
+  }
+
+  /// The one builder, emptied.
+  TextBuilder builder() {
+    return builder.clear();
+  }
+
+  Kernels kernels() {
+    return workspace.kernels();
+  }
+
+  long statementStart() {
+    return time.startMicros();
+  }
+
+  WallClock clock() {
+    return clock;
+  }
+
+  ValueParser parser() {
+    if (parser == null) {
+      parser = new ValueParser(time.zone());
+    }
+    return parser;
+  }
+
+  ValueFormatter formatter() {
+    if (formatter == null) {
+      formatter = new ValueFormatter(time.zone());
+    }
+    return formatter;
+  }
+
+  /// Makes the row NULL. The method returns what this does, which is ignored.
+  int nullResult() {
+    if (validity == null) {
+      validity = out.validity(rows);
+      Bits.fill(validity, rows, true);
+      if (wanted != null) {
+        Bits.and(validity, wanted, rows);
+      }
+    }
+    Bits.clear(validity, row);
+    return 0;
+  }
+
+  /// Gives up on the row: an error that names its values or, in a TRY_CAST, NULL.
+  int fail() {
+    failures.onFailure(row);
+    return nullResult();
+  }
+
+  /// [#fail], for a method that builds text.
+  @Nullable TextBuilder failText() {
+    fail();
+    return null;
+  }
+
+  // What the generated loops call.
+
+  long @Nullable [] wanted() {
+    return wanted;
+  }
+
+  long results() {
+    return results;
+  }
+
+  long base(int index) {
+    return arguments[index].address();
+  }
+
+  long stride(int index) {
+    return strides[index];
+  }
+
+  boolean enter(long @Nullable [] wanted, int row) {
+    this.row = row;
+    return wanted == null || Bits.get(wanted, row);
+  }
+
+  long readLong(int index, long address) {
+    return Memory.getLong(address);
+  }
+
+  double readReal(int index, long address) {
+    return Memory.getDouble(address);
+  }
+
+  Int128 readWide(int index, long address) {
+    return numbers[index].set(Memory.getLong(address + 8), Memory.getLong(address));
+  }
+
+  Text readText(int index, long address) {
+    return texts[index].at(address);
+  }
+
+  Object readCompiled(int index, long address, Class<?> type) {
+    Object constant = constants[index];
+    return constant != null ? constant : compile(index, address, type);
+  }
+
+  void put(long results, int row, long value) {
+    Memory.putLong(results + 8L * row, value);
+  }
+
+  void put(long results, int row, boolean value) {
+    put(results, row, value ? 1L : 0L);
+  }
+
+  void put(long results, int row, double value) {
+    Memory.putDouble(results + 8L * row, value);
+  }
+
+  void put(long results, int row, @Nullable Int128 value) {
+    if (value == null) {
+      nullResult();
+    } else {
+      Memory.putLong(results + 16L * row, value.low());
+      Memory.putLong(results + 16L * row + 8, value.high());
+    }
+  }
+
+  void put(long results, int row, @Nullable Text value) {
+    if (value == null) {
+      nullResult();
+    } else {
+      Views.write(results + 16L * row, value.address(), value.length());
+    }
+  }
+
+  void put(long results, int row, @Nullable TextBuilder value) {
+    if (value == null) {
+      nullResult();
+    } else {
+      Views.write(results + 16L * row, value.bytes(), 0, value.length(), out.strings());
+    }
+  }
+
+  private Object compile(int index, long address, Class<?> type) {
+    if (compiled[index] == null) {
+      compiled[index] = new Compiled(workspace);
+    }
+    Object result = compiled[index].of(address, type);
+    if (strides[index] == 0) {
+      constants[index] = result;
+    }
+    return result;
+  }
+
+  private int rowOf(int index) {
+    return strides[index] == 0 ? 0 : row;
+  }
+
+  private long address(int index) {
+    return base(index) + strides[index] * row;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.sheaf.exec.function;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/// Declares a static method as a SQL function. [RowFunction] says what the method may look like.
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Scalar {
+  /// The name, then any aliases. Overloads share them, so one of them declares the aliases.
+  String[] name();
+
+  /// One or more [Signature]s, such as `VARCHAR, BIGINT -> VARCHAR`.
+  String[] type();
+
+  /// One line for the manual. An overload that has none adds nothing to its namesakes'.
+  String doc() default "";
+
+  Volatility volatility() default Volatility.IMMUTABLE;
+
+  /// Whether a NULL argument makes the result NULL, without a call.
+  boolean strict() default true;
+
+  /// The position of an argument that the result never falls with, while the others are constant.
+  /// Both are integers, and the result is never NULL of its own accord.
+  int risesWith() default -1;
+
+  /// The least and the greatest result, if that is known.
+  long[] range() default {};
+
+  /// Whether a DECIMAL result has the places that the second argument asks for, or none if there is
+  /// no such argument. Otherwise it has the first argument's type.
+  boolean rounds() default false;
+}

@@ -1,0 +1,64 @@
+package dev.sheaf.exec.function;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/// One overload of a SQL function. Compared by identity.
+public final class ScalarFunction {
+  private final Scalar declaration;
+  private final String name;
+  private final Signature signature;
+  private final RowFunction body;
+
+  ScalarFunction(Scalar declaration, Signature signature, RowFunction body) {
+    this.declaration = declaration;
+    this.name = declaration.name()[0];
+    this.signature = signature;
+    this.body = body;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Scalar declaration() {
+    return declaration;
+  }
+
+  public Signature signature() {
+    return signature;
+  }
+
+  public RowFunction body() {
+    return body;
+  }
+
+  public Volatility volatility() {
+    return declaration.volatility();
+  }
+
+  public boolean isVolatile() {
+    return volatility() == Volatility.VOLATILE;
+  }
+
+  /// This function, or if it is volatile a copy that equals no other.
+  public ScalarFunction forCallSite() {
+    return isVolatile() ? new ScalarFunction(declaration, signature, body) : this;
+  }
+
+  /// Such as `left(text VARCHAR, count BIGINT)`.
+  public String usage() {
+    List<String> names = body.argumentNames();
+    List<String> parameters = new ArrayList<>();
+    for (Signature.Slot slot : signature.parameters()) {
+      int index = parameters.size();
+      parameters.add((index < names.size() ? names.get(index) + " " : "") + Signature.spell(slot));
+    }
+    return name + "(" + String.join(", ", parameters) + (signature.variadic() ? ", ...)" : ")");
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

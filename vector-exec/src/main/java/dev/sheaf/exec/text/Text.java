@@ -1,0 +1,121 @@
+package dev.sheaf.exec.text;
+
+import com.google.common.base.Utf8;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Views;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+/// A movable window on a string's off-heap bytes. Offsets count bytes unless they say otherwise.
+public final class Text {
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private long address;
+  private int length;
+
+  /// Moves to the string of a [Views] view.
+  public Text at(long view) {
+    address = Views.data(view);
+    length = Views.length(view);
+    return this;
+  }
+
+  public long address() {
+    return address;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public byte byteAt(int offset) {
+    return Memory.getByte(address + offset);
+  }
+
+  /// Narrows this window.
+  public Text keep(int from, int to) {
+    Objects.checkFromToIndex(from, to, length);
+    address += from;
+    length = to - from;
+    return this;
+  }
+
+  public boolean hasAt(int offset, Text part) {
+    return offset >= 0
+        && part.length <= length - offset
+        && Views.compareBytes(address + offset, part.address, part.length) == 0;
+  }
+
+  /// The first offset, no less than `from`, of the first `partLength` bytes of `part`, or -1.
+  public int indexOf(byte[] part, int partLength, int from, Kernels kernels) {
+    int found = kernels.search().indexOf(address + from, length - from, part, partLength);
+    return found < 0 ? -1 : from + found;
+  }
+
+  public boolean isAscii() {
+    long seen = 0;
+    for (int at = 0; at < length; at += Long.BYTES) {
+      seen |= word(at, length);
+    }
+    return (seen & HIGH_BITS) == 0;
+  }
+
+  public boolean isUtf8() {
+    return isAscii() || Utf8.isWellFormed(toArray());
+  }
+
+  public int characters() {
+    return charactersBefore(length);
+  }
+
+  public int charactersBefore(int offset) {
+    int continuations = 0;
+    for (int at = 0; at < offset; at += Long.BYTES) {
+      long word = word(at, offset);
+      continuations += Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+    }
+    return offset - continuations;
+  }
+
+  /// The offset so many characters after `from`, or the length if there are fewer.
+  public int skip(int from, long characters) {
+    int at = from;
+    for (long left = characters; left > 0 && at < length; left--) {
+      do {
+        at++;
+      } while (at < length && isContinuation(at));
+    }
+    return at;
+  }
+
+  /// The offset so many characters before `from`, or -1 if there are fewer.
+  public int skipBack(int from, long characters) {
+    int at = from;
+    for (long left = characters; left > 0 && at >= 0; left--) {
+      do {
+        at--;
+      } while (at > 0 && isContinuation(at));
+    }
+    return at;
+  }
+
+  public byte[] toArray() {
+    return Memory.toArray(address, length);
+  }
+
+  @Override
+  public String toString() {
+    return new String(toArray(), StandardCharsets.UTF_8);
+  }
+
+  private boolean isContinuation(int offset) {
+    return (byteAt(offset) & 0xC0) == 0x80;
+  }
+
+  /// Eight bytes, with zeros for those from `end` on.
+  private long word(int at, int end) {
+    long word = Memory.getLong(address + at);
+    return end - at >= Long.BYTES ? word : word & ((1L << (8 * (end - at))) - 1);
+  }
+}

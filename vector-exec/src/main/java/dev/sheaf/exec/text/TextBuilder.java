@@ -1,0 +1,104 @@
+package dev.sheaf.exec.text;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.Memory;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+
+/// A reusable run of bytes that grows by appending.
+public final class TextBuilder {
+  /// The longest string that an expression may build.
+  public static final int MAX_BYTES = 16 << 20;
+
+  private byte[] bytes = new byte[64];
+  private int length;
+
+  /// The array whose first [#length] bytes are the contents.
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  public TextBuilder clear() {
+    length = 0;
+    return this;
+  }
+
+  /// Makes room for more bytes, or refuses if the string would be too long.
+  public TextBuilder reserve(long more) {
+    if (more > bytes.length - length) {
+      if (more > MAX_BYTES - length) {
+        throw new SheafException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "An expression may not build a string longer than " + (MAX_BYTES >> 20) + " MiB");
+      }
+      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, length + (int) more, MAX_BYTES));
+    }
+    return this;
+  }
+
+  /// Appends one byte, such as an ASCII character.
+  public TextBuilder append(int oneByte) {
+    reserve(1);
+    bytes[length++] = (byte) oneByte;
+    return this;
+  }
+
+  public TextBuilder append(Text text) {
+    return append(text, 0, text.length());
+  }
+
+  public TextBuilder append(Text text, int from, int to) {
+    Objects.checkFromToIndex(from, to, text.length());
+    reserve(to - from);
+    Memory.copy(text.address() + from, bytes, length, to - from);
+    length += to - from;
+    return this;
+  }
+
+  public TextBuilder append(byte[] source, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(source, from, bytes, length, to - from);
+    length += to - from;
+    return this;
+  }
+
+  public TextBuilder append(String text) {
+    byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
+    return append(encoded, 0, encoded.length);
+  }
+
+  /// Appends a number that is not negative, with zeros in front to make up `width` digits.
+  public TextBuilder appendDigits(long value, int width) {
+    int digits = 1;
+    for (long rest = value / 10; rest > 0; rest /= 10) {
+      digits++;
+    }
+    digits = Math.max(digits, width);
+    reserve(digits);
+    long rest = value;
+    for (int at = length + digits - 1; at >= length; at--, rest /= 10) {
+      bytes[at] = (byte) ('0' + rest % 10);
+    }
+    length += digits;
+    return this;
+  }
+
+  /// Inserts one byte before the last `tail` bytes.
+  TextBuilder insertBeforeLast(int tail, int oneByte) {
+    append(oneByte);
+    System.arraycopy(bytes, length - 1 - tail, bytes, length - tail, tail);
+    bytes[length - 1 - tail] = (byte) oneByte;
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, 0, length, StandardCharsets.UTF_8);
+  }
+}
