@@ -1,0 +1,59 @@
+package dev.sheaf.external;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.external.file.FileFinder;
+import dev.sheaf.external.file.FileTable;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.planner.catalog.FileResolver;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Answers `FILES(...)` from the node's own disk.
+public final class FilesResolver implements FileResolver {
+  private static final Set<String> PROPERTIES = Set.of("path", "format");
+  private static final String LOCAL_SCHEME = "file://";
+
+  private final @Nullable FileFinder finder;
+
+  /// @param finder null if SQL may read no file
+  public FilesResolver(@Nullable FileFinder finder) {
+    this.finder = finder;
+  }
+
+  @Override
+  public FileTable resolve(Map<String, String> properties) {
+    if (finder == null) {
+      throw new SheafException(
+          ErrorCode.PERMISSION_DENIED,
+          "FILES reads the server's disk, which needs a server started with --files DIR."
+              + " For the client's disk, use bin/sheaf load");
+    }
+    for (String key : properties.keySet()) {
+      if (!PROPERTIES.contains(key)) {
+        throw new SheafException(
+            ErrorCode.NOT_SUPPORTED,
+            "FILES has no property '%s'; it takes 'path' and 'format'".formatted(key));
+      }
+    }
+    List<InputFile> files = finder.find(localPath(requireNonNull(properties.get("path"))));
+    String format = properties.get("format");
+    return format == null
+        ? FileTables.open(files)
+        : FileFormat.named(format).open(files, List.of());
+  }
+
+  private static String localPath(String path) {
+    if (path.startsWith(LOCAL_SCHEME)) {
+      return path.substring(LOCAL_SCHEME.length());
+    }
+    if (path.matches("\\w+://.*")) {
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES reads only local paths, not URLs");
+    }
+    return path;
+  }
+}

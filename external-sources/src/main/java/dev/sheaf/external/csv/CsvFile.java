@@ -1,0 +1,7 @@
+package dev.sheaf.external.csv;
+
+import dev.sheaf.external.file.ColumnNames;
+import dev.sheaf.external.file.InputFile;
+
+/// A CSV file, and where the table's columns are in its rows.
+record CsvFile(InputFile input, ColumnNames header, int[] positions) {}

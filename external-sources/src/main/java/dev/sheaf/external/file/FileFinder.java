@@ -1,0 +1,144 @@
+package dev.sheaf.external.file;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/// Turns a path or a glob into files.
+///
+/// `*`, `?`, `[a-z]` and `{a,b}` match within a name, and `**` stands for any depth of folders. As
+/// in a shell, they pass over names that start with a dot.
+public final class FileFinder {
+  private static final CharMatcher WILDCARD = CharMatcher.anyOf("*?[{");
+  private static final String ANY_DEPTH = "**";
+
+  /// Matching backtracks, so its cost grows steeply with each star.
+  private static final int MAX_STARS_IN_NAME = 6;
+
+  private final Path base;
+  private final boolean confined;
+
+  private FileFinder(Path base, boolean confined) {
+    this.base = base;
+    this.confined = confined;
+  }
+
+  /// Finds whatever the process may read. Relative paths start at the working folder.
+  public static FileFinder anywhere() {
+    return new FileFinder(Path.of(""), false);
+  }
+
+  /// Finds only what lies in `folder`, where relative paths start. Neither `..` nor a link leaves
+  /// it.
+  public static FileFinder within(Path folder) {
+    return new FileFinder(folder.toAbsolutePath(), true);
+  }
+
+  /// At least one file, sorted by path.
+  public List<InputFile> find(String pattern) {
+    try {
+      Path path = fromBase(Path.of(pattern), pattern);
+      SortedSet<Path> matches = expand(path, pattern, false);
+      if (matches.isEmpty() && WILDCARD.matchesAnyOf(pattern)) {
+        matches = expand(path, pattern, true);
+        matches.removeIf(Files::isDirectory);
+      }
+      if (matches.isEmpty()) {
+        throw new SheafException(ErrorCode.NOT_FOUND, "No file matches " + pattern);
+      }
+      return matches.stream().map(match -> InputFile.of(nameOf(match), match)).toList();
+    } catch (InvalidPathException | PatternSyntaxException e) {
+      throw new SheafException(
+          ErrorCode.INVALID_STATEMENT, pattern + " is neither a path nor a glob", e);
+    } catch (UncheckedIOException e) {
+      throw InputFile.unreadable(pattern, requireNonNull(e.getCause()));
+    } catch (IOException e) {
+      throw InputFile.unreadable(pattern, e);
+    }
+  }
+
+  private Path fromBase(Path path, String pattern) throws IOException {
+    if (!confined || !path.isAbsolute()) {
+      return path;
+    }
+    for (Path spelling : List.of(base, base.normalize(), base.toRealPath())) {
+      if (path.startsWith(spelling)) {
+        return spelling.relativize(path);
+      }
+    }
+    throw outside(pattern);
+  }
+
+  /// Goes a name at a time, so that nothing outside the folder is so much as listed.
+  private SortedSet<Path> expand(Path path, String pattern, boolean wildcards) throws IOException {
+    SortedSet<Path> found = new TreeSet<>(Set.of(path.isAbsolute() ? path.getRoot() : base));
+    for (Path name : path) {
+      SortedSet<Path> children = new TreeSet<>();
+      for (Path folder : found) {
+        if (Files.isDirectory(folder)) {
+          children.addAll(
+              wildcards && WILDCARD.matchesAnyOf(name.toString())
+                  ? matchingChildren(folder, name.toString())
+                  : List.of(folder.resolve(name)));
+        }
+      }
+      // What cannot be looked at is kept, so that it is reported and not silently left out.
+      children.removeIf(Files::notExists);
+      for (Path child : children) {
+        if (confined && !child.toRealPath().startsWith(base.toRealPath())) {
+          throw outside(pattern);
+        }
+      }
+      found = children;
+    }
+    return found;
+  }
+
+  private static List<Path> matchingChildren(Path folder, String glob) throws IOException {
+    if (glob.equals(ANY_DEPTH)) {
+      List<Path> descendants = new ArrayList<>(List.of(folder));
+      for (Path child : matchingChildren(folder, "*")) {
+        // Links are not followed down, since they may form a loop.
+        boolean descend = Files.isDirectory(child) && !Files.isSymbolicLink(child);
+        descendants.addAll(descend ? matchingChildren(child, glob) : List.of(child));
+      }
+      return descendants;
+    }
+    if (CharMatcher.is('*').countIn(glob) > MAX_STARS_IN_NAME) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "%s has more than %d stars in one name".formatted(glob, MAX_STARS_IN_NAME));
+    }
+    PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
+    try (Stream<Path> children = Files.list(folder)) {
+      return children
+          .filter(child -> glob.startsWith(".") || !child.getFileName().toString().startsWith("."))
+          .filter(child -> matcher.matches(child.getFileName()))
+          .toList();
+    }
+  }
+
+  private String nameOf(Path match) {
+    return (confined ? base.relativize(match) : match).toString();
+  }
+
+  private static SheafException outside(String pattern) {
+    return new SheafException(
+        ErrorCode.PERMISSION_DENIED, pattern + " leads outside the folder that --files names");
+  }
+}

@@ -1,0 +1,83 @@
+package dev.sheaf.external.file;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.Arrays;
+
+/// A regular file, as it was when it was found.
+///
+/// @param name what messages call it
+/// @param path a path with no links in it
+public record InputFile(String name, Path path, long size, FileTime modified) {
+  /// The file at exactly this path: no character is a wildcard.
+  public static InputFile of(Path path) {
+    return of(path.toString(), path);
+  }
+
+  static InputFile of(String name, Path path) {
+    try {
+      Path real = path.toRealPath();
+      BasicFileAttributes attributes = Files.readAttributes(real, BasicFileAttributes.class);
+      if (!attributes.isRegularFile()) {
+        String problem =
+            attributes.isDirectory()
+                ? "is a folder; name its files with a pattern such as *.csv"
+                : "is not a regular file";
+        throw new SheafException(ErrorCode.INVALID_INPUT, name + " " + problem);
+      }
+      return new InputFile(name, real, attributes.size(), attributes.lastModifiedTime());
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  /// Fails if the file has changed, since whatever was learnt about it may no longer hold.
+  public OpenFile open() {
+    try {
+      if (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified)) {
+        throw changed();
+      }
+      return new OpenFile(
+          this, FileChannel.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  public boolean startsWith(byte[] prefix) {
+    try (OpenFile open = open()) {
+      return size >= prefix.length && Arrays.equals(open.read(0, prefix.length), prefix);
+    }
+  }
+
+  public SheafException error(ErrorCode code, String problem) {
+    return new SheafException(code, name + ": " + problem);
+  }
+
+  public SheafException changed() {
+    return error(ErrorCode.CONFLICT, "the file changed while it was being read; try again");
+  }
+
+  static SheafException unreadable(String name, IOException cause) {
+    return switch (cause) {
+      case NoSuchFileException _ ->
+          new SheafException(ErrorCode.NOT_FOUND, "There is no file " + name, cause);
+      case AccessDeniedException _ ->
+          new SheafException(ErrorCode.PERMISSION_DENIED, name + ": permission denied", cause);
+      case FileSystemException refusal ->
+          new SheafException(ErrorCode.IO_ERROR, name + ": " + refusal.getReason(), cause);
+      default -> new SheafException(ErrorCode.IO_ERROR, name + ": " + cause, cause);
+    };
+  }
+}

@@ -1,0 +1,77 @@
+package dev.sheaf.external.file;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/// An [InputFile] that is being read. Its failures name the file.
+public final class OpenFile implements AutoCloseable {
+  /// The JDK reads through a native buffer as large as the request, and keeps it for each thread.
+  private static final int MAX_READ_BYTES = 256 << 10;
+
+  private final InputFile file;
+  private final FileChannel channel;
+
+  OpenFile(InputFile file, FileChannel channel) {
+    this.file = file;
+    this.channel = channel;
+  }
+
+  public InputFile file() {
+    return file;
+  }
+
+  public byte[] read(long position, int length) {
+    byte[] bytes = new byte[length];
+    for (int done = 0; done < length; ) {
+      done += read(position + done, bytes, done, length - done);
+    }
+    return bytes;
+  }
+
+  /// Reads at least one byte, which must lie within the file, and returns how many it read.
+  public int read(long position, byte[] into, int offset, int length) {
+    try {
+      int count =
+          channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MAX_READ_BYTES)), position);
+      if (count < 0) {
+        throw file.changed();
+      }
+      return count;
+    } catch (IOException e) {
+      throw InputFile.unreadable(file.name(), e);
+    }
+  }
+
+  /// The bytes from `start` on, unbuffered. Any number of streams may be in use at once.
+  public InputStream streamFrom(long start) {
+    return new InputStream() {
+      private long position = start;
+
+      @Override
+      public int read() {
+        return position >= file.size() ? -1 : OpenFile.this.read(position++, 1)[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) {
+        if (position >= file.size()) {
+          return -1;
+        }
+        int count = OpenFile.this.read(position, into, offset, length);
+        position += count;
+        return count;
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw InputFile.unreadable(file.name(), e);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.sheaf.external.parquet;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.external.file.ColumnNames;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.file.OpenFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
+
+/// What the end of a Parquet file says about the rest.
+record Footer(ColumnNames names, List<ParquetColumn> columns, List<RowGroup> groups) {
+  private static final int MAX_BYTES = 64 << 20;
+  private static final int MAGIC_BYTES = 4;
+
+  /// The length of the metadata, and then the magic.
+  private static final int TRAILER_BYTES = Integer.BYTES + MAGIC_BYTES;
+
+  static Footer read(InputFile file) {
+    byte[] bytes;
+    try (OpenFile open = file.open()) {
+      int length = metadataLength(file, open);
+      bytes = open.read(file.size() - TRAILER_BYTES - length, length);
+    }
+    try {
+      return of(file, Util.readFileMetaData(new ByteArrayInputStream(bytes), MAX_BYTES));
+    } catch (IOException | RuntimeException e) {
+      throw Damage.report(file, "the footer", e);
+    }
+  }
+
+  private static int metadataLength(InputFile file, OpenFile open) {
+    byte[] trailer =
+        file.size() < MAGIC_BYTES + TRAILER_BYTES
+            ? new byte[TRAILER_BYTES]
+            : open.read(file.size() - TRAILER_BYTES, TRAILER_BYTES);
+    String magic = new String(trailer, Integer.BYTES, MAGIC_BYTES, StandardCharsets.US_ASCII);
+    if (magic.equals("PARE")) {
+      throw encrypted(file);
+    }
+    int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
+    if (!magic.equals("PAR1") || length < 0 || length > file.size() - TRAILER_BYTES) {
+      throw file.error(
+          ErrorCode.INVALID_INPUT, "there is no Parquet footer; the file may have been cut short");
+    }
+    if (length > MAX_BYTES) {
+      throw file.error(
+          ErrorCode.LIMIT_EXCEEDED, "the footer is over %d MiB".formatted(MAX_BYTES >> 20));
+    }
+    return length;
+  }
+
+  private static Footer of(InputFile file, FileMetaData metadata) {
+    if (metadata.isSetEncryption_algorithm()) {
+      throw encrypted(file);
+    }
+    // The schema is a tree, listed depth first. Its leaves are the row groups' column chunks.
+    Iterator<SchemaElement> schema = metadata.getSchema().iterator();
+    List<ParquetColumn> columns = new ArrayList<>();
+    int leaves = 0;
+    for (int left = schema.next().getNum_children(); left > 0; left--) {
+      SchemaElement element = schema.next();
+      boolean nested =
+          element.getNum_children() > 0
+              || element.getRepetition_type() == FieldRepetitionType.REPEATED;
+      columns.add(
+          nested
+              ? new ParquetColumn.Unsupported(element.getName(), "a list, map or struct")
+              : ParquetTypes.columnOf(element, leaves));
+      leaves += skipLeaves(element, schema);
+    }
+    Damage.check(!columns.isEmpty() && !schema.hasNext(), "the schema is malformed");
+    for (RowGroup group : metadata.getRow_groups()) {
+      Damage.check(
+          group.getColumnsSize() == leaves && group.getNum_rows() >= 0,
+          "a row group does not match the schema");
+    }
+    List<String> names = columns.stream().map(column -> column.field().name()).toList();
+    return new Footer(new ColumnNames(file, names), columns, metadata.getRow_groups());
+  }
+
+  /// Moves past all that lies below `element`, and counts its leaves.
+  private static int skipLeaves(SchemaElement element, Iterator<SchemaElement> schema) {
+    int leaves = element.getNum_children() > 0 ? 0 : 1;
+    for (long pending = element.getNum_children(); pending > 0; pending--) {
+      int children = schema.next().getNum_children();
+      pending += children;
+      leaves += children > 0 ? 0 : 1;
+    }
+    return leaves;
+  }
+
+  private static SheafException encrypted(InputFile file) {
+    return file.error(ErrorCode.NOT_SUPPORTED, "the file is encrypted");
+  }
+}
