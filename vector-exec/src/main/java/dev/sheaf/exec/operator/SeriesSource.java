@@ -1,7 +1,5 @@
 package dev.sheaf.exec.operator;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.pipeline.Source;
@@ -11,7 +9,7 @@ import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/// The integers from `start` to `stop`, both included, that are a whole number of steps apart.
+/// `count` integers: `start`, `start + step` and so on, each of which must fit a BIGINT.
 public final class SeriesSource implements Source {
   private static final int MORSEL_ROWS = 8 * Batch.MAX_ROWS;
 
@@ -19,20 +17,16 @@ public final class SeriesSource implements Source {
   private final long step;
   private final Workspace workspace;
 
-  /// The position of the last value. It is unsigned: a series may have 2^64 values.
-  private final long last;
-
+  private final long count;
   private final long morsels;
   private final AtomicLong nextMorsel = new AtomicLong();
 
-  public SeriesSource(long start, long stop, long step, Workspace workspace) {
-    checkArgument(step != 0);
+  public SeriesSource(long start, long step, long count, Workspace workspace) {
     this.start = start;
     this.step = step;
+    this.count = count;
     this.workspace = workspace;
-    this.last = Long.divideUnsigned(step > 0 ? stop - start : start - stop, Math.abs(step));
-    boolean empty = step > 0 ? stop < start : stop > start;
-    this.morsels = empty ? 0 : Long.divideUnsigned(last, MORSEL_ROWS) + 1;
+    this.morsels = Math.ceilDiv(count, MORSEL_ROWS);
   }
 
   @Override
@@ -65,7 +59,7 @@ public final class SeriesSource implements Source {
           return Pull.FINISHED;
         }
         position = morsel * MORSEL_ROWS;
-        rowsLeft = morsel == morsels - 1 ? (int) (last - position) + 1 : MORSEL_ROWS;
+        rowsLeft = (int) Math.min(count - position, MORSEL_ROWS);
       }
       int rows = Math.min(rowsLeft, Batch.MAX_ROWS);
       IntegerVector vector = fill(start + position * step, rows);

@@ -16,7 +16,7 @@ public final class PipelineGraph {
     pipelines.add(pipeline);
   }
 
-  List<Pipeline> pipelines() {
+  public List<Pipeline> pipelines() {
     return List.copyOf(pipelines);
   }
 }

@@ -99,9 +99,22 @@ sealed interface KeyField {
 
     /// How far the words' strings agree, given that they do up to `known`.
     int commonPrefix(long words, int count, int rowMask, int known) {
+      // In growing steps, or the first strings might be compared far past where a later one
+      // differs.
+      int common = known;
+      for (long step = 2 * Long.BYTES; ; step *= 2) {
+        long limit = common + step;
+        common = commonPrefix(words, count, rowMask, common, limit);
+        if (common < limit) {
+          return common;
+        }
+      }
+    }
+
+    private int commonPrefix(long words, int count, int rowMask, int known, long limit) {
       int firstRow = (int) Memory.getLong(words) & rowMask;
       long first = Views.data(strings.view(firstRow));
-      int common = length(firstRow);
+      int common = (int) Math.min(length(firstRow), limit);
       for (int i = 1; i < count && common > known; i++) {
         int row = (int) Memory.getLong(words + 8L * i) & rowMask;
         long other = Views.data(strings.view(row));

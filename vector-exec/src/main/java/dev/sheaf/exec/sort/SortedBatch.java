@@ -31,15 +31,6 @@ public final class SortedBatch implements Batch {
     return this;
   }
 
-  /// Returns the memory of the latest batch. The object may be used again.
-  public void release() {
-    sorter.release();
-    for (int i = 0; i < input.columnCount(); i++) {
-      columns.buffer(i).release();
-    }
-    permutation = new int[0];
-  }
-
   @Override
   public int rows() {
     return input.rows();
