@@ -2,6 +2,8 @@ package dev.sheaf.exec.domain;
 
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -128,6 +130,24 @@ public final class Domain {
         yield hasNulls && values != nulls ? Match.MAYBE : values;
       }
     };
+  }
+
+  /// Takes the entries from `from` up to, but not including, `to`.
+  public interface RunConsumer {
+    void accept(int from, int to);
+  }
+
+  /// Finds, in order, the runs of a sorted dictionary's entries that lie in the domain.
+  public void forEachRunIn(Dictionary sorted, RunConsumer consumer) {
+    FlatVector entries = sorted.entries();
+    int end = 0;
+    for (Range range : ranges) {
+      int first = BinarySearch.first(end, sorted.size(), i -> !range.startsAfter(entries.get(i)));
+      end = BinarySearch.first(first, sorted.size(), i -> range.endsBefore(entries.get(i)));
+      if (first < end) {
+        consumer.accept(first, end);
+      }
+    }
   }
 
   private Match testValues(Value min, Value max) {

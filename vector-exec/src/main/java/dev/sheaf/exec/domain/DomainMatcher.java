@@ -2,7 +2,6 @@ package dev.sheaf.exec.domain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
@@ -20,7 +19,6 @@ import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,19 +87,13 @@ public final class DomainMatcher {
   private IntegerRanges searchEntries(Dictionary sorted) {
     LongStream.Builder lows = LongStream.builder();
     LongStream.Builder highs = LongStream.builder();
-    for (Range range : ranges) {
-      int first = firstEntry(sorted, entry -> !range.startsAfter(entry));
-      int end = firstEntry(sorted, range::endsBefore);
-      if (first < end) {
-        lows.add(first);
-        highs.add(end - 1);
-      }
-    }
+    domain.forEachRunIn(
+        sorted,
+        (from, to) -> {
+          lows.add(from);
+          highs.add(to - 1);
+        });
     return new IntegerRanges(lows.build().toArray(), highs.build().toArray());
-  }
-
-  private static int firstEntry(Dictionary sorted, Predicate<Value> test) {
-    return BinarySearch.first(0, sorted.size(), code -> test.test(sorted.entries().get(code)));
   }
 
   private IntegerRanges testEntries(Dictionary unsorted) {

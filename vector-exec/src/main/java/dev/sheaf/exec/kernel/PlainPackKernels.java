@@ -79,6 +79,61 @@ public class PlainPackKernels {
     }
   }
 
+  /// Transposes blocks of longs in place, so that row `b` holds bit `b` of every value. Doing it
+  /// twice gives the values back.
+  public final void shuffleBits(long values, int blocks) {
+    for (long block = 0; block < blocks; block++) {
+      long mask = 0xFFFFFFFFL;
+      for (int shift = 32; shift > 0; shift >>= 1, mask ^= mask << shift) {
+        swapBits(values + block * blockBytes(Long.SIZE), shift, mask);
+      }
+    }
+  }
+
+  /// Replaces each long by the sum of `start` and all the longs up to it.
+  public void accumulate(long values, int count, long start) {
+    long sum = start;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.getLong(values + 8L * i);
+      Memory.putLong(values + 8L * i, sum);
+    }
+  }
+
+  /// Writes `base + step * value` for each long.
+  public void scale(long from, int count, long base, long step, long to) {
+    for (int i = 0; i < count; i++) {
+      Memory.putLong(to + 8L * i, base + step * Memory.getLong(from + 8L * i));
+    }
+  }
+
+  /// Adds `factor` times each value to its counterpart at `to`. The width is 4 or 8.
+  public void addMultiple(long from, int width, int count, long factor, long to) {
+    for (int i = 0; i < count; i++) {
+      long sum = Memory.getInteger(to, width, i) + factor * Memory.getInteger(from, width, i);
+      Memory.putInteger(to, width, i, sum);
+    }
+  }
+
+  /// Writes `value / divisor`, as a double, for each long.
+  public void divideToReals(long from, int count, double divisor, long to) {
+    for (int i = 0; i < count; i++) {
+      Memory.putDouble(to + 8L * i, (double) Memory.getLong(from + 8L * i) / divisor);
+    }
+  }
+
+  /// One round of a 64 by 64 transposition: swaps squares of `shift` bits across the diagonal.
+  void swapBits(long block, int shift, long mask) {
+    for (int row = 0; row < Long.SIZE; row = (row + shift + 1) & ~shift) {
+      long upper = block + (long) row * ROW_BYTES;
+      long lower = upper + (long) shift * ROW_BYTES;
+      for (int at = 0; at < ROW_BYTES; at += Long.BYTES) {
+        long changed = ((Memory.getLong(upper + at) >>> shift) ^ Memory.getLong(lower + at)) & mask;
+        Memory.putLong(upper + at, Memory.getLong(upper + at) ^ (changed << shift));
+        Memory.putLong(lower + at, Memory.getLong(lower + at) ^ changed);
+      }
+    }
+  }
+
   void unpackWithinRow(
       long from, long fromStep, long to, long toStep, int blocks, int shift, long mask) {
     for (int block = 0; block < blocks; block++, from += fromStep, to += toStep) {

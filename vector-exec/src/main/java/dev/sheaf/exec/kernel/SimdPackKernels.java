@@ -1,15 +1,84 @@
 package dev.sheaf.exec.kernel;
 
+import static dev.sheaf.exec.kernel.Species.HAS_LONG_MULTIPLY;
+import static dev.sheaf.exec.kernel.Species.INTS;
 import static dev.sheaf.exec.kernel.Species.LONGS;
 import static dev.sheaf.exec.kernel.Species.REGISTER_BYTES;
+import static jdk.incubator.vector.VectorOperators.L2D;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.sheaf.exec.memory.Memory;
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 
 /// Narrow lanes are shifted as longs and then masked, since x86 cannot shift bytes.
 final class SimdPackKernels extends PlainPackKernels {
+  @Override
+  public void scale(long from, int count, long base, long step, long to) {
+    if (!HAS_LONG_MULTIPLY) {
+      super.scale(from, count, base, step, to);
+      return;
+    }
+    for (int i = 0; i < count; i += LONGS.length()) {
+      Memory.store(to + 8L * i, Memory.loadLongs(LONGS, from + 8L * i).mul(step).add(base));
+    }
+  }
+
+  @Override
+  public void addMultiple(long from, int width, int count, long factor, long to) {
+    if (width == Integer.BYTES) {
+      addMultipleOfInts(from, count, (int) factor, to);
+    } else if (HAS_LONG_MULTIPLY) {
+      addMultipleOfLongs(from, count, factor, to);
+    } else {
+      super.addMultiple(from, width, count, factor, to);
+    }
+  }
+
+  private static void addMultipleOfInts(long from, int count, int factor, long to) {
+    for (long at = 0; at < 4L * count; at += REGISTER_BYTES) {
+      IntVector product = Memory.loadInts(INTS, from + at).mul(factor);
+      Memory.store(to + at, product.add(Memory.loadInts(INTS, to + at)));
+    }
+  }
+
+  private static void addMultipleOfLongs(long from, int count, long factor, long to) {
+    for (long at = 0; at < 8L * count; at += REGISTER_BYTES) {
+      LongVector product = Memory.loadLongs(LONGS, from + at).mul(factor);
+      Memory.store(to + at, product.add(Memory.loadLongs(LONGS, to + at)));
+    }
+  }
+
+  @Override
+  public void divideToReals(long from, int count, double divisor, long to) {
+    if (!HAS_LONG_MULTIPLY) {
+      super.divideToReals(from, count, divisor, to);
+      return;
+    }
+    for (int i = 0; i < count; i += LONGS.length()) {
+      DoubleVector reals = (DoubleVector) Memory.loadLongs(LONGS, from + 8L * i).convert(L2D, 0);
+      Memory.store(to + 8L * i, reals.div(divisor));
+    }
+  }
+
+  @Override
+  void swapBits(long block, int shift, long mask) {
+    for (int row = 0; row < Long.SIZE; row = (row + shift + 1) & ~shift) {
+      long upper = block + (long) row * ROW_BYTES;
+      long lower = upper + (long) shift * ROW_BYTES;
+      for (int at = 0; at < ROW_BYTES; at += REGISTER_BYTES) {
+        LongVector above = Memory.loadLongs(LONGS, upper + at);
+        LongVector below = Memory.loadLongs(LONGS, lower + at);
+        LongVector changed = above.lanewise(LSHR, shift).lanewise(XOR, below).and(mask);
+        Memory.store(upper + at, above.lanewise(XOR, changed.lanewise(LSHL, shift)));
+        Memory.store(lower + at, below.lanewise(XOR, changed));
+      }
+    }
+  }
+
   @Override
   void unpackWithinRow(
       long from, long fromStep, long to, long toStep, int blocks, int shift, long mask) {

@@ -25,5 +25,8 @@ final class Species {
   /// Mask registers and compress come with AVX-512. Elsewhere they are emulated, far too slowly.
   static final boolean HAS_COMPRESS = REGISTER_BYTES == 64;
 
+  /// So do the multiplication of longs and their conversion to doubles.
+  static final boolean HAS_LONG_MULTIPLY = REGISTER_BYTES == 64;
+
   private Species() {}
 }

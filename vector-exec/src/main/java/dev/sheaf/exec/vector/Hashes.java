@@ -33,6 +33,14 @@ public final class Hashes {
     return BYTES.hashBytesToLong(OFF_HEAP, Views.data(view), Views.length(view), OFF_HEAP);
   }
 
+  /// Quicker than [#ofView] for short strings, but another function: for tables in memory only.
+  public static long ofViewInMemory(long view) {
+    if (Views.length(view) > Views.MAX_INLINE) {
+      return ofView(view);
+    }
+    return ofLong(Memory.getLong(view) + Memory.getLong(view + 8) * 0x9E3779B97F4A7C15L);
+  }
+
   public static long of(Value value) {
     return switch (value) {
       case Value.Null _ -> NULL;

@@ -1,0 +1,30 @@
+package dev.sheaf.store.encoding;
+
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.VectorBuffer;
+
+/// Integers of up to 64 bits, or dictionary codes.
+record IntegerValues(IntegerStream stream) implements PageValues {
+  @Override
+  public IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch) {
+    return stream.read(from, count, into, scratch);
+  }
+
+  @Override
+  public FlatVector read(int from, Selection selection, VectorBuffer into, Scratch scratch) {
+    int count = selection.count();
+    if (count * stream.getCost() >= selection.rows()) {
+      return PageValues.super.read(from, selection, into, scratch);
+    }
+    int width = stream.extent().width();
+    long address = into.reserve(count, width);
+    int[] positions = selection.positions();
+    for (int i = 0; i < count; i++) {
+      Memory.putInteger(address, width, i, stream.get(from + positions[i], scratch));
+    }
+    return stream.extent().vector(address, width, count);
+  }
+}

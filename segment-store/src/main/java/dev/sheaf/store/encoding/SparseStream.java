@@ -1,0 +1,118 @@
+package dev.sheaf.store.encoding;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.store.io.Input;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// Mostly one value: a bitmap marks the other rows, and only their values are stored. For each
+/// block, `ranks` counts the marked rows before it.
+record SparseStream(Extent extent, long common, long marks, long ranks, IntegerStream others)
+    implements IntegerStream {
+  private static final int SAMPLES = 256;
+
+  static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
+    long common = likeliestMajority(values, count);
+    int commonCount = 0;
+    for (int i = 0; i < count; i++) {
+      commonCount += values[i] == common ? 1 : 0;
+    }
+    if (commonCount < count / 2) {
+      return null;
+    }
+    int otherCount = count - commonCount;
+    long[] marks = new long[Bits.words(count)];
+    int[] ranks = new int[IntegerStream.blocks(count)];
+    long[] others = new long[otherCount + 1];
+    for (int i = 0, found = 0; i < count; i++) {
+      if (i % BLOCK == 0) {
+        ranks[i / BLOCK] = found;
+      }
+      int marked = values[i] != common ? 1 : 0;
+      marks[i >>> 6] |= (long) marked << i;
+      others[found] = values[i];
+      found += marked;
+    }
+    Plan inner = nested.plan(others, otherCount);
+    return new Plan(
+        Encoding.SPARSE,
+        extent,
+        12 + 8L * marks.length + 4L * ranks.length + inner.bytes(),
+        out -> {
+          out.putLong(common);
+          out.putInt(otherCount);
+          Bits.store(marks, count, out.append(Long.BYTES * marks.length));
+          Arrays.stream(ranks).forEach(out::putInt);
+          inner.write(out);
+        });
+  }
+
+  /// Boyer and Moore's vote, over a sample. The odd stride keeps clear of patterns in the rows.
+  private static long likeliestMajority(long[] values, int count) {
+    long candidate = values[0];
+    int lead = 0;
+    for (int i = 0; i < count; i += (count / SAMPLES) | 1) {
+      candidate = lead == 0 ? values[i] : candidate;
+      lead += values[i] == candidate ? 1 : -1;
+    }
+    return candidate;
+  }
+
+  static SparseStream parse(Input in, int count, Extent extent) {
+    long common = in.getLong();
+    int otherCount = in.getInt();
+    long marks = in.skip(8L * Bits.words(count));
+    long ranks = in.skip(4L * IntegerStream.blocks(count));
+    return new SparseStream(extent, common, marks, ranks, IntegerStream.parse(in, otherCount));
+  }
+
+  @Override
+  public IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch) {
+    int width = extent.width();
+    long address = into.reserve(count, width);
+    for (int done = 0; done < count; done += Batch.MAX_ROWS) {
+      int part = Math.min(Batch.MAX_ROWS, count - done);
+      expand(from + done, part, address + (long) done * width, scratch);
+    }
+    return extent.vector(address, width, count);
+  }
+
+  @Override
+  public long get(int index, Scratch scratch) {
+    boolean marked = (Memory.getLong(marks + 8L * (index >>> 6)) & (1L << index)) != 0;
+    return marked ? others.get(rank(index), scratch) : common;
+  }
+
+  @Override
+  public int getCost() {
+    return others.getCost() + 32;
+  }
+
+  private void expand(int from, int count, long to, Scratch scratch) {
+    long[] mask = scratch.mask();
+    Bits.load(marks, from, count, mask);
+    Bits.trim(mask, count);
+    int marked = Bits.count(mask, count);
+    int width = extent.width();
+    if (marked == 0) {
+      scratch.kernels.move().fill(common, count, to, width);
+      return;
+    }
+    Scratch second = scratch.deeper();
+    IntegerVector packed = others.read(rank(from), marked, scratch.buffer, second);
+    long source = second.buffer.resize(packed, width).address();
+    scratch.kernels.move().expand(source, width, mask, count, common, to);
+  }
+
+  private int rank(int row) {
+    int rank = Memory.getInt(ranks + 4L * (row / BLOCK));
+    for (int word = row / BLOCK * (BLOCK / Long.SIZE); word < row >>> 6; word++) {
+      rank += Long.bitCount(Memory.getLong(marks + 8L * word));
+    }
+    return rank + Long.bitCount(Memory.getLong(marks + 8L * (row >>> 6)) & ((1L << row) - 1));
+  }
+}

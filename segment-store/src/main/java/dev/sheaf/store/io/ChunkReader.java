@@ -1,0 +1,98 @@
+package dev.sheaf.store.io;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.Block;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.store.schema.Compression;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+
+/// Reads and verifies the chunks of one file. It opens the file for each read, which costs a few
+/// microseconds and spares a node with many segments from running out of descriptors.
+public final class ChunkReader {
+  private final Path path;
+  private final MemoryBudget budget;
+
+  public ChunkReader(Path path, MemoryBudget budget) {
+    this.path = path;
+    this.budget = budget;
+  }
+
+  /// Puts the chunk's raw bytes at `address`.
+  public void read(Chunk chunk, long address) {
+    if (chunk.compression() == Compression.NONE) {
+      readVerified(chunk, address);
+      return;
+    }
+    Block stored = budget.allocate(chunk.storedBytes());
+    try {
+      readVerified(chunk, stored.address());
+      Codecs.decompress(chunk, stored.address(), address);
+    } finally {
+      budget.release(stored);
+    }
+  }
+
+  /// Parses a chunk into something that keeps no address.
+  public <T> T parse(Chunk chunk, Function<Input, T> parser) {
+    Block raw = budget.allocate(chunk.rawBytes());
+    try {
+      read(chunk, raw.address());
+      return parser.apply(new Input(raw.address(), chunk.rawBytes()));
+    } finally {
+      budget.release(raw);
+    }
+  }
+
+  /// Fills `target` with bytes that no chunk describes.
+  public void readUnverified(long offset, ByteBuffer target) {
+    try (FileChannel file = FileChannel.open(path)) {
+      while (target.hasRemaining()) {
+        if (file.read(target, offset + target.position()) < 0) {
+          throw damage("it is cut short");
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  public long fileBytes() {
+    try {
+      return Files.size(path);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  public SheafException damage(String what) {
+    return new SheafException(
+        ErrorCode.CORRUPT_DATA,
+        "Segment file %s is damaged: %s. Restore it from a copy, or drop the table and load it again"
+            .formatted(path, what));
+  }
+
+  private void readVerified(Chunk chunk, long address) {
+    readUnverified(chunk.offset(), Memory.asByteBuffer(address, chunk.storedBytes()));
+    if (Chunk.checksumOf(address, chunk.storedBytes()) != chunk.checksum()) {
+      throw damage(
+          "the %d bytes at offset %d fail their checksum"
+              .formatted(chunk.storedBytes(), chunk.offset()));
+    }
+  }
+
+  private SheafException unreadable(IOException cause) {
+    if (cause instanceof NoSuchFileException) {
+      return damage("it is missing");
+    }
+    return new SheafException(
+        ErrorCode.IO_ERROR, "Cannot read segment file " + path + ": " + cause, cause);
+  }
+}

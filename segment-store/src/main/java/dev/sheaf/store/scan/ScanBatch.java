@@ -1,0 +1,125 @@
+package dev.sheaf.store.scan;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ConstantVector;
+import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+
+/// The rows of a scan that passed its filters. A column is decoded when it is first asked for, and
+/// then only for the rows that are asked for, so later filters and a top N save reading too.
+final class ScanBatch implements Batch {
+  private final List<ScanOutput> outputs;
+  private final Cursors cursors;
+  private final LazyColumns columns;
+  private final Selection nested;
+  private final VectorBuffer counted;
+  private final Kernels kernels;
+  private Selection selection;
+  private int from;
+  private boolean timed;
+  private long nanos;
+
+  ScanBatch(List<ScanOutput> outputs, Cursors cursors, Workspace workspace) {
+    this.outputs = outputs;
+    this.cursors = cursors;
+    this.columns = new LazyColumns(workspace);
+    this.kernels = workspace.kernels();
+    this.nested = new Selection(kernels);
+    this.selection = nested;
+    this.counted = workspace.newVectorBuffer();
+  }
+
+  Batch at(int firstRow, Selection rows) {
+    from = firstRow;
+    selection = rows;
+    columns.reset(outputs.size());
+    return this;
+  }
+
+  /// The clock is read only once someone has asked for the time.
+  long takeNanos() {
+    long taken = nanos;
+    timed = true;
+    nanos = 0;
+    return taken;
+  }
+
+  @Override
+  public int rows() {
+    return selection.count();
+  }
+
+  @Override
+  public int columnCount() {
+    return outputs.size();
+  }
+
+  @Override
+  public Vector column(int index) {
+    Vector known = columns.get(index);
+    return known != null
+        ? known
+        : columns.put(index, read(outputs.get(index), selection, columns.buffer(index)));
+  }
+
+  @Override
+  public Vector column(int index, Selection inner, VectorBuffer into) {
+    Vector known = columns.get(index);
+    if (known != null) {
+      return into.select(known, inner);
+    }
+    if (selection.isAll()) {
+      return read(outputs.get(index), inner, into);
+    }
+    nested.setWithin(selection, inner.mask());
+    return read(outputs.get(index), nested, into);
+  }
+
+  private Vector read(ScanOutput output, Selection rows, VectorBuffer into) {
+    long start = timed ? System.nanoTime() : 0;
+    Vector vector =
+        switch (output.role()) {
+          case VALUES, MINIMUM, MAXIMUM -> cursors.of(output.columnId()).read(from, rows, into);
+          case VALUE_COUNT ->
+              presence(cursors.of(output.columnId()).read(from, rows, counted), into);
+          case ROW_COUNT -> into.constant(Value.of(1), PhysicalType.INTEGER, rows.count());
+        };
+    nanos += timed ? System.nanoTime() - start : 0;
+    return vector;
+  }
+
+  /// One for each value and zero for each NULL.
+  private Vector presence(Vector values, VectorBuffer into) {
+    int rows = values.length();
+    long[] validity =
+        switch (values) {
+          case FlatVector flat -> flat.validity();
+          case DictionaryVector coded -> coded.codes().validity();
+          case ConstantVector _ -> null;
+        };
+    if (validity == null) {
+      return into.constant(Value.of(!values.mayHaveNulls()), PhysicalType.INTEGER, rows);
+    }
+    long[] present = into.validity(rows);
+    System.arraycopy(validity, 0, present, 0, Bits.words(rows));
+    Bits.trim(present, rows);
+    long address = into.reserve(2 * rows + Memory.SLACK, Byte.BYTES);
+    long ones = address + rows + Memory.SLACK;
+    kernels.move().fill(1, rows, ones, Byte.BYTES);
+    kernels.move().expand(ones, Byte.BYTES, present, rows, 0, address);
+    return new IntegerVector(address, Byte.BYTES, rows, null, 0, 1);
+  }
+}

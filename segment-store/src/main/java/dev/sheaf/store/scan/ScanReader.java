@@ -1,0 +1,185 @@
+package dev.sheaf.store.scan;
+
+import com.google.common.primitives.Ints;
+import dev.sheaf.exec.domain.Match;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.Source.Pull;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.index.ZoneMap;
+import dev.sheaf.store.segment.Segment;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/// One thread's part of a [TableScan]: takes a morsel, prunes it, and returns it batch by batch.
+final class ScanReader implements Source.Reader {
+  private final TableScan scan;
+  private final SegmentStore store;
+  private final ScanRequest request;
+  private final Profile profile;
+  private final ScanCounts counts = new ScanCounts();
+  private final List<RowFilter> filters = new ArrayList<>();
+  private final Cursors cursors;
+  private final Pruner pruner;
+  private final BatchFilter batchFilter;
+  private final ScanBatch batch;
+  private final LazyColumns summary;
+  private Candidates candidates = new Candidates(0, 0, List.of());
+  private RowRanges pieces = new RowRanges();
+  private int piecesDone;
+  private int morselIndex;
+
+  ScanReader(
+      TableScan scan,
+      SegmentStore store,
+      ScanRequest request,
+      Workspace workspace,
+      Profile profile) {
+    this.scan = scan;
+    this.store = store;
+    this.request = request;
+    this.profile = profile;
+    Set<PruningStep> steps = request.enabledSteps();
+    request.filters().forEach(filter -> filters.add(new RowFilter(filter, workspace)));
+    if (steps.contains(PruningStep.RUNTIME_FILTERS)) {
+      request.runtimeFilters().forEach(filter -> filters.add(new RowFilter(filter, workspace)));
+    }
+    Set<Integer> columnIds = new TreeSet<>();
+    filters.forEach(filter -> columnIds.add(filter.columnId));
+    for (ScanOutput output : request.outputs()) {
+      if (output.role() != ScanOutput.Role.ROW_COUNT) {
+        columnIds.add(output.columnId());
+      }
+    }
+    this.cursors = new Cursors(Ints.toArray(columnIds), workspace, counts.bytes);
+    this.pruner = new Pruner(steps, new SortKeySearch(cursors, workspace), counts);
+    this.batchFilter =
+        new BatchFilter(cursors, counts, steps.contains(PruningStep.PAGE_ZONE_MAPS), workspace);
+    this.batch = new ScanBatch(request.outputs(), cursors, workspace);
+    this.summary = new LazyColumns(workspace);
+  }
+
+  @Override
+  public Pull next() {
+    if (piecesDone == pieces.size()) {
+      return startMorsel();
+    }
+    int piece = scan.readsBackwards() ? pieces.size() - 1 - piecesDone : piecesDone;
+    piecesDone++;
+    int from = pieces.start(piece);
+    Selection selection = batchFilter.apply(candidates, from, pieces.end(piece) - from);
+    return selection.isEmpty()
+        ? new Pull.Progress(morselIndex)
+        : new Pull.Rows(batch.at(from, selection), morselIndex);
+  }
+
+  @Override
+  public long takeDeferredNanos() {
+    return batch.takeNanos();
+  }
+
+  @Override
+  public void close() {
+    cursors.release();
+    counts.addTo(profile);
+  }
+
+  private Pull startMorsel() {
+    morselIndex = scan.claimMorsel();
+    Morsel morsel = scan.morsel(morselIndex);
+    if (morsel == null) {
+      return Pull.FINISHED;
+    }
+    candidates = new Candidates(morsel.from(), morsel.to(), filters);
+    switch (morsel) {
+      case Morsel.OfMemory(MemoryRows rows, int _, int _) -> cursors.moveTo(rows);
+      case Morsel.OfSegment(SegmentInfo info, int from, int _) -> {
+        Segment segment = store.open(info);
+        cursors.moveTo(segment);
+        pruner.prune(segment, candidates);
+        if (candidates.ranges.size() == 0) {
+          return new Pull.Progress(morselIndex);
+        }
+        if (request.isSummary() && isAnsweredByMetadata(segment)) {
+          return summarize(segment, from);
+        }
+        candidates.filters.sort(
+            Comparator.comparingDouble(f -> f.rank(segment.column(f.columnId).isCoded())));
+      }
+    }
+    pieces = cursors.cutIntoBatches(candidates.ranges);
+    piecesDone = 0;
+    return new Pull.Progress(morselIndex);
+  }
+
+  /// A row count needs only that no filter is left. A column's zone map covers the whole segment,
+  /// so the whole segment must pass.
+  private boolean isAnsweredByMetadata(Segment segment) {
+    if (!candidates.filters.isEmpty()
+        || !request.enabledSteps().contains(PruningStep.SEGMENT_ZONE_MAPS)) {
+      return false;
+    }
+    for (ScanOutput output : request.outputs()) {
+      boolean known =
+          switch (output.role()) {
+            case ROW_COUNT -> true;
+            case VALUE_COUNT -> passesWhole(segment);
+            case MINIMUM, MAXIMUM -> passesWhole(segment) && zoneMap(segment, output).exact();
+            case VALUES -> false;
+          };
+      if (!known) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean passesWhole(Segment segment) {
+    return filters.stream()
+        .allMatch(f -> f.domain().test(segment.column(f.columnId).zoneMap().bounds()) == Match.ALL);
+  }
+
+  /// One row that stands for the morsel. The segment's first morsel brings its count of values.
+  private Pull summarize(Segment segment, int firstRow) {
+    long rows = candidates.count();
+    counts.rowsFromMetadata += rows;
+    List<Vector> row = new ArrayList<>();
+    for (ScanOutput output : request.outputs()) {
+      Value value =
+          switch (output.role()) {
+            case ROW_COUNT -> Value.of(rows);
+            case VALUE_COUNT -> {
+              ZoneMap zoneMap = zoneMap(segment, output);
+              yield Value.of(firstRow == 0 ? zoneMap.rows() - zoneMap.nulls() : 0);
+            }
+            case MINIMUM -> zoneMap(segment, output).min();
+            case MAXIMUM -> zoneMap(segment, output).max();
+            case VALUES -> throw new IllegalStateException("A summary has no values");
+          };
+      boolean isCount =
+          output.role() == ScanOutput.Role.ROW_COUNT
+              || output.role() == ScanOutput.Role.VALUE_COUNT;
+      PhysicalType type = isCount ? PhysicalType.INTEGER : output.type().physical();
+      row.add(summary.buffer(row.size()).constant(value, type, 1));
+    }
+    return new Pull.Rows(Batch.of(1, row), morselIndex);
+  }
+
+  private static ZoneMap zoneMap(Segment segment, ScanOutput output) {
+    return segment.column(output.columnId()).zoneMap();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.sheaf.store.segment;
+
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.encoding.DictionaryFormat;
+import dev.sheaf.store.encoding.DistinctValues;
+import dev.sheaf.store.encoding.Encoding;
+import dev.sheaf.store.encoding.PageEncoder;
+import dev.sheaf.store.index.BitmapGroup;
+import dev.sheaf.store.index.BloomFilter;
+import dev.sheaf.store.index.PrefixIndex;
+import dev.sheaf.store.index.ZoneMap;
+import dev.sheaf.store.io.Chunk;
+import dev.sheaf.store.io.ChunkWriter;
+import dev.sheaf.store.io.Output;
+import dev.sheaf.store.schema.StoredColumn;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/// Writes one column of a segment in two steps: its data now, and its indexes, which it holds until
+/// then, once every column's data is written.
+final class ColumnWriter {
+  private final StoredColumn column;
+  private final ChunkWriter file;
+  private final SegmentOptions options;
+  private final Output heldIndexes;
+  private final List<PageEntry> pages = new ArrayList<>();
+  private final List<Held> bloomFilters = new ArrayList<>();
+  private final Map<Integer, Held> bitmapGroups = new TreeMap<>();
+  private @Nullable PrefixIndex prefixIndex;
+  private @Nullable Chunk distinctChunk;
+  private int distinctCount;
+  private boolean coded;
+  private int heldBytes;
+
+  /// A part of [#heldIndexes].
+  private record Held(int start, int bytes) {}
+
+  ColumnWriter(StoredColumn column, ChunkWriter file, SegmentOptions options, Workspace workspace) {
+    this.column = column;
+    this.file = file;
+    this.options = options;
+    this.heldIndexes = new Output(workspace);
+  }
+
+  /// @param temporary memory that is not needed after this call
+  void writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
+      throws IOException {
+    Output out = new Output(temporary);
+    int limit = column.bitmapIndex() ? values.length() : DictionaryChoice.maxEntries(values);
+    DistinctValues distinct = limit == 0 ? null : DistinctValues.of(values, limit, temporary);
+    if (distinct != null) {
+      coded =
+          DictionaryChoice.pays(
+              distinct, values, () -> encoder(values, temporary).sampleBitsPerRow(0));
+      if (coded || column.bitmapIndex()) {
+        writeDistinct(distinct, out);
+      }
+    }
+    writePages(values, coded ? distinct : null, out, temporary);
+    prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
+  }
+
+  ColumnFooter writeIndexes(Output out) throws IOException {
+    for (int page = 0; page < bloomFilters.size(); page++) {
+      PageEntry entry = pages.get(page);
+      pages.set(page, new PageEntry(entry.zoneMap(), entry.data(), write(bloomFilters.get(page))));
+    }
+    out.putList(pages, PageEntry::write);
+    Chunk pagesChunk = file.write(out);
+    Chunk bitmapsChunk = bitmapGroups.isEmpty() ? null : writeBitmapIndex(out);
+    Chunk prefixChunk = null;
+    if (prefixIndex != null) {
+      prefixIndex.write(out);
+      prefixChunk = file.write(out);
+    }
+    ZoneMap whole = pages.stream().map(PageEntry::zoneMap).reduce(ZoneMap::merge).orElseThrow();
+    return new ColumnFooter(
+        column.id(),
+        column.type().physical(),
+        whole,
+        pagesChunk,
+        distinctCount,
+        distinctChunk,
+        coded,
+        bitmapsChunk,
+        prefixChunk);
+  }
+
+  private void writeDistinct(DistinctValues distinct, Output out) throws IOException {
+    distinctCount = distinct.entries().length();
+    DictionaryFormat.write(distinct.entries(), out);
+    distinctChunk = file.write(out);
+    if (column.bitmapIndex()) {
+      BitmapGroup.writeAll(
+          distinct.codes(), distinctCount, heldIndexes, first -> bitmapGroups.put(first, hold()));
+    }
+  }
+
+  private void writePages(
+      FlatVector values, @Nullable DistinctValues dictionary, Output out, Workspace temporary)
+      throws IOException {
+    FlatVector stored = dictionary == null ? values : dictionary.codes();
+    PageEncoder encoder = encoder(stored, temporary);
+    for (int from = 0; from < values.length(); ) {
+      int rows = encoder.encode(from, out);
+      ZoneMap zoneMap = ZoneMap.of(stored.slice(from, rows), temporary.kernels());
+      zoneMap = dictionary == null ? zoneMap : zoneMap.decode(dictionary.entries());
+      pages.add(new PageEntry(zoneMap, file.write(out), null));
+      if (column.bloomFilter()) {
+        BloomFilter.write(values.slice(from, rows), heldIndexes);
+        bloomFilters.add(hold());
+      }
+      from += rows;
+    }
+  }
+
+  private PageEncoder encoder(FlatVector stored, Workspace temporary) {
+    return new PageEncoder(
+        stored, coded, options.maxPageRows(), EnumSet.allOf(Encoding.class), temporary);
+  }
+
+  private Chunk writeBitmapIndex(Output out) throws IOException {
+    List<BitmapEntry> entries = new ArrayList<>();
+    for (Map.Entry<Integer, Held> group : bitmapGroups.entrySet()) {
+      entries.add(new BitmapEntry(group.getKey(), write(group.getValue())));
+    }
+    out.putList(entries, BitmapEntry::write);
+    return file.write(out);
+  }
+
+  /// Marks off what was added to [#heldIndexes] since the last call.
+  private Held hold() {
+    Held held = new Held(heldBytes, heldIndexes.size() - heldBytes);
+    heldBytes = heldIndexes.size();
+    return held;
+  }
+
+  private Chunk write(Held held) throws IOException {
+    return file.write(heldIndexes.address() + held.start, held.bytes);
+  }
+}

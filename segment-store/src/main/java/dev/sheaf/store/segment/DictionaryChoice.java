@@ -1,0 +1,43 @@
+package dev.sheaf.store.segment;
+
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.WideVector;
+import dev.sheaf.store.encoding.DistinctValues;
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+
+/// Decides whether a column's pages hold codes into a dictionary.
+final class DictionaryChoice {
+  private static final int MAX_STRING_BYTES = 32 << 20;
+  private static final int MAX_INTEGERS = 1024;
+
+  private DictionaryChoice() {}
+
+  /// The most distinct values at which a dictionary could pay, which may be none. Doubles never get
+  /// one, since 0.0 and -0.0 would share an entry.
+  static int maxEntries(FlatVector column) {
+    return switch (column) {
+      case BytesVector _ -> Math.max(column.length() / 2, 16);
+      case IntegerVector _, WideVector _ -> Math.min(column.length() / 16, MAX_INTEGERS);
+      case RealVector _ -> 0;
+    };
+  }
+
+  /// Strings are quicker to work on as codes. Integers are slower, so their codes must halve them.
+  static boolean pays(DistinctValues distinct, FlatVector column, DoubleSupplier directBitsPerRow) {
+    int size = distinct.entries().length();
+    if (size > maxEntries(column)) {
+      return false;
+    }
+    if (distinct.entries() instanceof BytesVector strings) {
+      long bytes = IntStream.range(0, size).mapToLong(i -> Views.length(strings.view(i))).sum();
+      return bytes <= MAX_STRING_BYTES;
+    }
+    int codeBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
+    return directBitsPerRow.getAsDouble() > 2 * codeBits + 2;
+  }
+}

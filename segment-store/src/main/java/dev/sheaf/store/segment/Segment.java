@@ -1,0 +1,53 @@
+package dev.sheaf.store.segment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.store.cache.PageCache;
+import dev.sheaf.store.io.Chunk;
+import dev.sheaf.store.io.ChunkReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/// An open segment: its footer, and whatever of its indexes has been needed. Shared by all threads.
+public final class Segment {
+  /// Parsed metadata takes about this many times its size on disk.
+  private static final int HEAP_FACTOR = 6;
+
+  private final Footer footer;
+  private final Map<Integer, SegmentColumn> columns = new HashMap<>();
+  private final long heapBytes;
+
+  Segment(SegmentInfo info, ChunkReader file, PageCache cache) {
+    Chunk footerChunk = Trailer.readFooterChunk(file, info);
+    this.footer = file.parse(footerChunk, Footer::read);
+    long metadataBytes = footerChunk.rawBytes();
+    for (ColumnFooter column : footer.columns()) {
+      columns.put(column.id(), new SegmentColumn(column, file, cache));
+      metadataBytes +=
+          Stream.of(column.pages(), column.bitmaps(), column.prefixIndex())
+              .mapToLong(chunk -> chunk == null ? 0 : chunk.rawBytes())
+              .sum();
+    }
+    this.heapBytes = HEAP_FACTOR * metadataBytes;
+  }
+
+  /// The ids of the columns that order the rows.
+  public List<Integer> sortKey() {
+    return footer.sortKey();
+  }
+
+  public SegmentColumn column(int id) {
+    return requireNonNull(columns.get(id), "The segment has no such column");
+  }
+
+  /// An estimate, for when every index has been loaded.
+  long heapBytes() {
+    return heapBytes;
+  }
+
+  void verify() {
+    columns.values().forEach(SegmentColumn::verify);
+  }
+}

@@ -1,0 +1,144 @@
+package dev.sheaf.store.segment;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.cache.PageCache;
+import dev.sheaf.store.io.ChunkReader;
+import dev.sheaf.store.schema.TabletSchema;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The segment files in one folder, and the caches in front of them. It does not know which files
+/// are live: that is the catalog's business.
+public final class SegmentStore implements AutoCloseable {
+  /// Open segments may take one part in this many of the budget.
+  private static final int METADATA_SHARE = 32;
+
+  private final Path folder;
+  private final MemoryBudget budget;
+  private final SegmentOptions options;
+  private final PageCache pages;
+  private final Cache<SegmentId, Segment> open;
+
+  /// The folder must exist before anything is written.
+  public SegmentStore(Path folder, MemoryBudget budget, SegmentOptions options) {
+    this.folder = folder;
+    this.budget = budget;
+    this.options = options;
+    this.pages = new PageCache(budget);
+    this.open =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(budget.limit() / METADATA_SHARE)
+            .weigher((SegmentId _, Segment segment) -> Math.toIntExact(segment.heapBytes()))
+            .removalListener(
+                (@Nullable SegmentId _, @Nullable Segment segment, RemovalCause _) ->
+                    budget.unreserve(requireNonNull(segment).heapBytes()))
+            .build();
+    budget.addReclaimer(pages);
+  }
+
+  public Path pathOf(SegmentId id) {
+    return folder.resolve(id.fileName());
+  }
+
+  /// Writes a new file and syncs it, though not yet its name: see [#syncFolder].
+  ///
+  /// @param rows at least one, in the order of the sort key, with the schema's columns. They are
+  ///   asked for once each, in order, and each is done with before the next is asked for.
+  public SegmentInfo write(SegmentId id, TabletSchema schema, Batch rows, Workspace workspace) {
+    checkArgument(rows.rows() > 0 && rows.columnCount() == schema.columns().size());
+    Path path = pathOf(id);
+    try (MemoryScope memory = workspace.memory().budget().newScope();
+        FileChannel file =
+            FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+      Workspace own = new Workspace(memory, workspace.kernels());
+      SegmentInfo info = new SegmentWriter(file, schema, options, own).write(id, rows);
+      file.force(true);
+      return info;
+    } catch (IOException e) {
+      throw failure("write", path, e);
+    }
+  }
+
+  /// Makes the names of the files written so far survive a loss of power.
+  public void syncFolder() {
+    try (FileChannel directory = FileChannel.open(folder)) {
+      directory.force(true);
+    } catch (IOException e) {
+      throw failure("sync", folder, e);
+    }
+  }
+
+  public Segment open(SegmentInfo info) {
+    return open.get(
+        info.id(),
+        _ -> {
+          Segment segment = read(info);
+          budget.reserve(segment.heapBytes());
+          return segment;
+        });
+  }
+
+  /// Reads every byte of the file from disk, and throws if any is wrong.
+  public void verify(SegmentInfo info) {
+    read(info).verify();
+  }
+
+  /// The segments that have a file, whole or not. Other files are passed over.
+  public List<SegmentId> list() {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .flatMap(file -> SegmentId.ofFileName(file.getFileName().toString()).stream())
+          .toList();
+    } catch (IOException e) {
+      throw failure("list", folder, e);
+    }
+  }
+
+  /// Removes a file, if it is there, that no reader can still reach.
+  public void delete(SegmentId id) {
+    open.invalidate(id);
+    try {
+      Files.deleteIfExists(pathOf(id));
+    } catch (IOException e) {
+      throw failure("delete", pathOf(id), e);
+    }
+  }
+
+  /// Returns the caches' memory to the budget. The store can still be used, and starts cold.
+  public void dropCaches() {
+    open.invalidateAll();
+    pages.close();
+  }
+
+  @Override
+  public void close() {
+    dropCaches();
+  }
+
+  private Segment read(SegmentInfo info) {
+    return new Segment(info, new ChunkReader(pathOf(info.id()), budget), pages);
+  }
+
+  private static SheafException failure(String action, Path path, IOException cause) {
+    return new SheafException(
+        ErrorCode.IO_ERROR, "Cannot %s %s: %s".formatted(action, path, cause), cause);
+  }
+}
