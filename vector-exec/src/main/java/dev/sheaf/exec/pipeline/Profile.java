@@ -6,9 +6,22 @@ import java.util.concurrent.atomic.LongAdder;
 
 /// What one operator of a plan did, summed over its threads and the pipelines that it is part of.
 public final class Profile {
-  private final LongAdder nanos = new LongAdder();
+  private final LongAdder nanos;
   private final LongAdder outputRows = new LongAdder();
   private final Map<String, Long> counters = new LinkedHashMap<>();
+
+  public Profile() {
+    this(new LongAdder());
+  }
+
+  private Profile(LongAdder nanos) {
+    this.nanos = nanos;
+  }
+
+  /// For a step inside the operator, whose time counts but whose rows are not its output.
+  public Profile timeOnly() {
+    return new Profile(nanos);
+  }
 
   /// Zero unless the query was run with timing.
   public long nanos() {

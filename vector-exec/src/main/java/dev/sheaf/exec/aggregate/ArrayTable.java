@@ -1,0 +1,106 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+
+/// Groups whose packed keys are few enough to be indexes: no hashing, no probing, no stored keys.
+final class ArrayTable implements GroupTable {
+  private final Packing packing;
+  private final Kernels kernels;
+  private final Buffer memory;
+  private final Buffer indexes;
+
+  /// A bit for each slot that has had a row.
+  private final long occupied;
+
+  private final States states;
+  private final int slots;
+  private int occupiedCount;
+
+  ArrayTable(Packing packing, int stateWords, Workspace workspace) {
+    this.packing = packing;
+    this.kernels = workspace.kernels();
+    this.slots = Math.toIntExact(packing.slots());
+    this.memory = workspace.newBuffer();
+    this.indexes = workspace.newBuffer();
+    long bitmapBytes = 8L * Bits.words(slots);
+    this.occupied = memory.reserveZeroed(bitmapBytes + 8L * slots * stateWords);
+    this.states = new States(occupied + bitmapBytes, Long.BYTES, 8L * slots);
+  }
+
+  @Override
+  public Packing format() {
+    return packing;
+  }
+
+  @Override
+  public States states() {
+    return states;
+  }
+
+  int slots() {
+    return slots;
+  }
+
+  Groups lookUp(List<IntegerVector> keys, int rows) {
+    long half = 4L * rows + Memory.SLACK;
+    Groups groups = new Groups(indexes.reserve(2 * half), rows);
+    packing.pack(keys, rows, 0, Integer.BYTES, groups.address(), groups.address() + half, kernels);
+    if (slots > Batch.MAX_ROWS) {
+      for (int row = 0; row < rows; row++) {
+        occupy(groups.get(row));
+      }
+    } else if (occupiedCount < slots) {
+      occupyFew(groups);
+    }
+    return groups;
+  }
+
+  /// Marks which of the slots from `from` on, up to a batch of them, are in use.
+  void occupied(int from, Selection selection) {
+    int count = Math.min(Batch.MAX_ROWS, slots - from);
+    Bits.load(occupied, from, count, selection.mask());
+    selection.update(count);
+  }
+
+  @Override
+  public void drain(GroupBatch batch, Runnable consumer) {
+    Selection selection = new Selection(kernels);
+    for (int from = 0; from < slots; from += Batch.MAX_ROWS) {
+      occupied(from, selection);
+      if (!selection.isEmpty()) {
+        batch.show(this, from, selection);
+        consumer.run();
+      }
+    }
+    release();
+  }
+
+  void release() {
+    memory.release();
+    indexes.release();
+  }
+
+  private void occupy(int slot) {
+    long word = occupied + 8L * (slot >>> 6);
+    Memory.putLong(word, Memory.getLong(word) | 1L << slot);
+  }
+
+  /// With few slots, writing their bits again and again would make each row wait for the last.
+  private void occupyFew(Groups groups) {
+    for (int row = 0; row < groups.count(); row++) {
+      int slot = groups.get(row);
+      if ((Memory.getLong(occupied + 8L * (slot >>> 6)) & 1L << slot) == 0) {
+        occupy(slot);
+        occupiedCount++;
+      }
+    }
+  }
+}

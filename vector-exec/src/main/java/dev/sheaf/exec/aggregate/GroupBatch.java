@@ -1,0 +1,131 @@
+package dev.sheaf.exec.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Some groups of a table as a batch: their keys, and then their aggregates. A column is worked out
+/// only when it is asked for. One object is reused from batch to batch.
+final class GroupBatch implements Batch {
+  private final Grouping grouping;
+  private final Accumulators accumulators;
+  private final Kernels kernels;
+  private final LazyColumns columns;
+  private final Buffer listed;
+  private final Buffer positions;
+  private final VectorBuffer selected;
+  private Origin origin = new Origin(new WideKeys(List.of()), null, new States(0, 0, 0));
+  private Groups groups = new Groups(0, 0);
+
+  /// @param keys where the keys are, unless a group's number is its packed key
+  private record Origin(KeyFormat format, @Nullable States keys, States states) {}
+
+  GroupBatch(Grouping grouping, Accumulators accumulators) {
+    Workspace workspace = grouping.workspace;
+    this.grouping = grouping;
+    this.accumulators = accumulators;
+    this.kernels = workspace.kernels();
+    this.columns = new LazyColumns(workspace);
+    this.listed = workspace.newBuffer();
+    this.positions = workspace.newBuffer();
+    this.selected = workspace.newVectorBuffer();
+  }
+
+  /// Shows the selected slots, counted from `from`.
+  void show(ArrayTable table, int from, Selection slots) {
+    show(new Origin(table.format(), null, table.states()), list(from, slots));
+  }
+
+  /// Shows some of the rows that start at `rows`, which are laid out like those of `layout`.
+  void show(KeyFormat format, Slots layout, long rows, Groups shown) {
+    show(new Origin(format, new States(rows, layout.rowBytes(), 0), layout.statesOf(rows)), shown);
+  }
+
+  /// The selected slots as groups, valid until the next are listed or shown.
+  Groups list(int from, Selection slots) {
+    Groups list = Groups.reserve(listed, slots.count());
+    int[] offsets = slots.positions();
+    for (int i = 0; i < list.count(); i++) {
+      list.set(i, from + offsets[i]);
+    }
+    return list;
+  }
+
+  Groups groups() {
+    return groups;
+  }
+
+  States states() {
+    return origin.states;
+  }
+
+  @Override
+  public int rows() {
+    return groups.count();
+  }
+
+  @Override
+  public int columnCount() {
+    return grouping.keyTypes.size() + accumulators.size();
+  }
+
+  @Override
+  public Vector column(int index) {
+    Vector known = columns.get(index);
+    return known != null ? known : columns.put(index, read(index, groups, columns.buffer(index)));
+  }
+
+  @Override
+  public Vector column(int index, Selection selection, VectorBuffer into) {
+    FlatVector all = IntegerVector.unbounded(groups.address(), Integer.BYTES, rows(), null);
+    return read(
+        index, new Groups(selected.select(all, selection).address(), selection.count()), into);
+  }
+
+  private void show(Origin shownOrigin, Groups shown) {
+    origin = shownOrigin;
+    groups = shown;
+    columns.reset(columnCount());
+  }
+
+  private Vector read(int index, Groups some, VectorBuffer into) {
+    int keyCount = grouping.keyTypes.size();
+    if (index >= keyCount) {
+      return accumulators.results(index - keyCount, origin.states, some, into);
+    }
+    return switch (origin.format) {
+      case WideKeys wide -> wide.decode(index, requireNonNull(origin.keys), some, into, kernels);
+      case Packing packing -> {
+        IntegerVector values =
+            packing.unpack(index, positionsOf(some), some.count(), into, kernels);
+        StringNumbers strings = grouping.stringNumbers(index);
+        yield strings == null ? values : strings.decode(values, into);
+      }
+    };
+  }
+
+  private long positionsOf(Groups some) {
+    long address = positions.reserve(8L * some.count());
+    States keys = origin.keys;
+    if (keys == null) {
+      kernels.move().convert(some.address(), Integer.BYTES, some.count(), 0, address, Long.BYTES);
+      return address;
+    }
+    for (int i = 0; i < some.count(); i++) {
+      Memory.putLong(address + 8L * i, Memory.getLong(keys.at(some.get(i), 0)) - 1);
+    }
+    return address;
+  }
+}

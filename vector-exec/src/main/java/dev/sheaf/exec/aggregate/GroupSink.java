@@ -1,0 +1,44 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.vector.Batch;
+import java.util.List;
+
+/// Feeds each batch to one or more groupings.
+final class GroupSink implements Sink {
+  private final List<Target> targets;
+  private int writers;
+
+  /// @param keys the positions in the batch of the grouping's keys
+  record Target(Grouping grouping, List<Integer> keys, List<Accumulators.Feed> feeds) {}
+
+  GroupSink(List<Target> targets) {
+    this.targets = targets;
+  }
+
+  @Override
+  public Writer open() {
+    int index = writers++;
+    List<Grouper> groupers = targets.stream().map(each -> each.grouping.grouper(index)).toList();
+    return new Writer() {
+      @Override
+      public Push push(Batch batch) {
+        for (int i = 0; i < targets.size(); i++) {
+          groupers.get(i).add(batch, targets.get(i).keys, targets.get(i).feeds);
+        }
+        return Push.NEEDS_INPUT;
+      }
+
+      // Done here, it is done in parallel.
+      @Override
+      public void finish() {
+        for (Grouper grouper : groupers) {
+          grouper.conform();
+          if (grouper.table() instanceof HashTable table) {
+            var _ = table.runs();
+          }
+        }
+      }
+    };
+  }
+}

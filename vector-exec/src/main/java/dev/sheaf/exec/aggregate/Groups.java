@@ -1,0 +1,28 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+
+/// Some group numbers, as ints off-heap.
+record Groups(long address, int count) {
+  int get(int index) {
+    return Memory.getInt(address + 4L * index);
+  }
+
+  void set(int index, int group) {
+    Memory.putInt(address + 4L * index, group);
+  }
+
+  static Groups reserve(Buffer buffer, int count) {
+    return new Groups(buffer.reserve(4L * count), count);
+  }
+
+  /// The groups `first`, `first + 1` and so on.
+  static Groups consecutive(Buffer buffer, int first, int count) {
+    Groups groups = reserve(buffer, count);
+    for (int i = 0; i < count; i++) {
+      groups.set(i, first + i);
+    }
+    return groups;
+  }
+}

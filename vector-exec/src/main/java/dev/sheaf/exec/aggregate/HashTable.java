@@ -1,0 +1,131 @@
+package dev.sheaf.exec.aggregate;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.ByteArena;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Groups found by hashing.
+///
+/// A table that outgrows the CPU's caches is slow, and worth it only if keys come again. So a full
+/// table is set aside as a [Run] and starts over, and grows only once a sample of the runs shows
+/// that they repeat each other.
+final class HashTable implements GroupTable {
+  private static final long CACHE_FRIENDLY_BYTES = 2 << 20;
+
+  /// The table grows once the runs hold this many rows for each distinct key.
+  private static final double TOLERATED_REPEATS = 1.5;
+
+  private static final int SKETCH_PRECISION = 8;
+
+  private final KeyFormat format;
+  private final long maxBytes;
+  private final Workspace workspace;
+  private final Slots slots;
+  private final List<Run> runs = new ArrayList<>();
+  private final ByteArena strings;
+  private final Buffer keyRows;
+  private final Buffer found;
+  private final VectorBuffer flat;
+  private final UltraLogLog sampledKeys = UltraLogLog.create(SKETCH_PRECISION);
+  private long sampledRows;
+  private long[] hashes = new long[0];
+
+  HashTable(KeyFormat format, int stateWords, long maxBytes, Workspace workspace) {
+    this.format = format;
+    this.maxBytes = maxBytes;
+    this.workspace = workspace;
+    this.slots = new Slots(format, stateWords, workspace);
+    this.strings = new ByteArena(workspace.memory());
+    this.keyRows = workspace.newBuffer();
+    this.found = workspace.newBuffer();
+    this.flat = workspace.newVectorBuffer();
+  }
+
+  @Override
+  public KeyFormat format() {
+    return format;
+  }
+
+  @Override
+  public States states() {
+    return slots.statesOf(slots.row(0));
+  }
+
+  Groups lookUp(Packing packing, List<IntegerVector> keys, int rows) {
+    long half = 8L * rows + Memory.SLACK;
+    long packed = keyRows.reserve(2 * half);
+    packing.pack(keys, rows, 1, Long.BYTES, packed, packed + half, workspace.kernels());
+    return lookUp(packed, rows);
+  }
+
+  Groups lookUp(WideKeys wide, List<Vector> keys, int rows) {
+    hashes = hashes.length < rows ? new long[rows] : hashes;
+    long encoded = keyRows.reserve(8L * wide.words() * rows);
+    wide.encode(keys, rows, encoded, flat, hashes);
+    return lookUp(encoded, rows);
+  }
+
+  /// Sets aside what is in the table, and returns all the runs.
+  List<Run> runs() {
+    if (slots.size() > 0) {
+      runs.add(new Run(slots, found, workspace));
+    }
+    slots.release();
+    return runs;
+  }
+
+  @Override
+  public void drain(GroupBatch batch, Runnable consumer) {
+    for (Run run : runs()) {
+      for (int from = 0; from < run.rows(); from += Batch.MAX_ROWS) {
+        int count = Math.min(Batch.MAX_ROWS, run.rows() - from);
+        batch.show(format, slots, run.row(0), Groups.consecutive(found, from, count));
+        consumer.run();
+      }
+      run.release();
+    }
+    runs.clear();
+    strings.release();
+    keyRows.release();
+    found.release();
+  }
+
+  private Groups lookUp(long keys, int rows) {
+    if (!slots.hasRoomFor(rows)) {
+      makeRoomFor(rows);
+    }
+    Groups groups = Groups.reserve(found, rows);
+    slots.lookUp(keys, Long.BYTES * format.words(), groups, strings);
+    return groups;
+  }
+
+  private void makeRoomFor(int rows) {
+    long bytes = (long) slots.capacity() * slots.rowBytes();
+    long room = slots.capacity() / 2;
+    if (bytes < CACHE_FRIENDLY_BYTES || room < 4L * Batch.MAX_ROWS) {
+      slots.grow(Math.max(2 * room, slots.size() + (long) rows));
+      return;
+    }
+    Run run = new Run(slots, found, workspace);
+    runs.add(run);
+    for (int row = 0; row < run.start(1); row++) {
+      sampledKeys.add(Hashes.ofLong(slots.hashOf(run.row(row))));
+    }
+    sampledRows += run.start(1);
+    double distinct = sampledKeys.getDistinctCountEstimate();
+    if ((double) sampledRows > TOLERATED_REPEATS * distinct) {
+      long fitting = Long.highestOneBit(maxBytes / 2 / slots.rowBytes());
+      room = Math.max(room, Math.min((long) (distinct * Run.PARTITIONS * 1.25), fitting));
+    }
+    slots.clear(room, 0);
+  }
+}

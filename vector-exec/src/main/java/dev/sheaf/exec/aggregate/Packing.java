@@ -1,0 +1,178 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// All of a group's keys as one number: a position in the space of their [Dimension]s. If that
+/// space is small, the number is an index into arrays; otherwise it is a key of one word.
+final class Packing implements KeyFormat {
+  private static final double LARGEST_SPACE = 0x1p62;
+
+  private final List<Dimension> dimensions;
+  private final long[] multipliers;
+  private final long slots;
+
+  private Packing(List<Dimension> dimensions) {
+    this.dimensions = dimensions;
+    this.multipliers = new long[dimensions.size()];
+    // The largest key goes lowest, so that rows which agree on a small one, such as the day, stay
+    // within one part of the arrays.
+    List<Integer> keys = new ArrayList<>(IntStream.range(0, dimensions.size()).boxed().toList());
+    keys.sort(Comparator.comparingLong(key -> -dimensions.get(key).size()));
+    long product = 1;
+    for (int key : keys) {
+      multipliers[key] = product;
+      product *= dimensions.get(key).size();
+    }
+    this.slots = product;
+  }
+
+  /// Null if the keys need more than one word.
+  ///
+  /// @param arraySlots a space larger than this will be hashed, where its size costs nothing, so it
+  ///   is stretched to fill the word and will hardly have to change again
+  static @Nullable Packing of(List<Dimension> dimensions, long arraySlots) {
+    double space = 1;
+    double nullableSpace = 1;
+    for (Dimension dimension : dimensions) {
+      space *= dimension.extent();
+      nullableSpace *= dimension.extent() + 1;
+    }
+    if (space > LARGEST_SPACE) {
+      return null;
+    }
+    if (space <= (double) arraySlots || nullableSpace > LARGEST_SPACE) {
+      return new Packing(dimensions);
+    }
+    double factor = Math.pow(LARGEST_SPACE / nullableSpace, 1.0 / dimensions.size());
+    return new Packing(dimensions.stream().map(each -> each.stretched(factor)).toList());
+  }
+
+  @Override
+  public int words() {
+    return 1;
+  }
+
+  long slots() {
+    return slots;
+  }
+
+  Dimension dimension(int key) {
+    return dimensions.get(key);
+  }
+
+  long multiplier(int key) {
+    return multipliers[key];
+  }
+
+  /// Writes `start` plus each row's position, at a width of 4 or 8 bytes.
+  ///
+  /// @param scratch room for as much again
+  void pack(
+      List<IntegerVector> keys,
+      int rows,
+      long start,
+      int width,
+      long to,
+      long scratch,
+      Kernels kernels) {
+    long constant = start;
+    int lowest = -1;
+    for (int key = 0; key < keys.size(); key++) {
+      if (keys.get(key).length() != rows) {
+        constant += multipliers[key] * offset(key, keys.get(key));
+      } else if (multipliers[key] == 1) {
+        lowest = key;
+      }
+    }
+    if (lowest < 0) {
+      kernels.move().fill(constant, rows, to, width);
+    } else {
+      offsets(lowest, keys.get(lowest), constant, width, to, kernels);
+    }
+    for (int key = 0; key < keys.size(); key++) {
+      if (key != lowest && keys.get(key).length() == rows) {
+        offsets(key, keys.get(key), 0, width, scratch, kernels);
+        kernels.pack().addMultiple(scratch, width, rows, multipliers[key], to);
+      }
+    }
+  }
+
+  /// One key's values, from positions that are held as longs.
+  IntegerVector unpack(int key, long positions, int rows, VectorBuffer into, Kernels kernels) {
+    Dimension dimension = dimensions.get(key);
+    long multiplier = multipliers[key];
+    long size = dimension.size();
+    long address = into.reserve(rows, Long.BYTES);
+    // Neighbouring positions often share a quotient, which spares the division.
+    long floor = 0;
+    long ceiling = 0;
+    long offset = 0;
+    for (int row = 0; row < rows; row++) {
+      long position = Memory.getLong(positions + 8L * row);
+      if (position < floor || position >= ceiling) {
+        long step = multiplier == 1 ? size : multiplier;
+        long quotient = position / step;
+        floor = quotient * step;
+        ceiling = floor + step;
+        offset = quotient < size ? quotient : quotient % size;
+      }
+      Memory.putLong(
+          address + 8L * row, dimension.min() + (multiplier == 1 ? position - floor : offset));
+    }
+    long[] validity =
+        dimension.nullable() ? extractNulls(dimension, address, rows, into, kernels) : null;
+    return IntegerVector.measured(address, Long.BYTES, rows, validity, kernels);
+  }
+
+  private static long @Nullable [] extractNulls(
+      Dimension dimension, long address, int rows, VectorBuffer into, Kernels kernels) {
+    long[] validity = into.validity(rows);
+    kernels.match().between(address, Long.BYTES, rows, dimension.min(), dimension.max(), validity);
+    if (Bits.count(validity, rows) == rows) {
+      return null;
+    }
+    // A NULL row must hold a value that its type can, and should not widen the bounds.
+    int firstValid = BitSet.valueOf(validity).nextSetBit(0);
+    long filler =
+        firstValid >= 0 && firstValid < rows ? Memory.getLong(address + 8L * firstValid) : 0;
+    for (int row = 0; row < rows; row++) {
+      if (!Bits.get(validity, row)) {
+        Memory.putLong(address + 8L * row, filler);
+      }
+    }
+    return validity;
+  }
+
+  private long offset(int key, IntegerVector constant) {
+    Dimension dimension = dimensions.get(key);
+    return constant.isNull(0) ? dimension.size() - 1 : constant.getLong(0) - dimension.min();
+  }
+
+  private void offsets(
+      int key, IntegerVector vector, long addend, int width, long to, Kernels kernels) {
+    Dimension dimension = dimensions.get(key);
+    int rows = vector.length();
+    kernels
+        .move()
+        .convert(vector.address(), vector.width(), rows, addend - dimension.min(), to, width);
+    long[] validity = vector.validity();
+    for (int word = 0; validity != null && word < Bits.words(rows); word++) {
+      for (long nulls = ~validity[word]; nulls != 0; nulls &= nulls - 1) {
+        int row = Long.SIZE * word + Long.numberOfTrailingZeros(nulls);
+        if (row < rows) {
+          Memory.putInteger(to, width, row, addend + dimension.size() - 1);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.ByteArena;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Reals;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.WideVector;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Keys of any type, side by side: their hash, a bit for each that is NULL, the numbers, and then
+/// the strings' views. A NULL key's words are zero.
+final class WideKeys implements KeyFormat {
+  private final List<DataType> types;
+  private final int[] offsets;
+  private final int plainBytes;
+  private final int bytes;
+
+  WideKeys(List<DataType> types) {
+    this.types = types;
+    this.offsets = new int[types.size()];
+    int next = Long.BYTES * (1 + Bits.words(types.size()));
+    for (int key = 0; key < offsets.length; key++) {
+      if (!isString(key)) {
+        offsets[key] = next;
+        next += width(key);
+      }
+    }
+    this.plainBytes = next;
+    for (int key = 0; key < offsets.length; key++) {
+      if (isString(key)) {
+        offsets[key] = next;
+        next += Views.BYTES;
+      }
+    }
+    this.bytes = next;
+  }
+
+  @Override
+  public int words() {
+    return bytes / Long.BYTES;
+  }
+
+  /// Writes each row's keys. Long strings go on pointing into the vectors.
+  void encode(List<Vector> keys, int rows, long to, VectorBuffer flat, long[] hashes) {
+    Memory.fill(to, (long) rows * bytes, (byte) 0);
+    Arrays.fill(hashes, 0, rows, 0);
+    for (int key = 0; key < offsets.length; key++) {
+      Vector vector = keys.get(key).slice(0, rows);
+      Hashes.combine(hashes, vector);
+      FlatVector values = flat.flatten(vector);
+      for (int row = 0; row < rows; row++) {
+        long group = to + (long) row * bytes;
+        if (values.isNull(row)) {
+          Count.increase(nullWord(group, key), 1L << key);
+        } else {
+          put(key, values, row, group + offsets[key]);
+        }
+      }
+    }
+    for (int row = 0; row < rows; row++) {
+      Memory.putLong(to + (long) row * bytes, hashes[row] | 1);
+    }
+  }
+
+  /// One key of some groups.
+  FlatVector decode(int key, States keys, Groups groups, VectorBuffer into, Kernels kernels) {
+    int count = groups.count();
+    int width = width(key);
+    boolean real = types.get(key).isFloatingPoint();
+    long address = into.reserve(count, width);
+    long[] validity = into.validity(count);
+    Bits.fill(validity, count, true);
+    for (int i = 0; i < count; i++) {
+      long group = keys.at(groups.get(i), 0);
+      long from = group + offsets[key];
+      if (width > Long.BYTES) {
+        Views.copy(from, address + (long) width * i);
+      } else if (real) {
+        Memory.putDouble(address + 8L * i, Reals.fromOrdered(Memory.getLong(from)));
+      } else {
+        Memory.putLong(address + 8L * i, Memory.getLong(from));
+      }
+      validity[i >>> 6] &= ~(((Memory.getLong(nullWord(group, key)) >>> key) & 1) << i);
+    }
+    long[] valid = Bits.count(validity, count) == count ? null : validity;
+    return switch (types.get(key).physical()) {
+      case BYTES -> new BytesVector(address, count, valid);
+      case REAL -> new RealVector(address, count, valid);
+      case INTEGER ->
+          width > Long.BYTES
+              ? new WideVector(address, count, valid)
+              : IntegerVector.measured(address, width, count, valid, kernels);
+    };
+  }
+
+  /// Whether two groups, whose hashes are equal, have the same keys.
+  boolean equal(long left, long right) {
+    for (int at = Long.BYTES; at < plainBytes; at += Long.BYTES) {
+      if (Memory.getLong(left + at) != Memory.getLong(right + at)) {
+        return false;
+      }
+    }
+    for (int at = plainBytes; at < bytes; at += Views.BYTES) {
+      if (!Views.equal(left + at, right + at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Copies a group's keys, and their long strings too if given somewhere to keep them.
+  void copy(long from, long to, @Nullable ByteArena strings) {
+    for (int at = 0; at < bytes; at += Long.BYTES) {
+      Memory.putLong(to + at, Memory.getLong(from + at));
+    }
+    for (int at = plainBytes; strings != null && at < bytes; at += Views.BYTES) {
+      Views.detach(to + at, strings);
+    }
+  }
+
+  private void put(int key, FlatVector values, int row, long to) {
+    switch (values) {
+      case RealVector reals -> Memory.putLong(to, Reals.toOrdered(reals.getDouble(row)));
+      case BytesVector _, WideVector _ -> Views.copy(values.address() + 16L * row, to);
+      case IntegerVector integers -> {
+        Memory.putLong(to, integers.getLong(row));
+        if (width(key) > Long.BYTES) {
+          Memory.putLong(to + Long.BYTES, integers.getLong(row) >> 63);
+        }
+      }
+    }
+  }
+
+  private static long nullWord(long group, int key) {
+    return group + Long.BYTES * (1L + (key >>> 6));
+  }
+
+  private boolean isString(int key) {
+    return types.get(key).physical() == PhysicalType.BYTES;
+  }
+
+  private int width(int key) {
+    return isString(key) || types.get(key).isWide() ? WideVector.WIDTH : Long.BYTES;
+  }
+}
