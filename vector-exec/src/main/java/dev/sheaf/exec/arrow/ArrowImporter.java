@@ -1,5 +1,6 @@
 package dev.sheaf.exec.arrow;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
@@ -7,7 +8,6 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +15,7 @@ import java.util.function.Consumer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,9 @@ import org.jspecify.annotations.Nullable;
 /// Nothing about the input is trusted. Every size, offset, index and value is checked, and the
 /// batches are copies that do not refer to it.
 public final class ArrowImporter {
-  private final List<Field> fields = new ArrayList<>();
+  private final List<Field> fields;
   private final List<Column> columns = new ArrayList<>();
   private final DictionaryProvider dictionaries;
-  private final Workspace workspace;
 
   /// @param entries reads the dictionary, if `values` reads indexes into one
   private record Column(ColumnImporter values, @Nullable DictionaryImporter entries) {}
@@ -39,12 +39,34 @@ public final class ArrowImporter {
   /// @param schema as a reader holds it, with a dictionary column in the type of its indexes
   public ArrowImporter(Schema schema, DictionaryProvider dictionaries, Workspace workspace) {
     this.dictionaries = dictionaries;
-    this.workspace = workspace;
-    schema.getFields().forEach(this::addColumn);
+    this.fields = fields(schema, dictionaries);
+    for (int i = 0; i < fields.size(); i++) {
+      var field = schema.getFields().get(i);
+      String name = fields.get(i).name();
+      DictionaryImporter entries = null;
+      if (field.getDictionary() != null) {
+        var reader = new ColumnImporter(name, valueType(field, dictionaries), workspace);
+        entries = new DictionaryImporter(name, reader, workspace);
+      }
+      columns.add(new Column(new ColumnImporter(name, field.getType(), workspace), entries));
+    }
+  }
+
+  /// The columns that an importer of this schema gives.
+  public static List<Field> fields(Schema schema, DictionaryProvider dictionaries) {
+    List<Field> fields = new ArrayList<>();
+    for (var field : schema.getFields()) {
+      String name = Objects.requireNonNullElse(field.getName(), "");
+      DataType type = ArrowTypes.fromArrow(valueType(field, dictionaries), name);
+      boolean nullable =
+          field.isNullable() || field.getDictionary() != null || type.kind() == TypeKind.NULL;
+      fields.add(new Field(name, type, nullable));
+    }
+    return List.copyOf(fields);
   }
 
   public List<Field> fields() {
-    return Collections.unmodifiableList(fields);
+    return fields;
   }
 
   /// Passes on all the rows of `root`, at most [Batch#MAX_ROWS] at a time.
@@ -88,30 +110,20 @@ public final class ArrowImporter {
       DictionaryImporter entries = column.entries();
       if (entries != null && from == 0) {
         // A stream may replace a dictionary before any record batch.
-        entries.load(dictionary(source.getField().getDictionary()));
+        entries.load(dictionary(source.getField().getDictionary(), dictionaries));
       }
       vectors.add(entries == null ? values : entries.decode(values));
     }
     return Batch.of(count, vectors);
   }
 
-  private void addColumn(org.apache.arrow.vector.types.pojo.Field field) {
-    String name = Objects.requireNonNullElse(field.getName(), "");
-    ColumnImporter values = new ColumnImporter(name, field.getType(), workspace);
+  private static ArrowType valueType(
+      org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {
     DictionaryEncoding encoding = field.getDictionary();
-    if (encoding == null) {
-      columns.add(new Column(values, null));
-      boolean nullable = field.isNullable() || values.type().kind() == TypeKind.NULL;
-      fields.add(new Field(name, values.type(), nullable));
-      return;
-    }
-    ColumnImporter entries =
-        new ColumnImporter(name, dictionary(encoding).getField().getType(), workspace);
-    columns.add(new Column(values, new DictionaryImporter(name, entries, workspace)));
-    fields.add(new Field(name, entries.type(), true));
+    return (encoding == null ? field : dictionary(encoding, dictionaries).getField()).getType();
   }
 
-  private FieldVector dictionary(DictionaryEncoding encoding) {
-    return dictionaries.lookup(encoding.getId()).getVector();
+  private static FieldVector dictionary(DictionaryEncoding encoding, DictionaryProvider provider) {
+    return provider.lookup(encoding.getId()).getVector();
   }
 }

@@ -8,6 +8,7 @@ import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
@@ -15,7 +16,6 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.exec.vector.Workspace;
 import java.math.BigInteger;
-import java.time.LocalDate;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -24,9 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Checks and copies the values of one Arrow column. A NULL row becomes zero, or the empty string.
 final class ColumnImporter {
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
-  private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
-  private static final long END_DAY = LocalDate.of(10_000, 1, 1).toEpochDay();
+  private static final long END_DAY = Dates.LAST_DAY + 1;
 
   private final String name;
   private final ArrowType arrowType;
@@ -62,12 +60,12 @@ final class ColumnImporter {
       case ArrowType.FloatingPoint real -> reals(column, real);
       case ArrowType.Decimal decimal -> decimals(column, decimal.getBitWidth() / 8);
       case ArrowType.Date date when date.getUnit() == DateUnit.DAY ->
-          rescaled(column, 4, 1, 1, FIRST_DAY, END_DAY);
-      case ArrowType.Date _ -> rescaled(column, 8, 1, MICROS_PER_DAY / 1000, FIRST_DAY, END_DAY);
+          rescaled(column, 4, 1, 1, Dates.FIRST_DAY, END_DAY);
+      case ArrowType.Date _ -> rescaled(column, 8, 1, Dates.DAY / 1000, Dates.FIRST_DAY, END_DAY);
       case ArrowType.Time time ->
-          micros(column, timeWidth(time.getUnit()), time.getUnit(), 0, MICROS_PER_DAY);
+          micros(column, timeWidth(time.getUnit()), time.getUnit(), 0, Dates.DAY);
       case ArrowType.Timestamp stamp ->
-          micros(column, 8, stamp.getUnit(), FIRST_DAY * MICROS_PER_DAY, END_DAY * MICROS_PER_DAY);
+          micros(column, 8, stamp.getUnit(), Dates.FIRST_DAY * Dates.DAY, END_DAY * Dates.DAY);
       default -> strings.read(column);
     };
   }

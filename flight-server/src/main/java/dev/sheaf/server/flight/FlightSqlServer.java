@@ -1,0 +1,119 @@
+package dev.sheaf.server.flight;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Throwables;
+import com.google.common.base.Ticker;
+import com.google.common.net.InetAddresses;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Certificate;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.node.Node;
+import io.grpc.netty.NettyServerBuilder;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.arrow.flight.FlightServer;
+import org.apache.arrow.flight.Location;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+
+/// A node's Flight SQL port.
+public final class FlightSqlServer implements AutoCloseable {
+  /// The largest message, and so the largest record batch, that a client may send.
+  public static final int MAX_MESSAGE_BYTES = 128 << 20;
+
+  /// What an upload may have under way before it must wait, and likewise a result.
+  private static final int WINDOW_BYTES = 8 << 20;
+
+  private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
+
+  private final FlightServer server;
+
+  private FlightSqlServer(FlightServer server) {
+    this.server = server;
+  }
+
+  /// Starts to listen.
+  ///
+  /// @param port 0 for any that is free
+  /// @param certificate null for plaintext, which only a loopback address may have
+  public static FlightSqlServer start(
+      Node node,
+      RootPassword password,
+      InetAddress address,
+      int port,
+      @Nullable Certificate certificate) {
+    checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
+    String host = InetAddresses.toAddrString(address);
+    Ticker clock = Ticker.systemTicker();
+    Logins logins = new Logins(password, node::openSession, clock);
+    var producer =
+        new StatementProducer(
+            logins,
+            new Tickets(clock),
+            new ServerInfo(version()),
+            node.budget(),
+            new RootAllocator());
+    BufferAllocator uploads =
+        new RootAllocator(new BudgetedAllocations(node.budget()), Long.MAX_VALUE);
+    Location location =
+        certificate == null
+            ? Location.forGrpcInsecure(host, port)
+            : Location.forGrpcTls(host, port);
+    FlightServer.Builder builder =
+        FlightServer.builder(uploads, location, producer)
+            .headerAuthenticator(logins)
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .setMaxHeaderListSize(64 << 10)
+            .backpressureThreshold(WINDOW_BYTES)
+            .transportHint(
+                "grpc.builderConsumer", (Consumer<NettyServerBuilder>) FlightSqlServer::tune);
+    try {
+      if (certificate != null) {
+        builder.useTls(certificate.chain().toFile(), certificate.key().toFile());
+      }
+      return new FlightSqlServer(builder.build().start());
+    } catch (IOException | RuntimeException e) {
+      throw new SheafException(
+          ErrorCode.IO_ERROR,
+          "Cannot listen on %s: %s"
+              .formatted(location.getUri(), Throwables.getRootCause(e).getMessage()),
+          e);
+    }
+  }
+
+  public static String version() {
+    return Objects.requireNonNullElse(
+        FlightSqlServer.class.getPackage().getImplementationVersion(), "unreleased");
+  }
+
+  public int port() {
+    return server.getPort();
+  }
+
+  /// Gives the calls under way three seconds to end, and then cancels them.
+  @Override
+  public void close() {
+    try {
+      server.close();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void tune(NettyServerBuilder grpc) {
+    // Pings find a client that has vanished, whose statement would hold its memory for ever.
+    grpc.flowControlWindow(WINDOW_BYTES)
+        .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+        .keepAliveTimeout(5 * KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+        .permitKeepAliveTime(5, TimeUnit.SECONDS)
+        .permitKeepAliveWithoutCalls(true)
+        .intercept(new UploadGuard());
+  }
+}

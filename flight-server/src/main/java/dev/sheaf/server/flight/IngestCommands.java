@@ -1,0 +1,55 @@
+package dev.sheaf.server.flight;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.statement.IngestMode;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableExistsOption;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableNotExistOption;
+import org.jspecify.annotations.Nullable;
+
+/// Flight SQL's way to say what an ingest does about its table.
+public final class IngestCommands {
+  private IngestCommands() {}
+
+  /// The command that loads a table of `database`, or of the session's own if that is null.
+  public static CommandStatementIngest of(
+      @Nullable String database, String table, IngestMode mode) {
+    var command =
+        CommandStatementIngest.newBuilder()
+            .setTable(table)
+            .setTableDefinitionOptions(options(mode));
+    return (database == null ? command : command.setSchema(database)).build();
+  }
+
+  static IngestMode modeOf(CommandStatementIngest command) {
+    if (command.getTemporary() || command.hasTransactionId() || command.getOptionsCount() > 0) {
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED, "An ingest takes no temporary table, transaction or options");
+    }
+    for (IngestMode mode : IngestMode.values()) {
+      if (options(mode).equals(command.getTableDefinitionOptions())) {
+        return mode;
+      }
+    }
+    throw new SheafException(
+        ErrorCode.INVALID_STATEMENT,
+        "An ingest's mode must be create, append, replace or create_append");
+  }
+
+  private static TableDefinitionOptions options(IngestMode mode) {
+    return TableDefinitionOptions.newBuilder()
+        .setIfNotExist(
+            mode == IngestMode.APPEND
+                ? TableNotExistOption.TABLE_NOT_EXIST_OPTION_FAIL
+                : TableNotExistOption.TABLE_NOT_EXIST_OPTION_CREATE)
+        .setIfExists(
+            switch (mode) {
+              case CREATE -> TableExistsOption.TABLE_EXISTS_OPTION_FAIL;
+              case REPLACE -> TableExistsOption.TABLE_EXISTS_OPTION_REPLACE;
+              case APPEND, CREATE_OR_APPEND -> TableExistsOption.TABLE_EXISTS_OPTION_APPEND;
+            })
+        .build();
+  }
+}

@@ -1,0 +1,271 @@
+package dev.sheaf.server.flight;
+
+import com.google.common.base.Strings;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.statement.Session;
+import dev.sheaf.server.statement.TableListing;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.GetSessionOptionsRequest;
+import org.apache.arrow.flight.GetSessionOptionsResult;
+import org.apache.arrow.flight.NoOpSessionOptionValueVisitor;
+import org.apache.arrow.flight.SessionOptionValueFactory;
+import org.apache.arrow.flight.SetSessionOptionsRequest;
+import org.apache.arrow.flight.SetSessionOptionsResult;
+import org.apache.arrow.flight.Ticket;
+import org.apache.arrow.flight.sql.BasicFlightSqlProducer;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetCrossReference;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetDbSchemas;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetExportedKeys;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetImportedKeys;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetPrimaryKeys;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetSqlInfo;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetTables;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema
+/// in the one catalog.
+abstract class MetadataProducer extends BasicFlightSqlProducer {
+  private static final String TABLE_TYPE = "TABLE";
+  private static final String CATALOG_OPTION = "catalog";
+  private static final String SCHEMA_OPTION = "schema";
+
+  private static final NoOpSessionOptionValueVisitor<String> TEXT =
+      new NoOpSessionOptionValueVisitor<>() {
+        @Override
+        public String visit(String value) {
+          return value;
+        }
+      };
+
+  private final ServerInfo info;
+  private final BufferAllocator allocator;
+
+  MetadataProducer(ServerInfo info, BufferAllocator allocator) {
+    this.info = info;
+    this.allocator = allocator;
+  }
+
+  abstract Session session(CallContext context);
+
+  /// Whether a client's name for a catalog means ours, which Doris calls `internal`.
+  static boolean isOurCatalog(String name) {
+    return name.equalsIgnoreCase(WireSchemas.CATALOG) || name.equalsIgnoreCase("internal");
+  }
+
+  /// The ticket is the request itself, and no location means this connection.
+  @Override
+  protected <T extends Message> List<FlightEndpoint> determineEndpoints(
+      T request, FlightDescriptor descriptor, Schema schema) {
+    return List.of(new FlightEndpoint(new Ticket(Any.pack(request).toByteArray())));
+  }
+
+  @Override
+  public void getStreamSqlInfo(
+      CommandGetSqlInfo command, CallContext context, ServerStreamListener listener) {
+    info.send(
+        command.getInfoList(),
+        listener,
+        () -> send(Schemas.GET_SQL_INFO_SCHEMA, List.of(), listener));
+  }
+
+  @Override
+  public void getStreamCatalogs(CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_CATALOGS_SCHEMA, List.of(row(WireSchemas.CATALOG)), listener);
+  }
+
+  @Override
+  public void getStreamTableTypes(CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_TABLE_TYPES_SCHEMA, List.of(row(TABLE_TYPE)), listener);
+  }
+
+  @Override
+  public void getStreamSchemas(
+      CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
+    List<List<ByteString>> rows =
+        databases(
+                session(context),
+                command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG,
+                command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
+            .map(database -> row(WireSchemas.CATALOG, database))
+            .toList();
+    send(Schemas.GET_SCHEMAS_SCHEMA, rows, listener);
+  }
+
+  @Override
+  public void getStreamTables(
+      CommandGetTables command, CallContext context, ServerStreamListener listener) {
+    Session session = session(context);
+    Predicate<String> name =
+        NamePattern.of(
+            command.hasTableNameFilterPattern() ? command.getTableNameFilterPattern() : "%");
+    boolean wanted =
+        command.getTableTypesCount() == 0 || command.getTableTypesList().contains(TABLE_TYPE);
+    List<List<ByteString>> rows =
+        databases(
+                session,
+                command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG,
+                command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
+            .flatMap(database -> session.tables(database).stream())
+            .filter(table -> wanted && name.test(table.name()))
+            .map(table -> row(table, command.getIncludeSchema()))
+            .toList();
+    send(
+        command.getIncludeSchema()
+            ? Schemas.GET_TABLES_SCHEMA
+            : Schemas.GET_TABLES_SCHEMA_NO_SCHEMA,
+        rows,
+        listener);
+  }
+
+  @Override
+  public FlightInfo getFlightInfoPrimaryKeys(
+      CommandGetPrimaryKeys command, CallContext context, FlightDescriptor descriptor) {
+    return generateFlightInfo(command, descriptor, Schemas.GET_PRIMARY_KEYS_SCHEMA);
+  }
+
+  @Override
+  public FlightInfo getFlightInfoExportedKeys(
+      CommandGetExportedKeys command, CallContext context, FlightDescriptor descriptor) {
+    return generateFlightInfo(command, descriptor, Schemas.GET_EXPORTED_KEYS_SCHEMA);
+  }
+
+  @Override
+  public FlightInfo getFlightInfoImportedKeys(
+      CommandGetImportedKeys command, CallContext context, FlightDescriptor descriptor) {
+    return generateFlightInfo(command, descriptor, Schemas.GET_IMPORTED_KEYS_SCHEMA);
+  }
+
+  @Override
+  public FlightInfo getFlightInfoCrossReference(
+      CommandGetCrossReference command, CallContext context, FlightDescriptor descriptor) {
+    return generateFlightInfo(command, descriptor, Schemas.GET_CROSS_REFERENCE_SCHEMA);
+  }
+
+  /// A Duplicate Key table's key only orders its rows, so no table has a primary or foreign key.
+  @Override
+  public void getStreamPrimaryKeys(
+      CommandGetPrimaryKeys command, CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_PRIMARY_KEYS_SCHEMA, List.of(), listener);
+  }
+
+  @Override
+  public void getStreamExportedKeys(
+      CommandGetExportedKeys command, CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_EXPORTED_KEYS_SCHEMA, List.of(), listener);
+  }
+
+  @Override
+  public void getStreamImportedKeys(
+      CommandGetImportedKeys command, CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_IMPORTED_KEYS_SCHEMA, List.of(), listener);
+  }
+
+  @Override
+  public void getStreamCrossReference(
+      CommandGetCrossReference command, CallContext context, ServerStreamListener listener) {
+    send(Schemas.GET_CROSS_REFERENCE_SCHEMA, List.of(), listener);
+  }
+
+  @Override
+  public void getSessionOptions(
+      GetSessionOptionsRequest request,
+      CallContext context,
+      StreamListener<GetSessionOptionsResult> listener) {
+    reply(
+        listener,
+        new GetSessionOptionsResult(
+            Map.of(
+                CATALOG_OPTION,
+                SessionOptionValueFactory.makeSessionOptionValue(WireSchemas.CATALOG),
+                SCHEMA_OPTION,
+                SessionOptionValueFactory.makeSessionOptionValue(session(context).database()))));
+  }
+
+  @Override
+  public void setSessionOptions(
+      SetSessionOptionsRequest request,
+      CallContext context,
+      StreamListener<SetSessionOptionsResult> listener) {
+    Map<String, SetSessionOptionsResult.Error> errors = new HashMap<>();
+    for (var option : request.getSessionOptions().entrySet()) {
+      String value = Strings.nullToEmpty(option.getValue().acceptVisitor(TEXT));
+      switch (option.getKey()) {
+        case SCHEMA_OPTION -> session(context).use(value);
+        case CATALOG_OPTION -> requireOurCatalog(value);
+        default ->
+            errors.put(
+                option.getKey(),
+                new SetSessionOptionsResult.Error(SetSessionOptionsResult.ErrorValue.INVALID_NAME));
+      }
+    }
+    reply(listener, new SetSessionOptionsResult(errors));
+  }
+
+  @Override
+  public final void close() {}
+
+  static void requireOurCatalog(String name) {
+    if (!isOurCatalog(name)) {
+      throw new SheafException(
+          ErrorCode.NOT_FOUND,
+          "There is no catalog '%s'; the only one is %s, and a database is a schema in it"
+              .formatted(name, WireSchemas.CATALOG));
+    }
+  }
+
+  static <T> void reply(StreamListener<T> listener, T answer) {
+    listener.onNext(answer);
+    listener.onCompleted();
+  }
+
+  private static Stream<String> databases(Session session, String catalog, String pattern) {
+    return isOurCatalog(catalog)
+        ? session.databases().stream().filter(NamePattern.of(pattern))
+        : Stream.empty();
+  }
+
+  private static List<ByteString> row(TableListing table, boolean withSchema) {
+    List<ByteString> row =
+        new ArrayList<>(row(WireSchemas.CATALOG, table.database(), table.name(), TABLE_TYPE));
+    if (withSchema) {
+      row.add(WireSchemas.serialize(WireSchemas.ofTable(table)));
+    }
+    return row;
+  }
+
+  private static List<ByteString> row(String... texts) {
+    return Stream.of(texts).map(ByteString::copyFromUtf8).toList();
+  }
+
+  /// Always one batch, even of no rows: ADBC reads no further, and takes none for a failure.
+  private void send(Schema schema, List<List<ByteString>> rows, ServerStreamListener listener) {
+    try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator)) {
+      root.allocateNew();
+      for (int row = 0; row < rows.size(); row++) {
+        for (int column = 0; column < schema.getFields().size(); column++) {
+          ((BaseVariableWidthVector) root.getVector(column))
+              .setSafe(row, rows.get(row).get(column).toByteArray());
+        }
+      }
+      root.setRowCount(rows.size());
+      listener.start(root);
+      listener.putNext();
+      listener.completed();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package dev.sheaf.server.flight;
+
+import dev.sheaf.exec.error.ErrorCode;
+import io.grpc.ForwardingServerCallListener;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.ServerInterceptor;
+import io.grpc.Status;
+import java.lang.reflect.Method;
+import java.util.function.Supplier;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flight.impl.FlightServiceGrpc;
+import org.apache.arrow.vector.ipc.message.MessageMetadataResult;
+import org.jspecify.annotations.Nullable;
+
+/// Refuses the uploads that Arrow's reader mishandles. It would wait for ever for a descriptor that
+/// never comes, and would take a dictionary's delta for the whole dictionary, so storing wrong
+/// values. Its message class is not public, hence the reflection.
+final class UploadGuard implements ServerInterceptor {
+  private static final String DO_PUT = FlightServiceGrpc.getDoPutMethod().getFullMethodName();
+  private static final Method DESCRIPTOR = accessor("getDescriptor");
+  private static final Method METADATA = accessor("asSchemaMessage");
+  private static final Method CLOSE = accessor("close");
+
+  @Override
+  public <Q, A> ServerCall.Listener<Q> interceptCall(
+      ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+    if (!call.getMethodDescriptor().getFullMethodName().equals(DO_PUT)) {
+      return next.startCall(call, headers);
+    }
+    call.request(1);
+    return new GuardedUpload<>(call, () -> next.startCall(call, headers));
+  }
+
+  /// Starts the call's handler only once the descriptor has come.
+  private static final class GuardedUpload<Q> extends ForwardingServerCallListener<Q> {
+    private final ServerCall<Q, ?> call;
+    private final Supplier<ServerCall.Listener<Q>> start;
+    private ServerCall.Listener<Q> handler = new ServerCall.Listener<>() {};
+    private boolean started;
+    private boolean refused;
+
+    GuardedUpload(ServerCall<Q, ?> call, Supplier<ServerCall.Listener<Q>> start) {
+      this.call = call;
+      this.start = start;
+    }
+
+    @Override
+    protected ServerCall.Listener<Q> delegate() {
+      return handler;
+    }
+
+    @Override
+    public void onMessage(Q message) {
+      if (!started && !refused && invoke(DESCRIPTOR, message) != null) {
+        handler = start.get();
+        started = true;
+      }
+      if (!started) {
+        refuse("The upload does not start with a descriptor");
+      } else if (isDelta(message)) {
+        refuse("Dictionary deltas are not supported; send each dictionary whole");
+      }
+      if (refused) {
+        invoke(CLOSE, message);
+      } else {
+        handler.onMessage(message);
+      }
+    }
+
+    @Override
+    public void onHalfClose() {
+      if (!started) {
+        refuse("The upload is empty, without even a schema; send a batch, even one of no rows");
+      }
+      if (!refused) {
+        handler.onHalfClose();
+      }
+    }
+
+    private void refuse(String problem) {
+      if (!refused) {
+        refused = true;
+        String message = ErrorCode.INVALID_INPUT + ": " + problem;
+        call.close(Status.INVALID_ARGUMENT.withDescription(message), new Metadata());
+        handler.onCancel();
+        handler = new ServerCall.Listener<>() {};
+      }
+    }
+  }
+
+  private static boolean isDelta(Object message) {
+    return invoke(METADATA, message) instanceof MessageMetadataResult metadata
+        && metadata.headerType() == MessageHeader.DictionaryBatch
+        && ((DictionaryBatch) metadata.getMessage().header(new DictionaryBatch())).isDelta();
+  }
+
+  private static @Nullable Object invoke(Method method, Object message) {
+    try {
+      return method.invoke(message);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(method.toString(), e);
+    }
+  }
+
+  private static Method accessor(String name) {
+    try {
+      Method method = Class.forName("org.apache.arrow.flight.ArrowMessage").getMethod(name);
+      method.setAccessible(true);
+      return method;
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+}

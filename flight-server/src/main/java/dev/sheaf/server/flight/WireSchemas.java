@@ -1,0 +1,84 @@
+package dev.sheaf.server.flight;
+
+import com.google.protobuf.ByteString;
+import dev.sheaf.exec.arrow.ArrowTypes;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.server.statement.TableListing;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/// The Arrow schemas that describe results, tables and parameters to a client.
+final class WireSchemas {
+  static final String CATALOG = "default_catalog";
+
+  private WireSchemas() {}
+
+  static Schema ofResult(List<Field> fields) {
+    return schema(fields, field -> describe(field.type()));
+  }
+
+  static Schema ofTable(TableListing table) {
+    return schema(
+        table.fields(),
+        field ->
+            describe(field.type())
+                .catalogName(CATALOG)
+                .schemaName(table.database())
+                .tableName(table.name())
+                .typeName(field.type().kind().name())
+                .isAutoIncrement(false));
+  }
+
+  static Schema ofParameters(List<DataType> types) {
+    return new Schema(
+        IntStream.range(0, types.size())
+            .mapToObj(
+                i ->
+                    org.apache.arrow.vector.types.pojo.Field.nullable(
+                        "parameter_" + (i + 1), parameterType(types.get(i))))
+            .toList());
+  }
+
+  static ByteString serialize(Schema schema) {
+    return ByteString.copyFrom(schema.serializeAsMessage());
+  }
+
+  /// JDBC forces a value into the declared type without a check, so numbers are declared wide and
+  /// checked here. It writes times as milliseconds whatever the unit.
+  private static ArrowType parameterType(DataType type) {
+    return switch (type.kind()) {
+      case NULL -> ArrowTypes.toArrow(DataType.VARCHAR);
+      case TINYINT, SMALLINT, INT, BIGINT -> ArrowTypes.toArrow(DataType.BIGINT);
+      case FLOAT, DOUBLE -> ArrowTypes.toArrow(DataType.DOUBLE);
+      case DECIMAL ->
+          ArrowTypes.toArrow(DataType.decimal(DataType.MAX_DECIMAL_DIGITS, type.scale()));
+      case DATETIME -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, null);
+      case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
+      case TIME -> new ArrowType.Time(TimeUnit.MILLISECOND, Integer.SIZE);
+      case BOOLEAN, CHAR, VARCHAR, VARBINARY, DATE -> ArrowTypes.toArrow(type);
+    };
+  }
+
+  /// JDBC takes a column's precision and scale from here, not from its Arrow type.
+  private static FlightSqlColumnMetadata.Builder describe(DataType type) {
+    FlightSqlColumnMetadata.Builder metadata = new FlightSqlColumnMetadata.Builder();
+    if (type.precision() > 0) {
+      metadata.precision(type.precision());
+    }
+    return type.isDecimal() ? metadata.scale(type.scale()) : metadata;
+  }
+
+  private static Schema schema(
+      List<Field> fields, Function<Field, FlightSqlColumnMetadata.Builder> metadata) {
+    return new Schema(
+        fields.stream()
+            .map(field -> ArrowTypes.toArrow(field, metadata.apply(field).build().getMetadataMap()))
+            .toList());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sheaf.server.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RootPasswordTest {
+  @TempDir Path data;
+
+  @Test
+  void aGeneratedPasswordIsForItsOwnerOnlyAndLasts() throws IOException {
+    AccessFolder folder = new AccessFolder(data);
+    RootPassword.open(folder, null);
+    String password = RootPassword.generated(folder).orElseThrow();
+
+    assertThat(Files.getPosixFilePermissions(RootPassword.generatedFile(folder)))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    RootPassword reopened = RootPassword.open(folder, "too late");
+    assertThat(reopened.accepts("root", password)).isTrue();
+    assertThat(reopened.accepts("admin", password)).isFalse();
+    assertThat(reopened.accepts("root", "too late")).isFalse();
+    assertThat(reopened.accepts("root", "")).isFalse();
+  }
+
+  @Test
+  void aChosenPasswordIsKeptOnlyAsAHash() {
+    AccessFolder folder = new AccessFolder(data);
+    RootPassword.open(folder, "sésame");
+
+    assertThat(RootPassword.generated(folder)).isEmpty();
+    String stored = folder.read("root.password-hash").orElseThrow();
+    assertThat(stored).startsWith("pbkdf2-sha256:600000:").doesNotContain("same");
+    RootPassword reopened = RootPassword.open(folder, "another");
+    assertThat(reopened.accepts("root", "another")).isFalse();
+    assertThat(reopened.accepts("root", "sésame\0")).isFalse();
+    assertThat(reopened.accepts("root", "sésame")).isTrue();
+    assertThat(reopened.accepts("root", "sesame")).isFalse();
+
+    folder.write("root.password-hash", stored.replace("600000", "1"));
+    assertThatThrownBy(() -> RootPassword.open(folder, null))
+        .hasMessageContaining("root.password-hash is damaged");
+  }
+
+  @Test
+  void anEmptiedFileDoesNotMakeAnEmptyPassword() {
+    AccessFolder folder = new AccessFolder(data);
+    folder.write("root.password", "\n");
+    assertThatThrownBy(() -> RootPassword.open(folder, null)).hasMessageContaining("is damaged");
+  }
+}
