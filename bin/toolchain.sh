@@ -75,6 +75,8 @@ launch() {
   shift
   find_jdk
   build "$module"
+  # Without a locale the JVM reads arguments and file names as ASCII, and loses the rest.
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   # Huge pages for off-heap memory, where the kernel gives them on request.
   export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
   exec "$JAVA_HOME/bin/java" "@$root/bin/jvm.options" -Dsheaf.root="$root" \

@@ -7,6 +7,7 @@ import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.value.Dates;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +15,6 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -58,9 +58,8 @@ public final class EventGenerator {
           new Field("revenue", DataType.decimal(10, 2), false));
   public static final Schema SCHEMA = ArrowTypes.toArrow(FIELDS);
 
-  private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
-  private static final long START = FIRST_DAY.toEpochDay() * MICROS_PER_DAY;
-  private static final long SPAN = DAYS * MICROS_PER_DAY;
+  private static final long START = FIRST_DAY.toEpochDay() * Dates.DAY;
+  private static final long SPAN = DAYS * Dates.DAY;
   private static final int PURCHASE = EVENT_TYPES.indexOf("purchase");
 
   /// A row's independent random numbers.

@@ -1,0 +1,227 @@
+package dev.sheaf.server.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Enums;
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import com.google.protobuf.Any;
+import com.google.protobuf.Message;
+import dev.sheaf.exec.arrow.ArrowImporter;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.server.flight.IngestCommands;
+import dev.sheaf.server.statement.IngestMode;
+import io.grpc.Context;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.arrow.flight.CallOption;
+import org.apache.arrow.flight.FlightClient;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightRuntimeException;
+import org.apache.arrow.flight.FlightStatusCode;
+import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/// The command line's Flight SQL client. Every method fails with a [SheafException].
+final class Connection implements AutoCloseable {
+  private static final Pattern CODED_MESSAGE = Pattern.compile("(?s)([A-Z_]+): (.*)");
+
+  private final URI url;
+  private final BufferAllocator allocator;
+  private final FlightClient flight;
+  private final FlightSqlClient sql;
+  private final CallOption login;
+  private final Runnable afterClose;
+  private final MemoryBudget budget = new MemoryBudget(Long.MAX_VALUE);
+
+  private Connection(
+      URI url,
+      BufferAllocator allocator,
+      FlightClient flight,
+      CallOption login,
+      Runnable afterClose) {
+    this.url = url;
+    this.allocator = allocator;
+    this.flight = flight;
+    this.sql = new FlightSqlClient(flight);
+    this.login = login;
+    this.afterClose = afterClose;
+  }
+
+  static Connection open(Address address, String user, String password, Runnable afterClose) {
+    BufferAllocator allocator = new RootAllocator();
+    FlightClient.Builder builder = FlightClient.builder(allocator, address.toLocation());
+    Path certificate = address.certificate();
+    try (InputStream trusted = certificate == null ? null : Files.newInputStream(certificate)) {
+      FlightClient flight =
+          (trusted == null ? builder : builder.trustedCertificates(trusted)).build();
+      CallOption login = flight.authenticateBasicToken(user, password).orElseThrow();
+      return new Connection(address.url(), allocator, flight, login, afterClose);
+    } catch (IOException | RuntimeException e) {
+      throw translate(e, address.url());
+    }
+  }
+
+  BufferAllocator allocator() {
+    return allocator;
+  }
+
+  /// Memory for the command's own work, which the caller closes.
+  Workspace newWorkspace() {
+    return new Workspace(budget.newScope(), Kernels.PLAIN);
+  }
+
+  /// Runs any statement, and passes a query's result to `printer`.
+  Outcome execute(String statement, ResultPrinter printer) {
+    return call(
+        () -> {
+          Stopwatch clock = Stopwatch.createStarted();
+          FlightInfo info = sql.execute(statement, login);
+          boolean isQuery = !info.getEndpoints().isEmpty();
+          long rows = isQuery ? fetch(info, printer) : info.getRecords();
+          Outcome outcome = new Outcome(isQuery, rows, clock.elapsed());
+          if (isQuery) {
+            printer.finish();
+          }
+          return outcome;
+        });
+  }
+
+  /// @param rows those that a query returned, or another statement wrote
+  record Outcome(boolean isQuery, long rows, Duration elapsed) {}
+
+  /// A small result, as text.
+  List<List<String>> query(String statement) {
+    List<List<String>> rows = new ArrayList<>();
+    execute(statement, cells -> rows.add(cells.stream().map(String::valueOf).toList()));
+    return rows;
+  }
+
+  /// A table's columns, or nothing if there is no such table.
+  Optional<List<Field>> describe(TableName table) {
+    try {
+      Schema schema =
+          call(() -> sql.getExecuteSchema("SELECT * FROM " + table.toSql(), login).getSchema());
+      return Optional.of(
+          ArrowImporter.fields(schema, new DictionaryProvider.MapDictionaryProvider()));
+    } catch (SheafException e) {
+      if (e.code() == ErrorCode.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  /// Loads rows as one write, which has no effect unless `rows` returns.
+  ///
+  /// @param rows fills `root` any number of times, and runs its argument after each
+  /// @return the rows written
+  long ingest(TableName table, IngestMode mode, VectorSchemaRoot root, Consumer<Runnable> rows) {
+    Message command = IngestCommands.of(table.database(), table.name(), mode);
+    FlightDescriptor descriptor = FlightDescriptor.command(Any.pack(command).toByteArray());
+    return call(
+        () -> {
+          IngestCall ingest = new IngestCall();
+          return ingest.run(flight.startPut(descriptor, root, ingest, login), rows);
+        });
+  }
+
+  @Override
+  public void close() {
+    try {
+      flight.close();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    } finally {
+      afterClose.run();
+    }
+  }
+
+  @SuppressWarnings("try") // FlightStream's close may throw anything.
+  private long fetch(FlightInfo info, ResultPrinter printer) throws Exception {
+    Workspace workspace = newWorkspace();
+    try (MemoryScope _ = workspace.memory();
+        FlightStream stream = sql.getStream(info.getEndpoints().getFirst().getTicket(), login)) {
+      ArrowImporter importer = new ArrowImporter(stream.getSchema(), workspace);
+      // A query that fails at once prints nothing but its error.
+      boolean hasRows = stream.next();
+      printer.start(importer.fields());
+      long rows = 0;
+      for (; hasRows; hasRows = stream.next()) {
+        importer.read(stream.getRoot(), batch -> print(batch, importer.fields(), printer));
+        rows += stream.getRoot().getRowCount();
+      }
+      return rows;
+    }
+  }
+
+  private static void print(Batch batch, List<Field> fields, ResultPrinter printer) {
+    for (int row = 0; row < batch.rows(); row++) {
+      List<@Nullable String> cells = new ArrayList<>(fields.size());
+      for (int column = 0; column < fields.size(); column++) {
+        Value value = batch.column(column).get(row);
+        cells.add(value.isNull() ? null : ValueText.format(value, fields.get(column).type()));
+      }
+      printer.row(cells);
+    }
+    printer.flush();
+  }
+
+  private <T> T call(Callable<T> call) {
+    try {
+      return call.call();
+    } catch (Exception e) {
+      throw translate(e, url);
+    }
+  }
+
+  private static SheafException translate(Throwable failure, URI url) {
+    if (failure instanceof CompletionException) {
+      return translate(requireNonNull(failure.getCause()), url);
+    }
+    if (!(failure instanceof FlightRuntimeException flight)) {
+      return SheafException.from(failure);
+    }
+    Matcher coded = CODED_MESSAGE.matcher(Strings.nullToEmpty(flight.status().description()));
+    if (coded.matches() && Enums.getIfPresent(ErrorCode.class, coded.group(1)).isPresent()) {
+      return new SheafException(ErrorCode.valueOf(coded.group(1)), coded.group(2), flight);
+    }
+    if (flight.status().code() == FlightStatusCode.CANCELLED && Context.current().isCancelled()) {
+      return new SheafException(ErrorCode.CANCELLED, "The statement was cancelled", flight);
+    }
+    return new SheafException(
+        ErrorCode.UNAVAILABLE,
+        "The connection to %s failed: %s"
+            .formatted(url, Throwables.getRootCause(flight).getMessage()),
+        flight);
+  }
+}

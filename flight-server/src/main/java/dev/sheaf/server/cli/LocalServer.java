@@ -1,0 +1,71 @@
+package dev.sheaf.server.cli;
+
+import dev.sheaf.server.access.AccessFolder;
+import dev.sheaf.server.access.Certificate;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.flight.FlightSqlServer;
+import dev.sheaf.server.node.Node;
+import dev.sheaf.server.node.NodeConfig;
+import java.net.InetAddress;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+
+/// A node in this process with its Flight SQL port: all of `server`, and what the other commands
+/// connect to when no server holds their folder.
+final class LocalServer implements AutoCloseable {
+  private final Node node;
+  private final FlightSqlServer flight;
+  private final AccessFolder access;
+  private final Address address;
+
+  private LocalServer(Node node, FlightSqlServer flight, AccessFolder access, Address address) {
+    this.node = node;
+    this.flight = flight;
+    this.access = access;
+    this.address = address;
+  }
+
+  /// @param given the certificate to serve, or null to make one if the address is not loopback
+  /// @throws FolderInUseException if another node holds the folder
+  static LocalServer start(NodeConfig config, String host, int port, @Nullable Certificate given) {
+    InetAddress listen = Hosts.resolve(host);
+    Node node = Node.start(config);
+    try {
+      Logs.moveTo(config.dataFolder());
+      AccessFolder access = new AccessFolder(config.dataFolder());
+      Address.withdraw(access);
+      RootPassword password = RootPassword.open(access, NodeOptions.password().orElse(null));
+      Certificate certificate =
+          given != null || listen.isLoopbackAddress()
+              ? given
+              : Certificate.generated(access, Hosts.namesOfThisMachine(host));
+      FlightSqlServer flight = FlightSqlServer.start(node, password, listen, port, certificate);
+      URI url =
+          Address.url(
+              certificate != null, listen.isAnyLocalAddress() ? "localhost" : host, flight.port());
+      return new LocalServer(
+          node, flight, access, new Address(url, certificate == null ? null : certificate.chain()));
+    } catch (RuntimeException e) {
+      node.close();
+      throw e;
+    }
+  }
+
+  Address address() {
+    return address;
+  }
+
+  /// Marks the start of a long life: other commands on this folder now connect here. Background
+  /// work that would not pay off within a single command belongs here too.
+  void stay() {
+    address.publish(access);
+  }
+
+  @Override
+  public void close() {
+    try (node;
+        flight) {
+      Address.withdraw(access);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.sheaf.server.cli;
+
+import com.google.common.base.Strings;
+import com.sun.management.OperatingSystemMXBean;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.node.NodeConfig;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/// The options of a node that runs in this process.
+final class NodeOptions {
+  static final Path DEFAULT_FOLDER = Path.of("sheaf-data");
+  static final String PASSWORD_VARIABLE = "SHEAF_PASSWORD";
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data folder (default: ./sheaf-data).")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = Size.class,
+      description =
+          "The budget of queries, loads and caches, such as 8g (default: 60%% of memory).")
+  private @Nullable Long memory;
+
+  @Option(
+      names = "--files",
+      paramLabel = "DIR",
+      description = "The one folder that FILES(...) may read (default: none).")
+  private @Nullable Path files;
+
+  static Optional<String> password() {
+    return Optional.ofNullable(Strings.emptyToNull(System.getenv(PASSWORD_VARIABLE)));
+  }
+
+  boolean isAnyGiven() {
+    return data != null || memory != null || files != null;
+  }
+
+  Path dataFolder() {
+    return Objects.requireNonNullElse(data, DEFAULT_FOLDER);
+  }
+
+  NodeConfig toConfig() {
+    if (files != null && !Files.isDirectory(files)) {
+      throw new SheafException(
+          ErrorCode.NOT_FOUND, "--files names " + files + ", which is not a folder");
+    }
+    // In a container, this is the container's limit.
+    long machine =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    return NodeConfig.of(dataFolder())
+        .withMemory(memory == null ? machine / 10 * 6 : memory)
+        .withFilesFolder(files);
+  }
+
+  /// `bin/sheaf` reads the same form, to size the heap.
+  static final class Size implements CommandLine.ITypeConverter<Long> {
+    private static final Pattern FORM = Pattern.compile("(?i)(\\d{1,9})([mg])b?");
+    private static final long LEAST = 64 << 20;
+
+    @Override
+    public Long convert(String text) {
+      Matcher size = FORM.matcher(text);
+      long bytes =
+          size.matches()
+              ? Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("g") ? 30 : 20)
+              : 0;
+      if (bytes < LEAST) {
+        throw new CommandLine.TypeConversionException(
+            "'" + text + "' is not a size of at least 64m, such as 512m or 8g");
+      }
+      return bytes;
+    }
+  }
+}
