@@ -1,0 +1,66 @@
+"""Runs the real bin/sheaf."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+SHEAF = ROOT / "bin" / "sheaf"
+PASSWORD = "open: sesame"
+
+
+def environment(password: str | None = PASSWORD) -> dict[str, str]:
+    variables = {name: value for name, value in os.environ.items() if name != "SHEAF_PASSWORD"}
+    return variables if password is None else {**variables, "SHEAF_PASSWORD": password}
+
+
+def run(
+    *command: str | Path, stdin: str = "", password: str | None = PASSWORD, cwd: Path | None = None
+) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env=environment(password),
+        cwd=cwd,
+    )
+
+
+def output(*command: str | Path, stdin: str = "", password: str | None = PASSWORD) -> str:
+    """What a command prints, which must succeed without a word on standard error."""
+    result = run(*command, stdin=stdin, password=password)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen[str]
+    data: Path
+    url: str
+    banner: str
+
+
+@contextmanager
+def serve(data: Path, *options: str | Path, password: str | None = PASSWORD) -> Iterator[Server]:
+    command = [SHEAF, "server", "--data", data, "--port", "0", "--memory", "1g", *options]
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8", env=environment(password)
+    ) as process:
+        try:
+            assert process.stdout
+            banner = ""
+            for line in process.stdout:
+                banner += line
+                if "Warnings" in line:
+                    break
+            url = re.search(r"grpc\S*://\S+", banner)
+            assert url, banner
+            yield Server(process, data, url.group(), banner)
+        finally:
+            process.kill()
