@@ -53,10 +53,15 @@ is_built() {
 build() {
   local output
   is_built "$1" && return
-  echo "Building Sheaf; this takes a minute or two the first time..." >&2
-  output=$(maven --quiet --projects "$1" --also-make -Dmaven.test.skip=true package 2>&1) ||
-    die "$output"
-  touch "$root/$1/target/classpath"
+  {
+    # Commands that start together must not build at once. macOS has no flock.
+    if command -v flock >/dev/null; then flock 9; fi
+    is_built "$1" && return
+    echo "Building Sheaf; this takes a minute or two the first time..." >&2
+    output=$(maven --quiet --projects "$1" --also-make -Dmaven.test.skip=true package 2>&1) ||
+      die "$output"
+    touch "$root/$1/target/classpath"
+  } 9<"$root/pom.xml"
 }
 
 # The JVM has no flag that silences its notice about the Vector API.
