@@ -136,7 +136,7 @@ public final class Coercions {
     return type.isNumeric() || type.kind() == TypeKind.BOOLEAN;
   }
 
-  private static boolean hasDate(DataType type) {
+  public static boolean hasDate(DataType type) {
     return switch (type.kind()) {
       case DATE, DATETIME, TIMESTAMPTZ -> true;
       default -> false;

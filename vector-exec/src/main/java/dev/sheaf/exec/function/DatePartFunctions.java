@@ -106,6 +106,7 @@ final class DatePartFunctions {
   @Scalar(
       name = "hour",
       type = {OF_DATETIME, OF_TIME},
+      range = {0, 23},
       doc = "The hour, 0 to 23.")
   static long hour(long time) {
     return (time - Dates.FIRST_MICROS) / Dates.HOUR % 24;
