@@ -70,4 +70,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A full run of the tests tries the kernels again, on the narrowest SIMD registers. -->
+    <profile>
+      <id>narrow-registers</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>narrow-registers</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <argLine>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:MaxVectorSize=16</argLine>
+                  <includes>
+                    <include>**/*KernelsTest.java</include>
+                  </includes>
+                  <reportNameSuffix>narrow-registers</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

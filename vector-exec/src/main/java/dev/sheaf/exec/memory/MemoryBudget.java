@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 /// the caches shrink; only then is a request refused.
 public final class MemoryBudget implements AutoCloseable {
   private static final long SMALLEST_BLOCK = 256;
+
+  /// More than any machine has. Larger sizes would overflow as they are rounded up.
+  private static final long LARGEST_BLOCK = 1L << 62;
+
   private static final int CACHE_LINE = 64;
 
   private final long limit;
@@ -105,7 +109,7 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   private synchronized boolean tryReserve(long bytes) {
-    if (usedBytes + bytes > limit) {
+    if (bytes > limit - usedBytes) {
       return false;
     }
     usedBytes += bytes;
@@ -140,7 +144,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   /// Four sizes to each doubling: at most a fifth of a block is wasted.
   private static long sizeClass(long bytes) {
-    long size = Math.max(bytes, SMALLEST_BLOCK);
+    long size = Math.clamp(bytes, SMALLEST_BLOCK, LARGEST_BLOCK);
     long step = Long.highestOneBit(size) / 4;
     return (size + step - 1) & -step;
   }

@@ -34,15 +34,21 @@ public final class MemoryScope implements AutoCloseable {
   public void reserve(long bytes) {
     budget.reserve(bytes);
     synchronized (this) {
+      if (closed) {
+        budget.unreserve(bytes);
+        throw new IllegalStateException("Memory was asked of a closed scope");
+      }
       reservedBytes += bytes;
       hold(bytes);
     }
   }
 
   public synchronized void unreserve(long bytes) {
-    budget.unreserve(bytes);
-    reservedBytes -= bytes;
-    hold(-bytes);
+    if (!closed) {
+      budget.unreserve(bytes);
+      reservedBytes -= bytes;
+      hold(-bytes);
+    }
   }
 
   /// Runs `cleanup` when the scope closes, in reverse order of registration.
@@ -61,9 +67,21 @@ public final class MemoryScope implements AutoCloseable {
   /// No thread may still be using the scope's memory.
   @Override
   public synchronized void close() {
-    while (!cleanups.isEmpty()) {
-      cleanups.pop().run();
+    try {
+      while (!cleanups.isEmpty()) {
+        cleanups.pop().run();
+      }
+    } finally {
+      // A cleanup that fails must not keep the others from running, or the memory from returning.
+      if (cleanups.isEmpty()) {
+        releaseAll();
+      } else {
+        close();
+      }
     }
+  }
+
+  private void releaseAll() {
     closed = true;
     blocks.forEach(budget::release);
     blocks.clear();

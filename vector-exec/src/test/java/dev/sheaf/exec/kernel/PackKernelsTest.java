@@ -1,0 +1,64 @@
+package dev.sheaf.exec.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.testing.SampledTest;
+import dev.sheaf.exec.testing.Samples;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import net.jqwik.api.Example;
+
+class PackKernelsTest extends SampledTest {
+  @Example
+  void everyBitWidthHasTheDocumentedLayoutAndUnpacks() {
+    Samples samples = samples(1);
+    for (int width = 1; width <= 8; width *= 2) {
+      for (int bits = 1; bits <= 8 * width; bits++) {
+        check(samples, width, bits, 1 + bits % 3);
+      }
+    }
+  }
+
+  private static void check(Samples samples, int width, int bits, int blocks) {
+    long[] values =
+        samples.random.longs(blocks * 512L).map(value -> value >>> (64 - bits)).toArray();
+    long source = samples.write(values, width);
+    int packedBytes = blocks * PlainPackKernels.blockBytes(bits);
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long packed = samples.allocate(packedBytes);
+      long unpacked = samples.allocate((long) values.length * width);
+
+      kernels.pack().pack(source, width, bits, blocks, packed);
+      kernels.pack().unpack(packed, width, bits, blocks, unpacked);
+
+      assertThat(BitSet.valueOf(Memory.toArray(packed, packedBytes)))
+          .as("%d bits of %d bytes", bits, width)
+          .isEqualTo(layout(values, width, bits));
+      assertThat(Samples.read(unpacked, width, values.length))
+          .isEqualTo(Samples.read(source, width, values.length));
+      assertThat(
+              IntStream.range(0, values.length)
+                  .mapToLong(i -> PlainPackKernels.get(packed, width, bits, i))
+                  .toArray())
+          .isEqualTo(values);
+    }
+  }
+
+  /// The layout, a bit at a time.
+  private static BitSet layout(long[] values, int width, int bits) {
+    int laneBits = 8 * width;
+    int lanes = 512 / laneBits;
+    BitSet packed = new BitSet();
+    for (int i = 0; i < values.length; i++) {
+      for (int bit = 0; bit < bits; bit++) {
+        int inLane = i % 512 / lanes * bits + bit;
+        int row = i / 512 * bits + inLane / laneBits;
+        packed.set(
+            512 * row + i % lanes * laneBits + inLane % laneBits, (values[i] >>> bit & 1) == 1);
+      }
+    }
+    return packed;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.sheaf.exec.kernel;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.exec.testing.SampledTest;
+import dev.sheaf.exec.testing.Samples;
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class ReduceKernelsTest extends SampledTest {
+  private static final List<PlainReduceKernels> TWINS =
+      List.of(Kernels.PLAIN.reduce(), Kernels.SIMD.reduce());
+
+  @Property(seed = "1")
+  void sumMinAndMax(@ForAll long seed) {
+    Samples samples = samples(seed);
+    int width = samples.width();
+    // One value stands out, so that missing any row would show.
+    long[] values = samples.random.longs(1 + samples.length(), -9, 9).toArray();
+    values[
+            samples.random.nextBoolean()
+                ? values.length - 1
+                : samples.random.nextInt(values.length)] =
+        samples.integer(width);
+    assertFolds(samples, values, width);
+    assertFolds(samples, samples.integers(width, values.length), width);
+  }
+
+  @Example
+  void longRunsOfExtremesDoNotOverflowTheLanes() {
+    for (int width = 1; width <= 4; width *= 2) {
+      long[] values = new long[140_001];
+      Arrays.fill(values, -1L << (8 * width - 1));
+      assertFolds(samples(0), values, width);
+    }
+  }
+
+  @Property(seed = "1")
+  void sumReals(@ForAll long seed) {
+    Samples samples = samples(seed);
+    // Quarters add exactly, in any order.
+    long[] quarters = samples.integers(4, samples.length());
+    long[] bits = Arrays.stream(quarters).map(n -> Double.doubleToLongBits(n / 4.0)).toArray();
+    for (PlainReduceKernels kernels : TWINS) {
+      assertThat(kernels.sumReals(samples.write(bits, 8), bits.length))
+          .isEqualTo(Arrays.stream(quarters).sum() / 4.0);
+    }
+  }
+
+  private static void assertFolds(Samples samples, long[] values, int width) {
+    long address = samples.write(values, width);
+    LongSummaryStatistics model = Arrays.stream(values).summaryStatistics();
+    for (PlainReduceKernels kernels : TWINS) {
+      assertThat(kernels.sum(address, width, values.length)).isEqualTo(model.getSum());
+      assertThat(kernels.min(address, width, values.length)).isEqualTo(model.getMin());
+      assertThat(kernels.max(address, width, values.length)).isEqualTo(model.getMax());
+    }
+  }
+}
