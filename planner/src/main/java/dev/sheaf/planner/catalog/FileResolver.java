@@ -4,6 +4,6 @@ import java.util.Map;
 
 /// Finds the files of a `FILES(...)` call, and their columns.
 public interface FileResolver {
-  /// @param properties the call's arguments, by lower-case key; `path` is always there
+  /// The call's arguments come by lower-case key, and `path` is always among them.
   ExternalTable resolve(Map<String, String> properties);
 }

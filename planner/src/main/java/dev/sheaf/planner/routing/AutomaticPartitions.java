@@ -1,5 +1,6 @@
 package dev.sheaf.planner.routing;
 
+import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
@@ -8,8 +9,6 @@ import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.planner.catalog.Times;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -40,13 +39,9 @@ final class AutomaticPartitions {
           "p_null", new PartitionKeys.Between(List.of(), List.of(BEFORE_ALL_TIMES)), buckets);
     }
     DataType type = table.column(scheme.columnId()).type();
-    LocalDateTime start = scheme.unit().floor(Times.toCalendar(value, type), scheme.count());
-    LocalDateTime end = scheme.unit().add(start, scheme.count());
+    PartitionKeys slice = scheme.unit().slice(value, scheme.count(), type);
     return new PartitionDefinition(
-        "p" + scheme.unit().label(start),
-        new PartitionKeys.Between(
-            List.of(Times.toValue(start, type)), List.of(Times.toValue(end, type))),
-        buckets);
+        "p" + scheme.unit().label(slice.first().getFirst(), type), slice, buckets);
   }
 
   /// Names ignore case and have few characters to choose from, so a name that does not spell its
@@ -57,7 +52,7 @@ final class AutomaticPartitions {
     for (int index = 0; index < key.size(); index++) {
       Value value = key.get(index);
       DataType type = table.column(table.partitioning().columnIds().get(index)).type();
-      String text = value.isNull() ? "NULL" : value.toString();
+      String text = ValueText.format(value, type);
       String part = text.replaceAll("[^A-Za-z0-9]", "");
       boolean isFixedForm = type.kind() == TypeKind.DATE;
       exact &= !value.isNull() && (isFixedForm || text.matches("[a-z0-9]+"));

@@ -3,6 +3,7 @@ package dev.sheaf.planner.routing;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
@@ -200,7 +201,7 @@ public final class Router {
     List<String> parts = new ArrayList<>();
     for (int index = 0; index < key.size(); index++) {
       ColumnDefinition column = table.columns().get(partitionColumns[index]);
-      parts.add(column.name() + " = " + key.get(index));
+      parts.add(column.name() + " = " + ValueText.describe(key.get(index), column.type()));
     }
     return new SheafException(
         ErrorCode.INVALID_VALUE,

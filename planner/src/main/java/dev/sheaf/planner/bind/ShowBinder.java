@@ -1,0 +1,156 @@
+package dev.sheaf.planner.bind;
+
+import dev.sheaf.exec.expr.Calls;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.session.Variables;
+import dev.sheaf.planner.syntax.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Answers SHOW and DESCRIBE, as queries over constant rows.
+final class ShowBinder {
+  private final Environment environment;
+  private final CatalogView catalog;
+
+  ShowBinder(Environment environment) {
+    this.environment = environment;
+    this.catalog = environment.context().catalog();
+  }
+
+  Relation bind(Statement.Show show) {
+    CatalogNames names = environment.catalog();
+    Relation all =
+        switch (show.listing()) {
+          case DATABASES ->
+              table(List.of("Database"), sorted(catalog.databaseNames()).map(List::of));
+          case TABLES -> tables(names.database(show.name()), show.full());
+          case COLUMNS -> columns(names.table(show.name()).definition(), show.full());
+          case CREATE_TABLE -> {
+            Table table = names.table(show.name());
+            yield table(
+                List.of("Table", "Create Table"),
+                Stream.of(List.of(table.definition().name(), TableText.createStatement(table))));
+          }
+          case PARTITIONS -> partitions(names.table(show.name()));
+          case VARIABLES ->
+              table(
+                  List.of("Variable_name", "Value"),
+                  Variables.of(environment.context().settings()).entrySet().stream()
+                      .map(variable -> List.of(variable.getKey(), variable.getValue())));
+        };
+    if (show.pattern() == null) {
+      return all;
+    }
+    Expression matches =
+        Calls.like(all.scope().column(0), Expressions.literal(show.pattern()), null, true);
+    return new Relation(new Plan.Filter(all.plan(), matches), all.scope());
+  }
+
+  private Relation tables(String database, boolean full) {
+    int width = full ? 2 : 1;
+    return table(
+        List.of("Tables_in_" + database, "Table_type").subList(0, width),
+        sorted(catalog.tableNames(database))
+            .map(name -> List.of(name, "BASE TABLE").subList(0, width)));
+  }
+
+  private static Relation columns(TableDefinition table, boolean full) {
+    int width = full ? 7 : 6;
+    return table(
+        List.of("Field", "Type", "Null", "Key", "Default", "Extra", "Comment").subList(0, width),
+        table.columns().stream()
+            .map(
+                column ->
+                    List.of(
+                            column.name(),
+                            column.type().toString(),
+                            column.nullable() ? "YES" : "NO",
+                            String.valueOf(table.sortColumnIds().contains(column.id())),
+                            column.defaultSql() == null ? Value.NULL : column.defaultSql(),
+                            table.hasBloomFilter(column.id()) ? "BLOOM_FILTER" : "",
+                            column.comment())
+                        .subList(0, width)));
+  }
+
+  private Relation partitions(Table table) {
+    TableDefinition definition = table.definition();
+    List<Field> fields = new ArrayList<>();
+    Set<String> texts = Set.of("PartitionName", "PartitionKey", "Range", "DistributionKey");
+    for (String name :
+        List.of(
+            "PartitionId",
+            "PartitionName",
+            "VisibleVersion",
+            "PartitionKey",
+            "Range",
+            "DistributionKey",
+            "Buckets",
+            "ReplicationNum",
+            "DataSize",
+            "RowCount")) {
+      fields.add(new Field(name, texts.contains(name) ? DataType.VARCHAR : DataType.BIGINT, true));
+    }
+    return rows(
+        fields,
+        table.partitions().list().stream()
+            .map(
+                partition -> {
+                  CatalogView.PartitionStatistics statistics = catalog.statistics(table, partition);
+                  return List.of(
+                      partition.id(),
+                      partition.name(),
+                      statistics.version(),
+                      names(definition, definition.partitioning().columnIds()),
+                      TableText.keys(definition, partition.keys()),
+                      names(definition, definition.distribution().columnIds()),
+                      partition.buckets(),
+                      definition.replicas(),
+                      statistics.bytes(),
+                      statistics.rows());
+                }));
+  }
+
+  private static String names(TableDefinition table, List<Integer> ids) {
+    return ids.stream().map(id -> table.column(id).name()).collect(Collectors.joining(", "));
+  }
+
+  private static Stream<String> sorted(List<String> names) {
+    return names.stream().sorted(Comparator.comparing(Names::key));
+  }
+
+  /// A table of strings.
+  static Relation table(List<String> header, Stream<? extends List<?>> rows) {
+    return rows(
+        header.stream().map(name -> new Field(name, DataType.VARCHAR, true)).toList(), rows);
+  }
+
+  private static Relation rows(List<Field> fields, Stream<? extends List<?>> rows) {
+    return new Relation(
+        new Plan.Values(
+            fields.stream().map(Field::type).toList(),
+            rows.map(row -> row.stream().map(ShowBinder::value).toList()).toList()),
+        Scope.of(List.of(), fields));
+  }
+
+  private static Value value(Object cell) {
+    return switch (cell) {
+      case Value value -> value;
+      case Number number -> Value.of(number.longValue());
+      default -> Value.of(cell.toString());
+    };
+  }
+}

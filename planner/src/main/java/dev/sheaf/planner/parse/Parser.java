@@ -1,0 +1,106 @@
+package dev.sheaf.planner.parse;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.grammar.SqlLexer;
+import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.ParsedStatement;
+import dev.sheaf.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+
+/// Turns SQL text into syntax records.
+public final class Parser {
+  /// A parse tree takes some hundred bytes of heap for each token, outside the memory budget.
+  public static final int MAX_TOKENS = 1_000_000;
+
+  private Parser() {}
+
+  public static ParsedStatement statement(String sql) {
+    CommonTokenStream tokens = tokenize(sql);
+    TermBuilder terms = new TermBuilder(tokens.getTokens());
+    SqlParser.StatementContext tree = parse(tokens, SqlParser::singleStatement).statement();
+    return new ParsedStatement(new StatementBuilder(terms).statement(tree), terms.parameterCount());
+  }
+
+  public static Term expression(String sql) {
+    CommonTokenStream tokens = tokenize(sql);
+    return new TermBuilder(tokens.getTokens())
+        .expression(parse(tokens, SqlParser::singleExpression).expression());
+  }
+
+  /// The statements of a script, without their semicolons or the comments between them.
+  public static List<String> split(String script) {
+    SqlLexer lexer = new SqlLexer(CharStreams.fromString(script));
+    List<String> statements = new ArrayList<>();
+    int start = -1;
+    int stop = -1;
+    Token token;
+    do {
+      token = lexer.nextToken();
+      if (token.getType() == SqlLexer.UNCLOSED) {
+        // No semicolon in the rest may end a statement, or quoted text would be run.
+        start = start < 0 ? token.getStartIndex() : start;
+        stop = lexer.getInputStream().size() - 1;
+        lexer.getInputStream().seek(stop + 1);
+      } else if (token.getType() != SqlLexer.SEMICOLON && token.getType() != Token.EOF) {
+        start = start < 0 ? token.getStartIndex() : start;
+        stop = token.getStopIndex();
+      } else if (start >= 0) {
+        statements.add(lexer.getInputStream().getText(Interval.of(start, stop)));
+        start = -1;
+      }
+    } while (token.getType() != Token.EOF);
+    return statements;
+  }
+
+  /// Refuses what would make the parser run out of stack or heap.
+  private static CommonTokenStream tokenize(String sql) {
+    CommonTokenStream tokens = new CommonTokenStream(new SqlLexer(CharStreams.fromString(sql)));
+    int brackets = 0;
+    for (Token token = tokens.LT(1); token.getType() != Token.EOF; token = tokens.LT(1)) {
+      switch (token.getType()) {
+        case SqlLexer.OPEN, SqlLexer.OPEN_SQUARE -> brackets++;
+        case SqlLexer.CLOSE -> brackets--;
+        case SqlLexer.UNCLOSED -> throw SyntaxErrors.unclosed(token);
+        default -> {}
+      }
+      if (brackets > Term.MAX_NESTING) {
+        Term.checkNesting(brackets, Tokens.location(token));
+      }
+      if (token.getTokenIndex() == MAX_TOKENS) {
+        throw new SheafException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The statement has more than %d tokens; split it, or use bulk ingest"
+                .formatted(MAX_TOKENS));
+      }
+      tokens.consume();
+    }
+    tokens.seek(0);
+    return tokens;
+  }
+
+  /// SLL prediction is the faster by far. It may reject valid text, so full LL has the last word.
+  private static <T> T parse(CommonTokenStream tokens, Function<SqlParser, T> rule) {
+    try {
+      return rule.apply(new BoundedParser(tokens, PredictionMode.SLL));
+    } catch (ParseCancellationException _) {
+      tokens.seek(0);
+    }
+    try {
+      return rule.apply(new BoundedParser(tokens, PredictionMode.LL));
+    } catch (ParseCancellationException e) {
+      throw SyntaxErrors.explain((RecognitionException) requireNonNull(e.getCause()), tokens);
+    }
+  }
+}

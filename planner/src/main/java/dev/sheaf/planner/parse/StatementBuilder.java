@@ -1,0 +1,106 @@
+package dev.sheaf.planner.parse;
+
+import dev.sheaf.planner.grammar.SqlLexer;
+import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Statement;
+import dev.sheaf.planner.syntax.Statement.Listing;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/// Builds a statement from its parse tree.
+final class StatementBuilder {
+  private final TermBuilder terms;
+  private final QueryBuilder queries;
+
+  StatementBuilder(TermBuilder terms) {
+    this.terms = terms;
+    this.queries = new QueryBuilder(terms);
+  }
+
+  Statement statement(SqlParser.StatementContext tree) {
+    List<Name> name = Tokens.parts(tree.getRuleContext(SqlParser.QualifiedNameContext.class, 0));
+    return switch (tree) {
+      case SqlParser.QueryStatementContext node ->
+          new Statement.Select(queries.query(node.query()));
+      case SqlParser.InsertContext node ->
+          new Statement.Insert(name, Tokens.names(node.names()), queries.query(node.query()));
+      case SqlParser.ExplainContext node -> {
+        expectOneOf(node.level, "VERBOSE", "COSTS", "LOGICAL");
+        yield new Statement.Explain(
+            statement(node.statement()), node.ANALYZE() != null, Tokens.location(node));
+      }
+      case SqlParser.CreateDatabaseContext node ->
+          new Statement.CreateDatabase(
+              name, node.ifNotExists() != null, TableClausesBuilder.properties(node.properties()));
+      case SqlParser.DropDatabaseContext node ->
+          new Statement.DropDatabase(name, node.ifExists() != null);
+      case SqlParser.UseContext _ -> new Statement.Use(name);
+      case SqlParser.CreateTableContext node ->
+          new Statement.CreateTable(
+              name,
+              node.ifNotExists() != null,
+              new TableClausesBuilder(terms).build(node),
+              node.query() == null ? null : queries.query(node.query()));
+      case SqlParser.DropTableContext node ->
+          new Statement.DropTable(name, node.ifExists() != null);
+      case SqlParser.CompactContext node -> {
+        expectOneOf(node.level, "BASE", "CUMULATIVE");
+        yield new Statement.Compact(name);
+      }
+      case SqlParser.ShowDatabasesContext _ -> show(Listing.DATABASES, name, tree);
+      case SqlParser.ShowTablesContext _ -> show(Listing.TABLES, name, tree);
+      case SqlParser.ShowColumnsContext node ->
+          show(
+              Listing.COLUMNS,
+              Stream.concat(Tokens.parts(node.database).stream(), name.stream()).toList(),
+              tree);
+      case SqlParser.DescribeContext _ -> show(Listing.COLUMNS, name, tree);
+      case SqlParser.ShowCreateTableContext _ -> show(Listing.CREATE_TABLE, name, tree);
+      case SqlParser.ShowPartitionsContext _ -> show(Listing.PARTITIONS, name, tree);
+      case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
+      case SqlParser.SetContext node ->
+          new Statement.Assign(
+              node.assignment().stream().map(StatementBuilder::assignment).toList());
+      default -> throw TermBuilder.unknown(tree);
+    };
+  }
+
+  private static Statement show(Listing listing, List<Name> name, SqlParser.StatementContext node) {
+    SqlParser.TextContext pattern = node.getRuleContext(SqlParser.TextContext.class, 0);
+    return new Statement.Show(
+        listing,
+        name,
+        node.getToken(SqlLexer.FULL, 0) != null,
+        pattern == null ? null : Tokens.string(pattern));
+  }
+
+  private static Statement.Assignment assignment(SqlParser.AssignmentContext node) {
+    SqlParser.VariableContext variable = node.variable();
+    if (node.GLOBAL() != null || (variable != null && variable.GLOBAL() != null)) {
+      throw Tokens.location(node).unsupported("SET GLOBAL");
+    }
+    Name name =
+        node.NAMES() != null
+            ? new Name("character_set_client", null, Tokens.location(node))
+            : Tokens.name(variable == null ? node.identifier() : variable.identifier());
+    SqlParser.SettingValueContext value = node.settingValue();
+    return new Statement.Assignment(
+        name,
+        switch (value.getStart().getType()) {
+          case SqlLexer.DEFAULT -> null;
+          case SqlLexer.STRING, SqlLexer.DOUBLE_QUOTED -> Tokens.string(value.getStart());
+          default -> value.getText();
+        });
+  }
+
+  /// These words mean something in one place only, so the grammar has no keywords for them.
+  private static void expectOneOf(@Nullable Token word, String... words) {
+    if (word != null && Arrays.stream(words).noneMatch(word.getText()::equalsIgnoreCase)) {
+      throw SyntaxErrors.at(Tokens.location(word), "unexpected " + word.getText());
+    }
+  }
+}

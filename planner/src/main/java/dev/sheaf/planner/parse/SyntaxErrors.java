@@ -1,0 +1,151 @@
+package dev.sheaf.planner.parse;
+
+import com.google.common.base.Ascii;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.grammar.SqlLexer;
+import dev.sheaf.planner.syntax.Location;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.NoViableAltException;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.misc.IntervalSet;
+import org.jspecify.annotations.Nullable;
+
+/// Says why text did not parse, telling a mistake from SQL that Sheaf lacks.
+final class SyntaxErrors {
+  private static final int MOST_ALTERNATIVES = 8;
+  private static final int LONGEST_QUOTATION = 40;
+
+  private static final Set<String> OTHER_STATEMENTS =
+      Set.of(
+          "UPDATE",
+          "DELETE",
+          "MERGE",
+          "TRUNCATE",
+          "GRANT",
+          "REVOKE",
+          "BEGIN",
+          "COMMIT",
+          "ROLLBACK",
+          "KILL",
+          "REFRESH",
+          "RECOVER",
+          "ANALYZE");
+
+  /// What may follow CREATE, DROP or INSERT in the peers' SQL.
+  private static final Set<String> OTHER_OBJECTS =
+      Set.of(
+          "VIEW",
+          "MATERIALIZED",
+          "INDEX",
+          "USER",
+          "ROLE",
+          "EXTERNAL",
+          "TEMPORARY",
+          "CATALOG",
+          "FUNCTION",
+          "OVERWRITE");
+
+  private SyntaxErrors() {}
+
+  static SheafException unclosed(Token token) {
+    return at(Tokens.location(token), "this " + token.getText() + " is never closed");
+  }
+
+  static SheafException at(Location location, String problem) {
+    return new SheafException(
+        ErrorCode.SYNTAX_ERROR, "Syntax error at " + location + ": " + problem);
+  }
+
+  static SheafException explain(RecognitionException failure, TokenStream tokens) {
+    Token token = failure.getOffendingToken();
+    String feature = missingFeature(token, tokens);
+    if (feature != null) {
+      return Tokens.location(token).unsupported(feature);
+    }
+    String found =
+        token.getType() == Token.EOF
+            ? "the statement ends too soon"
+            : "unexpected " + Ascii.truncate(token.getText(), LONGEST_QUOTATION, "...");
+    // A failed choice knows only what could have begun it.
+    boolean lookedAhead =
+        failure instanceof NoViableAltException choice && !choice.getStartToken().equals(token);
+    return at(
+        Tokens.location(token), lookedAhead ? found : found + expected(failure, token, tokens));
+  }
+
+  private static String expected(RecognitionException failure, Token token, TokenStream tokens) {
+    IntervalSet expected = failure.getExpectedTokens();
+    if (expected.contains(Token.EOF)) {
+      return previous(token, tokens) == SqlLexer.SEMICOLON ? "; send one statement at a time" : "";
+    }
+    if (expected.contains(SqlLexer.CASE)) {
+      return "; expected an expression";
+    }
+    if (expected.contains(SqlLexer.BACKQUOTED)) {
+      boolean isReserved = token.getText().matches("[A-Za-z]+");
+      return "; expected a name" + (isReserved ? ", and a reserved word needs backticks" : "");
+    }
+    return expected.size() > MOST_ALTERNATIVES
+        ? ""
+        : expected.toList().stream()
+            .map(SyntaxErrors::describe)
+            .collect(Collectors.joining(" or ", "; expected ", ""));
+  }
+
+  private static String describe(int type) {
+    return switch (type) {
+      case SqlLexer.IDENTIFIER -> "a word";
+      case SqlLexer.INTEGER -> "a whole number";
+      case SqlLexer.STRING -> "a string";
+      case SqlLexer.DOUBLE_QUOTED -> "text in double quotes";
+      default -> SqlLexer.VOCABULARY.getDisplayName(type).replace("'", "");
+    };
+  }
+
+  private static @Nullable String missingFeature(Token token, TokenStream tokens) {
+    String word = token.getText().toUpperCase(Locale.ROOT);
+    int previous = previous(token, tokens);
+    if (token.getTokenIndex() == 0 && OTHER_STATEMENTS.contains(word)) {
+      return word;
+    }
+    if (token.getTokenIndex() == 1 && OTHER_OBJECTS.contains(word)) {
+      return tokens.get(0).getText().toUpperCase(Locale.ROOT) + " " + word;
+    }
+    if (tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF) {
+      return "any ALTER but ALTER TABLE ... COMPACT";
+    }
+    int next =
+        token.getType() == Token.EOF ? Token.EOF : tokens.get(token.getTokenIndex() + 1).getType();
+    return switch (token.getType()) {
+      case SqlLexer.JOIN -> "joins";
+      case SqlLexer.INNER,
+          SqlLexer.LEFT,
+          SqlLexer.RIGHT,
+          SqlLexer.FULL,
+          SqlLexer.CROSS,
+          SqlLexer.NATURAL ->
+          isWord(next) ? "joins" : null;
+      case SqlLexer.UNION, SqlLexer.INTERSECT, SqlLexer.EXCEPT -> word;
+      case SqlLexer.OVER, SqlLexer.QUALIFY -> "window functions";
+      case SqlLexer.WITH -> "WITH";
+      case SqlLexer.EXISTS -> next == SqlLexer.OPEN ? "subqueries in expressions" : null;
+      case SqlLexer.SELECT -> previous == SqlLexer.OPEN ? "subqueries in expressions" : null;
+      case SqlLexer.HINT -> "hints";
+      default -> null;
+    };
+  }
+
+  /// JOIN, or a word such as OUTER or SEMI that comes before it.
+  private static boolean isWord(int type) {
+    return type == SqlLexer.JOIN || type == SqlLexer.IDENTIFIER;
+  }
+
+  private static int previous(Token token, TokenStream tokens) {
+    return token.getTokenIndex() == 0 ? Token.EOF : tokens.get(token.getTokenIndex() - 1).getType();
+  }
+}

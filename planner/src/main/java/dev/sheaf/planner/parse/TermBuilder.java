@@ -1,0 +1,277 @@
+package dev.sheaf.planner.parse;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.expr.ArithmeticOperator;
+import dev.sheaf.exec.expr.ComparisonOperator;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.grammar.SqlLexer;
+import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Term;
+import dev.sheaf.planner.syntax.Term.Operator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/// Builds the terms of one statement from its parse tree.
+final class TermBuilder {
+  /// Where each `?` is among the tokens, ascending.
+  private final int[] parameters;
+
+  private int depth;
+
+  TermBuilder(List<Token> tokens) {
+    this.parameters =
+        tokens.stream()
+            .filter(token -> token.getType() == SqlLexer.PARAMETER)
+            .mapToInt(Token::getTokenIndex)
+            .toArray();
+  }
+
+  int parameterCount() {
+    return parameters.length;
+  }
+
+  List<Term> expressions(SqlParser.@Nullable ExpressionsContext list) {
+    List<Term> terms = new ArrayList<>();
+    if (list != null) {
+      list.expression().forEach(node -> terms.add(expression(node)));
+    }
+    return terms;
+  }
+
+  Term expression(SqlParser.ExpressionContext node) {
+    List<Term> alternatives = new ArrayList<>(1);
+    for (SqlParser.ConjunctionContext conjunction : node.conjunction()) {
+      List<Term> conditions = new ArrayList<>(1);
+      conjunction.predicate().forEach(predicate -> conditions.add(predicate(predicate)));
+      alternatives.add(chain(Operator.AND, conditions));
+    }
+    return chain(Operator.OR, alternatives);
+  }
+
+  Term operand(SqlParser.OperandContext node) {
+    Term term = primary(node.primary());
+    for (Token sign : node.signs.reversed()) {
+      term =
+          switch (sign.getText()) {
+            case "-" -> Term.of(Operator.NEGATE, List.of(term), Tokens.location(sign));
+            case "~" -> call("bitnot", sign, List.of(term));
+            case "!" -> not(term);
+            default -> term;
+          };
+    }
+    return term;
+  }
+
+  Term atom(Token token) {
+    Location location = Tokens.location(token);
+    Term.Form form =
+        switch (token.getType()) {
+          case SqlLexer.PARAMETER ->
+              new Term.Parameter(Arrays.binarySearch(parameters, token.getTokenIndex()));
+          case SqlLexer.DEFAULT -> Operator.DEFAULT;
+          default -> new Term.Constant(literal(token, location));
+        };
+    return Term.of(form, List.of(), location);
+  }
+
+  private static Expression.Literal literal(Token token, Location location) {
+    return switch (token.getType()) {
+      case SqlLexer.STRING -> Expressions.literal(Tokens.string(token));
+      case SqlLexer.TRUE -> Expression.Literal.TRUE;
+      case SqlLexer.FALSE -> Expression.Literal.FALSE;
+      case SqlLexer.NULL -> Expression.Literal.NULL;
+      case SqlLexer.BINARY -> {
+        String text = token.getText();
+        try {
+          byte[] bytes = HexFormat.of().parseHex(text, 2, text.length() - 1);
+          yield new Expression.Literal(Value.of(bytes), DataType.VARBINARY);
+        } catch (IllegalArgumentException _) {
+          throw SyntaxErrors.at(location, "x'...' takes pairs of hexadecimal digits");
+        }
+      }
+      default -> location.blame(() -> Expressions.number(token.getText()));
+    };
+  }
+
+  private Term predicate(SqlParser.PredicateContext node) {
+    Term term = arithmetic(node.arithmetic());
+    for (SqlParser.TestContext test : node.test()) {
+      term = test(term, test);
+    }
+    for (int count = node.NOT().size(); count > 0; count--) {
+      term = not(term);
+    }
+    return term;
+  }
+
+  private Term test(Term value, SqlParser.TestContext node) {
+    Location location = Tokens.location(node);
+    if (value.form() instanceof Term.Comparison
+        && value.operands().getLast().form() == Operator.CONCATENATE
+        && !(node instanceof SqlParser.IsContext)) {
+      throw location.error(ErrorCode.TYPE_MISMATCH, "|| joins strings; for conditions, write OR");
+    }
+    List<Term> operands = new ArrayList<>(List.of(value));
+    node.getRuleContexts(SqlParser.ArithmeticContext.class)
+        .forEach(operand -> operands.add(arithmetic(operand)));
+    boolean negated = node.getToken(SqlLexer.NOT, 0) != null;
+    Term.Form form =
+        switch (node) {
+          case SqlParser.ComparisonContext test -> new Term.Comparison(comparison(test.operator));
+          case SqlParser.BetweenContext _ -> Operator.BETWEEN;
+          case SqlParser.InContext test -> {
+            operands.addAll(expressions(test.expressions()));
+            yield Operator.IN;
+          }
+          case SqlParser.LikeContext test -> {
+            if (test.STRING() != null) {
+              operands.add(atom(test.STRING().getSymbol()));
+            }
+            yield test.LIKE() != null
+                ? Operator.LIKE
+                : new Term.Call(new Name("regexp", null, location), false);
+          }
+          case SqlParser.IsContext test ->
+              test.NULL() != null
+                  ? Operator.IS_NULL
+                  : test.TRUE() != null ? Operator.IS_TRUE : Operator.IS_FALSE;
+          case SqlParser.IsDistinctContext _ -> {
+            negated = !negated;
+            yield new Term.Comparison(ComparisonOperator.NULL_SAFE_EQUAL);
+          }
+          default -> throw unknown(node);
+        };
+    Term term = Term.of(form, operands, location);
+    return negated ? not(term) : term;
+  }
+
+  private static ComparisonOperator comparison(Token operator) {
+    String symbol = operator.getText();
+    for (ComparisonOperator candidate : ComparisonOperator.values()) {
+      if (candidate.symbol().equals(symbol)) {
+        return candidate;
+      }
+    }
+    return ComparisonOperator.NOT_EQUAL; // Spelled "!=".
+  }
+
+  private Term arithmetic(SqlParser.ArithmeticContext node) {
+    Token operator = node.operator;
+    if (operator == null) {
+      return operand(node.operand());
+    }
+    Location location = Tokens.location(operator);
+    Term.checkNesting(++depth, location);
+    List<Term> operands = List.of(arithmetic(node.arithmetic(0)), arithmetic(node.arithmetic(1)));
+    depth--;
+    String symbol = operator.getText().toUpperCase(Locale.ROOT);
+    Term.Form form =
+        switch (symbol) {
+          case "+" -> new Term.Arithmetic(ArithmeticOperator.ADD);
+          case "-" -> new Term.Arithmetic(ArithmeticOperator.SUBTRACT);
+          case "*" -> new Term.Arithmetic(ArithmeticOperator.MULTIPLY);
+          case "/" -> new Term.Arithmetic(ArithmeticOperator.DIVIDE);
+          case "DIV" -> new Term.Arithmetic(ArithmeticOperator.INTEGER_DIVIDE);
+          case "%", "MOD" -> new Term.Arithmetic(ArithmeticOperator.MODULO);
+          case "||" -> Operator.CONCATENATE;
+          case "&" -> function("bitand", operator);
+          case "|" -> function("bitor", operator);
+          case "^" -> function("bitxor", operator);
+          case "<<" -> function("bit_shift_left", operator);
+          case ">>" -> function("bit_shift_right", operator);
+          default -> throw unknown(node);
+        };
+    return Term.of(form, operands, location);
+  }
+
+  private Term primary(SqlParser.PrimaryContext node) {
+    return switch (node) {
+      case SqlParser.AtomContext atom -> atom(atom.value);
+      case SqlParser.ReferenceContext reference ->
+          term(new Term.Reference(Tokens.parts(reference.qualifiedName())), List.of(), node);
+      case SqlParser.ParenthesizedContext inner -> expression(inner.expression());
+      case SqlParser.CallContext call ->
+          term(
+              new Term.Call(Tokens.name(call.getStart()), call.DISTINCT() != null),
+              arguments(call),
+              node);
+      case SqlParser.TypedTextContext typed ->
+          term(
+              new Term.Cast(
+                  TypeNames.named(typed.IDENTIFIER().getText(), Tokens.location(node)), false),
+              List.of(atom(typed.STRING().getSymbol())),
+              node);
+      case SqlParser.CastContext cast ->
+          term(
+              new Term.Cast(TypeNames.type(cast.type()), cast.TRY_CAST() != null),
+              List.of(expression(cast.expression())),
+              node);
+      case SqlParser.ExtractContext extract ->
+          term(
+              new Term.Extract(extract.IDENTIFIER().getText()),
+              List.of(expression(extract.expression())),
+              node);
+      case SqlParser.IntervalContext interval ->
+          term(
+              new Term.Interval(interval.IDENTIFIER().getText()),
+              List.of(operand(interval.operand())),
+              node);
+      case SqlParser.CaseContext choice -> choice(choice);
+      case SqlParser.VariableReferenceContext reference ->
+          term(new Term.Variable(Tokens.name(reference.variable().identifier())), List.of(), node);
+      default -> throw unknown(node);
+    };
+  }
+
+  private List<Term> arguments(SqlParser.CallContext call) {
+    if (call.star != null && !Tokens.name(call.getStart()).is("count")) {
+      throw SyntaxErrors.at(Tokens.location(call.star), "only count takes *");
+    }
+    return expressions(call.expressions());
+  }
+
+  private Term choice(SqlParser.CaseContext node) {
+    List<Term> operands = new ArrayList<>();
+    node.expression().forEach(operand -> operands.add(expression(operand)));
+    if (node.otherwise == null) {
+      operands.add(term(new Term.Constant(Expression.Literal.NULL), List.of(), node));
+    }
+    return term(node.subject == null ? Operator.CASE : Operator.CASE_OF, operands, node);
+  }
+
+  private static Term chain(Operator operator, List<Term> operands) {
+    Term first = operands.getFirst();
+    return operands.size() == 1 ? first : Term.of(operator, operands, first.location());
+  }
+
+  private static Term not(Term term) {
+    return Term.of(Operator.NOT, List.of(term), term.location());
+  }
+
+  private static Term call(String function, Token operator, List<Term> operands) {
+    return Term.of(function(function, operator), operands, Tokens.location(operator));
+  }
+
+  private static Term.Form function(String name, Token operator) {
+    return new Term.Call(new Name(name, null, Tokens.location(operator)), false);
+  }
+
+  private static Term term(Term.Form form, List<Term> operands, ParserRuleContext node) {
+    return Term.of(form, operands, Tokens.location(node));
+  }
+
+  static IllegalStateException unknown(ParserRuleContext node) {
+    return new IllegalStateException("The grammar has outgrown its builders: " + node.getText());
+  }
+}

@@ -1,0 +1,69 @@
+package dev.sheaf.planner.plan;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.session.Settings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A statement whose names are resolved and whose types are checked. Databases and tables that
+/// exist are named as they were created. The catalog may change before it runs, so whoever commits
+/// it checks again for what must and must not exist.
+public sealed interface BoundStatement {
+  /// The columns of the result, or none if the statement returns no rows.
+  default List<Field> fields() {
+    return List.of();
+  }
+
+  /// Anything that returns rows and changes nothing: SELECT, SHOW, DESCRIBE and plain EXPLAIN.
+  record Query(QueryPlan plan) implements BoundStatement {
+    @Override
+    public List<Field> fields() {
+      return plan.fields();
+    }
+  }
+
+  /// Runs a query, throws its rows away, and returns the lines of its plan, one in each row.
+  record ExplainAnalyze(QueryPlan plan) implements BoundStatement {
+    public static final List<Field> FIELDS =
+        List.of(new Field("Explain String", DataType.VARCHAR, true));
+
+    @Override
+    public List<Field> fields() {
+      return FIELDS;
+    }
+  }
+
+  /// Adds rows, which have the table's columns, in order, already cast and checked for NULL.
+  record Insert(Table table, QueryPlan rows) implements BoundStatement {}
+
+  /// Creates a table and fills it, as one change.
+  ///
+  /// @param partitions those that it starts with; an unpartitioned table has one
+  /// @param rows as in [Insert], or null for an empty table
+  record CreateTable(
+      String database,
+      TableDefinition definition,
+      List<PartitionDefinition> partitions,
+      boolean ifNotExists,
+      @Nullable QueryPlan rows)
+      implements BoundStatement {}
+
+  /// With `ifExists`, the database need not exist either.
+  record DropTable(String database, String name, boolean ifExists) implements BoundStatement {}
+
+  record CreateDatabase(String name, boolean ifNotExists) implements BoundStatement {}
+
+  record DropDatabase(String name, boolean ifExists) implements BoundStatement {}
+
+  record Use(String database) implements BoundStatement {}
+
+  /// Flushes a table's buffered rows to segments.
+  record Compact(Table table) implements BoundStatement {}
+
+  /// Replaces the session's settings.
+  record ChangeSettings(Settings settings) implements BoundStatement {}
+}

@@ -1,0 +1,159 @@
+package dev.sheaf.planner.session;
+
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.planner.catalog.Names;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// [Settings] by the names and texts that SET and SHOW VARIABLES use.
+public final class Variables {
+  /// The peers' variables that only tune those engines.
+  private static final Set<String> WITHOUT_EFFECT =
+      Set.of(
+          "batch_size",
+          "chunk_size",
+          "enable_nereids_planner",
+          "enable_pipeline_engine",
+          "enable_profile",
+          "enable_query_cache",
+          "enable_spill",
+          "enable_sql_cache",
+          "net_read_timeout",
+          "net_write_timeout",
+          "parallel_fragment_exec_instance_num",
+          "parallel_pipeline_task_num",
+          "pipeline_dop",
+          "wait_timeout");
+
+  /// Modes that ask for what Sheaf always does.
+  private static final Set<String> PERMANENT_MODES =
+      Set.of("ONLY_FULL_GROUP_BY", "PIPES_AS_CONCAT", "STRICT_ALL_TABLES", "STRICT_TRANS_TABLES");
+
+  private static final String ANSI_QUOTES = "ANSI_QUOTES";
+
+  private Variables() {}
+
+  /// Every variable that has an effect, in order of name.
+  public static Map<String, String> of(Settings settings) {
+    Map<String, String> values = new TreeMap<>();
+    values.put("autocommit", "true");
+    values.put("character_set_client", "utf8");
+    values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
+    values.put("max_threads", String.valueOf(settings.maxThreads()));
+    values.put("sql_mode", settings.ansiQuotes() ? ANSI_QUOTES : "");
+    values.put("time_zone", settings.timeZone().getId());
+    Stream.of(
+            Stream.of(Settings.SIMD),
+            Arrays.stream(Rewrite.values()).map(Settings::switchName),
+            Arrays.stream(PruningStep.values()).map(Settings::switchName))
+        .flatMap(names -> names)
+        .forEach(name -> values.put(name, String.valueOf(!settings.switchedOff().contains(name))));
+    return values;
+  }
+
+  public static String get(Settings settings, String name) {
+    Map<String, String> values = of(settings);
+    String value = values.get(Names.key(name));
+    if (value == null) {
+      throw new SheafException(
+          ErrorCode.NOT_FOUND,
+          "There is no variable " + name + Names.suggest(name, values.keySet()));
+    }
+    return value;
+  }
+
+  /// The settings with one variable changed, where a null `text` restores its default.
+  public static Settings set(Settings old, String variable, @Nullable String text) {
+    String name = Names.key(variable);
+    if (WITHOUT_EFFECT.contains(name)) {
+      return old;
+    }
+    String initial = get(Settings.DEFAULT, variable);
+    String value = text == null ? initial : text;
+    ZoneId zone = old.timeZone();
+    boolean ansiQuotes = old.ansiQuotes();
+    int threads = old.maxThreads();
+    boolean shortcuts = old.shortcuts();
+    Set<String> switchedOff = new HashSet<>(old.switchedOff());
+    switch (name) {
+      case "autocommit" -> require(flag(name, value), "Each statement is a transaction");
+      case "character_set_client" ->
+          require(value.matches("(?i)utf8(mb4)?"), "Text is always UTF-8");
+      case "enable_shortcuts" -> shortcuts = flag(name, value);
+      case "max_threads" -> threads = threads(value);
+      case "sql_mode" -> ansiQuotes = hasAnsiQuotes(value);
+      case "time_zone" -> zone = zone(value);
+      default -> {
+        switchedOff.remove(name);
+        if (!flag(name, value)) {
+          switchedOff.add(name);
+        }
+      }
+    }
+    return new Settings(zone, ansiQuotes, threads, shortcuts, Set.copyOf(switchedOff));
+  }
+
+  private static void require(boolean holds, String fact) {
+    if (!holds) {
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, fact + ", and no setting changes that");
+    }
+  }
+
+  private static boolean flag(String name, String value) {
+    return switch (Names.key(value)) {
+      case "true", "on", "1" -> true;
+      case "false", "off", "0" -> false;
+      default -> throw invalid(name, value, "true or false");
+    };
+  }
+
+  private static int threads(String value) {
+    Integer count = Ints.tryParse(value);
+    if (count == null || count < 0) {
+      throw invalid("max_threads", value, "a number of threads, or 0 for all");
+    }
+    return count;
+  }
+
+  private static boolean hasAnsiQuotes(String value) {
+    List<String> modes =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToList(value.toUpperCase(Locale.ROOT));
+    for (String mode : modes) {
+      if (!mode.equals(ANSI_QUOTES) && !PERMANENT_MODES.contains(mode)) {
+        throw new SheafException(
+            ErrorCode.NOT_SUPPORTED,
+            "Sheaf has no sql_mode " + mode + Names.suggest(mode, List.of(ANSI_QUOTES)));
+      }
+    }
+    return modes.contains(ANSI_QUOTES);
+  }
+
+  private static ZoneId zone(String value) {
+    try {
+      return ZoneId.of(value);
+    } catch (DateTimeException _) {
+      throw invalid("time_zone", value, "a zone such as 'Europe/Paris' or '+08:00'");
+    }
+  }
+
+  private static SheafException invalid(String name, String value, String wanted) {
+    return new SheafException(
+        ErrorCode.INVALID_VALUE, "%s takes %s, not '%s'".formatted(name, wanted, value));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.sheaf.planner.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A statement as it was written. A qualified name is the list of its parts, and one that was left
+/// out is empty.
+public sealed interface Statement {
+  record Select(Query query) implements Statement {}
+
+  record Insert(List<Name> table, List<Name> columns, Query query) implements Statement {}
+
+  record Explain(Statement statement, boolean analyze, Location location) implements Statement {}
+
+  record CreateDatabase(
+      List<Name> name, boolean ifNotExists, List<TableClauses.Property> properties)
+      implements Statement {}
+
+  record DropDatabase(List<Name> name, boolean ifExists) implements Statement {}
+
+  record Use(List<Name> database) implements Statement {}
+
+  record CreateTable(
+      List<Name> name, boolean ifNotExists, TableClauses clauses, @Nullable Query query)
+      implements Statement {}
+
+  record DropTable(List<Name> name, boolean ifExists) implements Statement {}
+
+  record Compact(List<Name> table) implements Statement {}
+
+  record Assign(List<Assignment> assignments) implements Statement {}
+
+  /// One part of a SET, whose `value` is null for DEFAULT.
+  record Assignment(Name name, @Nullable String value) {}
+
+  /// A `pattern` keeps the rows whose first column is LIKE it.
+  record Show(Listing listing, List<Name> name, boolean full, @Nullable String pattern)
+      implements Statement {}
+
+  enum Listing {
+    DATABASES,
+    TABLES,
+    COLUMNS,
+    CREATE_TABLE,
+    PARTITIONS,
+    VARIABLES
+  }
+}
