@@ -8,6 +8,7 @@ import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
 /// A cursor over a page's strings of bytes.
+@SuppressWarnings("ByteBufferBackingArray") // Pages wrap whole arrays.
 final class ByteStrings {
   private final ByteBuffer page;
   private final IntSupplier lengths;

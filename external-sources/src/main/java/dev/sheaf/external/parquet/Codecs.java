@@ -13,7 +13,8 @@ import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 
-/// Parquet's compression codecs. Buffers are big-endian, and wrap whole arrays.
+/// Parquet's compression codecs. Buffers are big-endian.
+@SuppressWarnings("ByteBufferBackingArray") // Pages wrap whole arrays.
 final class Codecs {
   private static final int HADOOP_HEADER_BYTES = 8;
 

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /// Parquet's two ways to shorten an integer: packed bits, lowest first, and varints.
+@SuppressWarnings("ByteBufferBackingArray") // Pages wrap whole arrays.
 final class PackedBits {
   /// How far past a page's end its array must reach.
   static final int SLACK = 16;

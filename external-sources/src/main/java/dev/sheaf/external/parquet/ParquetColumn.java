@@ -10,6 +10,8 @@ import org.apache.parquet.format.Type;
 sealed interface ParquetColumn {
   Field field();
 
+  /// A column of single values.
+  ///
   /// @param chunk the index of its chunk in each row group
   /// @param fixedLength the bytes that each stored value takes, or 0 if they vary or are bits
   record Flat(

@@ -14,13 +14,13 @@ import org.apache.arrow.flight.grpc.StatusUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql.DoPutUpdateResult;
 
 /// The client's side of one bulk ingest.
-final class IngestCall implements FlightClient.PutListener {
+public final class IngestCall implements FlightClient.PutListener {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private final CompletableFuture<Long> written = new CompletableFuture<>();
   private volatile long count;
 
-  long run(ClientStreamListener stream, Consumer<Runnable> rows) {
+  public long run(ClientStreamListener stream, Consumer<Runnable> rows) {
     try {
       rows.accept(() -> send(stream));
     } catch (RuntimeException | Error e) {

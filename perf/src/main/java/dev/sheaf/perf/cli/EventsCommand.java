@@ -1,0 +1,20 @@
+package dev.sheaf.perf.cli;
+
+import dev.sheaf.perf.suite.EventsSuite;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "events", description = "Time queries on a web shop's events, beside DuckDB.")
+final class EventsCommand implements Callable<Integer> {
+  @Option(names = "--rows", paramLabel = "N", description = "The number of events.")
+  private long rows = 100_000_000;
+
+  @Mixin private SuiteOptions options = new SuiteOptions();
+
+  @Override
+  public Integer call() throws Exception {
+    return options.run(() -> EventsSuite.of(rows));
+  }
+}

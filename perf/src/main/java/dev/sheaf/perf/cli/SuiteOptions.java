@@ -1,0 +1,101 @@
+package dev.sheaf.perf.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.sheaf.perf.engine.DuckDbEngine;
+import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.SheafEngine;
+import dev.sheaf.perf.run.Comparison;
+import dev.sheaf.perf.run.Machine;
+import dev.sheaf.perf.run.Report;
+import dev.sheaf.perf.suite.Suite;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/// The options that every suite takes, and the run that they describe.
+final class SuiteOptions {
+  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9})([mg])b?");
+
+  @Option(names = "--memory", paramLabel = "SIZE", description = "Each engine's memory.")
+  private String memory = "4g";
+
+  @Option(names = "--threads", paramLabel = "N", description = "Each engine's threads.")
+  private int threads = Runtime.getRuntime().availableProcessors();
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "Keep the loaded data here, and use again what is already there.")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--queries",
+      paramLabel = "REGEX",
+      description = "Run only the queries in whose names this is found.")
+  private Pattern queries = Pattern.compile(".*");
+
+  @Option(names = "--warm-ups", paramLabel = "N", description = "The runs that are not timed.")
+  private int warmUps = 2;
+
+  @Option(names = "--runs", paramLabel = "N", description = "The runs whose median is reported.")
+  private int runs = 5;
+
+  @Option(
+      names = "--no-first",
+      description = "Leave out the first runs, which restart the engines for each query.")
+  private boolean noFirst;
+
+  @Option(
+      names = "--server-jvm",
+      paramLabel = "FLAG",
+      description = "A flag for the server's JVM, such as --server-jvm=-XX:StartFlightRecording.")
+  private @Nullable List<String> serverJvm;
+
+  /// The exit code is 1 if any answer was wrong.
+  int run(Supplier<Suite> source) throws Exception {
+    Suite suite;
+    Engine.Limits limits;
+    try {
+      checkArgument(threads > 0 && runs > 0 && warmUps >= 0, "There must be a thread and a run");
+      suite = source.get().filtered(queries);
+      limits = new Engine.Limits(threads, mebibytes());
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage());
+      return ExitCode.USAGE;
+    }
+    Path launcher = Path.of(System.getProperty("sheaf.root"), "bin", "sheaf");
+    List<Engine> engines =
+        List.of(
+            new SheafEngine(
+                List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of())),
+            new DuckDbEngine());
+    Comparison.Schedule schedule = new Comparison.Schedule(!noFirst, warmUps, runs);
+    Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
+    try {
+      Comparison comparison = new Comparison(suite, engines, limits, folder, System.err::println);
+      Report report = new Report(suite, limits, schedule, comparison.run(schedule));
+      System.out.print(report.toMarkdown(Machine.describe()));
+      return report.hasFaults() ? ExitCode.SOFTWARE : ExitCode.OK;
+    } finally {
+      if (data == null) {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    }
+  }
+
+  private long mebibytes() {
+    Matcher size = SIZE.matcher(memory);
+    checkArgument(size.matches(), "--memory takes a size such as 512m or 4g");
+    return Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("g") ? 10 : 0);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.sheaf.perf.engine;
+
+import com.google.protobuf.Any;
+import dev.sheaf.perf.suite.Table;
+import dev.sheaf.server.access.AccessFolder;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.cli.IngestCall;
+import dev.sheaf.server.flight.IngestCommands;
+import dev.sheaf.server.statement.IngestMode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.flight.CallOption;
+import org.apache.arrow.flight.FlightClient;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
+/// A server in another process, with default settings, seen through Arrow's Flight SQL client.
+///
+/// @param launcher the command that `server` and its options are added to
+/// @param jvmOptions further flags for the server's JVM, such as a profiler's
+public record SheafEngine(List<String> launcher, List<String> jvmOptions) implements Engine {
+  @Override
+  public String name() {
+    return "Sheaf";
+  }
+
+  @Override
+  public Instance start(Path folder, Limits limits) throws IOException {
+    ProcessBuilder command = new ProcessBuilder(new ArrayList<>(launcher));
+    command.command().addAll(List.of("server", "--data", folder.toString(), "--port", "0"));
+    command.command().addAll(List.of("--memory", limits.memoryMebibytes() + "m"));
+    command.environment().remove("SHEAF_PASSWORD");
+    command
+        .environment()
+        .merge(
+            "JDK_JAVA_OPTIONS",
+            "-XX:ActiveProcessorCount=" + limits.threads() + " " + String.join(" ", jvmOptions),
+            (inherited, added) -> inherited + " " + added);
+    ServerProcess server = new ServerProcess(command);
+    try {
+      Location location = new Location(server.url());
+      return new Client(
+          server, location, RootPassword.generated(new AccessFolder(folder)).orElseThrow());
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
+  }
+
+  private static final class Client implements Instance {
+    private final ServerProcess server;
+    private final BufferAllocator allocator = new RootAllocator();
+    private final FlightClient flight;
+    private final FlightSqlClient sql;
+    private final CallOption login;
+
+    Client(ServerProcess server, Location location, String password) {
+      this.server = server;
+      this.flight = FlightClient.builder(allocator, location).build();
+      this.sql = new FlightSqlClient(flight);
+      this.login = flight.authenticateBasicToken(RootPassword.USER, password).orElseThrow();
+    }
+
+    @Override
+    public String version() throws Exception {
+      SqlInfo[] wanted = {SqlInfo.FLIGHT_SQL_SERVER_VERSION};
+      return String.valueOf(fetch(sql.getSqlInfo(wanted, login)).rows().getFirst().getLast());
+    }
+
+    @Override
+    public void load(Table table) throws IOException {
+      sql.executeUpdate(table.definition(), login);
+      Any ingest = Any.pack(IngestCommands.of(null, table.name(), IngestMode.APPEND));
+      FlightDescriptor descriptor = FlightDescriptor.command(ingest.toByteArray());
+      try (TableReader reader = new TableReader(table, allocator)) {
+        IngestCall call = new IngestCall();
+        call.run(
+            flight.startPut(descriptor, reader.getVectorSchemaRoot(), call, login),
+            reader::forEachBatch);
+      }
+      sql.executeUpdate("ALTER TABLE " + table.name() + " COMPACT", login);
+    }
+
+    @Override
+    public Answer run(String text) throws Exception {
+      return fetch(sql.execute(text, login));
+    }
+
+    @Override
+    public ProcessHandle process() {
+      return server.handle();
+    }
+
+    @Override
+    public void close() {
+      try (server) {
+        AutoCloseables.close(flight, allocator);
+      } catch (Exception e) {
+        throw new IllegalStateException("Sheaf did not close", e);
+      }
+    }
+
+    @SuppressWarnings("try") // FlightStream's close may throw anything.
+    private Answer fetch(FlightInfo info) throws Exception {
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      for (FlightEndpoint endpoint : info.getEndpoints()) {
+        try (FlightStream stream = sql.getStream(endpoint.getTicket(), login)) {
+          while (stream.next()) {
+            addRows(stream.getRoot(), rows);
+          }
+        }
+      }
+      return new Answer(rows);
+    }
+
+    private static void addRows(VectorSchemaRoot batch, List<List<@Nullable Object>> rows) {
+      for (int index = 0; index < batch.getRowCount(); index++) {
+        List<@Nullable Object> row = new ArrayList<>(batch.getFieldVectors().size());
+        for (FieldVector column : batch.getFieldVectors()) {
+          row.add(column.getObject(index));
+        }
+        rows.add(row);
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sheaf.perf.engine;
+
+import dev.sheaf.perf.suite.Table;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/// A table's rows as record batches, the same for every engine.
+final class TableReader extends ArrowReader {
+  private static final int BATCH_ROWS = 1 << 16;
+
+  private final Table table;
+  private long nextRow;
+
+  TableReader(Table table, BufferAllocator allocator) {
+    super(allocator);
+    this.table = table;
+  }
+
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    int count = (int) Math.min(BATCH_ROWS, table.rows() - nextRow);
+    if (count > 0) {
+      table.filler().fill(getVectorSchemaRoot(), nextRow, count);
+      nextRow += count;
+    }
+    return count > 0;
+  }
+
+  /// Runs `action` each time that the root holds another record batch.
+  void forEachBatch(Runnable action) {
+    try {
+      while (loadNextBatch()) {
+        action.run();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public long bytesRead() {
+    return 0;
+  }
+
+  @Override
+  protected Schema readSchema() {
+    return table.schema();
+  }
+
+  @Override
+  protected void closeReadSource() {}
+}

@@ -1,0 +1,141 @@
+package dev.sheaf.perf.kernel;
+
+import static dev.sheaf.perf.kernel.Workbench.ROWS;
+
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.kernel.Operand;
+import dev.sheaf.exec.kernel.PlainArithmeticKernels;
+import dev.sheaf.exec.kernel.PlainCompareKernels;
+import dev.sheaf.exec.kernel.PlainMatchKernels;
+import dev.sheaf.exec.kernel.PlainMoveKernels;
+import dev.sheaf.exec.kernel.PlainPackKernels;
+import dev.sheaf.exec.kernel.PlainReduceKernels;
+import dev.sheaf.exec.kernel.PlainSearchKernels;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// One call of every kernel on a whole batch, named `family.method/bytes`.
+final class KernelCalls {
+  private static final int[] WIDTHS = {1, 2, 4, 8};
+  private static final int TEXT_BYTES = 64;
+
+  private final Kernels kernels;
+  private final Workbench bench;
+  private final Map<String, Runnable> calls = new TreeMap<>();
+
+  /// Takes the results that are not written to memory, so that they must be computed.
+  long sink;
+
+  KernelCalls(Kernels kernels, Workbench bench) {
+    this.kernels = kernels;
+    this.bench = bench;
+    for (int width : WIDTHS) {
+      addTwoSided(width);
+      addOneSided(width);
+      addMoves(width);
+    }
+    addReals();
+    addSearch();
+  }
+
+  Map<String, Runnable> byName() {
+    return calls;
+  }
+
+  private void addTwoSided(int width) {
+    long left = bench.integers(width);
+    long right = bench.integers(width);
+    Operand first = Operand.of(left);
+    Operand second = Operand.of(right);
+    long to = bench.output;
+    PlainArithmeticKernels arithmetic = kernels.arithmetic();
+    add("arithmetic.add", width, () -> arithmetic.add(first, second, width, ROWS, to));
+    add("arithmetic.subtract", width, () -> arithmetic.subtract(first, second, width, ROWS, to));
+    add("arithmetic.multiply", width, () -> arithmetic.multiply(first, second, width, ROWS, to));
+    add(
+        "arithmetic.blend",
+        width,
+        () -> arithmetic.blend(bench.mask, first, second, width, ROWS, to));
+    PlainCompareKernels compare = kernels.compare();
+    add("compare.less", width, () -> compare.less(left, right, width, ROWS, bench.outputMask));
+    add("compare.equal", width, () -> compare.equal(left, right, width, ROWS, bench.outputMask));
+  }
+
+  private void addOneSided(int width) {
+    long values = bench.integers(width);
+    long[] marks = bench.outputMask;
+    PlainMatchKernels match = kernels.match();
+    add("match.between", width, () -> match.between(values, width, ROWS, 20, 60, marks));
+    add("match.member", width, () -> match.member(values, width, ROWS, 0, bench.mask, marks));
+    PlainReduceKernels reduce = kernels.reduce();
+    add("reduce.sum", width, () -> sink += reduce.sum(values, width, ROWS));
+    add("reduce.min", width, () -> sink += reduce.min(values, width, ROWS));
+    add("reduce.max", width, () -> sink += reduce.max(values, width, ROWS));
+    // An odd number of bits, so that values straddle their lanes.
+    int bits = 6 * width + 1;
+    int blocks = ROWS / PlainPackKernels.BLOCK_VALUES;
+    PlainPackKernels pack = kernels.pack();
+    add("pack.pack", width, () -> pack.pack(values, width, bits, blocks, bench.output));
+    add("pack.unpack", width, () -> pack.unpack(values, width, bits, blocks, bench.output));
+  }
+
+  private void addMoves(int width) {
+    long from = bench.integers(width);
+    long to = bench.output;
+    PlainMoveKernels move = kernels.move();
+    for (int toWidth : WIDTHS) {
+      calls.put(
+          "move.convert/" + width + "to" + toWidth,
+          () -> move.convert(from, width, ROWS, 1, to, toWidth));
+    }
+    add("move.compress", width, () -> move.compress(from, width, bench.mask, ROWS, to));
+    add("move.expand", width, () -> move.expand(from, width, bench.mask, ROWS, 0, to));
+    // These are much the same loop at every width.
+    if (width == Long.BYTES) {
+      add("move.fill", width, () -> move.fill(7, ROWS, to, width));
+      add("move.gather", width, () -> move.gather(from, width, bench.positions, ROWS, to));
+      add("move.scatter", width, () -> move.scatter(from, width, bench.positions, ROWS, to));
+      calls.put(
+          "move.positions", () -> sink += move.positions(bench.mask, ROWS, bench.outputPositions));
+    }
+  }
+
+  private void addReals() {
+    long left = bench.reals();
+    long right = bench.reals();
+    long longs = bench.integers(Long.BYTES);
+    Operand first = Operand.of(left);
+    Operand second = Operand.of(right);
+    long to = bench.output;
+    long[] marks = bench.outputMask;
+    PlainArithmeticKernels arithmetic = kernels.arithmetic();
+    calls.put("arithmetic.addReals", () -> arithmetic.addReals(first, second, ROWS, to));
+    calls.put("arithmetic.subtractReals", () -> arithmetic.subtractReals(first, second, ROWS, to));
+    calls.put("arithmetic.multiplyReals", () -> arithmetic.multiplyReals(first, second, ROWS, to));
+    calls.put("arithmetic.divideReals", () -> arithmetic.divideReals(first, second, ROWS, to));
+    calls.put("arithmetic.toReals", () -> arithmetic.toReals(longs, ROWS, 100, to));
+    calls.put("compare.lessReals", () -> kernels.compare().lessReals(left, right, ROWS, marks));
+    calls.put("compare.equalReals", () -> kernels.compare().equalReals(left, right, ROWS, marks));
+    calls.put("match.betweenReals", () -> kernels.match().betweenReals(left, ROWS, 20, 60, marks));
+    calls.put("reduce.sumReals", () -> sink += (long) kernels.reduce().sumReals(left, ROWS));
+  }
+
+  private void addSearch() {
+    long texts = bench.letters(TEXT_BYTES);
+    byte[] part = "shop".getBytes(StandardCharsets.US_ASCII);
+    PlainSearchKernels search = kernels.search();
+    add(
+        "search.indexOf",
+        TEXT_BYTES,
+        () -> {
+          for (long row = 0; row < ROWS; row++) {
+            sink += search.indexOf(texts + row * TEXT_BYTES, TEXT_BYTES, part, part.length);
+          }
+        });
+  }
+
+  private void add(String name, int width, Runnable call) {
+    calls.put(name + "/" + width, call);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.sheaf.perf.run;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.sheaf.perf.engine.Answer;
+import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.run.Results.Phase;
+import dev.sheaf.perf.suite.Query;
+import dev.sheaf.perf.suite.Suite;
+import dev.sheaf.perf.suite.Table;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/// Runs a suite on Sheaf and its peers. They take turns, and only one works at a time.
+public final class Comparison {
+  private final Suite suite;
+  private final Engine.Limits limits;
+  private final Consumer<String> progress;
+  private final List<Entrant> entrants;
+
+  /// Counts the passes over the queries, so that no two have the same literals.
+  private int run;
+
+  /// How often the queries are run.
+  ///
+  /// @param first whether to time each query on a newly started engine
+  /// @param warmUps the passes whose answers count, but not their times
+  /// @param runs the passes whose median is the warm time
+  public record Schedule(boolean first, int warmUps, int runs) {}
+
+  private record Entrant(Engine engine, Path folder, Results results) {}
+
+  /// Starts nothing yet.
+  ///
+  /// @param engines the last one's answers are taken to be right
+  /// @param data where the engines' folders are, or will be
+  public Comparison(
+      Suite suite,
+      List<Engine> engines,
+      Engine.Limits limits,
+      Path data,
+      Consumer<String> progress) {
+    Path home = data.resolve(suite.name() + "-" + suite.rows());
+    this.suite = suite;
+    this.limits = limits;
+    this.progress = progress;
+    this.entrants =
+        engines.stream()
+            .map(
+                engine ->
+                    new Entrant(
+                        engine,
+                        home.resolve(engine.name().toLowerCase(Locale.ROOT)),
+                        new Results(engine.name())))
+            .toList();
+  }
+
+  /// Each engine's results, in the engines' order.
+  public List<Results> run(Schedule schedule) throws Exception {
+    for (Entrant entrant : entrants) {
+      load(entrant);
+    }
+    if (schedule.first()) {
+      for (Query query : suite.queries()) {
+        progress.accept("First run of " + query.name());
+        timeFirstRun(query);
+      }
+      run++;
+    }
+    try (Running running = new Running()) {
+      for (Entrant entrant : entrants) {
+        entrant.results().version = running.start(entrant).version();
+      }
+      int passes = schedule.warmUps() + schedule.runs();
+      for (int pass = 0; pass < passes; pass++, run++) {
+        progress.accept("Pass %d of %d".formatted(pass + 1, passes));
+        Phase phase = pass < schedule.warmUps() ? Phase.WARM_UP : Phase.WARM;
+        for (Query query : suite.queries()) {
+          Map<Entrant, Answer> answers = new HashMap<>();
+          running.instances.forEach(
+              (entrant, instance) -> time(entrant, instance, query, phase, answers));
+          compare(query, answers);
+        }
+      }
+    }
+    return entrants.stream().map(Entrant::results).toList();
+  }
+
+  /// A marker beside the folder says that its load was completed, and it may be used again.
+  private void load(Entrant entrant) throws Exception {
+    Path folder = entrant.folder();
+    Path marker = folder.resolveSibling(folder.getFileName() + ".loaded");
+    if (!Files.exists(marker) || !Files.exists(folder)) {
+      progress.accept("Loading %,d rows into %s".formatted(suite.rows(), entrant.engine().name()));
+      Files.deleteIfExists(marker);
+      if (Files.exists(folder)) {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+      Files.createDirectories(folder);
+      try (Running running = new Running()) {
+        Engine.Instance instance = running.start(entrant);
+        Stopwatch stopwatch = Stopwatch.createStarted();
+        for (Table table : suite.tables()) {
+          instance.load(table);
+        }
+        entrant.results().loadTime = stopwatch.elapsed();
+      }
+      Files.createFile(marker);
+    }
+    entrant.results().bytesOnDisk = Footprint.bytesOnDisk(folder);
+  }
+
+  private void timeFirstRun(Query query) throws Exception {
+    Map<Entrant, Answer> answers = new HashMap<>();
+    for (Entrant entrant : entrants) {
+      try (Running running = new Running()) {
+        time(entrant, running.start(entrant), query, Phase.FIRST, answers);
+      }
+    }
+    compare(query, answers);
+  }
+
+  private void time(
+      Entrant entrant,
+      Engine.Instance instance,
+      Query query,
+      Phase phase,
+      Map<Entrant, Answer> answers) {
+    String sql = query.sql(run);
+    try {
+      long start = System.nanoTime();
+      Answer answer = instance.run(sql);
+      entrant.results().addTime(query.name(), phase, (System.nanoTime() - start) / 1e6);
+      answers.put(entrant, answer);
+    } catch (Exception e) {
+      addFault(entrant, query, e.toString());
+    }
+  }
+
+  private void compare(Query query, Map<Entrant, Answer> answers) {
+    Answer expected = answers.get(entrants.getLast());
+    answers.forEach(
+        (entrant, answer) -> {
+          Optional<String> fault =
+              expected == null
+                  ? Optional.of("there is no answer to compare with")
+                  : answer.differenceFrom(expected);
+          fault.ifPresent(problem -> addFault(entrant, query, problem));
+        });
+  }
+
+  private void addFault(Entrant entrant, Query query, String problem) {
+    String sql = query.sql(run).replace('\n', ' ');
+    entrant.results().addFault(query.name(), "%s, for `%s`".formatted(problem, sql));
+  }
+
+  /// Engines that have been started. Their memory is read as they stop.
+  private final class Running implements AutoCloseable {
+    private final Map<Entrant, Engine.Instance> instances = new LinkedHashMap<>();
+
+    Engine.Instance start(Entrant entrant) throws Exception {
+      Engine.Instance instance = entrant.engine().start(entrant.folder(), limits);
+      instances.put(entrant, instance);
+      return instance;
+    }
+
+    @Override
+    public void close() throws IOException {
+      try (Closer closer = Closer.create()) {
+        instances.values().forEach(instance -> closer.register(instance::close));
+        for (Map.Entry<Entrant, Engine.Instance> entry : instances.entrySet()) {
+          Results results = entry.getKey().results();
+          long peak = Footprint.peakResidentBytes(entry.getValue().process());
+          results.peakResidentBytes = Math.max(results.peakResidentBytes, peak);
+        }
+      }
+    }
+  }
+}

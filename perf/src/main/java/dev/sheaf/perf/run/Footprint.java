@@ -1,0 +1,38 @@
+package dev.sheaf.perf.run;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// What an engine takes of the machine.
+final class Footprint {
+  private Footprint() {}
+
+  static long bytesOnDisk(Path folder) throws IOException {
+    try (Stream<Path> paths = Files.walk(folder)) {
+      return paths.filter(Files::isRegularFile).map(Path::toFile).mapToLong(File::length).sum();
+    }
+  }
+
+  /// The most that the process has ever had resident, or 0 where the system does not tell.
+  static long peakResidentBytes(ProcessHandle process) throws IOException {
+    return procField(process.pid() + "/status", "VmHWM")
+        .map(kibibytes -> 1024 * Long.parseLong(kibibytes.replace(" kB", "")))
+        .orElse(0L);
+  }
+
+  /// A `name: value` line of a file under Linux's /proc.
+  static Optional<String> procField(String file, String name) throws IOException {
+    Path path = Path.of("/proc", file);
+    if (!Files.exists(path)) {
+      return Optional.empty();
+    }
+    return Files.readAllLines(path).stream()
+        .filter(line -> line.startsWith(name))
+        .map(line -> line.substring(line.indexOf(':') + 1).strip())
+        .findFirst();
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sheaf.perf.run;
+
+import com.google.common.math.Quantiles;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/// What one engine did in a comparison.
+public final class Results {
+  private final String engine;
+  private final Map<String, List<Double>> firstMillis = new HashMap<>();
+  private final Map<String, List<Double>> warmMillis = new HashMap<>();
+  private final Map<String, String> faults = new LinkedHashMap<>();
+  String version = "";
+  @Nullable Duration loadTime;
+  long bytesOnDisk;
+  long peakResidentBytes;
+
+  /// When a query is run.
+  enum Phase {
+    /// As the first query of a newly started engine.
+    FIRST,
+    /// For its answer, and to warm the engine.
+    WARM_UP,
+    WARM
+  }
+
+  Results(String engine) {
+    this.engine = engine;
+  }
+
+  public String engine() {
+    return engine;
+  }
+
+  /// What went wrong, by the name of the query.
+  public Map<String, String> faults() {
+    return Collections.unmodifiableMap(faults);
+  }
+
+  void addTime(String query, Phase phase, double millis) {
+    if (phase != Phase.WARM_UP) {
+      times(phase).computeIfAbsent(query, _ -> new ArrayList<>()).add(millis);
+    }
+  }
+
+  void addFault(String query, String fault) {
+    faults.putIfAbsent(query, fault);
+  }
+
+  /// A query that was wrong even once has no time.
+  OptionalDouble medianMillis(String query, Phase phase) {
+    List<Double> times = times(phase).get(query);
+    return times == null || faults.containsKey(query)
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(Quantiles.median().compute(times));
+  }
+
+  private Map<String, List<Double>> times(Phase phase) {
+    return phase == Phase.FIRST ? firstMillis : warmMillis;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.sheaf.perf.suite;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/// Some data, and the queries to time on it.
+public record Suite(String name, List<Table> tables, List<Query> queries) {
+  /// The suite with only the queries in whose names `filter` is found.
+  public Suite filtered(Pattern filter) {
+    List<Query> kept =
+        queries.stream().filter(query -> filter.matcher(query.name()).find()).toList();
+    if (kept.isEmpty()) {
+      throw new IllegalArgumentException(
+          "No query matches '%s'; they are %s"
+              .formatted(filter, queries.stream().map(Query::name).toList()));
+    }
+    return new Suite(name, tables, kept);
+  }
+
+  public long rows() {
+    return tables.stream().mapToLong(Table::rows).sum();
+  }
+}
