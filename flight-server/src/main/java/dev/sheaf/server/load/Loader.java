@@ -1,0 +1,42 @@
+package dev.sheaf.server.load;
+
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.exec.pipeline.Pipeline;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.exec.vector.Workspace;
+/// A node's write path: route rows to tablets, buffer them, sort them and encode them as segments.
+/// All of its loads share one part of the memory budget.
+public final class Loader {
+  private final SegmentStore store;
+  private final LoadMemory memory;
+
+  public Loader(SegmentStore store, MemoryBudget budget) {
+    this.store = store;
+    this.memory = new LoadMemory(budget.limit());
+  }
+
+  /// Ends `rows` in the pipelines of a load. When they have run, the transaction has been handed
+  /// the result.
+  ///
+  /// @param rows the table's columns, in order, already cast and checked
+  public void add(
+      Flow rows,
+      TableDefinition table,
+      Partitions partitions,
+      LoadTransaction transaction,
+      Workspace workspace) {
+    LoadMemory.Share share = memory.join();
+    workspace.memory().onClose(share::close);
+    TabletBuffers buffers = new TabletBuffers(table, share, workspace);
+    Load load = new Load(buffers, new TabletWriter(store, table), transaction, workspace);
+    Profile profile = new Profile();
+    Pipeline routing =
+        rows.into(new RoutingSink(table, partitions, load, buffers, workspace), profile);
+    LastWrites last = new LastWrites(load);
+    rows.graph().from(last.source(), profile, routing).into(last.sink(), profile);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.sheaf.server.query;
+
+import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.plan.QueryPlan;
+import java.util.ArrayList;
+import dev.sheaf.exec.type.DataType;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.pipeline.Source;
+import java.util.stream.Stream;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.operator.ValuesSource;
+/// The result of EXPLAIN ANALYZE, as a source that is opened once the query's pipelines have ended.
+/// An operator's time is summed over its threads, so the times may add up to more than the total.
+final class Analysis implements Source {
+  private final QueryPlan plan;
+  private final Function<Plan, Profile> profiles;
+  private final RunContext context;
+  private final long startNanos;
+
+  Analysis(QueryPlan plan, Function<Plan, Profile> profiles, RunContext context, long startNanos) {
+    this.plan = plan;
+    this.profiles = profiles;
+    this.context = context;
+    this.startNanos = startNanos;
+  }
+
+  @Override
+  public int parallelism() {
+    return 1;
+  }
+
+  @Override
+  public Reader open() {
+    String totalTime = "total time: " + millis(System.nanoTime() - startNanos);
+    String peakMemory = "peak memory: " + context.workspace().memory().peakBytes() + " bytes";
+    List<List<Value>> rows =
+        Stream.concat(Explain.lines(plan, this::notes).stream(), Stream.of(totalTime, peakMemory))
+            .map(line -> List.of(Value.of(line)))
+            .toList();
+    return new ValuesSource(List.of(DataType.VARCHAR), rows, context.workspace()).open();
+  }
+
+  private List<String> notes(Plan node) {
+    Profile profile = profiles.apply(node);
+    Map<String, Long> counters = new LinkedHashMap<>();
+    if (node instanceof Plan.Scan scan) {
+      countPlannersPruning(scan, counters);
+    }
+    counters.putAll(profile.counters());
+    counters.put("rows returned", profile.outputRows());
+    List<String> notes = new ArrayList<>();
+    counters.forEach((name, count) -> notes.add(name + ": " + count));
+    notes.add("time: " + millis(profile.nanos()));
+    return notes;
+  }
+
+  /// This visits every tablet of the table, which is why a plain query does not count them.
+  private void countPlannersPruning(Plan.Scan scan, Map<String, Long> counters) {
+    long inTable = 0;
+    for (Partition partition : scan.table().partitions().list()) {
+      inTable += rowsOf(scan, partition, IntStream.range(0, partition.buckets()));
+    }
+    long inPartitions = 0;
+    long inBuckets = 0;
+    for (Partition partition : scan.tablets().partitions()) {
+      inPartitions += rowsOf(scan, partition, IntStream.range(0, partition.buckets()));
+      inBuckets += rowsOf(scan, partition, scan.tablets().buckets(partition).stream());
+    }
+    counters.put("rows in table", inTable);
+    counters.put(PruningStep.PARTITIONS.counterName(), inTable - inPartitions);
+    counters.put(PruningStep.BUCKETS.counterName(), inPartitions - inBuckets);
+  }
+
+  private long rowsOf(Plan.Scan scan, Partition partition, IntStream buckets) {
+    return buckets
+        .mapToLong(bucket -> context.snapshot().tablet(scan.table(), partition, bucket).count())
+        .sum();
+  }
+
+  private static String millis(long nanos) {
+    return String.format(Locale.ROOT, "%.3f ms", nanos / 1e6);
+  }
+}

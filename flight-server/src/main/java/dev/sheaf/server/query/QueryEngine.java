@@ -1,0 +1,77 @@
+package dev.sheaf.server.query;
+
+import dev.sheaf.planner.plan.QueryPlan;
+import static com.google.common.base.Preconditions.checkArgument;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.function.Consumer;
+import dev.sheaf.exec.pipeline.Execution;
+import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Pipeline;
+import dev.sheaf.exec.pipeline.PipelineGraph;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.WorkerPool;
+/// Turns plans into executions on a node's workers. Those that it returns have not started.
+public final class QueryEngine {
+  private final WorkerPool pool;
+  private final SegmentStore store;
+
+  public QueryEngine(WorkerPool pool, SegmentStore store) {
+    this.pool = pool;
+    this.store = store;
+  }
+
+  /// Runs a query.
+  ///
+  /// @param results is asked for one writer, which gets the rows in order
+  public Execution query(QueryPlan plan, RunContext context, Sink results) {
+    checkArgument(!plan.root().parallel());
+    Flow rows = new PipelineBuilder(plan, store, context).result();
+    rows.into(results, new Profile());
+    return prepare(rows.graph(), context, false);
+  }
+
+  /// Runs the plan that gives the rows of a write.
+  ///
+  /// @param writer ends the flow of the plan's rows, which may come on many threads
+  public Execution write(QueryPlan plan, RunContext context, Consumer<Flow> writer) {
+    Flow rows = new PipelineBuilder(plan, store, context).result();
+    writer.accept(rows);
+    return prepare(rows.graph(), context, false);
+  }
+
+  /// Runs the plan for its measurements alone.
+  ///
+  /// @param results gets the lines of the plan and what each step did, as one VARCHAR column
+  public Execution explainAnalyze(QueryPlan plan, RunContext context, Sink results) {
+    long startNanos = System.nanoTime();
+    PipelineBuilder builder = new PipelineBuilder(plan, store, context);
+    Flow rows = builder.result();
+    rows.into(new DiscardingSink(), new Profile());
+    PipelineGraph graph = rows.graph();
+    Source report = new Analysis(plan, builder::profileOf, context, startNanos);
+    graph
+        .from(report, new Profile(), graph.pipelines().toArray(Pipeline[]::new))
+        .into(results, new Profile());
+    return prepare(graph, context, true);
+  }
+
+  private Execution prepare(PipelineGraph graph, RunContext context, boolean timed) {
+    int maxThreads = context.settings().maxThreads();
+    return pool.prepare(graph, maxThreads == 0 ? pool.threads() : maxThreads, timed);
+  }
+
+  /// Asks for every column, since a lazy one would otherwise go unread and unmeasured.
+  private static final class DiscardingSink implements Sink {
+    @Override
+    public Writer open() {
+      return batch -> {
+        for (int i = 0; i < batch.columnCount(); i++) {
+          var _ = batch.column(i);
+        }
+        return Push.NEEDS_INPUT;
+      };
+    }
+  }
+}

@@ -1,0 +1,271 @@
+package dev.sheaf.server.load;
+
+import dev.sheaf.planner.routing.TabletSelection;
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.sheaf.exec.vector.Batch;
+import java.util.BitSet;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.pipeline.Execution;
+import dev.sheaf.exec.vector.Hashes;
+import java.util.stream.IntStream;
+import dev.sheaf.exec.kernel.Kernels;
+import java.util.List;
+import java.util.Map;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.sheaf.exec.pipeline.PipelineGraph;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentOptions;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.Set;
+import dev.sheaf.exec.pipeline.Source;
+import java.util.stream.Stream;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.store.scan.TableScan;
+import dev.sheaf.planner.routing.Tablet;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.sheaf.exec.type.Value;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.exec.vector.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static com.google.common.base.Preconditions.checkState;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class LoaderTest {
+  private static final int THREADS = 4;
+
+  private final WorkerPool pool = new WorkerPool(THREADS);
+  private final RecordingTransaction transaction = new RecordingTransaction();
+  private final List<MemoryScope> scopes = new ArrayList<>();
+  @TempDir private Path folder;
+  private MemoryBudget budget;
+  private SegmentStore store;
+  private Loader loader;
+
+  @AfterEach
+  void nothingIsLeftInTheBudget() {
+    pool.close();
+    scopes.forEach(MemoryScope::close);
+    store.close();
+    assertThat(budget.used()).isZero();
+    budget.close();
+  }
+
+  @Test
+  void aSmallWriteHandsOverItsRowsAndMakesNoFile() {
+    start(256);
+    Visits visits = new Visits(5000, 3, 1, 4);
+
+    prepare(visits, transaction).run();
+
+    BitSet seen = new BitSet();
+    Map<Tablet, Batch> tablets = ((LoadResult.SmallRows) transaction.result).tablets();
+    tablets.forEach((tablet, rows) -> checkRows(visits, tablet, rows, seen));
+    assertThat(tablets).hasSize(12);
+    assertThat(seen.cardinality()).isEqualTo(5000);
+    assertThat(transaction.result.rowCount()).isEqualTo(5000);
+    assertThat(transaction.registrations).isZero();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aSmallWriteBecomesSegmentsIfTheTransactionHasNoRoomForIt() {
+    start(256);
+    transaction.takesRows = false;
+
+    assertThat(load(new Visits(5000, 3, 1, 4))).isEqualTo(12);
+  }
+
+  @Test
+  void noRowsMakeNoFile() {
+    start(256);
+    transaction.takesRows = false;
+
+    prepare(new Visits(0, 1, 1, 1), transaction).run();
+
+    assertThat(transaction.result).isEqualTo(new LoadResult.SmallRows(Map.of()));
+  }
+
+  @Test
+  void threadsShareOneSegmentForEachTablet() {
+    start(256);
+
+    assertThat(load(new Visits(400_000, 5, 7, 4))).isEqualTo(20);
+  }
+
+  @Test
+  void inputOrderedByTimeGivesAboutOneSegmentForEachTabletThoughItExceedsTheBudget() {
+    start(128);
+
+    assertThat(load(new Visits(26 * 150_000, 26, 150_000, 10))).isBetween(260, 286);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 16})
+  void streamsManyTimesTheBudget(int buckets) {
+    start(24);
+
+    assertThat(load(new Visits(3_000_000, 1, 1, buckets))).isGreaterThan(buckets);
+  }
+
+  @Test
+  void thousandsOfTabletsFitASmallBudget() {
+    start(24);
+
+    load(new Visits(6000, 100, 1, 30));
+
+    assertThat(transaction.segments().size()).isGreaterThan(2000);
+  }
+
+  @Test
+  void severalLoadsShareTheBudget() {
+    start(64);
+    Visits visits = new Visits(700_000, 2, 1, 2);
+    List<RecordingTransaction> transactions = Stream.generate(RecordingTransaction::new).limit(4).toList();
+
+    List<Execution> loads = transactions.stream().map(each -> prepare(visits, each)).toList();
+    loads.stream().map(Execution::start).toList().forEach(CompletableFuture::join);
+
+    transactions.forEach(each -> checkSegments(visits, each));
+  }
+
+  @Test
+  void aCancelledLoadStagesNothing() throws InterruptedException {
+    start(24);
+    Execution endless = prepare(new Visits(Long.MAX_VALUE, 2, 1, 2), transaction);
+    CompletableFuture<Void> done = endless.start();
+    while (store.list().size() < 3 && !done.isDone()) {
+      Thread.sleep(5);
+    }
+
+    endless.cancel();
+
+    assertThatThrownBy(done::join).cause().hasFieldOrPropertyWithValue("code", ErrorCode.CANCELLED);
+    assertThat(transaction.result).isNull();
+  }
+
+  @Test
+  void aSegmentThatCannotBeWrittenFailsTheLoad() {
+    folder = folder.resolve("missing");
+    start(24);
+
+    assertThatThrownBy(prepare(new Visits(1_000_000, 2, 1, 2), transaction)::run)
+        .hasFieldOrPropertyWithValue("code", ErrorCode.IO_ERROR);
+    assertThat(transaction.result).isNull();
+  }
+
+  @Test
+  void rowsTooManyForOneSegmentAreSplit() {
+    start(512);
+    Workspace workspace = newWorkspace();
+    int count = 5_000_000;
+    List<Vector> columns = new ArrayList<>();
+    TableDefinition table = new Visits(count, 1, 1, 1).table();
+    for (ColumnDefinition column : table.columns()) {
+      columns.add(workspace.newVectorBuffer().constant(Value.NULL, column.type().physical(), count));
+    }
+    AtomicInteger ordinals = new AtomicInteger();
+
+    List<SegmentInfo> segments =
+        new TabletWriter(store, table)
+            .write(Batch.of(count, columns), () -> new SegmentId(1, ordinals.getAndIncrement()), workspace);
+
+    assertThat(segments).extracting(SegmentInfo::rows).containsExactly(2_500_000, 2_500_000);
+  }
+
+  private void start(long budgetMebibytes) {
+    budget = new MemoryBudget(budgetMebibytes << 20);
+    store = new SegmentStore(folder, budget, SegmentOptions.DEFAULT);
+    loader = new Loader(store, budget);
+  }
+
+  private Workspace newWorkspace() {
+    scopes.add(budget.newScope());
+    return new Workspace(scopes.getLast(), Kernels.SIMD);
+  }
+
+  private Execution prepare(Visits visits, RecordingTransaction into) {
+    Workspace workspace = newWorkspace();
+    PipelineGraph graph = new PipelineGraph();
+    loader.add(visits.flow(graph, workspace), visits.table(), into.partitions, into, workspace);
+    return pool.prepare(graph, THREADS, false);
+  }
+
+  /// Loads the rows, checks every one, and returns the number of segments.
+  private int load(Visits visits) {
+    prepare(visits, transaction).run();
+    checkSegments(visits, transaction);
+    return store.list().size();
+  }
+
+  private void checkSegments(Visits visits, RecordingTransaction loaded) {
+    BitSet seen = new BitSet();
+    loaded
+        .segments()
+        .forEach((tablet, segments) -> segments.forEach(each -> checkSegment(visits, tablet, each, seen)));
+    assertThat((long) seen.cardinality()).isEqualTo(visits.count()).isEqualTo(loaded.result.rowCount());
+    assertThat(loaded.registrations).isEqualTo(1);
+    assertThat(loaded.partitions.list()).hasSize(visits.days());
+  }
+
+  private void checkSegment(Visits visits, Tablet tablet, SegmentInfo segment, BitSet seen) {
+    List<ScanOutput> outputs =
+        visits.table().columns().stream().map(each -> ScanOutput.values(each.id(), each.type())).toList();
+    ScanRequest request = new ScanRequest(outputs, List.of(), List.of(), Set.of());
+    Comparator<Long> sortKey = Comparator.comparing(Visits::page).thenComparingLong(Visits::visitor);
+    try (MemoryScope memory = budget.newScope()) {
+      Workspace workspace = new Workspace(memory, Kernels.SIMD);
+      Source.Reader reader =
+          new TableScan(store, List.of(segment), List.of(), request, workspace, new Profile()).open();
+      Long previous = null;
+      for (Source.Pull pull = reader.next(); !pull.equals(Source.Pull.FINISHED); pull = reader.next()) {
+        if (pull instanceof Source.Pull.Rows(Batch rows, long _)) {
+          for (long id : checkRows(visits, tablet, rows, seen)) {
+            checkState(previous == null || sortKey.compare(previous, id) <= 0, "%s is out of order", id);
+            previous = id;
+          }
+        }
+      }
+      reader.close();
+    }
+  }
+
+  /// Checks that each row is whole, new, and in its tablet, and returns the ids.
+  private static long[] checkRows(Visits visits, Tablet tablet, Batch rows, BitSet seen) {
+    List<Vector> columns = IntStream.range(0, 4).mapToObj(rows::column).toList();
+    long day = tablet.partition().keys().first().getFirst().asLong();
+    long[] ids = new long[rows.rows()];
+    for (int row = 0; row < ids.length; row++) {
+      long id = columns.get(0).get(row).asLong();
+      long hash = Hashes.combine(0, Hashes.ofLong(Visits.visitor(id)));
+      checkState(
+          !seen.get((int) id)
+              && visits.day(id) == day
+              && columns.get(1).get(row).asLong() == day
+              && columns.get(2).get(row).asLong() == Visits.visitor(id)
+              && columns.get(3).get(row).equals(Visits.page(id))
+              && new TabletSelection(List.of(), new long[] {hash}).buckets(tablet.partition()).get(tablet.bucket()),
+          "Row %s is wrong",
+          id);
+      seen.set((int) id);
+      ids[row] = id;
+    }
+    return ids;
+  }
+}
