@@ -1,25 +1,25 @@
 package dev.sheaf.planner.bind;
 
+import dev.sheaf.exec.eval.ConstantFolder;
+import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.value.StatementTime;
-import dev.sheaf.planner.optimize.Constants;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.session.PlanningContext;
 
 /// What all the binders of one statement share.
-record Environment(PlanningContext context, Constants constants, Marks marks) {
-  Environment(PlanningContext context, Marks marks) {
-    this(
-        context,
-        new Constants(new StatementTime(context.settings().timeZone(), context.now())),
-        marks);
+record Environment(PlanningContext context, Marks marks) {
+  StatementTime time() {
+    return new StatementTime(context.settings().timeZone(), context.now());
   }
 
-  Environment withMarks(Marks other) {
-    return new Environment(context, constants, other);
+  /// The value of an expression that reads no column.
+  Expression.Literal evaluate(Expression expression) {
+    return new Expression.Literal(
+        new ConstantFolder(time()).evaluate(expression), expression.type());
   }
 
   Optimizer optimizer() {
-    return new Optimizer(context.settings(), constants);
+    return new Optimizer(context.settings(), time());
   }
 
   CatalogNames catalog() {

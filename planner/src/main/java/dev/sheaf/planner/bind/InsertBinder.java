@@ -53,7 +53,8 @@ final class InsertBinder {
     }
     ConstantRows rows = new ConstantRows(targets.size());
     for (Marks marks : markRows) {
-      TermBinder binder = TermBinder.withoutColumns(environment.withMarks(marks), "VALUES");
+      TermBinder binder =
+          TermBinder.withoutColumns(new Environment(environment.context(), marks), "VALUES");
       for (List<Term> row : ((Query.Values) insert.query().body()).rows()) {
         rows.add(row, (term, column) -> cell(term, targets.get(column), binder));
       }
@@ -99,7 +100,7 @@ final class InsertBinder {
 
   private Literal cell(Term term, ColumnDefinition column, TermBinder binder) {
     return term.form() == Term.Operator.DEFAULT
-        ? environment.constants().evaluate(defaultOf(column))
+        ? environment.evaluate(defaultOf(column))
         : binder.constant(term, column.type());
   }
 

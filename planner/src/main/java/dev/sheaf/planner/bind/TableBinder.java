@@ -123,7 +123,7 @@ final class TableBinder {
   static Value storedValue(Environment environment, Term term, Field column, String title) {
     Expression bound = TermBinder.withoutColumns(environment, title).bind(term);
     return term.location()
-        .blame(() -> environment.constants().evaluate(Expressions.assign(bound, column)).value());
+        .blame(() -> environment.evaluate(Expressions.assign(bound, column)).value());
   }
 
   /// A column of nothing but NULLs may later get anything, and anything casts to a string.

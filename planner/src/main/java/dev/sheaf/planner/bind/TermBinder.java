@@ -63,7 +63,7 @@ final class TermBinder {
     Expression bound = bind(term, wanted);
     return bound instanceof Literal literal
         ? literal
-        : term.location().blame(() -> environment.constants().evaluate(bound));
+        : term.location().blame(() -> environment.evaluate(bound));
   }
 
   /// `wanted` is the type that the term gets if it is a `?`.

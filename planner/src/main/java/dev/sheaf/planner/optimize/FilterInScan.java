@@ -2,10 +2,10 @@ package dev.sheaf.planner.optimize;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
+import dev.sheaf.exec.eval.ColumnDomain;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.exec.expr.Prefix;
 import dev.sheaf.exec.expr.ValueTest;
 import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.PruningStep;
@@ -13,6 +13,7 @@ import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
@@ -25,8 +26,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 
@@ -34,9 +35,11 @@ import java.util.function.UnaryOperator;
 /// partitions and buckets by them. The other conjuncts stay in a filter.
 final class FilterInScan implements UnaryOperator<Plan> {
   private final Settings settings;
+  private final StatementTime time;
 
-  FilterInScan(Settings settings) {
+  FilterInScan(Settings settings, StatementTime time) {
     this.settings = settings;
+    this.time = time;
   }
 
   @Override
@@ -47,18 +50,16 @@ final class FilterInScan implements UnaryOperator<Plan> {
     // By position among the outputs, what each conjunct rules out. One union of them all is a
     // single sort, where intersecting one by one would take quadratic time.
     Map<Integer, List<Domain>> excluded = new TreeMap<>();
-    BiConsumer<Integer, Domain> restrict =
-        (column, domain) ->
-            excluded.computeIfAbsent(column, _ -> new ArrayList<>()).add(domain.complement());
     List<Expression> residual = new ArrayList<>();
     for (Expression conjunct : Expressions.conjuncts(condition)) {
-      ValueTest test = ValueTest.of(conjunct);
-      if (!restrict(test.subject(), test.whenTrue(), restrict)) {
+      Optional<ColumnDomain> found = domainOf(conjunct);
+      found.ifPresent(
+          it ->
+              excluded
+                  .computeIfAbsent(it.column().index(), _ -> new ArrayList<>())
+                  .add(it.domain().complement()));
+      if (found.filter(ColumnDomain::exact).isEmpty()) {
         residual.add(conjunct);
-        if (conjunct instanceof Expression.Call call) {
-          Prefix.of(call)
-              .ifPresent(prefix -> restrict(prefix.subject(), prefix.domain(), restrict));
-        }
       }
     }
     Map<Integer, Domain> domains = new HashMap<>();
@@ -77,16 +78,12 @@ final class FilterInScan implements UnaryOperator<Plan> {
         new Plan.Scan(scan.table(), tablets, scan.outputs(), filters, scan.thresholds()), residual);
   }
 
-  /// Whether "`subject` lies in `domain`" could be said of a column instead.
-  private boolean restrict(Expression subject, Domain domain, BiConsumer<Integer, Domain> columns) {
-    if (subject instanceof Column column) {
-      columns.accept(column.index(), domain);
-      return true;
-    }
-    return settings.isOn(Rewrite.COMPARISON_UNWRAPPING)
-        && Monotonic.of(subject, settings.timeZone())
-            .filter(function -> restrict(function.input(), function.preimage(domain), columns))
-            .isPresent();
+  private Optional<ColumnDomain> domainOf(Expression conjunct) {
+    boolean mayTry =
+        settings.isOn(Rewrite.COMPARISON_UNWRAPPING)
+            || conjunct instanceof Expression.Call
+            || ValueTest.of(conjunct).subject() instanceof Column;
+    return mayTry ? ColumnDomain.of(conjunct, time) : Optional.empty();
   }
 
   private TabletSelection prune(Table table, Map<Integer, Domain> domains) {

@@ -1,5 +1,6 @@
 package dev.sheaf.planner.optimize;
 
+import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expressions;
@@ -9,9 +10,9 @@ import java.util.function.UnaryOperator;
 
 /// Works out what does not depend on a row, and removes the operators that this makes pointless.
 final class FoldConstants implements UnaryOperator<Plan> {
-  private final Constants constants;
+  private final ConstantFolder constants;
 
-  FoldConstants(Constants constants) {
+  FoldConstants(ConstantFolder constants) {
     this.constants = constants;
   }
 

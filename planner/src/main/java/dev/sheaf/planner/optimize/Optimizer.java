@@ -1,6 +1,8 @@
 package dev.sheaf.planner.optimize;
 
+import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Rewrite;
@@ -12,11 +14,11 @@ import java.util.function.UnaryOperator;
 /// Applies the rewrites that the settings allow, and cuts the result into fragments.
 public final class Optimizer {
   private final Settings settings;
-  private final Constants constants;
+  private final StatementTime time;
 
-  public Optimizer(Settings settings, Constants constants) {
+  public Optimizer(Settings settings, StatementTime time) {
     this.settings = settings;
-    this.constants = constants;
+    this.time = time;
   }
 
   /// For rows that go to a client, in order.
@@ -30,9 +32,9 @@ public final class Optimizer {
   }
 
   private Plan optimize(Plan bound) {
-    Plan plan = apply(Rewrite.CONSTANT_FOLDING, bound, new FoldConstants(constants));
+    Plan plan = apply(Rewrite.CONSTANT_FOLDING, bound, new FoldConstants(new ConstantFolder(time)));
     plan = apply(Rewrite.PREDICATE_PUSHDOWN, plan, PushDownPredicates::apply);
-    plan = apply(Rewrite.SCAN_FILTERS, plan, new FilterInScan(settings));
+    plan = apply(Rewrite.SCAN_FILTERS, plan, new FilterInScan(settings, time));
     plan = apply(Rewrite.TOP_N, plan, new LimitSortToTopN(settings));
     plan = apply(Rewrite.NARROW_AGGREGATES, plan, NarrowAggregates::apply);
     if (settings.isOn(Rewrite.COLUMN_PRUNING)) {

@@ -23,7 +23,7 @@ public final class TabletPruning {
 
   private TabletPruning() {}
 
-  /// @param domains by column id, with [Domain#ALL] for a column that has no filter
+  /// The domains are by column id, with [Domain#ALL] for a column that has no filter.
   public static List<Partition> partitions(Table table, IntFunction<Domain> domains) {
     List<Domain> key =
         table.definition().partitioning().columnIds().stream().map(domains::apply).toList();

@@ -75,14 +75,14 @@ public final class Variables {
     return value;
   }
 
-  /// The settings with one variable changed, where a null `text` restores its default.
-  public static Settings set(Settings old, String variable, @Nullable String text) {
+  /// The settings with one variable changed, where a null `given` restores its default.
+  public static Settings set(Settings old, String variable, @Nullable String given) {
     String name = Names.key(variable);
     if (WITHOUT_EFFECT.contains(name)) {
       return old;
     }
     String initial = get(Settings.DEFAULT, variable);
-    String value = text == null ? initial : text;
+    String value = given == null ? initial : given;
     ZoneId zone = old.timeZone();
     boolean ansiQuotes = old.ansiQuotes();
     int threads = old.maxThreads();
