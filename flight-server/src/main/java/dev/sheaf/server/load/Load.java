@@ -57,7 +57,7 @@ final class Load {
   synchronized int endInput() {
     if (segmentCount == 0) {
       Map<Tablet, Batch> rows = buffers.contents();
-      if (rows.isEmpty() || fitsLogEntry(rows.values())) {
+      if (rows.isEmpty() || (fitsLogEntry(rows.values()) && transaction.takeRows(rows))) {
         smallResult = new LoadResult.SmallRows(rows);
         return 0;
       }
@@ -74,7 +74,7 @@ final class Load {
     }
   }
 
-  private boolean fitsLogEntry(Collection<Batch> tablets) {
+  private static boolean fitsLogEntry(Collection<Batch> tablets) {
     long bytes = 0;
     for (Batch rows : tablets) {
       bytes += TabletWriter.plainBytes(rows);
@@ -82,7 +82,7 @@ final class Load {
         return false;
       }
     }
-    return transaction.acceptsRows(bytes);
+    return true;
   }
 
   private synchronized SegmentId nextSegmentId() {

@@ -1,5 +1,8 @@
 package dev.sheaf.server.load;
 
+import dev.sheaf.exec.vector.Batch;
+import java.util.Map;
+import dev.sheaf.planner.routing.Tablet;
 import java.util.List;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
@@ -11,8 +14,8 @@ public interface LoadTransaction {
   /// @return the table's partitions, which now hold every key of the wanted ones
   Partitions createPartitions(List<PartitionDefinition> wanted);
 
-  /// Whether a small write of this size may go in its log entry. If not, it is written as segments.
-  boolean acceptsRows(long bytes);
+  /// Offers the rows of a small write for its log entry. If refused, they are written as segments.
+  boolean takeRows(Map<Tablet, Batch> tablets);
 
   /// Registers the write. Called at most once, before its first segment. If the load then fails,
   /// the files with this id are the transaction's to remove.

@@ -110,7 +110,7 @@ public final class TabletWriter {
     return bytes;
   }
 
-  private static TabletSchema schemaOf(TableDefinition table) {
+  public static TabletSchema schemaOf(TableDefinition table) {
     List<StoredColumn> columns = new ArrayList<>();
     for (ColumnDefinition column : table.columns()) {
       int id = column.id();

@@ -1,5 +1,10 @@
 package dev.sheaf.server.node;
 
+import com.sun.management.OperatingSystemMXBean;
+import dev.sheaf.server.log.LogOptions;
+import dev.sheaf.server.write.WriteOptions;
+import dev.sheaf.store.segment.SegmentOptions;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -8,23 +13,47 @@ import org.jspecify.annotations.Nullable;
 /// @param memoryBytes the one budget of its queries, loads and caches
 /// @param filesFolder the one folder that `FILES(…)` may read, or null for none
 public record NodeConfig(
-    Path dataFolder, long memoryBytes, int threads, @Nullable Path filesFolder) {
+    Path dataFolder,
+    long memoryBytes,
+    int threads,
+    @Nullable Path filesFolder,
+    SegmentOptions segments,
+    WriteOptions writes,
+    LogOptions log) {
 
-  /// A node with every core, a share of the memory, and no files folder.
+  /// A node with every core, half of the machine's or the container's memory, and no files folder.
   public static NodeConfig of(Path dataFolder) {
-    Runtime runtime = Runtime.getRuntime();
-    return new NodeConfig(dataFolder, runtime.maxMemory(), runtime.availableProcessors(), null);
+    return new NodeConfig(
+        dataFolder,
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2,
+        Runtime.getRuntime().availableProcessors(),
+        null,
+        SegmentOptions.DEFAULT,
+        WriteOptions.DEFAULT,
+        LogOptions.DEFAULT);
   }
 
   public NodeConfig withMemory(long bytes) {
-    return new NodeConfig(dataFolder, bytes, threads, filesFolder);
+    return new NodeConfig(dataFolder, bytes, threads, filesFolder, segments, writes, log);
   }
 
   public NodeConfig withThreads(int count) {
-    return new NodeConfig(dataFolder, memoryBytes, count, filesFolder);
+    return new NodeConfig(dataFolder, memoryBytes, count, filesFolder, segments, writes, log);
   }
 
   public NodeConfig withFilesFolder(@Nullable Path folder) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, folder);
+    return new NodeConfig(dataFolder, memoryBytes, threads, folder, segments, writes, log);
+  }
+
+  public NodeConfig withSegments(SegmentOptions options) {
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, options, writes, log);
+  }
+
+  public NodeConfig withWrites(WriteOptions options) {
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, options, log);
+  }
+
+  public NodeConfig withLog(LogOptions options) {
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, options);
   }
 }

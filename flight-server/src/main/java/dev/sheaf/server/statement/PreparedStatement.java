@@ -1,33 +1,119 @@
 package dev.sheaf.server.statement;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.syntax.ParsedStatement;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.statement.Planning.Planned;
+import dev.sheaf.server.statement.RunningStatements.Run;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/// A parsed and checked statement, which may run many times and follows changes to the catalog. It
-/// holds nothing that needs closing.
-public interface PreparedStatement {
-  /// The columns of the result, or none if the statement is an update.
-  List<Field> fields();
+/// A parsed and checked statement, which may run many times and follows changes to the catalog and
+/// its session. It holds nothing that needs closing.
+public final class PreparedStatement {
+  /// A write that meets a concurrent change to its table is planned and run again this often.
+  private static final int RETRIES = 3;
+
+  private final Session session;
+  private final Services services;
+  private final ParsedStatement parsed;
+  private final Planner.Description description;
+  private final AtomicReference<@Nullable Planned> unusedPlan = new AtomicReference<>();
+
+  PreparedStatement(Session session, Services services, ParsedStatement parsed) {
+    this.session = session;
+    this.services = services;
+    this.parsed = parsed;
+    Catalog catalog = services.running().catalog();
+    if (parsed.parameterCount() > 0) {
+      this.description =
+          services.planning().planner(catalog, session.state(), Instant.now()).describe(parsed);
+    } else {
+      Planned plan =
+          services.planning().plan(parsed, Parameters.NONE, catalog, session.state(), null);
+      this.description = new Planner.Description(plan.statement().fields(), List.of());
+      unusedPlan.set(plan);
+    }
+  }
+
+  /// The columns of the result when the statement was prepared, or none if it is an update.
+  public List<Field> fields() {
+    return description.fields();
+  }
 
   /// The inferred type of each `?`.
-  List<DataType> parameterTypes();
+  public List<DataType> parameterTypes() {
+    return description.parameterTypes();
+  }
 
-  default boolean returnsRows() {
+  public boolean returnsRows() {
     return !fields().isEmpty();
   }
 
   /// For a statement that [#returnsRows].
-  Query bind(List<Parameter> parameters);
+  public Query bind(List<Parameter> parameters) {
+    return bind(ParameterRows.of(parameters));
+  }
 
   /// For a statement that [#returnsRows]; the upload is one row of parameters.
-  Query bind(Upload parameters);
+  public Query bind(Upload parameters) {
+    return bind(read(parameters));
+  }
 
   /// Runs the statement to its end. The rows of a query are thrown away.
   ///
   /// @return the rows written, never negative
-  long update(List<Parameter> parameters, Cancellation cancellation);
+  public long update(List<Parameter> parameters, Cancellation cancellation) {
+    return update(ParameterRows.of(parameters), cancellation);
+  }
 
   /// Runs an INSERT for every row of parameters, all as one write.
-  long update(Upload parameterRows, Cancellation cancellation);
+  public long update(Upload parameterRows, Cancellation cancellation) {
+    Parameters parameters = read(parameterRows);
+    return parameters.rows().isEmpty() ? 0 : update(parameters, cancellation);
+  }
+
+  private Query bind(Parameters parameters) {
+    checkState(returnsRows(), "The statement returns no rows");
+    Planned plan = plan(parameters, services.running().catalog(), session.state());
+    return new Query(services, parsed, parameters, plan);
+  }
+
+  private long update(Parameters parameters, Cancellation cancellation) {
+    SessionState state = session.state();
+    for (int attempt = 0; ; attempt++) {
+      try (Run run = services.running().begin(state.settings(), cancellation)) {
+        BoundStatement statement = run.adopt(plan(parameters, run.catalog(), state));
+        return services.runner().update(statement, run, session);
+      } catch (SheafException e) {
+        if (e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Planned plan(Parameters parameters, Catalog catalog, SessionState state) {
+    Planned earlier = parameters.types().isEmpty() ? unusedPlan.getAndSet(null) : null;
+    return services.planning().plan(parsed, parameters, catalog, state, earlier);
+  }
+
+  private Parameters read(Upload upload) {
+    try (MemoryScope memory = services.running().newScope()) {
+      return ParameterRows.read(upload, new Workspace(memory, Kernels.SIMD));
+    }
+  }
 }

@@ -1,42 +1,116 @@
 package dev.sheaf.server.statement;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.statement.RunningStatements.Run;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /// A connection's current database and settings. Its statements may run at the same time. It holds
-/// nothing that needs closing, and every method fails with a [SheafException].
-public interface Session {
-  String database();
+/// nothing that needs closing.
+public final class Session {
+  private final Services services;
+  private final AtomicReference<SessionState> state =
+      new AtomicReference<>(new SessionState(Catalog.MAIN_DATABASE, Settings.DEFAULT));
 
-  void use(String database);
-
-  /// Parses and checks one statement.
-  PreparedStatement prepare(String sql);
+  public Session(Services services) {
+    this.services = services;
+  }
 
   /// The statements of a script, in order, without their semicolons.
-  static List<String> split(String script) {
-    throw new UnsupportedOperationException();
+  public static List<String> split(String script) {
+    return Planner.split(script);
+  }
+
+  public String database() {
+    return state().database();
+  }
+
+  public void use(String database) {
+    String name = existingName(services.running().catalog(), database);
+    state.updateAndGet(old -> new SessionState(name, old.settings()));
+  }
+
+  /// Parses and checks one statement.
+  public PreparedStatement prepare(String sql) {
+    return new PreparedStatement(this, services, Planner.parse(sql));
   }
 
   /// Runs each statement of a script in turn, and stops at the first that fails.
   ///
   /// @return the rows written
-  long update(String script, Cancellation cancellation);
+  public long update(String script, Cancellation cancellation) {
+    long rows = 0;
+    for (String sql : split(script)) {
+      rows += prepare(sql).update(List.of(), cancellation);
+    }
+    return rows;
+  }
 
   /// Loads an upload into a table, matching columns by name.
   ///
   /// @param database null for the current one
   /// @return the rows written
-  long ingest(
+  public long ingest(
       @Nullable String database,
       String table,
       IngestMode mode,
       Upload upload,
-      Cancellation cancellation);
+      Cancellation cancellation) {
+    SessionState current = state();
+    try (Run run = services.running().begin(current.settings(), cancellation)) {
+      String home = existingName(run.catalog(), database == null ? current.database() : database);
+      Planner planner = services.planning().planner(run.catalog(), current, run.now());
+      Optional<Table> existing = run.catalog().table(home, table);
+      boolean appends =
+          mode == IngestMode.APPEND
+              || (mode == IngestMode.CREATE_OR_APPEND && existing.isPresent());
+      if (appends) {
+        Table target = existing.orElseThrow(() -> notFound("Table " + home + "." + table));
+        return services.runner().insert(planner.planIngest(target, upload.fields()), run, upload);
+      }
+      BoundStatement.CreateTable create = planner.planIngest(home, table, upload.fields());
+      return services.runner().createTable(create, mode == IngestMode.REPLACE, run, upload);
+    }
+  }
 
   /// The names of all databases, in order.
-  List<String> databases();
+  public List<String> databases() {
+    return services.running().catalog().databaseNames();
+  }
 
   /// A database's tables in order of name, or none if there is no such database.
-  List<TableListing> tables(String database);
+  public List<TableListing> tables(String database) {
+    return services.running().catalog().tables(database).stream()
+        .map(
+            table ->
+                new TableListing(
+                    table.database(), table.definition().name(), table.definition().fields()))
+        .toList();
+  }
+
+  SessionState state() {
+    return requireNonNull(state.get());
+  }
+
+  void changeSettings(Settings settings) {
+    state.updateAndGet(old -> new SessionState(old.database(), settings));
+  }
+
+  private static String existingName(Catalog catalog, String database) {
+    return catalog.database(database).orElseThrow(() -> notFound("Database " + database)).name();
+  }
+
+  private static SheafException notFound(String what) {
+    return new SheafException(ErrorCode.NOT_FOUND, what + " does not exist");
+  }
 }

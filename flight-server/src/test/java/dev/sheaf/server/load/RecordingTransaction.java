@@ -1,5 +1,6 @@
 package dev.sheaf.server.load;
 
+import dev.sheaf.exec.vector.Batch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ final class RecordingTransaction implements LoadTransaction {
   }
 
   @Override
-  public boolean acceptsRows(long bytes) {
+  public boolean takeRows(Map<Tablet, Batch> tablets) {
     return takesRows;
   }
 

@@ -1,0 +1,13 @@
+package dev.sheaf.server.catalog;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/// A write that has registered, and so may have files and hidden partitions, but has not ended.
+///
+/// @param node the node that runs it
+/// @param placement where its commit publishes the table, if the write creates it
+public record OpenWrite(long id, UUID node, long tableId, @Nullable Placement placement) {
+  /// @param replaces whether a table of the same name gives way, rather than refusing the commit
+  public record Placement(long databaseId, boolean replaces) {}
+}

@@ -1,0 +1,12 @@
+package dev.sheaf.server.catalog;
+
+import dev.sheaf.exec.error.ErrorCode;
+
+/// What came of an entry.
+public sealed interface Outcome {
+  /// @param writeId the id of the write that the entry began, or [Entry#NO_WRITE]
+  record Applied(long writeId) implements Outcome {}
+
+  /// The entry did not fit the catalog. A write that it named has been aborted.
+  record Refused(ErrorCode code, String message) implements Outcome {}
+}

@@ -1,0 +1,175 @@
+package dev.sheaf.server.log;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.ratis.proto.RaftProtos.LogEntryProto;
+import org.apache.ratis.protocol.Message;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.SnapshotInfo;
+import org.apache.ratis.statemachine.StateMachineStorage;
+import org.apache.ratis.statemachine.TransactionContext;
+import org.apache.ratis.statemachine.impl.BaseStateMachine;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Applies the entries that Ratis commits to a [LogState], and snapshots it in the background.
+final class RatisStateMachine extends BaseStateMachine {
+  private static final Logger LOGGER = LoggerFactory.getLogger(RatisStateMachine.class);
+
+  /// What replaying an entry costs besides its bytes.
+  private static final int ENTRY_OVERHEAD_BYTES = 256;
+
+  /// Each start opens a new file, so starts alone must lead to a snapshot too.
+  private static final int STARTS_PER_SNAPSHOT = 16;
+
+  private final LogState state;
+  private final LogFolder folder;
+  private final long snapshotBytes;
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final ExecutorService snapshotter =
+      Executors.newSingleThreadExecutor(
+          Thread.ofPlatform().name("sheaf-snapshot").daemon().factory());
+  private final AtomicBoolean snapshotting = new AtomicBoolean();
+  private final Consumer<Throwable> onFailure;
+  private volatile @Nullable Thread fileWriter;
+  private long bytesSinceSnapshot;
+  private volatile long lastEntryIndex = -1;
+
+  /// The state must already be restored from the folder's snapshot.
+  RatisStateMachine(
+      LogState state, LogFolder folder, long snapshotBytes, Consumer<Throwable> onFailure) {
+    this.state = state;
+    this.folder = folder;
+    this.snapshotBytes = snapshotBytes;
+    this.onFailure = onFailure;
+  }
+
+  /// Completes once this node leads, and has applied every earlier entry.
+  CompletableFuture<Void> ready() {
+    return ready;
+  }
+
+  @Override
+  public void initialize(RaftServer server, RaftGroupId group, RaftStorage storage)
+      throws IOException {
+    super.initialize(server, group, storage);
+    resumeFromSnapshot();
+  }
+
+  @Override
+  public StateMachineStorage getStateMachineStorage() {
+    return folder.snapshots();
+  }
+
+  @Override
+  public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+    LogEntryProto record = transaction.getLogEntry();
+    ByteBuffer entry = Envelope.of(record).entry();
+    int bytes = entry.remaining() + ENTRY_OVERHEAD_BYTES;
+    byte[] answer;
+    try {
+      answer = state.apply(record.getIndex(), entry);
+    } catch (RuntimeException | Error e) {
+      fail(e);
+      throw e;
+    }
+    updateLastAppliedTermIndex(record.getTerm(), record.getIndex());
+    lastEntryIndex = record.getIndex();
+    grewBy(bytes);
+    return CompletableFuture.completedFuture(
+        Message.valueOf(UnsafeByteOperations.unsafeWrap(answer)));
+  }
+
+  @Override
+  public void notifyTermIndexUpdated(long term, long index) {
+    super.notifyTermIndexUpdated(term, index);
+    grewBy(snapshotBytes / STARTS_PER_SNAPSHOT);
+  }
+
+  @Override
+  public void notifyLeaderReady() {
+    ready.complete(null);
+  }
+
+  @Override
+  public CompletableFuture<Void> flush(long index) {
+    fileWriter = Thread.currentThread();
+    try {
+      folder.syncNames();
+      return CompletableFuture.completedFuture(null);
+    } catch (IOException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  @Override
+  public void notifyLogFailed(Throwable cause, @Nullable LogEntryProto entry) {
+    fail(cause);
+  }
+
+  /// Waits for a snapshot in progress, and takes a last one. Nothing may be appended meanwhile.
+  void prepareToClose(boolean healthy) {
+    snapshotter.close();
+    if (healthy && lastEntryIndex > folder.snapshots().index()) {
+      snapshot(getLastAppliedTermIndex(), state.capture());
+    }
+  }
+
+  /// Ratis is about to tell its idle writer to stop, which would take a second to notice.
+  @Override
+  public void close() {
+    Thread writer = fileWriter;
+    if (writer != null) {
+      CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS).execute(writer::interrupt);
+    }
+  }
+
+  private void fail(Throwable cause) {
+    ready.completeExceptionally(cause);
+    onFailure.accept(cause);
+  }
+
+  private void resumeFromSnapshot() {
+    SnapshotInfo snapshot = getLatestSnapshot();
+    if (snapshot != null) {
+      setLastAppliedTermIndex(snapshot.getTermIndex());
+    }
+  }
+
+  /// The log grows by a snapshot's size before the next, which bounds the share of writing that
+  /// snapshots take however large the state is.
+  private void grewBy(long bytes) {
+    bytesSinceSnapshot += bytes;
+    if (bytesSinceSnapshot < Math.max(snapshotBytes, folder.snapshots().bytes())
+        || snapshotter.isShutdown()
+        || !snapshotting.compareAndSet(false, true)) {
+      return;
+    }
+    bytesSinceSnapshot = 0;
+    TermIndex position = getLastAppliedTermIndex();
+    LogState.Image image = state.capture();
+    snapshotter.execute(() -> snapshot(position, image));
+  }
+
+  private void snapshot(TermIndex position, LogState.Image image) {
+    try {
+      folder.snapshots().write(position, image);
+      getServer().join().getDivision(getGroupId()).getRaftLog().purge(position.getIndex()).join();
+    } catch (IOException | RuntimeException e) {
+      LOGGER.warn("Could not take a snapshot; the log keeps its entries until the next", e);
+    } finally {
+      snapshotting.set(false);
+    }
+  }
+}

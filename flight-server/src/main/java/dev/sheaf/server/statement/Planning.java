@@ -1,0 +1,68 @@
+package dev.sheaf.server.statement;
+
+import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.FileResolver;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.session.PlanningContext;
+import dev.sheaf.planner.syntax.ParsedStatement;
+import dev.sheaf.server.catalog.Catalog;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/// Plans statements in this node's surroundings.
+public final class Planning {
+  /// How long a plan stays fresh, at least: long enough for a client's next call, and short enough
+  /// that the clock and the files that it saw are still those of the statement.
+  private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final FileResolver files;
+  private final String version;
+
+  public Planning(FileResolver files, String version) {
+    this.files = files;
+    this.version = version;
+  }
+
+  /// A statement's plan. Clients ask for a statement's columns before they run it, so this is kept
+  /// from the one call to the next, for one execution.
+  record Planned(
+      BoundStatement statement,
+      SessionState state,
+      Instant now,
+      ObservedCatalog basis,
+      long staleAtNanos) {
+    boolean holdsFor(Catalog catalog, SessionState current) {
+      return System.nanoTime() - staleAtNanos < 0
+          && state.equals(current)
+          && basis.agreesWith(catalog);
+    }
+  }
+
+  /// @param earlier a plan of the same statement and parameters, which is returned if it still
+  ///   holds
+  Planned plan(
+      ParsedStatement parsed,
+      Parameters parameters,
+      Catalog catalog,
+      SessionState state,
+      @Nullable Planned earlier) {
+    if (earlier != null && earlier.holdsFor(catalog, state)) {
+      return earlier;
+    }
+    long start = System.nanoTime();
+    ObservedCatalog basis = new ObservedCatalog(catalog);
+    Instant now = Instant.now();
+    BoundStatement statement = planner(basis, state, now).plan(parsed, parameters);
+    long end = System.nanoTime();
+    // A plan that had to read files through is worth keeping for longer.
+    return new Planned(statement, state, now, basis, end + Math.max(FRESH_NANOS, end - start));
+  }
+
+  Planner planner(CatalogView catalog, SessionState state, Instant now) {
+    return new Planner(
+        new PlanningContext(catalog, files, state.database(), state.settings(), now, version));
+  }
+}

@@ -1,0 +1,164 @@
+package dev.sheaf.server.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Execution;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Rowset;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.server.query.RunContext;
+import dev.sheaf.server.query.Snapshot;
+import dev.sheaf.server.query.TabletRows;
+import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/// The statements that hold some of the node's memory or files.
+public final class RunningStatements implements AutoCloseable {
+  private final CurrentCatalog catalog;
+  private final MemoryBudget budget;
+  private final Set<Run> running = new HashSet<>();
+  private boolean closed;
+
+  public RunningStatements(CurrentCatalog catalog, MemoryBudget budget) {
+    this.catalog = catalog;
+    this.budget = budget;
+  }
+
+  /// The latest catalog, for what reads no rows.
+  Catalog catalog() {
+    return catalog.get();
+  }
+
+  MemoryScope newScope() {
+    return budget.newScope();
+  }
+
+  synchronized Run begin(Settings settings, Cancellation cancellation) {
+    if (closed) {
+      throw stopping();
+    }
+    cancellation.check();
+    Run run = new Run(settings, cancellation);
+    running.add(run);
+    return run;
+  }
+
+  /// Refuses new statements, cancels the others, and waits for them to end.
+  @Override
+  public void close() {
+    List<Run> last;
+    synchronized (this) {
+      closed = true;
+      last = List.copyOf(running);
+    }
+    last.forEach(run -> run.cancellation.cancel(stopping()));
+    last.forEach(run -> run.ended.join());
+  }
+
+  private synchronized void remove(Run run) {
+    running.remove(run);
+  }
+
+  private static SheafException stopping() {
+    return new SheafException(ErrorCode.UNAVAILABLE, "The node is stopping");
+  }
+
+  /// One execution of a statement: its version of the catalog, and its memory. It is closed only
+  /// after whatever it started has completed.
+  final class Run implements AutoCloseable, Snapshot {
+    private final CurrentCatalog.Pin pin = catalog.pin();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final Settings settings;
+    private final Cancellation cancellation;
+    private final Workspace workspace;
+    private Instant now = Instant.now();
+
+    private Run(Settings settings, Cancellation cancellation) {
+      this.settings = settings;
+      this.cancellation = cancellation;
+      this.workspace = new Workspace(budget.newScope(), settings.kernels());
+    }
+
+    Catalog catalog() {
+      return pin.catalog();
+    }
+
+    Workspace workspace() {
+      return workspace;
+    }
+
+    /// What `now()` returns.
+    Instant now() {
+      return now;
+    }
+
+    /// Takes on the plan's clock, so that what it has folded agrees with what it has not.
+    BoundStatement adopt(Planning.Planned plan) {
+      now = plan.now();
+      return plan.statement();
+    }
+
+    RunContext context(@Nullable Source upload) {
+      return new RunContext(this, settings, now, workspace, upload);
+    }
+
+    /// For a statement that reads no table, and may wait long on its client.
+    void unpin() {
+      pin.close();
+    }
+
+    void checkNotCancelled() {
+      cancellation.check();
+    }
+
+    CompletableFuture<Void> start(Execution execution) {
+      cancellation.onCancel(execution::fail);
+      return execution.start();
+    }
+
+    @Override
+    public TabletRows tablet(Table table, Partition partition, int bucket) {
+      List<SegmentInfo> segments = new ArrayList<>();
+      List<BufferedRows> unflushed = new ArrayList<>();
+      TableState state = requireNonNull(catalog().tables().get(table.id()));
+      for (Rowset rowset : state.rowsets(new TabletId(partition.id(), bucket))) {
+        switch (rowset) {
+          case Rowset.Stored stored -> segments.addAll(stored.segments());
+          case Rowset.Buffered buffered -> unflushed.add(buffered.rows());
+        }
+      }
+      return new TabletRows(segments, unflushed);
+    }
+
+    /// A second call waits for the first, and does nothing.
+    @Override
+    public void close() {
+      try {
+        workspace.memory().close();
+      } finally {
+        pin.close();
+        remove(this);
+        ended.complete(null);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.sheaf.server.write;
+
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.EntryFormat;
+import dev.sheaf.server.catalog.Proposal;
+import dev.sheaf.server.catalog.SnapshotFormat;
+import dev.sheaf.server.log.LogState;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/// The catalog as of the last entry that this node applied, and the older versions still in use.
+public final class CurrentCatalog implements LogState {
+  /// How many leases each version has, by its index.
+  private final NavigableMap<Long, Integer> pins = new TreeMap<>();
+
+  private volatile Catalog catalog = Catalog.INITIAL;
+
+  /// The latest version, whose files may be deleted at any time. To read them, [#pin] it.
+  public Catalog get() {
+    return catalog;
+  }
+
+  /// The latest version, which has every write that has been acknowledged.
+  public synchronized Pin pin() {
+    Catalog pinned = catalog;
+    pins.merge(pinned.index(), 1, Integer::sum);
+    return new Pin(pinned);
+  }
+
+  /// No lease, now or later, is of a version before this index.
+  synchronized long oldestIndexInUse() {
+    return pins.isEmpty() ? catalog.index() : pins.firstKey();
+  }
+
+  @Override
+  public byte[] apply(long index, ByteBuffer entry) {
+    Proposal proposal = EntryFormat.decodeProposal(entry);
+    Catalog next = catalog.apply(index, proposal);
+    catalog = next;
+    return EntryFormat.encode(next.outcomes().of(proposal.id()).orElseThrow());
+  }
+
+  @Override
+  public Image capture() {
+    Catalog captured = catalog;
+    return out -> SnapshotFormat.write(captured, out);
+  }
+
+  @Override
+  public void restore(InputStream image) throws IOException {
+    catalog = SnapshotFormat.read(image);
+  }
+
+  /// A lease on one version of the catalog. Its files stay until the lease is closed.
+  public final class Pin implements AutoCloseable {
+    private final Catalog pinned;
+    private boolean closed;
+
+    private Pin(Catalog pinned) {
+      this.pinned = pinned;
+    }
+
+    public Catalog catalog() {
+      return pinned;
+    }
+
+    @Override
+    public void close() {
+      synchronized (CurrentCatalog.this) {
+        if (!closed) {
+          closed = true;
+          pins.computeIfPresent(pinned.index(), (_, count) -> count == 1 ? null : count - 1);
+        }
+      }
+    }
+  }
+}

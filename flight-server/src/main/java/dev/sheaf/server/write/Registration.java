@@ -1,0 +1,35 @@
+package dev.sheaf.server.write;
+
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.catalog.Entry;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// A write that the log knows of. Closing it aborts it, unless it has ended; by then no thread may
+/// still be writing its files.
+final class Registration implements AutoCloseable {
+  private static final Logger LOGGER = LoggerFactory.getLogger(Registration.class);
+
+  private final Committer committer;
+  private final long id;
+
+  Registration(Committer committer, Entry begin) {
+    this.committer = committer;
+    this.id = committer.commit(begin);
+  }
+
+  long id() {
+    return id;
+  }
+
+  @Override
+  public void close() {
+    if (committer.catalog().writes().containsKey(id)) {
+      try {
+        committer.commit(new Entry.Abort(id));
+      } catch (SheafException e) {
+        LOGGER.warn("Write {} stays open until the next start: {}", id, e.getMessage());
+      }
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.sheaf.server.catalog;
+
+import static dev.sheaf.server.catalog.History.NODE;
+import static dev.sheaf.server.catalog.History.day;
+import static dev.sheaf.server.catalog.History.files;
+import static dev.sheaf.server.catalog.History.newEvents;
+import static dev.sheaf.server.catalog.History.rows;
+import static dev.sheaf.server.catalog.History.segment;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.PartitionKeys;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.TableDefinition;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/// A change to the pinned bytes makes existing data folders unreadable: it needs a new version.
+class FormatTest {
+  private final History history = everyKindOfEntry();
+
+  @Test
+  void entriesKeepTheirBytes() {
+    assertThat(history.proposals.stream().map(proposal -> proposal.entry().getClass()).distinct())
+        .hasSameSizeAs(Entry.class.getPermittedSubclasses());
+    assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
+        .isEqualTo("PIN1");
+    Hasher all = Hashing.sha256().newHasher();
+    history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
+    assertThat(all.hash().toString()).isEqualTo("PIN2");
+  }
+
+  @Test
+  void snapshotsKeepTheirBytes() throws IOException {
+    assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString()).isEqualTo("PIN3");
+  }
+
+  @Test
+  void aSnapshotAtAnyEntryLeadsToTheSameCatalog() throws IOException {
+    Catalog direct = Catalog.INITIAL;
+    Catalog restored = Catalog.INITIAL;
+    for (Proposal proposal : history.proposals) {
+      direct = direct.apply(direct.index() + 1, proposal);
+      restored = restored.apply(direct.index(), proposal);
+      restored = SnapshotFormat.read(new ByteArrayInputStream(snapshot(restored)));
+      assertThat(restored).isEqualTo(direct);
+    }
+    assertThat(history.catalog).isEqualTo(direct);
+  }
+
+  @Test
+  void aChangedByteOrAnUnknownVersionIsRefused() throws IOException {
+    byte[] entry = EntryFormat.encode(history.proposals.getFirst());
+    for (int position = 0; position < entry.length; position++) {
+      byte[] damaged = entry.clone();
+      damaged[position] ^= 4;
+      assertThatThrownBy(() -> EntryFormat.decodeProposal(ByteBuffer.wrap(damaged)))
+          .hasMessage("A log entry fails its checksum");
+    }
+    byte[] future = snapshot(history.catalog);
+    future[0] = 2;
+    assertThatThrownBy(() -> SnapshotFormat.read(new ByteArrayInputStream(future)))
+        .hasMessage("The snapshot has format version 2, and this Sheaf reads only 1");
+  }
+
+  private static History everyKindOfEntry() {
+    History history = new History();
+    history.expect(new Entry.CreateDatabase("Shop"));
+    history.expect(new Entry.CreateTable(newEvents(1)));
+    history.expect(new Entry.DropTable("main", "events"));
+    history.expect(new Entry.CreateTable(newEvents(1)));
+    TabletId tablet = history.tablet(1, 1);
+    history.expect(history.commit(Entry.NO_WRITE, rows(tablet, "short", null)));
+    history.expect(history.commit(Entry.NO_WRITE, rows(tablet, null, "longer than a view", "")));
+    long flush = history.begin();
+    Entry.Flushed flushed = new Entry.Flushed(tablet, 2, 2, List.of(segment(flush, 2)));
+    history.expect(
+        new Entry.Flush(flush, history.events().table().id(), 1, List.of(NODE), List.of(flushed)));
+    long load = history.begin();
+    history.expect(new Entry.AddPartitions(load, List.of(day(2))));
+    history.expect(history.commit(load, files(history.tablet(2, 0), load, 900)));
+    history.expect(new Entry.Abort(history.begin()));
+    history.expect(new Entry.ForgetFiles(history.catalog.index()));
+    history.expect(new Entry.Abort(history.begin()));
+    history.expect(new Entry.AddPartitions(history.begin(), List.of(day(3))));
+    history.expectRefusal(new Entry.DropDatabase("absent"), ErrorCode.NOT_FOUND);
+
+    List<Value> key =
+        List.of(Value.NULL, Value.of(-1.5), Value.of("é"), Value.of(BigInteger.TEN.pow(30)));
+    for (PartitionScheme scheme :
+        List.of(
+            new PartitionScheme.Single(),
+            new PartitionScheme.ByRange(List.of(1)),
+            new PartitionScheme.ByList(List.of(1, 2), true))) {
+      TableDefinition plain =
+          new TableDefinition(
+              "staged",
+              History.EVENTS.columns(),
+              List.of(),
+              List.of(),
+              scheme,
+              Distribution.DEFAULT,
+              List.of(),
+              List.of(),
+              History.EVENTS.compression(),
+              1,
+              "");
+      PartitionDefinition listed =
+          new PartitionDefinition("p", new PartitionKeys.Listed(List.of(key)), 1);
+      history.expect(
+          new Entry.BeginTable(NODE, new Entry.NewTable("shop", plain, List.of(listed)), true));
+    }
+    return history;
+  }
+
+  private static byte[] snapshot(Catalog catalog) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    SnapshotFormat.write(catalog, bytes);
+    return bytes.toByteArray();
+  }
+}
