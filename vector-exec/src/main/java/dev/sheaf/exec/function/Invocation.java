@@ -134,8 +134,10 @@ public final class Invocation {
     return readLong(index, address(index));
   }
 
+  /// An integer of any width.
   Int128 wide(int index) {
-    return readWide(index, address(index));
+    FlatVector values = arguments[index];
+    return numbers[index].set(Rows.high(values, rowOf(index)), Rows.low(values, rowOf(index)));
   }
 
   double real(int index) {
