@@ -2,8 +2,11 @@ package dev.sheaf.external;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.external.file.FileFinder;
 import dev.sheaf.external.file.FileTable;
 import dev.sheaf.external.file.InputFile;
@@ -15,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Answers `FILES(...)` from the node's own disk.
 public final class FilesResolver implements FileResolver {
-  private static final Set<String> PROPERTIES = Set.of("path", "format");
+  private static final String TEXT_COLUMNS = "csv.text_columns";
+  private static final Set<String> PROPERTIES = Set.of("path", "format", TEXT_COLUMNS);
   private static final String LOCAL_SCHEME = "file://";
 
   private final @Nullable FileFinder finder;
@@ -37,14 +41,34 @@ public final class FilesResolver implements FileResolver {
       if (!PROPERTIES.contains(key)) {
         throw new SheafException(
             ErrorCode.NOT_SUPPORTED,
-            "FILES has no property '%s'; it takes 'path' and 'format'".formatted(key));
+            "FILES has no property '%s'; it takes 'path', 'format' and '%s'"
+                .formatted(key, TEXT_COLUMNS));
       }
     }
     List<InputFile> files = finder.find(localPath(requireNonNull(properties.get("path"))));
     String format = properties.get("format");
-    return format == null
-        ? FileTables.open(files)
-        : FileFormat.named(format).open(files, List.of());
+    List<Field> wanted =
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToStream(properties.getOrDefault(TEXT_COLUMNS, ""))
+            .map(name -> new Field(name, DataType.VARCHAR, true))
+            .toList();
+    FileTable table =
+        format == null
+            ? FileTables.open(files, wanted)
+            : FileFormat.named(format).open(files, wanted);
+    wanted.forEach(field -> requireText(table, field.name()));
+    return table;
+  }
+
+  private static void requireText(FileTable table, String name) {
+    if (table.fields().stream()
+        .noneMatch(field -> field.name().equalsIgnoreCase(name) && field.type().isText())) {
+      throw new SheafException(
+          ErrorCode.NOT_FOUND,
+          "'%s' names '%s', which is not a CSV column".formatted(TEXT_COLUMNS, name));
+    }
   }
 
   private static String localPath(String path) {

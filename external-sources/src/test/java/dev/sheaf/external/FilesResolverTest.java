@@ -29,6 +29,16 @@ class FilesResolverTest {
   }
 
   @Test
+  void keepsNamedColumnsAsWritten() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "day,price\n03/04/2026,1.5\n04/04/2026,1.50\n");
+
+    assertThat(Tables.lines(resolve("path", "a.csv", "csv.text_columns", "Day, price")))
+        .containsExactly("03/04/2026|1.5", "04/04/2026|1.50");
+    assertThatThrownBy(() -> resolve("path", "a.csv", "csv.text_columns", "day,prise"))
+        .hasMessageContaining("names 'prise', which is not a CSV column");
+  }
+
+  @Test
   void refusesWhatItWouldOtherwiseIgnore() throws IOException {
     Files.writeString(folder.resolve("a.csv"), "n\n1\n");
     Files.writeString(folder.resolve("b"), "PAR1");

@@ -84,7 +84,7 @@ final class ChunkParser implements Morsel.Reader {
     int start = row.start(position);
     int length = row.length(position);
     boolean string = type.physical() == PhysicalType.BYTES;
-    if (length == 0 && !(string && row.isQuoted(position))) {
+    if (string ? length == 0 && !row.isQuoted(position) : row.isBlank(position)) {
       if (!field.nullable()) {
         throw invalid(row, position, field, "is NULL, and the column is NOT NULL");
       }

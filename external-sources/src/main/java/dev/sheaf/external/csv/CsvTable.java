@@ -49,6 +49,7 @@ public final class CsvTable implements FileTable {
     Survey survey = new Survey(files, inferred, chunkBytes);
     List<Field> fields = new ArrayList<>();
     for (String name : names) {
+      survey.requirePlainSpelling(fields.size(), name);
       Field field = given.get(name);
       fields.add(
           field == null

@@ -11,6 +11,8 @@ import java.util.List;
 /// another dialect, which would otherwise be read as something that it is not.
 final class Header {
   static final String NOT_UTF_8 = "is not UTF-8; save the file as CSV in UTF-8";
+  static final String SPACE_BEFORE_QUOTE =
+      "has a space before its opening quote; remove the spaces after the commas";
 
   private static final CharMatcher OTHER_SEPARATORS = CharMatcher.anyOf(";|\t");
 
@@ -33,6 +35,9 @@ final class Header {
     String name = CharMatcher.whitespace().trimFrom(records.text(field));
     if (!records.isUtf8(field) || name.indexOf('\0') >= 0) {
       throw records.error(ErrorCode.INVALID_INPUT, "the header " + NOT_UTF_8);
+    }
+    if (records.isQuotedAfterSpaces(field)) {
+      throw records.error(ErrorCode.INVALID_INPUT, "the header " + SPACE_BEFORE_QUOTE);
     }
     int separator = OTHER_SEPARATORS.indexIn(name);
     if (separator >= 0 && !records.isQuoted(field)) {

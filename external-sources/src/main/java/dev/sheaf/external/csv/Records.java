@@ -80,7 +80,7 @@ final class Records implements AutoCloseable {
 
   boolean nextNotBlank() {
     boolean found = next();
-    while (found && fieldCount == 0) {
+    while (found && (fieldCount == 0 || (fieldCount == 1 && isBlank(0)))) {
       found = next();
     }
     return found;
@@ -138,6 +138,17 @@ final class Records implements AutoCloseable {
     return quoted[field];
   }
 
+  /// Whether the field holds nothing but spaces and tabs.
+  boolean isBlank(int field) {
+    return indent(field) == length(field);
+  }
+
+  /// Whether the field was meant to be quoted, but spaces before the quote made it an ordinary one.
+  boolean isQuotedAfterSpaces(int field) {
+    int indent = indent(field);
+    return !quoted[field] && indent < length(field) && bytes[start(field) + indent] == '"';
+  }
+
   boolean isUtf8(int field) {
     return allBits < 0x80 || Utf8.isWellFormed(bytes, start(field), length(field));
   }
@@ -162,6 +173,14 @@ final class Records implements AutoCloseable {
   @Override
   public void close() {
     open.close();
+  }
+
+  private int indent(int field) {
+    int at = starts[field];
+    while (at < starts[field + 1] && (bytes[at] == ' ' || bytes[at] == '\t')) {
+      at++;
+    }
+    return at - starts[field];
   }
 
   private SheafException rowTooLong() {

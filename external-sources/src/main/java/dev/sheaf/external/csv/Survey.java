@@ -1,10 +1,14 @@
 package dev.sheaf.external.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.OpenFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -21,6 +25,7 @@ final class Survey {
   private final boolean[] inferred;
   private final List<Chunk> chunks = new ArrayList<>();
   private final TypeEvidence[] evidence;
+  private final @Nullable InputFile[] firstOddFiles;
   private long nextLine;
 
   /// The bytes from `cuts[index]` to `cuts[index + 1]`, which are presumed to be whole rows.
@@ -35,6 +40,7 @@ final class Survey {
   Survey(List<CsvFile> files, boolean[] inferred, long chunkBytes) {
     this.inferred = inferred;
     this.evidence = noEvidence();
+    this.firstOddFiles = new InputFile[inferred.length];
     files.stream()
         .flatMap(file -> pieces(file, chunkBytes))
         .gather(Gatherers.mapConcurrent(Runtime.getRuntime().availableProcessors(), this::attempt))
@@ -47,6 +53,22 @@ final class Survey {
 
   TypeEvidence evidence(int column) {
     return evidence[column];
+  }
+
+  /// Refuses a column of numbers or dates that are spelt in a way that could only be read as text,
+  /// where they would silently sort and compare wrongly.
+  void requirePlainSpelling(int column, String name) {
+    Optional<String> example = evidence[column].oddSpelling();
+    if (example.isPresent()) {
+      throw requireNonNull(firstOddFiles[column])
+          .error(
+              ErrorCode.INVALID_INPUT,
+              """
+      column '%s' has values such as '%s'. Write numbers as -1234.5 and dates as 2026-12-31; or, \
+      to keep them as text, load into a table where the column is VARCHAR, or name it in \
+      the 'csv.text_columns' property of FILES"""
+                  .formatted(name, example.get()));
+    }
   }
 
   private static Stream<Piece> pieces(CsvFile file, long chunkBytes) {
@@ -103,6 +125,9 @@ final class Survey {
     nextLine += findings.lines();
     for (int column = 0; column < evidence.length; column++) {
       evidence[column].add(findings.evidence()[column]);
+      if (firstOddFiles[column] == null && evidence[column].oddSpelling().isPresent()) {
+        firstOddFiles[column] = piece.file().input();
+      }
     }
   }
 
@@ -132,11 +157,11 @@ final class Survey {
   private void examine(Records row, CsvFile file, TypeEvidence[] found) {
     for (int column = 0; column < found.length; column++) {
       int field = file.positions()[column];
-      if (!row.isUtf8(field)) {
-        String name = file.header().names().get(field);
-        throw row.error(ErrorCode.INVALID_INPUT, field, name, Header.NOT_UTF_8);
+      if (!row.isUtf8(field) || row.isQuotedAfterSpaces(field)) {
+        String problem = row.isUtf8(field) ? Header.SPACE_BEFORE_QUOTE : Header.NOT_UTF_8;
+        throw row.error(ErrorCode.INVALID_INPUT, field, file.header().names().get(field), problem);
       }
-      if (inferred[column]) {
+      if (inferred[column] && !row.isBlank(field)) {
         found[column].add(row.bytes(), row.start(field), row.length(field));
       }
     }

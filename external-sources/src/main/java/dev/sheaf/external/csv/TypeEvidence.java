@@ -7,7 +7,10 @@ import dev.sheaf.exec.value.Int128;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// What a column's values have shown of its type. A type is inferred only if it holds every one of
 /// them without loss; text always does.
@@ -23,6 +26,7 @@ final class TypeEvidence {
   private final ValueParser parser = new ValueParser(ZoneOffset.UTC);
   private int wholeDigits;
   private int scale;
+  private @Nullable String firstOdd;
 
   private enum Shape {
     BOOLEAN,
@@ -36,6 +40,8 @@ final class TypeEvidence {
     DATETIME,
     TIMESTAMPTZ,
     TIME,
+    /// One of the [OddSpellings].
+    ODD,
     TEXT
   }
 
@@ -44,15 +50,30 @@ final class TypeEvidence {
   private static final Set<Shape> DATES = EnumSet.of(Shape.DATE, Shape.DATETIME);
 
   void add(byte[] bytes, int start, int length) {
-    if (length > 0 && !shapes.contains(Shape.TEXT)) {
-      shapes.add(shapeOf(bytes, start, start + length));
+    if (shapes.contains(Shape.TEXT)) {
+      return;
     }
+    Shape shape = shapeOf(bytes, start, start + length);
+    if (shape == Shape.TEXT) {
+      String text = new String(bytes, start, length, StandardCharsets.UTF_8).strip();
+      if (OddSpellings.includes(text)) {
+        shape = Shape.ODD;
+        firstOdd = Objects.requireNonNullElse(firstOdd, text);
+      }
+    }
+    shapes.add(shape);
   }
 
   void add(TypeEvidence other) {
     shapes.addAll(other.shapes);
     wholeDigits = Math.max(wholeDigits, other.wholeDigits);
     scale = Math.max(scale, other.scale);
+    firstOdd = firstOdd == null ? other.firstOdd : firstOdd;
+  }
+
+  /// A value that is oddly spelt, if no value is plainly text.
+  Optional<String> oddSpelling() {
+    return shapes.contains(Shape.TEXT) ? Optional.empty() : Optional.ofNullable(firstOdd);
   }
 
   /// Whether the column would still not be text with this among its values.
@@ -75,7 +96,7 @@ final class TypeEvidence {
         case DATETIME -> DataType.DATETIME;
         case TIMESTAMPTZ -> DataType.TIMESTAMPTZ;
         case TIME -> DataType.TIME;
-        case NOT_FINITE, TEXT -> DataType.VARCHAR;
+        case NOT_FINITE, ODD, TEXT -> DataType.VARCHAR;
       };
     }
     if (shapes.equals(EXACT)) {

@@ -54,7 +54,9 @@ class CsvTableTest {
           20260901                     => BIGINT        => 20260901
           2026-09-01;2026/9/2          => DATE          => 2026-09-01;2026-09-02
           2026-09-01;2026-02-30        => VARCHAR       => 2026-09-01;2026-02-30
-          03/04/2026                   => VARCHAR       => 03/04/2026
+          03/04/2026;soon              => VARCHAR       => 03/04/2026;soon
+          1.2.3;10.0.0.1               => VARCHAR       => 1.2.3;10.0.0.1
+          1; ;2                        => BIGINT        => 1;NULL;2
           2026-09-01;2026-09-01T08:26  => DATETIME      => 2026-09-01 00:00:00;2026-09-01 08:26:00
           2026-09-01 08:00:00.1234567  => VARCHAR       => 2026-09-01 08:00:00.1234567
           2026-09-01 08:00:00-02:00;2026-09-01T08:00:00Z => TIMESTAMPTZ => 2026-09-01 10:00:00+00:00;2026-09-01 08:00:00+00:00
@@ -77,7 +79,7 @@ class CsvTableTest {
         "id,name\n1,Zoë\n2,",
         "\uFEFFid,name\r\n1,Zoë\r\n2,\r\n",
         "id,name\r1,Zoë\r2,\r",
-        "\nid,name\n\n1,Zoë\n\n\n2,\n\n",
+        "\nid,name\n\n1,Zoë\n\n  \n2,\n\n",
         "\uFEFF\"id\", name \n\"1\",\"Zoë\"\n 2 ,\n"
       })
   void readsTheSameTableHoweverItWasSaved(String text) throws IOException {
@@ -106,6 +108,7 @@ class CsvTableTest {
           a,b~"x~y",2~3~      => , line 4: the row has 1 field, but the header has 2
           a,b~1,2~3,"x~4,5~   => , line 3: a quote is opened and never closed
           a,b~1,"x"y~         => , line 2: text follows a closing quote
+          a,b~1, "x"~         => , line 2, column 'b': ' "x"' has a space before its opening quote
           a,A~1,2~            => : two columns are named 'A'
           7,ann~8,bob~        => : the first line holds values such as '7'
           """)
@@ -113,6 +116,32 @@ class CsvTableTest {
     assertThatThrownBy(() -> open(text.replace('~', '\n')))
         .hasFieldOrPropertyWithValue("code", ErrorCode.INVALID_INPUT)
         .hasMessageContaining("a.csv" + message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,234.50",
+        "1.234,50",
+        "2,55",
+        "(2.50)",
+        "2-",
+        "\u22122",
+        "\uFF12.5",
+        "03/04/2026",
+        "3/4/26 8:26 PM",
+        "31.12.2026",
+        "1-Dec-2026",
+        "Dec 1, 2026",
+        "1 December 2026 08:26:00"
+      })
+  void refusesNumbersAndDatesThatWouldPassAsText(String value) throws IOException {
+    String text = "v\n\"" + value + "\"\n";
+
+    assertThatThrownBy(() -> open(text))
+        .hasMessageContaining("a.csv: column 'v' has values such as '" + value + "'");
+    assertThat(Tables.lines(open(text, new Field("v", DataType.VARCHAR, true))))
+        .containsExactly(value);
   }
 
   @Test

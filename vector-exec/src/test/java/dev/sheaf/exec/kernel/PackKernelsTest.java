@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.testing.SampledTest;
 import dev.sheaf.exec.testing.Samples;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 class PackKernelsTest extends SampledTest {
   @Example
@@ -18,6 +21,58 @@ class PackKernelsTest extends SampledTest {
       for (int bits = 1; bits <= 8 * width; bits++) {
         check(samples, width, bits, 1 + bits % 3);
       }
+    }
+  }
+
+  @Example
+  void shufflingPutsEachBitInARowOfItsOwnAndUndoesItself() {
+    Samples samples = samples(1);
+    long[] values = samples.random.longs(2 * 512).toArray();
+    long[] transposed = new long[values.length];
+    for (int i = 0; i < values.length; i++) {
+      for (int bit = 0; bit < 64; bit++) {
+        transposed[i / 512 * 512 + bit * 8 + i % 8] |= (values[i] >>> bit & 1) << (i % 512 / 8);
+      }
+    }
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long address = samples.write(values, 8);
+      kernels.pack().shuffleBits(address, 2);
+      assertThat(Samples.read(address, 8, values.length)).isEqualTo(transposed);
+      kernels.pack().shuffleBits(address, 2);
+      assertThat(Samples.read(address, 8, values.length)).isEqualTo(values);
+    }
+  }
+
+  @Property(seed = "1")
+  void decodingArithmeticWrapsAround(@ForAll long seed) {
+    Samples samples = samples(seed);
+    int count = samples.length();
+    int width = samples.random.nextBoolean() ? 4 : 8;
+    long[] values = samples.integers(width, count);
+    long base = samples.integer(width);
+    long step = samples.integer(8);
+    long[] scaled = Arrays.stream(values).map(value -> base + step * value).toArray();
+    long[] sums = values.clone();
+    Arrays.parallelPrefix(sums, Long::sum);
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long longs = samples.write(values, 8);
+      long to = samples.allocate(8L * count);
+
+      kernels.pack().scale(longs, count, base, step, to);
+      assertThat(Samples.read(to, 8, count)).isEqualTo(scaled);
+      kernels.move().fill(base, count, to, width);
+      kernels.pack().addMultiple(samples.write(values, width), width, count, step, to);
+      assertThat(Samples.read(to, width, count))
+          .isEqualTo(Samples.read(samples.write(scaled, width), width, count));
+      kernels.pack().divideToReals(longs, count, 1000, to);
+      assertThat(Samples.read(to, 8, count))
+          .isEqualTo(
+              Arrays.stream(values)
+                  .map(value -> Double.doubleToLongBits((double) value / 1000))
+                  .toArray());
+      kernels.pack().accumulate(longs, count, base);
+      assertThat(Samples.read(longs, 8, count))
+          .isEqualTo(Arrays.stream(sums).map(sum -> sum + base).toArray());
     }
   }
 
