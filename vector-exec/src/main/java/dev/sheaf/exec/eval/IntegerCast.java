@@ -47,9 +47,9 @@ final class IntegerCast implements Computation {
     boolean toReal = to.kind() == TypeKind.DOUBLE;
     int digits = toReal ? from.scale() : to.scale() - from.scale();
     boolean multiplies =
-        Coercions.isExact(from)
-            ? toReal || to.isInteger() || to.isDecimal()
-            : from.equals(to) && from.physical() == PhysicalType.INTEGER;
+        from.equals(to)
+            ? from.physical() == PhysicalType.INTEGER
+            : Coercions.isExact(from) && (toReal || to.isInteger() || to.isDecimal());
     if (multiplies && digits >= 0 && digits <= Int128.LONG_DIGITS) {
       return new IntegerCast(to, Int128.powerOfTen(digits), checked, workspace);
     }

@@ -3,6 +3,7 @@ package dev.sheaf.exec.expr;
 import com.google.common.collect.ImmutableList;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.When;
+import dev.sheaf.exec.function.DateFormat;
 import dev.sheaf.exec.function.DateUnit;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
@@ -23,7 +24,10 @@ public enum SpecialForm {
   MOD("a, b", "`a % b`.", "fmod"),
   NEGATIVE("a", "`-a`."),
   DATE("time", "The date of a time: `CAST(time AS DATE)`.", "to_date"),
-  DATE_TRUNC("time, unit", "`date_trunc(unit, time)`.");
+  DATE_TRUNC("time, unit", "`date_trunc(unit, time)`."),
+  STR_TO_DATE(
+      "text, format",
+      "The same as below, but a DATE if the format is a literal with no time of day.");
 
   private static final Map<String, SpecialForm> BY_NAME = new HashMap<>();
 
@@ -75,6 +79,13 @@ public enum SpecialForm {
       case MOD -> Expressions.arithmetic(ArithmeticOperator.MODULO, first, last);
       case NEGATIVE -> Expressions.negate(first);
       case DATE -> Expressions.cast(first, DataType.DATE);
+      case STR_TO_DATE -> {
+        Expression time = Calls.resolve(name, arguments);
+        boolean dateOnly =
+            last instanceof Literal(Value.Bytes format, DataType _)
+                && !DateFormat.compile(format.text()).hasTimeOfDay();
+        yield dateOnly ? Expressions.cast(time, DataType.DATE) : time;
+      }
       case DATE_TRUNC ->
           isUnit(last) || !first.type().isText() ? truncate(last, first) : truncate(first, last);
     };

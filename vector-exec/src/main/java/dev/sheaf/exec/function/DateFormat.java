@@ -4,11 +4,12 @@ import com.google.common.collect.ImmutableList;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.value.Dates;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /// A format in MySQL's notation, such as `%Y-%m-%d %H:%i:%s`.
-final class DateFormat {
+public final class DateFormat {
   static final ImmutableList<String> DAYS =
       ImmutableList.of(
           "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
@@ -38,10 +39,19 @@ final class DateFormat {
     this.steps = steps;
   }
 
-  static DateFormat compile(String format) {
+  public static DateFormat compile(String format) {
     IntStream.Builder steps = IntStream.builder();
     addSteps(ALIASES.getOrDefault(format, format), steps);
     return new DateFormat(steps.build().toArray());
+  }
+
+  public boolean hasTimeOfDay() {
+    return hasAny("HkhIlpisSf");
+  }
+
+  /// Whether the format has one of the specifiers with these letters.
+  boolean hasAny(String letters) {
+    return Arrays.stream(steps).anyMatch(step -> letters.indexOf(step) >= 0);
   }
 
   int[] steps() {

@@ -5,7 +5,6 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.text.Cursor;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.value.Dates;
-import java.util.Arrays;
 import java.util.List;
 
 /// Reads times in one [DateFormat]. Used by one thread.
@@ -13,6 +12,9 @@ final class DateReader {
   static final long NO_MATCH = Long.MIN_VALUE;
 
   private final int[] steps;
+  private final boolean hasMonth;
+  private final boolean hasDay;
+  private final boolean hasTimeOfDay;
   private final Cursor cursor = new Cursor();
   private int year;
   private int month;
@@ -24,25 +26,29 @@ final class DateReader {
   private int second;
   private int micros;
 
-  private DateReader(int[] steps) {
-    this.steps = steps;
+  private DateReader(DateFormat format) {
+    this.steps = format.steps();
+    this.hasMonth = format.hasAny("mcMb");
+    this.hasDay = format.hasAny("deDj");
+    this.hasTimeOfDay = format.hasTimeOfDay();
   }
 
-  static DateReader compile(String format) {
-    int[] steps = DateFormat.compile(format).steps();
-    if (Arrays.stream(steps).anyMatch(step -> "UuVvXx".indexOf(step) >= 0)) {
+  static DateReader compile(String source) {
+    DateFormat format = DateFormat.compile(source);
+    if (format.hasAny("UuVvXx")) {
       throw new SheafException(
           ErrorCode.NOT_SUPPORTED, "A date cannot be read by its week (%U, %u, %V, %v, %X, %x)");
     }
-    return new DateReader(steps);
+    return new DateReader(format);
   }
 
-  /// The DATETIME, or [#NO_MATCH]. The text may end before the time of day does.
+  /// The DATETIME, or [#NO_MATCH]. The text may lack the format's time of day, or have one that the
+  /// format lacks.
   long read(TextBuilder text) {
     cursor.reset(text.bytes(), 0, text.length());
     year = -1;
-    month = hasStep("mcMb") ? -1 : 1;
-    day = hasStep("deDj") ? -1 : 1;
+    month = hasMonth ? -1 : 1;
+    day = hasDay ? -1 : 1;
     dayOfYear = -1;
     hour = afternoon = minute = second = micros = 0;
     for (int i = 0; i < steps.length && !cursor.atEnd(); i++) {
@@ -57,20 +63,12 @@ final class DateReader {
       day = Dates.dayOfMonth(date);
     }
     int hours = hour + afternoon;
-    if (!cursor.atEnd() || !Dates.exists(year, month, day) || hours > 23) {
+    boolean ends = cursor.atEnd() || (!hasTimeOfDay && (cursor.take(' ') || cursor.take('T')));
+    if (!ends || !Dates.exists(year, month, day) || hours > 23) {
       return NO_MATCH;
     }
     long seconds = (hours * 60L + minute) * 60 + second;
     return Dates.of(year, month, day) * Dates.DAY + seconds * Dates.SECOND + micros;
-  }
-
-  private boolean hasStep(String fields) {
-    for (int step : steps) {
-      if (step >= 0 && fields.indexOf(step) >= 0) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private boolean readField(int field) {

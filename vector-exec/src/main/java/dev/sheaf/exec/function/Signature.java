@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
@@ -24,7 +25,8 @@ public record Signature(List<Slot> parameters, boolean variadic, Slot result) {
   public record Any() implements Slot {}
 
   static Signature parse(String text) {
-    List<String> words = Splitter.onPattern("[-,>. ]").omitEmptyStrings().splitToList(text);
+    List<String> words =
+        Splitter.on(CharMatcher.anyOf("-,>. ")).omitEmptyStrings().splitToList(text);
     List<Slot> slots = words.stream().map(Signature::slot).toList();
     return new Signature(slots.subList(0, slots.size() - 1), text.contains("..."), slots.getLast());
   }

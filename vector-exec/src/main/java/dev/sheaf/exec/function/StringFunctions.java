@@ -151,8 +151,11 @@ final class StringFunctions {
   private static TextBuilder changeCase(
       Text text, char firstToChange, IntUnaryOperator change, TextBuilder out) {
     if (!text.isAscii()) {
-      int[] changed = text.toString().codePoints().map(change).toArray();
-      return out.append(new String(changed, 0, changed.length));
+      for (int at = 0, next; at < text.length(); at = next) {
+        next = text.skip(at, 1);
+        out.appendCodePoint(change.applyAsInt(text.codePoint(at, next)));
+      }
+      return out;
     }
     byte[] bytes = out.append(text).bytes();
     for (int at = 0; at < text.length(); at++) {

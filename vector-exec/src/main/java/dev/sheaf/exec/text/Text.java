@@ -100,6 +100,15 @@ public final class Text {
     return at;
   }
 
+  /// The character whose bytes run from `from` up to `to`.
+  public int codePoint(int from, int to) {
+    int codePoint = byteAt(from) & (to - from == 1 ? 0x7F : 0x7F >> (to - from));
+    for (int at = from + 1; at < to; at++) {
+      codePoint = codePoint << 6 | (byteAt(at) & 0x3F);
+    }
+    return codePoint;
+  }
+
   public byte[] toArray() {
     return Memory.toArray(address, length);
   }

@@ -49,6 +49,18 @@ public final class TextBuilder {
     return this;
   }
 
+  public TextBuilder appendCodePoint(int codePoint) {
+    if (codePoint < 0x80) {
+      return append(codePoint);
+    }
+    int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    append((0xFF80 >> following) | (codePoint >> (6 * following)));
+    for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
+      append(0x80 | ((codePoint >> shift) & 0x3F));
+    }
+    return this;
+  }
+
   public TextBuilder append(Text text) {
     return append(text, 0, text.length());
   }
