@@ -119,6 +119,10 @@ final class SyntaxErrors {
     if (tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF) {
       return "any ALTER but ALTER TABLE ... COMPACT";
     }
+    if (word.equals("<")
+        && TypeNames.isNested(tokens.get(Math.max(0, token.getTokenIndex() - 1)).getText())) {
+      return "nested types";
+    }
     int next =
         token.getType() == Token.EOF ? Token.EOF : tokens.get(token.getTokenIndex() + 1).getType();
     return switch (token.getType()) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// The spellings of types.
 final class TypeNames {
@@ -52,6 +53,10 @@ final class TypeNames {
     for (String name : names) {
       TYPES.put(name, type);
     }
+  }
+
+  static boolean isNested(String name) {
+    return Stream.of("array", "map", "struct").anyMatch(name::equalsIgnoreCase);
   }
 
   static DataType named(String name, Location location) {

@@ -1,0 +1,197 @@
+package dev.sheaf.server.sql;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.value.Dates;
+import dev.sheaf.exec.value.TypeRange;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// A column of generated data, or an expression over such columns.
+///
+/// @param values those of a table's rows, or else some that are worth comparing it with
+/// @param tame whether arithmetic and sums on it are exact and cannot overflow
+record RandomColumn(String sql, DataType type, List<Value> values, boolean tame) {
+  private static final List<DataType> TYPES =
+      List.of(
+          DataType.BOOLEAN,
+          DataType.TINYINT,
+          DataType.SMALLINT,
+          DataType.INT,
+          DataType.INT,
+          DataType.BIGINT,
+          DataType.BIGINT,
+          DataType.FLOAT,
+          DataType.DOUBLE,
+          DataType.decimal(9, 2),
+          DataType.decimal(18, 4),
+          DataType.decimal(30, 3),
+          DataType.VARCHAR,
+          DataType.varchar(60),
+          DataType.VARBINARY,
+          DataType.DATE,
+          DataType.DATETIME,
+          DataType.DATETIME,
+          DataType.TIMESTAMPTZ,
+          DataType.TIME);
+
+  private static final List<String> SYLLABLES =
+      List.of("a", "b", "ab", "Z", "é", "日本", "😀", " ", "%", "_", "'", "0", "https://", "/shop/");
+
+  private static final List<Double> ODD_REALS =
+      List.of(
+          Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, -0.0, 0.0, 3e38, -1e-30);
+
+  /// 2026-02-20, so that nearby days cross the end of a month.
+  private static final long SOME_DAY = 20_504;
+
+  static RandomColumn generate(String name, int rows, Chance chance) {
+    DataType type = chance.pick(TYPES);
+    boolean tame = !chance.oneIn(3);
+    int distinct = chance.pick(List.of(1, 3, 10, 100, rows / 4 + 1, rows + 1));
+    long spread = chance.pick(List.of(5L, 100L, 30_000L, 1_000_000L));
+    List<Value> pool =
+        Stream.generate(() -> value(type, tame, spread, chance)).limit(distinct).toList();
+    double nulls = chance.pick(List.of(0.0, 0.0, 0.0, 0.01, 0.2, 0.2, 0.9, 1.0));
+    double skew = chance.pick(List.of(1.0, 1.0, 5.0));
+    List<Value> values = new ArrayList<>();
+    for (int row = 0; row < rows; row++) {
+      int index = (int) (Math.pow(chance.fraction(), skew) * distinct);
+      values.add(chance.fraction() < nulls ? Value.NULL : pool.get(index));
+    }
+    if (chance.oneIn(3)) {
+      int run = 1 + chance.below(rows + 1);
+      for (int from = 0; from < rows; from += run) {
+        Collections.sort(values.subList(from, Math.min(rows, from + run)));
+      }
+    }
+    return new RandomColumn(name, type, values, tame);
+  }
+
+  private static Value value(DataType type, boolean tame, long spread, Chance chance) {
+    long small = chance.between(-spread / 4, spread);
+    return switch (type.kind()) {
+      case FLOAT, DOUBLE -> {
+        double wild =
+            chance.oneIn(3)
+                ? chance.pick(ODD_REALS)
+                : small / 100.0 + chance.below(2) * chance.fraction();
+        double real = tame ? small / 4.0 : wild;
+        yield Value.of(type.kind() == TypeKind.FLOAT ? (float) real : real);
+      }
+      case CHAR, VARCHAR, VARBINARY ->
+          Value.of(
+              Stream.generate(() -> chance.pick(SYLLABLES))
+                  .limit(chance.below(spread > 100 ? 8 : 3))
+                  .collect(Collectors.joining()));
+      default ->
+          type.isWide() && !tame
+              ? wide(type, chance)
+              : Value.of(integer(type, tame, small, chance));
+    };
+  }
+
+  private static Value wide(DataType type, Chance chance) {
+    BigInteger most = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+    BigInteger magnitude =
+        most.shiftRight(chance.below(2) * chance.below(100))
+            .subtract(BigInteger.valueOf(chance.below(3)));
+    return Value.of(chance.oneIn(2) ? magnitude : magnitude.negate());
+  }
+
+  private static long integer(DataType type, boolean tame, long small, Chance chance) {
+    TypeRange range = range(type);
+    if (!tame) {
+      return chance.pick(
+          List.of(
+              range.min(),
+              range.max(),
+              chance.between(range.min(), range.max()),
+              Math.clamp(small, range.min(), range.max())));
+    }
+    long hours = small % 400 * Dates.HOUR + chance.below(2) * chance.between(0, Dates.HOUR);
+    return switch (type.kind()) {
+      case BOOLEAN -> small & 1;
+      case DATE -> SOME_DAY + small % 40;
+      case DATETIME, TIMESTAMPTZ -> SOME_DAY * Dates.DAY + hours;
+      case TIME -> Math.floorMod(hours, Dates.DAY);
+      default -> small % range.max();
+    };
+  }
+
+  /// DuckDB has no year 0, and writes the years before 1 in its own way.
+  private static TypeRange range(DataType type) {
+    long firstDay = Dates.of(1, 1, 1);
+    return switch (type.kind()) {
+      case DATE -> new TypeRange(firstDay, Dates.LAST_DAY);
+      case DATETIME, TIMESTAMPTZ -> new TypeRange(firstDay * Dates.DAY, Dates.LAST_MICROS);
+      default -> TypeRange.of(type);
+    };
+  }
+
+  RandomColumn as(String expression) {
+    return new RandomColumn(expression, type, values, tame);
+  }
+
+  /// A value that the column holds, or one right beside such a value. Never NULL.
+  Value sample(Chance chance) {
+    Value value = Value.NULL;
+    for (int attempt = 0; attempt < 5 && value.isNull() && !values.isEmpty(); attempt++) {
+      value = chance.pick(values);
+    }
+    if (value instanceof Value.Int(long number) && chance.oneIn(4)) {
+      long beside = number + (chance.oneIn(2) ? 1 : -1);
+      return range(type).contains(beside) ? Value.of(beside) : value;
+    }
+    return value.isNull() ? value(type, true, 100, chance) : value;
+  }
+
+  /// A value as both engines read it, written with none of Sheaf's own code.
+  String text(Value value) {
+    return switch (type.kind()) {
+      case BOOLEAN -> String.valueOf(value.asLong() != 0);
+      case FLOAT, DOUBLE -> Double.toString(value.asDouble());
+      case CHAR, VARCHAR, VARBINARY -> ((Value.Bytes) value).text();
+      case DATE -> LocalDate.ofEpochDay(value.asLong()).toString();
+      case DATETIME, TIMESTAMPTZ ->
+          Instant.EPOCH
+              .plus(value.asLong(), ChronoUnit.MICROS)
+              .toString()
+              .replace('T', ' ')
+              .replace("Z", "");
+      case TIME ->
+          DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(value.asLong() * 1000));
+      default -> new BigDecimal(value.asBigInteger(), type.scale()).toPlainString();
+    };
+  }
+
+  /// A value as SQL, in the two dialects of [Dialects].
+  String literal(Value value) {
+    if (value.isNull()) {
+      return "NULL";
+    }
+    String quoted = "'" + text(value).replace("'", "''") + "'";
+    String cast = "CAST(" + quoted + " AS " + DuckDb.typeName(type) + ")";
+    return switch (type.kind()) {
+      case FLOAT, DOUBLE -> cast;
+      case CHAR, VARCHAR -> quoted;
+      case VARBINARY ->
+          Dialects.either(
+              "x'" + HexFormat.of().formatHex(value.asBytes()) + "'", "encode(" + quoted + ")");
+      case DATE, DATETIME, TIMESTAMPTZ, TIME -> Dialects.either(quoted, cast);
+      default -> text(value);
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package dev.sheaf.server.sql;
+
+import dev.sheaf.server.node.Node;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.sheaf.store.segment.SegmentOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Runs files of [SqlCase]s. No answer may depend on a shortcut, or on where the rows are stored.
+class SqlFileTest {
+  private static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
+  private static final Path CORPUS = ROOT.resolve("flight-server/src/test/sql");
+
+  private static Node usual;
+  private static Node tinyPages;
+
+  private enum Storage {
+    UNFLUSHED,
+    FLUSHED,
+    PAGES_OF_TWO_ROWS
+  }
+
+  @BeforeAll
+  static void start(@TempDir Path folder) {
+    usual = Node.start(SqlClient.config(folder.resolve("usual")).withFilesFolder(CORPUS));
+    tinyPages =
+        Node.start(
+            SqlClient.config(folder.resolve("tiny"))
+                .withFilesFolder(CORPUS)
+                .withSegments(new SegmentOptions(2)));
+  }
+
+  @AfterAll
+  static void stop() {
+    usual.close();
+    tinyPages.close();
+  }
+
+  @TestFactory
+  Stream<DynamicNode> corpus() throws IOException {
+    List<Path> files = list(CORPUS, ".sql");
+    assertThat(files).isNotEmpty();
+    return files.stream().map(SqlFileTest::inEveryWay);
+  }
+
+  @TestFactory
+  DynamicNode sharedPruningCases() {
+    Path file = ROOT.resolve("../shared/cases/pruning.sql");
+    assumeTrue(Files.exists(file), "The shared cases are absent");
+    return inEveryWay(file);
+  }
+
+  /// The `sql` blocks of a page are one case.
+  @TestFactory
+  Stream<DynamicNode> documentation() throws IOException {
+    List<SqlCase> pages = new ArrayList<>();
+    for (Path folder : List.of(ROOT, ROOT.resolve("docs"))) {
+      for (Path page : list(folder, ".md")) {
+        pages.addAll(SqlCase.parse(page.getFileName().toString(), sqlBlocks(lines(page))));
+      }
+    }
+    assertThat(pages).isNotEmpty();
+    return pages.stream()
+        .map(page -> dynamicTest(page.title(), () -> run(page, Storage.UNFLUSHED, true)));
+  }
+
+  private static DynamicNode inEveryWay(Path file) {
+    List<DynamicNode> tests = new ArrayList<>();
+    for (SqlCase each : SqlCase.parse(file.getFileName().toString(), lines(file))) {
+      for (Storage storage : Storage.values()) {
+        for (boolean shortcuts : List.of(true, false)) {
+          String title = "%s (%s, shortcuts %s)".formatted(each.title(), storage, shortcuts);
+          tests.add(dynamicTest(title, () -> run(each, storage, shortcuts)));
+        }
+      }
+    }
+    return dynamicContainer(file.getFileName().toString(), tests);
+  }
+
+  private static void run(SqlCase statements, Storage storage, boolean shortcuts) {
+    Node node = storage == Storage.PAGES_OF_TWO_ROWS ? tinyPages : usual;
+    SqlClient janitor = new SqlClient(node.openSession());
+    janitor.dropAll();
+    SqlClient client = new SqlClient(node.openSession());
+    client.run("SET enable_shortcuts = " + shortcuts);
+    statements.check(client, storage == Storage.UNFLUSHED ? () -> {} : janitor::flushAll);
+  }
+
+  /// Other lines are left blank, so that the line numbers stay.
+  private static List<String> sqlBlocks(List<String> page) {
+    List<String> lines = new ArrayList<>();
+    boolean inBlock = false;
+    for (String line : page) {
+      boolean isFence = line.strip().startsWith("```");
+      inBlock = isFence ? line.strip().equals("```sql") : inBlock;
+      lines.add(inBlock && !isFence ? line : "");
+    }
+    return lines;
+  }
+
+  private static List<Path> list(Path folder, String suffix) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
+    }
+  }
+
+  private static List<String> lines(Path file) {
+    try {
+      return Files.readAllLines(file);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
