@@ -1,8 +1,9 @@
 package dev.sheaf.server.load;
 
-import java.util.concurrent.CompletableFuture;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
+import java.util.concurrent.CompletableFuture;
+
 /// A load's second pipeline, through which no rows flow: its readers write the remaining tablets,
 /// one at each call, and its sink then hands the result over.
 final class LastWrites {

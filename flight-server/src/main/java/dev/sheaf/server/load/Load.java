@@ -1,18 +1,19 @@
 package dev.sheaf.server.load;
 
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.routing.Tablet;
-import dev.sheaf.exec.vector.Workspace;
+
 /// One running load: it writes the tablets that are due, and speaks to the transaction.
 final class Load {
   /// The most that a write may carry in its log entry.
@@ -29,7 +30,10 @@ final class Load {
   private @Nullable LoadResult smallResult;
 
   Load(
-      TabletBuffers buffers, TabletWriter writer, LoadTransaction transaction, Workspace workspace) {
+      TabletBuffers buffers,
+      TabletWriter writer,
+      LoadTransaction transaction,
+      Workspace workspace) {
     this.buffers = buffers;
     this.writer = writer;
     this.transaction = transaction;

@@ -1,10 +1,11 @@
 package dev.sheaf.server.load;
 
-import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
 import java.util.Map;
-import dev.sheaf.planner.routing.Tablet;
+
 /// What a load leaves to be committed. Only tablets that got rows appear in it.
 public sealed interface LoadResult {
   long rowCount();

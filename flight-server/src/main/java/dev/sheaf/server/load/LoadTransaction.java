@@ -1,11 +1,12 @@
 package dev.sheaf.server.load;
 
 import dev.sheaf.exec.vector.Batch;
-import java.util.Map;
-import dev.sheaf.planner.routing.Tablet;
-import java.util.List;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.routing.Tablet;
+import java.util.List;
+import java.util.Map;
+
 /// What a load needs of the transaction that it is part of. The calls come from worker threads, one
 /// at a time, and may block.
 public interface LoadTransaction {

@@ -1,13 +1,14 @@
 package dev.sheaf.server.load;
 
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.store.segment.SegmentStore;
+
 /// A node's write path: route rows to tablets, buffer them, sort them and encode them as segments.
 /// All of its loads share one part of the memory budget.
 public final class Loader {

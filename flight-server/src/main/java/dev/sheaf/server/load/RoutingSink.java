@@ -1,18 +1,20 @@
 package dev.sheaf.server.load;
 
-import java.util.Arrays;
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.vector.Batch;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.routing.Router;
 import dev.sheaf.planner.routing.Routing;
-import dev.sheaf.exec.pipeline.Sink;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.exec.vector.Workspace;
-import static com.google.common.base.Preconditions.checkState;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /// The end of a load's first pipeline. It appends each row to its tablet's buffer, and the thread
 /// that finds a write due does it, which is also what holds the input back.
 final class RoutingSink implements Sink {
@@ -55,6 +57,7 @@ final class RoutingSink implements Sink {
   private final class RoutingWriter implements Writer {
     private final Router router = new Router(table, workspace);
     private final TabletGroups groups = new TabletGroups(workspace);
+
     /// By the router's number of a tablet.
     private TabletBuffers.@Nullable Slot[] slots = new TabletBuffers.Slot[0];
 
@@ -66,7 +69,7 @@ final class RoutingSink implements Sink {
       for (int group = 0; group < groups.count(); group++) {
         buffers.append(slot(groups.tablet(group)), groups.rows(group));
         // One batch may open thousands of buffers, so this cannot wait for its end.
-        push = writeWhatIsDue();
+        push = writeIfDue();
       }
       return push;
     }
@@ -95,11 +98,11 @@ final class RoutingSink implements Sink {
       return slot;
     }
 
-    private Push writeWhatIsDue() {
-      while (buffers.isWriteDue()) {
-        if (load.writeNext() instanceof TabletBuffers.Task.Wait(CompletableFuture<?> until)) {
-          return new Push.Blocked(until);
-        }
+    /// One write for each append keeps up with the input, and lets other queries have their turn.
+    private Push writeIfDue() {
+      if (buffers.isWriteDue()
+          && load.writeNext() instanceof TabletBuffers.Task.Wait(CompletableFuture<?> until)) {
+        return new Push.Blocked(until);
       }
       return Push.NEEDS_INPUT;
     }

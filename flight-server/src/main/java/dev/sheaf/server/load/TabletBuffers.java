@@ -1,23 +1,24 @@
 package dev.sheaf.server.load;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.exec.vector.ColumnsBuilder;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.pipeline.Signal;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ColumnsBuilder;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.routing.Tablet;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Queue;
-import dev.sheaf.exec.pipeline.Signal;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.planner.routing.Tablet;
-import dev.sheaf.exec.vector.Workspace;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /// The rows of a load that wait to be written, by tablet, and the choice of which to write next.
 ///
@@ -26,9 +27,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class TabletBuffers {
   /// What an all but empty column costs: its objects and smallest blocks.
   private static final int COLUMN_OVERHEAD_BYTES = 2 << 10;
+
   /// A tablet that got nothing from this many batches is taken to be complete, as those of
   /// yesterday are in input that is ordered by time.
   private static final int IDLE_BATCHES = 64;
+
   /// An idle tablet is written before a busy one, unless that is this many times as large.
   private static final int IDLE_PREFERENCE = 8;
 

@@ -1,12 +1,13 @@
 package dev.sheaf.server.load;
 
-import java.util.ArrayList;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.LazyColumns;
-import java.util.List;
 import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+
 /// A batch's rows, regrouped so that each tablet's are side by side in flat vectors, in their
 /// original order. One object is reused from batch to batch.
 final class TabletGroups {
@@ -14,11 +15,15 @@ final class TabletGroups {
   private final LazyColumns flattened;
   private Batch grouped = Batch.of(0, List.of());
   private int count;
+
   /// By group.
   private int[] tablets = new int[1];
+
   private int[] starts = new int[2];
+
   /// By tablet: zero between batches, so that a batch costs nothing for tablets that it misses.
   private int[] cursors = new int[0];
+
   private int[] positions = new int[0];
 
   TabletGroups(Workspace workspace) {

@@ -1,33 +1,34 @@
 package dev.sheaf.server.load;
 
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.schema.StoredColumn;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.exec.vector.FlatVector;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.sort.RowSorter;
-import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.sort.SortKey;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.store.schema.Compression;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Sorts rows of one tablet by their table's sort key, and writes them as segments. Loads and
 /// flushes both end here. Safe for many threads.
 public final class TabletWriter {
   private static final int MAX_SEGMENT_ROWS = 1 << 22;
+
   /// Leaves room, in a file of 1 GB, for indexes and for values that do not compress.
   private static final long MAX_SEGMENT_BYTES = 640 << 20;
 
@@ -41,7 +42,8 @@ public final class TabletWriter {
   public TabletWriter(SegmentStore store, TableDefinition table) {
     this.store = store;
     this.schema = schemaOf(table);
-    this.keys = table.sortColumnIds().stream().map(table::position).map(SortKey::ascending).toList();
+    this.keys =
+        table.sortColumnIds().stream().map(table::position).map(SortKey::ascending).toList();
   }
 
   /// Writes one segment, or several if the rows are too many for one. Call [#syncFolder] before
@@ -99,7 +101,8 @@ public final class TabletWriter {
     long bytes = 0;
     for (int i = 0; i < rows.columnCount(); i++) {
       Vector column = rows.column(i);
-      bytes += (long) rows.rows() * (column instanceof FlatVector flat ? flat.width() : Views.BYTES);
+      bytes +=
+          (long) rows.rows() * (column instanceof FlatVector flat ? flat.width() : Views.BYTES);
       if (column instanceof BytesVector strings) {
         for (int row = 0; row < strings.length(); row++) {
           int length = Views.length(strings.view(row));

@@ -1,23 +1,24 @@
 package dev.sheaf.server.query;
 
+import dev.sheaf.exec.operator.ValuesSource;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
 import java.util.ArrayList;
-import dev.sheaf.exec.type.DataType;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.scan.PruningStep;
-import dev.sheaf.exec.pipeline.Source;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.operator.ValuesSource;
+
 /// The result of EXPLAIN ANALYZE, as a source that is opened once the query's pipelines have ended.
 /// An operator's time is summed over its threads, so the times may add up to more than the total.
 final class Analysis implements Source {

@@ -1,44 +1,45 @@
 package dev.sheaf.server.query;
 
-import dev.sheaf.exec.operator.FilterOperator;
-import dev.sheaf.exec.operator.ProjectOperator;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.exec.value.StatementTime;
-import dev.sheaf.exec.aggregate.Aggregation;
-import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.store.scan.MemoryRows;
-import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.scan.TableScan;
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.aggregate.AggregateCall;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.aggregate.Aggregation;
 import dev.sheaf.exec.exchange.Exchange;
-import dev.sheaf.planner.catalog.ExternalTable;
-import dev.sheaf.exec.pipeline.Flow;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.operator.FilterOperator;
 import dev.sheaf.exec.operator.LimitOperator;
-import java.util.List;
-import java.util.Map;
-import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.exec.operator.ProjectOperator;
+import dev.sheaf.exec.operator.SeriesSource;
+import dev.sheaf.exec.operator.ValuesSource;
+import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.vector.RowWindow;
+import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanRequest;
-import dev.sheaf.exec.operator.SeriesSource;
 import dev.sheaf.exec.sort.Sort;
 import dev.sheaf.exec.sort.SortKey;
-import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.sort.TopN;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.operator.ValuesSource;
+import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.exec.vector.RowWindow;
 import dev.sheaf.exec.vector.Workspace;
-import static java.util.Objects.requireNonNull;
+import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.store.scan.MemoryRows;
+import dev.sheaf.store.scan.TableScan;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
 /// Builds the pipelines for one run of a plan. On one node, an exchange is a queue.
 final class PipelineBuilder {
   private final QueryPlan query;
@@ -48,6 +49,7 @@ final class PipelineBuilder {
   private final StatementTime time;
   private final PipelineGraph graph = new PipelineGraph();
   private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
+
   /// The filters of the top Ns whose inputs are being built.
   private final Map<Plan.ThresholdFilter, RuntimeFilter> thresholds = new HashMap<>();
 
@@ -91,7 +93,8 @@ final class PipelineBuilder {
       case Plan.TopN top -> topN(top, profile);
       case Plan.Limit(Plan input, long offset, long count) -> {
         RowWindow window = new RowWindow(offset, count);
-        Flow rows = input instanceof Plan.Exchange exchange ? gather(exchange, window) : build(input);
+        Flow rows =
+            input instanceof Plan.Exchange exchange ? gather(exchange, window) : build(input);
         yield rows.through(new LimitOperator(window, workspace), profile);
       }
     };
@@ -123,7 +126,9 @@ final class PipelineBuilder {
     List<MemoryRows> unflushed = new ArrayList<>();
     for (Partition partition : scan.tablets().partitions()) {
       BitSet buckets = scan.tablets().buckets(partition);
-      for (int bucket = buckets.nextSetBit(0); bucket >= 0; bucket = buckets.nextSetBit(bucket + 1)) {
+      for (int bucket = buckets.nextSetBit(0);
+          bucket >= 0;
+          bucket = buckets.nextSetBit(bucket + 1)) {
         TabletRows rows = context.snapshot().tablet(scan.table(), partition, bucket);
         segments.addAll(rows.segments());
         unflushed.addAll(rows.unflushed());

@@ -1,9 +1,7 @@
 package dev.sheaf.server.query;
 
-import dev.sheaf.planner.plan.QueryPlan;
 import static com.google.common.base.Preconditions.checkArgument;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.function.Consumer;
+
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Pipeline;
@@ -12,6 +10,10 @@ import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.function.Consumer;
+
 /// Turns plans into executions on a node's workers. Those that it returns have not started.
 public final class QueryEngine {
   private final WorkerPool pool;

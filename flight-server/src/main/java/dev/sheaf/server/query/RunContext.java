@@ -1,10 +1,11 @@
 package dev.sheaf.server.query;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.planner.session.Settings;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.session.Settings;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /// What one run of a plan works with.
 ///
 /// @param now the instant that the statement was planned with
@@ -12,4 +13,8 @@ import dev.sheaf.exec.vector.Workspace;
 ///   once the execution has completed
 /// @param upload the rows for a [Plan.Upload], such as a [Feed], if the plan has one
 public record RunContext(
-    Snapshot snapshot, Settings settings, Instant now, Workspace workspace, @Nullable Source upload) {}
+    Snapshot snapshot,
+    Settings settings,
+    Instant now,
+    Workspace workspace,
+    @Nullable Source upload) {}

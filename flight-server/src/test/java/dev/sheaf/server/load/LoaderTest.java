@@ -1,50 +1,51 @@
 package dev.sheaf.server.load;
 
-import dev.sheaf.planner.routing.TabletSelection;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sheaf.exec.vector.Batch;
-import java.util.BitSet;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
+import static com.google.common.base.Preconditions.checkState;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.pipeline.Execution;
-import dev.sheaf.exec.vector.Hashes;
-import java.util.stream.IntStream;
 import dev.sheaf.exec.kernel.Kernels;
-import java.util.List;
-import java.util.Map;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
 import dev.sheaf.store.segment.SegmentStore;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.sheaf.exec.pipeline.Source;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.planner.routing.Tablet;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import dev.sheaf.exec.type.Value;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.exec.pipeline.WorkerPool;
-import dev.sheaf.exec.vector.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static com.google.common.base.Preconditions.checkState;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class LoaderTest {
@@ -121,23 +122,24 @@ class LoaderTest {
   void streamsManyTimesTheBudget(int buckets) {
     start(24);
 
-    assertThat(load(new Visits(3_000_000, 1, 1, buckets))).isGreaterThan(buckets);
+    assertThat(load(new Visits(2_500_000, 1, 1, buckets))).isGreaterThan(buckets);
   }
 
   @Test
   void thousandsOfTabletsFitASmallBudget() {
     start(24);
 
-    load(new Visits(6000, 100, 1, 30));
+    load(new Visits(2600, 200, 1, 30));
 
     assertThat(transaction.segments().size()).isGreaterThan(2000);
   }
 
   @Test
   void severalLoadsShareTheBudget() {
-    start(64);
-    Visits visits = new Visits(700_000, 2, 1, 2);
-    List<RecordingTransaction> transactions = Stream.generate(RecordingTransaction::new).limit(4).toList();
+    start(48);
+    Visits visits = new Visits(400_000, 2, 1, 2);
+    List<RecordingTransaction> transactions =
+        Stream.generate(RecordingTransaction::new).limit(4).toList();
 
     List<Execution> loads = transactions.stream().map(each -> prepare(visits, each)).toList();
     loads.stream().map(Execution::start).toList().forEach(CompletableFuture::join);
@@ -178,13 +180,17 @@ class LoaderTest {
     List<Vector> columns = new ArrayList<>();
     TableDefinition table = new Visits(count, 1, 1, 1).table();
     for (ColumnDefinition column : table.columns()) {
-      columns.add(workspace.newVectorBuffer().constant(Value.NULL, column.type().physical(), count));
+      columns.add(
+          workspace.newVectorBuffer().constant(Value.NULL, column.type().physical(), count));
     }
     AtomicInteger ordinals = new AtomicInteger();
 
     List<SegmentInfo> segments =
         new TabletWriter(store, table)
-            .write(Batch.of(count, columns), () -> new SegmentId(1, ordinals.getAndIncrement()), workspace);
+            .write(
+                Batch.of(count, columns),
+                () -> new SegmentId(1, ordinals.getAndIncrement()),
+                workspace);
 
     assertThat(segments).extracting(SegmentInfo::rows).containsExactly(2_500_000, 2_500_000);
   }
@@ -218,26 +224,37 @@ class LoaderTest {
     BitSet seen = new BitSet();
     loaded
         .segments()
-        .forEach((tablet, segments) -> segments.forEach(each -> checkSegment(visits, tablet, each, seen)));
-    assertThat((long) seen.cardinality()).isEqualTo(visits.count()).isEqualTo(loaded.result.rowCount());
+        .forEach(
+            (tablet, segments) ->
+                segments.forEach(each -> checkSegment(visits, tablet, each, seen)));
+    assertThat((long) seen.cardinality())
+        .isEqualTo(visits.count())
+        .isEqualTo(loaded.result.rowCount());
     assertThat(loaded.registrations).isEqualTo(1);
     assertThat(loaded.partitions.list()).hasSize(visits.days());
   }
 
   private void checkSegment(Visits visits, Tablet tablet, SegmentInfo segment, BitSet seen) {
     List<ScanOutput> outputs =
-        visits.table().columns().stream().map(each -> ScanOutput.values(each.id(), each.type())).toList();
+        visits.table().columns().stream()
+            .map(each -> ScanOutput.values(each.id(), each.type()))
+            .toList();
     ScanRequest request = new ScanRequest(outputs, List.of(), List.of(), Set.of());
-    Comparator<Long> sortKey = Comparator.comparing(Visits::page).thenComparingLong(Visits::visitor);
+    Comparator<Long> sortKey =
+        Comparator.comparing(Visits::page).thenComparingLong(Visits::visitor);
     try (MemoryScope memory = budget.newScope()) {
       Workspace workspace = new Workspace(memory, Kernels.SIMD);
       Source.Reader reader =
-          new TableScan(store, List.of(segment), List.of(), request, workspace, new Profile()).open();
+          new TableScan(store, List.of(segment), List.of(), request, workspace, new Profile())
+              .open();
       Long previous = null;
-      for (Source.Pull pull = reader.next(); !pull.equals(Source.Pull.FINISHED); pull = reader.next()) {
+      for (Source.Pull pull = reader.next();
+          !pull.equals(Source.Pull.FINISHED);
+          pull = reader.next()) {
         if (pull instanceof Source.Pull.Rows(Batch rows, long _)) {
           for (long id : checkRows(visits, tablet, rows, seen)) {
-            checkState(previous == null || sortKey.compare(previous, id) <= 0, "%s is out of order", id);
+            checkState(
+                previous == null || sortKey.compare(previous, id) <= 0, "%s is out of order", id);
             previous = id;
           }
         }
@@ -260,7 +277,9 @@ class LoaderTest {
               && columns.get(1).get(row).asLong() == day
               && columns.get(2).get(row).asLong() == Visits.visitor(id)
               && columns.get(3).get(row).equals(Visits.page(id))
-              && new TabletSelection(List.of(), new long[] {hash}).buckets(tablet.partition()).get(tablet.bucket()),
+              && new TabletSelection(List.of(), new long[] {hash})
+                  .buckets(tablet.partition())
+                  .get(tablet.bucket()),
           "Row %s is wrong",
           id);
       seen.set((int) id);

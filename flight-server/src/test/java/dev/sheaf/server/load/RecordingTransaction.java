@@ -1,15 +1,17 @@
 package dev.sheaf.server.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sheaf.exec.vector.Batch;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.List;
-import java.util.Map;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.planner.routing.Tablet;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
 /// A transaction that makes the partitions asked of it, and remembers what it is handed.
 final class RecordingTransaction implements LoadTransaction {
   private static final AtomicLong IDS = new AtomicLong();
@@ -22,7 +24,8 @@ final class RecordingTransaction implements LoadTransaction {
   @Override
   public Partitions createPartitions(List<PartitionDefinition> wanted) {
     partitions =
-        partitions.with(wanted.stream().map(each -> new Partition(IDS.incrementAndGet(), each)).toList());
+        partitions.with(
+            wanted.stream().map(each -> new Partition(IDS.incrementAndGet(), each)).toList());
     return partitions;
   }
 

@@ -1,34 +1,35 @@
 package dev.sheaf.server.load;
-import dev.sheaf.exec.vector.Batch;
+
 import dev.sheaf.exec.kernel.Bits;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Dictionary;
-import dev.sheaf.exec.vector.DictionaryVector;
-import dev.sheaf.planner.catalog.Distribution;
-import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.exec.vector.Hashes;
-import java.util.stream.IntStream;
-import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.kernel.Kernels;
-import dev.sheaf.exec.vector.LazyColumns;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.operator.SeriesSource;
+import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Operator;
-import dev.sheaf.planner.catalog.PartitionScheme;
-import dev.sheaf.planner.catalog.Period;
-import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.operator.SeriesSource;
-import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.Compression;
+import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Period;
+import dev.sheaf.planner.catalog.TableDefinition;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 /// Generated rows of `id, day, visitor, page`, in which the id decides the other columns.
 ///
@@ -96,7 +97,8 @@ record Visits(long count, int days, long rowsPerDay, int buckets) {
     };
   }
 
-  private static IntegerVector map(IntegerVector ids, LongUnaryOperator function, VectorBuffer into) {
+  private static IntegerVector map(
+      IntegerVector ids, LongUnaryOperator function, VectorBuffer into) {
     long address = into.reserve(ids.length(), Long.BYTES);
     for (int row = 0; row < ids.length(); row++) {
       Memory.putLong(address + 8L * row, function.applyAsLong(ids.getLong(row)));

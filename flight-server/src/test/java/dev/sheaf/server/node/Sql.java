@@ -26,27 +26,27 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /// Runs statements in a session, and gives each row as text with bars between its values.
-record Sql(Session session) {
-  Sql(Node node) {
+public record Sql(Session session) {
+  public Sql(Node node) {
     this(node.openSession());
   }
 
-  static NodeConfig config(Path folder) {
+  public static NodeConfig config(Path folder) {
     return NodeConfig.of(folder)
         .withMemory(512 << 20)
         .withThreads(2)
         .withLog(new LogOptions(16 << 20, 1024));
   }
 
-  long update(String script) {
+  public long update(String script) {
     return session.update(script, new Cancellation());
   }
 
-  List<String> rows(String query) {
+  public List<String> rows(String query) {
     return rows(session.prepare(query).bind(List.of()));
   }
 
-  long number(String query) {
+  public long number(String query) {
     return Long.parseLong(rows(query).getFirst());
   }
 
