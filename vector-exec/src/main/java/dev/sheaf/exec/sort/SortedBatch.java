@@ -8,19 +8,19 @@ import java.util.List;
 
 /// The rows of another batch in sort order. A column is moved only when it is asked for. One object
 /// is reused from batch to batch, by one thread.
-public final class SortedBatch implements Batch {
+final class SortedBatch implements Batch {
   private final RowSorter sorter;
   private final LazyColumns columns;
   private Batch input = Batch.of(0, List.of());
   private int[] permutation = new int[0];
 
-  public SortedBatch(List<SortKey> keys, Workspace workspace) {
+  SortedBatch(List<SortKey> keys, Workspace workspace) {
     this.sorter = new RowSorter(keys, workspace);
     this.columns = new LazyColumns(workspace);
   }
 
   /// The rows of `input`, which may have any length, in order. That is `input` itself if they were.
-  public Batch sort(Batch input) {
+  Batch sort(Batch input) {
     int[] order = sorter.sort(input, input.rows());
     if (order == null) {
       return input;
