@@ -36,8 +36,8 @@ final class KernelCalls {
       addMoves(width);
     }
     addReals();
-addDecoding();
-addSearch();
+    addDecoding();
+    addSearch();
   }
 
   Map<String, Runnable> byName() {
@@ -123,20 +123,20 @@ addSearch();
   }
 
   private void addDecoding() {
-long longs = bench.integers(Long.BYTES);
-long changed = bench.integers(Long.BYTES);
-long to = bench.output;
-int blocks = ROWS / PlainPackKernels.BLOCK_VALUES;
-PlainPackKernels pack = kernels.pack();
-calls.put("pack.shuffleBits", () -> pack.shuffleBits(changed, blocks));
-calls.put("pack.accumulate", () -> pack.accumulate(changed, ROWS, 1));
-calls.put("pack.scale", () -> pack.scale(longs, ROWS, 1, 1000, to));
-calls.put("pack.divideToReals", () -> pack.divideToReals(longs, ROWS, 100, to));
-add("pack.addMultiple", 4, () -> pack.addMultiple(longs, 4, ROWS, 3, to));
-add("pack.addMultiple", 8, () -> pack.addMultiple(longs, 8, ROWS, 3, to));
-}
+    long longs = bench.integers(Long.BYTES);
+    long changed = bench.integers(Long.BYTES);
+    long to = bench.output;
+    int blocks = ROWS / PlainPackKernels.BLOCK_VALUES;
+    PlainPackKernels pack = kernels.pack();
+    calls.put("pack.shuffleBits", () -> pack.shuffleBits(changed, blocks));
+    calls.put("pack.accumulate", () -> pack.accumulate(changed, ROWS, 1));
+    calls.put("pack.scale", () -> pack.scale(longs, ROWS, 1, 1000, to));
+    calls.put("pack.divideToReals", () -> pack.divideToReals(longs, ROWS, 100, to));
+    add("pack.addMultiple", 4, () -> pack.addMultiple(longs, 4, ROWS, 3, to));
+    add("pack.addMultiple", 8, () -> pack.addMultiple(longs, 8, ROWS, 3, to));
+  }
 
-private void addSearch() {
+  private void addSearch() {
     long texts = bench.letters(TEXT_BYTES);
     byte[] part = "shop".getBytes(StandardCharsets.US_ASCII);
     PlainSearchKernels search = kernels.search();
