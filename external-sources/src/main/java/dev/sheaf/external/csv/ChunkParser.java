@@ -65,7 +65,17 @@ final class ChunkParser implements Morsel.Reader {
         throw file.input().changed();
       }
       for (Column column : columns) {
-        add(row, positions[column.index()], column.field(), column.writer());
+        int position = positions[column.index()];
+        if (file.header().spaced()
+            && column.field().type().isText()
+            && row.startsWithSpace(position)) {
+          throw invalid(
+              row,
+              position,
+              column.field(),
+              "starts with a space, as the names do; remove the spaces after the commas");
+        }
+        add(row, position, column.field(), column.writer());
       }
       bytes += row.recordBytes();
     }

@@ -1,7 +1,6 @@
 package dev.sheaf.external.csv;
 
-import dev.sheaf.external.file.ColumnNames;
 import dev.sheaf.external.file.InputFile;
 
 /// A CSV file, and where the table's columns are in its rows.
-record CsvFile(InputFile input, ColumnNames header, int[] positions) {}
+record CsvFile(InputFile input, Header header, int[] positions) {}

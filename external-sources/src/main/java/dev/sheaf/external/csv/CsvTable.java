@@ -32,11 +32,11 @@ public final class CsvTable implements FileTable {
   }
 
   static CsvTable of(List<InputFile> inputs, List<Field> wanted, long chunkBytes) {
-    ColumnNames first = Header.read(inputs.getFirst());
+    ColumnNames first = Header.read(inputs.getFirst()).columns();
     List<CsvFile> files = new ArrayList<>();
     for (InputFile input : inputs) {
-      ColumnNames header = Header.read(input);
-      files.add(new CsvFile(input, header, header.positionsOf(first)));
+      Header header = Header.read(input);
+      files.add(new CsvFile(input, header, header.columns().positionsOf(first)));
     }
     Map<String, Field> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     wanted.forEach(field -> given.put(field.name(), field));

@@ -6,19 +6,20 @@ import dev.sheaf.external.file.ColumnNames;
 import dev.sheaf.external.file.InputFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/// Reads the line that names a CSV file's columns, and refuses one that shows the file to be of
-/// another dialect, which would otherwise be read as something that it is not.
-final class Header {
+/// The line that names a CSV file's columns. One that shows the file to be of another dialect is
+/// refused, since the file would be read as something that it is not.
+///
+/// @param spaced whether each comma has a space after it
+record Header(ColumnNames columns, boolean spaced) {
   static final String NOT_UTF_8 = "is not UTF-8; save the file as CSV in UTF-8";
   static final String SPACE_BEFORE_QUOTE =
       "has a space before its opening quote; remove the spaces after the commas";
 
   private static final CharMatcher OTHER_SEPARATORS = CharMatcher.anyOf(";|\t");
 
-  private Header() {}
-
-  static ColumnNames read(InputFile file) {
+  static Header read(InputFile file) {
     try (Records records = new Records(file, 0, file.size(), 1)) {
       if (!records.nextNotBlank()) {
         throw file.error(ErrorCode.INVALID_INPUT, "the file is empty, without even a header");
@@ -27,7 +28,9 @@ final class Header {
       for (int field = 0; field < records.fieldCount(); field++) {
         names.add(name(records, field));
       }
-      return new ColumnNames(file, names);
+      boolean spaced =
+          names.size() > 1 && IntStream.range(1, names.size()).allMatch(records::startsWithSpace);
+      return new Header(new ColumnNames(file, names), spaced);
     }
   }
 

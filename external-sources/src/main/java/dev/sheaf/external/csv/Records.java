@@ -149,6 +149,10 @@ final class Records implements AutoCloseable {
     return !quoted[field] && indent < length(field) && bytes[start(field) + indent] == '"';
   }
 
+  boolean startsWithSpace(int field) {
+    return !quoted[field] && indent(field) > 0;
+  }
+
   boolean isUtf8(int field) {
     return allBits < 0x80 || Utf8.isWellFormed(bytes, start(field), length(field));
   }

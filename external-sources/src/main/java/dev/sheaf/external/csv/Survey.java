@@ -159,7 +159,8 @@ final class Survey {
       int field = file.positions()[column];
       if (!row.isUtf8(field) || row.isQuotedAfterSpaces(field)) {
         String problem = row.isUtf8(field) ? Header.SPACE_BEFORE_QUOTE : Header.NOT_UTF_8;
-        throw row.error(ErrorCode.INVALID_INPUT, field, file.header().names().get(field), problem);
+        throw row.error(
+            ErrorCode.INVALID_INPUT, field, file.header().columns().names().get(field), problem);
       }
       if (inferred[column] && !row.isBlank(field)) {
         found[column].add(row.bytes(), row.start(field), row.length(field));

@@ -90,6 +90,14 @@ class CsvTableTest {
   }
 
   @Test
+  void keepsLeadingSpacesUnlessTheyMayBelongToTheSeparator() throws IOException {
+    assertThat(Tables.lines(open("n,s\n1, x\n"))).containsExactly("1| x");
+    assertThat(Tables.lines(open("s, n\nx, 1\n"))).containsExactly("x|1");
+    assertThatThrownBy(() -> Tables.lines(open("n, s\n1, x\n")))
+        .hasMessageContaining("line 2, column 's': ' x' starts with a space");
+  }
+
+  @Test
   void keepsAQuotedEmptyStringApartFromNull() throws IOException {
     assertThat(Tables.lines(open("n,s\n1,\"\"\n\"\",\n"))).containsExactly("1|", "NULL|NULL");
   }
@@ -272,7 +280,7 @@ class CsvTableTest {
     try (DuckDb duckDb = new DuckDb()) {
       for (InputFile file : Tables.shared("csv-spectrum/csvs/*.csv")) {
         List<Field> fields =
-            Header.read(file).names().stream()
+            Header.read(file).columns().names().stream()
                 .map(name -> new Field(name, DataType.VARCHAR, true))
                 .toList();
         FileTable table = FileTables.open(List.of(file), fields);
