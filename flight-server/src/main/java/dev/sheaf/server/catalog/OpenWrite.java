@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// @param node the node that runs it
 /// @param placement where its commit publishes the table, if the write creates it
 public record OpenWrite(long id, UUID node, long tableId, @Nullable Placement placement) {
+  /// The database in which a new table is to get its name.
+  ///
   /// @param replaces whether a table of the same name gives way, rather than refusing the commit
   public record Placement(long databaseId, boolean replaces) {}
 }

@@ -4,6 +4,8 @@ import dev.sheaf.exec.error.ErrorCode;
 
 /// What came of an entry.
 public sealed interface Outcome {
+  /// The entry took effect.
+  ///
   /// @param writeId the id of the write that the entry began, or [Entry#NO_WRITE]
   record Applied(long writeId) implements Outcome {}
 

@@ -34,6 +34,8 @@ record LogFile(Path path, long firstIndex, long lastIndex) {
 
   private static final int INDEX_TAG = 16;
 
+  /// The good entries of a file.
+  ///
   /// @param tornAt where a torn tail starts, or -1 if there is none
   record Contents(List<LogEntryProto> entries, long tornAt) {}
 
@@ -59,6 +61,8 @@ record LogFile(Path path, long firstIndex, long lastIndex) {
     return lastIndex < 0;
   }
 
+  /// Throws if the file is damaged.
+  ///
   /// @param syncedIndex an index that is known to have reached the disk
   Contents read(long syncedIndex) throws IOException {
     byte[] bytes = Files.readAllBytes(path);

@@ -93,7 +93,7 @@ public final class LogFolder {
     }
   }
 
-  /// @return where the torn tail of the open file starts, or -1
+  /// Returns where the torn tail of the open file starts, or -1.
   private long read(Consumer<LogEntryProto> consumer) throws IOException {
     long nextIndex = snapshots.index() + 1;
     long tornAt = -1;

@@ -1,5 +1,7 @@
 package dev.sheaf.server.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.io.File;
@@ -25,6 +27,7 @@ import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.RaftPeer;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.RaftServerConfigKeys;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.util.SizeInBytes;
 import org.apache.ratis.util.TimeDuration;
@@ -43,6 +46,7 @@ public final class RatisLog implements Log {
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
   private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable RaftLog raftLog;
   private volatile @Nullable Throwable failure;
 
   private RatisLog(LogFolder folder, UUID node, LogState state, LogOptions options)
@@ -71,6 +75,7 @@ public final class RatisLog implements Log {
     RatisLog log = new RatisLog(folder, node, state, options);
     try {
       log.server.start();
+      log.raftLog = log.server.getDivision(GROUP).getRaftLog();
       log.machine.ready().join();
       return log;
     } catch (IOException | RuntimeException e) {
@@ -116,15 +121,30 @@ public final class RatisLog implements Log {
   public void close() {
     machine.prepareToClose(failure == null);
     fail(new IOException("The log is closed"));
+    Thread hurry = Thread.ofVirtual().start(this::hurryWriterOnceClosed);
     try {
       server.close();
     } catch (IOException e) {
       throw SheafException.from(e);
+    } finally {
+      hurry.interrupt();
+    }
+  }
+
+  /// Ratis closes its log just before it stops the writer, which warns if it is woken any sooner.
+  private void hurryWriterOnceClosed() {
+    try {
+      for (boolean open = true; open; Thread.sleep(20)) {
+        open = raftLog != null && raftLog.isOpened();
+      }
+      machine.hurryWriter();
+    } catch (InterruptedException alreadyStopped) {
+      Thread.currentThread().interrupt();
     }
   }
 
   private RaftClientReply submit(byte[] entry) throws IOException {
-    long synced = server.getDivision(GROUP).getRaftLog().getLastCommittedIndex();
+    long synced = requireNonNull(raftLog).getLastCommittedIndex();
     RaftClientRequest request =
         RaftClientRequest.newBuilder()
             .setClientId(client)

@@ -13,6 +13,7 @@ import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
+import org.apache.ratis.server.raftlog.RaftLog;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.apache.ratis.statemachine.SnapshotInfo;
 import org.apache.ratis.statemachine.StateMachineStorage;
@@ -120,18 +121,20 @@ final class RatisStateMachine extends BaseStateMachine {
 
   /// Waits for a snapshot in progress, and takes a last one. Nothing may be appended meanwhile.
   void prepareToClose(boolean healthy) {
+    synchronized (this) {
+      snapshotter.shutdown();
+    }
     snapshotter.close();
     if (healthy && lastEntryIndex > folder.snapshots().index()) {
       snapshot(getLastAppliedTermIndex(), state.capture());
     }
   }
 
-  /// Ratis is about to tell its idle writer to stop, which would take a second to notice.
-  @Override
-  public void close() {
+  /// Ratis's idle writer takes up to a second to notice that it has been told to stop.
+  void hurryWriter() {
     Thread writer = fileWriter;
     if (writer != null) {
-      CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS).execute(writer::interrupt);
+      writer.interrupt();
     }
   }
 
@@ -149,7 +152,7 @@ final class RatisStateMachine extends BaseStateMachine {
 
   /// The log grows by a snapshot's size before the next, which bounds the share of writing that
   /// snapshots take however large the state is.
-  private void grewBy(long bytes) {
+  private synchronized void grewBy(long bytes) {
     bytesSinceSnapshot += bytes;
     if (bytesSinceSnapshot < Math.max(snapshotBytes, folder.snapshots().bytes())
         || snapshotter.isShutdown()
@@ -165,7 +168,8 @@ final class RatisStateMachine extends BaseStateMachine {
   private void snapshot(TermIndex position, LogState.Image image) {
     try {
       folder.snapshots().write(position, image);
-      getServer().join().getDivision(getGroupId()).getRaftLog().purge(position.getIndex()).join();
+      RaftLog log = getServer().join().getDivision(getGroupId()).getRaftLog();
+      log.purge(position.getIndex()).copy().orTimeout(1, TimeUnit.MINUTES).join();
     } catch (IOException | RuntimeException e) {
       LOGGER.warn("Could not take a snapshot; the log keeps its entries until the next", e);
     } finally {

@@ -41,6 +41,8 @@ public final class Planning {
     }
   }
 
+  /// Plans a statement, unless that has been done.
+  ///
   /// @param earlier a plan of the same statement and parameters, which is returned if it still
   ///   holds
   Planned plan(

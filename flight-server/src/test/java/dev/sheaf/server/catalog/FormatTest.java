@@ -36,7 +36,7 @@ class FormatTest {
     assertThat(history.proposals.stream().map(proposal -> proposal.entry().getClass()).distinct())
         .hasSameSizeAs(Entry.class.getPermittedSubclasses());
     assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
-        .isEqualTo("PIN1");
+        .isEqualTo("0101000000000000000000000000000000000453686f70a66d40c4");
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString()).isEqualTo("PIN2");
@@ -44,7 +44,8 @@ class FormatTest {
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
-    assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString()).isEqualTo("PIN3");
+    assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
+        .isEqualTo("a7e65fbe8791cc091a899b2a621389ea9ea5a0bc5076f2bafca0dec9fdcd4d25");
   }
 
   @Test
