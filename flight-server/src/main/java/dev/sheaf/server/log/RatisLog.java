@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -45,7 +45,7 @@ public final class RatisLog implements Log {
   private final RaftServer server;
   private final ClientId client = ClientId.randomId();
   private final AtomicLong calls = new AtomicLong();
-  private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
+  private final Map<Long, CompletableFuture<?>> pendingByCall = new ConcurrentHashMap<>();
   private volatile @Nullable RaftLog raftLog;
   private volatile @Nullable Throwable failure;
 
@@ -108,6 +108,7 @@ public final class RatisLog implements Log {
     try {
       return submit(entry).getMessage().getContent().toByteArray();
     } catch (IOException | CompletionException e) {
+      fail(e);
       throw new SheafException(
           ErrorCode.UNAVAILABLE,
           "The log failed, and the statement may or may not have taken effect. Cause: "
@@ -155,7 +156,7 @@ public final class RatisLog implements Log {
             .setMessage(Message.valueOf(new Envelope(synced, ByteBuffer.wrap(entry)).toBytes()))
             .build();
     CompletableFuture<RaftClientReply> answer = server.submitClientRequestAsync(request);
-    pending.add(answer);
+    pendingByCall.put(request.getCallId(), answer);
     try {
       Throwable cause = failure;
       if (cause != null) {
@@ -167,7 +168,7 @@ public final class RatisLog implements Log {
       }
       return reply;
     } finally {
-      pending.remove(answer);
+      pendingByCall.remove(request.getCallId());
     }
   }
 
@@ -176,7 +177,7 @@ public final class RatisLog implements Log {
     if (failure == null) {
       failure = cause;
     }
-    pending.forEach(answer -> answer.completeExceptionally(cause));
+    pendingByCall.values().forEach(answer -> answer.completeExceptionally(cause));
   }
 
   static RaftProperties properties(File root, LogOptions options) {

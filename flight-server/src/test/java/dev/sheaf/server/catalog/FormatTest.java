@@ -39,7 +39,8 @@ class FormatTest {
         .isEqualTo("0101000000000000000000000000000000000453686f70a66d40c4");
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
-    assertThat(all.hash().toString()).isEqualTo("PIN2");
+    assertThat(all.hash().toString())
+        .isEqualTo("8486b51f005c8dfbeff0070877f39c645481cd3f120f5e07242fc786317c6219");
   }
 
   @Test

@@ -19,22 +19,39 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RatisLogTest {
-  private static final UUID NODE = new UUID(1, 2);
   private static final LogOptions NO_SNAPSHOTS = new LogOptions(16 << 20, 1024);
   private static final List<String> LINES = List.of("first", "second", "third-" + "x".repeat(2000));
 
+  private static final Logger RATIS = Logger.getLogger("org.apache.ratis");
+
   @TempDir Path temporary;
+  private final UUID node = UUID.randomUUID();
   private int folders;
+
+  /// These tests make Ratis fail on purpose.
+  @BeforeAll
+  static void silenceRatis() {
+    RATIS.setLevel(Level.OFF);
+  }
+
+  @AfterAll
+  static void restoreRatis() {
+    RATIS.setLevel(null);
+  }
 
   @Test
   void replaysItsEntriesAfterACrash() throws IOException {
@@ -92,11 +109,8 @@ class RatisLogTest {
           }
           return tear.equals("cut") ? Arrays.copyOf(bytes, sector) : bytes;
         });
-    try (Log log = open(folder, new Lines(), NO_SNAPSHOTS)) {
-      append(log, "fourth");
-      assertThat(reopen(copy(folder, newFolder())).lines)
-          .containsExactly("first", "second", "fourth");
-    }
+    assertThat(reopen(crashedAfter(folder, List.of("fourth"))).lines)
+        .containsExactly("first", "second", "fourth");
   }
 
   @Test
@@ -104,13 +118,16 @@ class RatisLogTest {
     Path folder = crashedAfter(List.of("first", "second"));
     Path file = find(folder, "log_inprogress_*").getFirst();
     byte[] whole = Files.readAllBytes(file);
-    int firstEnd = indexOf(whole, "first") + "first".length();
+    // After the header, Ratis's own entry and ours each have a length, a body and a checksum.
+    int firstStart = 8 + 1 + whole[8] + 4;
+    int firstEnd = firstStart + 1 + whole[firstStart] + 4;
     for (int length = 0; length < indexOf(whole, "second") + "second".length(); length++) {
       for (int padding : List.of(0, 4096)) {
         Files.write(file, Arrays.copyOf(Arrays.copyOf(whole, length), length + padding));
         Lines state = new Lines();
         new LogFolder(folder).replay(state);
-        assertThat(state.lines).isSubsetOf(length < firstEnd ? List.of() : List.of("first"));
+        boolean hasFirst = Arrays.mismatch(whole, Files.readAllBytes(file)) >= firstEnd;
+        assertThat(state.lines).isEqualTo(hasFirst ? List.of("first") : List.of());
       }
     }
   }
@@ -180,7 +197,9 @@ class RatisLogTest {
           }
         };
     assertThatThrownBy(() -> open(folder, failing, NO_SNAPSHOTS)).hasMessage("Unreadable");
-    assertThat(reopen(folder).lines).isEqualTo(LINES);
+    Lines state = new Lines();
+    new LogFolder(folder).replay(state);
+    assertThat(state.lines).isEqualTo(LINES);
   }
 
   @Test
@@ -192,7 +211,7 @@ class RatisLogTest {
       assertThatThrownBy(() -> append(log, "z".repeat(400_000)))
           .hasMessageContaining("may or may not have taken effect");
       assertThatThrownBy(() -> append(log, "more"))
-          .hasFieldOrPropertyWithValue("code", ErrorCode.UNAVAILABLE);
+          .hasMessageContaining("restart the node");
     }
   }
 
@@ -214,9 +233,12 @@ class RatisLogTest {
     assertThat(ballast).hasSize(1000);
   }
 
-  /// The files of a running log, which are what killing its process would leave.
   private Path crashedAfter(List<String> lines) throws IOException {
-    Path folder = newFolder();
+    return crashedAfter(newFolder(), lines);
+  }
+
+  /// The files of a running log, which are what killing its process would leave.
+  private Path crashedAfter(Path folder, List<String> lines) throws IOException {
     try (Log log = open(folder, new Lines(), NO_SNAPSHOTS)) {
       lines.forEach(line -> append(log, line));
       return copy(folder, newFolder());
@@ -227,11 +249,11 @@ class RatisLogTest {
     return temporary.resolve("log" + folders++);
   }
 
-  private static Log open(Path folder, LogState state, LogOptions options) throws IOException {
-    return RatisLog.open(new LogFolder(folder), NODE, state, options);
+  private Log open(Path folder, LogState state, LogOptions options) throws IOException {
+    return RatisLog.open(new LogFolder(folder), node, state, options);
   }
 
-  private static Lines reopen(Path folder) throws IOException {
+  private Lines reopen(Path folder) throws IOException {
     Lines state = new Lines();
     open(folder, state, NO_SNAPSHOTS).close();
     return state;

@@ -158,6 +158,21 @@ class IsolationTest {
   }
 
   @Test
+  void anInsertWhoseTableIsReplacedMeanwhileRunsAgain() throws Exception {
+    start(config(folder).withMemory(32 << 20));
+    sql.update("CREATE TABLE t (n BIGINT)");
+    try (ExecutorService threads = Executors.newSingleThreadExecutor()) {
+      Future<Long> insert =
+          threads.submit(() -> sql.update("INSERT INTO t SELECT n FROM " + series(3_000_000)));
+      await(() -> !segments().isEmpty());
+      sql.ingest("t", IngestMode.REPLACE, numbers(1));
+      assertThat(insert.get()).isEqualTo(3_000_000);
+    }
+    // Either order is right, but no part of the insert may be left without the rest.
+    assertThat(sql.number("SELECT count(*) FROM t")).isIn(1L, 3_000_001L);
+  }
+
+  @Test
   void closingCancelsAStalledReaderAndAStalledLoad() {
     start(config(folder).withMemory(32 << 20));
     PausedReader reader = new PausedReader("SELECT n FROM " + series(1_000_000));

@@ -40,7 +40,7 @@ class KillTest {
     Random random = new Random(1);
     Set<String> acknowledged = new HashSet<>();
     for (int round = 0; round < ROUNDS; round++) {
-      acknowledged.addAll(writeUntilKilled(round, random.nextInt(20, 300)));
+      acknowledged.addAll(writeUntilKilled(round, random.nextInt(20, 150)));
       assertThat(FolderCheck.run(folder).problems()).isEmpty();
     }
     try (Node node = Node.start(Sql.config(folder))) {
