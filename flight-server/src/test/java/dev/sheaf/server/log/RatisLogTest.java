@@ -210,8 +210,7 @@ class RatisLogTest {
       Files.delete(find(folder, "log_inprogress_*").getFirst());
       assertThatThrownBy(() -> append(log, "z".repeat(400_000)))
           .hasMessageContaining("may or may not have taken effect");
-      assertThatThrownBy(() -> append(log, "more"))
-          .hasMessageContaining("restart the node");
+      assertThatThrownBy(() -> append(log, "more")).hasMessageContaining("restart the node");
     }
   }
 
