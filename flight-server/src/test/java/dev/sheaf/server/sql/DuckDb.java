@@ -114,7 +114,7 @@ final class DuckDb implements AutoCloseable {
     };
   }
 
-  private void execute(String sql) throws SQLException {
+  void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }

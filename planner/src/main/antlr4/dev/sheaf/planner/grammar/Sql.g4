@@ -142,7 +142,7 @@ test
   : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>') arithmetic  # comparison
   | NOT? BETWEEN arithmetic AND arithmetic                                     # between
   | NOT? IN '(' expressions ')'                                                # in
-  | NOT? operator=(LIKE | REGEXP | RLIKE) arithmetic (ESCAPE STRING)?          # like
+  | NOT? operator=(LIKE | ILIKE | REGEXP | RLIKE) arithmetic (ESCAPE STRING)?  # like
   | IS NOT? value=(NULL | TRUE | FALSE)                                        # is
   | IS NOT? DISTINCT FROM arithmetic                                           # isDistinct
   ;
@@ -188,7 +188,7 @@ identifier
   : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED
   | AGGREGATE | ALTER | ANALYZE | AUTO | BUCKETS | CAST | COLUMNS | COMMENT | COMPACT
   | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE | END | ENGINE | ESCAPE
-  | EVERY | EXPLAIN | EXTRACT | FIRST | FORCE | GLOBAL | HASH | IF | INDEX | INSERT | INTERVAL
+  | EVERY | EXPLAIN | EXTRACT | FIRST | FORCE | GLOBAL | HASH | IF | ILIKE | INDEX | INSERT | INTERVAL
   | KEY | LAST | LESS | LIST | MAXVALUE | MOD | NAMES | NULLS | OFFSET | PARTITION | PARTITIONS
   | PRECISION | PRIMARY | PROPERTIES | RANDOM | RANGE | SCHEMA | SCHEMAS | SESSION | SET
   | SHOW | START | TABLES | THAN | TO | TRY_CAST | UNIQUE | USE | VARIABLES
@@ -242,6 +242,7 @@ GROUP : 'GROUP' ;
 HASH : 'HASH' ;
 HAVING : 'HAVING' ;
 IF : 'IF' ;
+ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INDEX : 'INDEX' ;
 INNER : 'INNER' ;

@@ -135,7 +135,9 @@ final class TermBinder {
               operator == Operator.IS_TRUE ? Expression.Literal.TRUE : Expression.Literal.FALSE);
       case BETWEEN -> readStrings(Expressions.between(first, operands.get(1), last));
       case IN -> readStrings(Expressions.in(first, rest));
-      case LIKE -> Calls.like(first, operands.get(1), rest.size() > 1 ? last : null, false);
+      case LIKE, ILIKE ->
+          Calls.like(
+              first, operands.get(1), rest.size() > 1 ? last : null, operator == Operator.ILIKE);
       case CASE -> Expressions.caseWhen(branches(operands), last);
       case CASE_OF -> Expressions.caseOf(first, branches(rest), last);
       case DEFAULT -> throw new AssertionError();

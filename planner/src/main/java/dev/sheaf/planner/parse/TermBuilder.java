@@ -138,6 +138,9 @@ final class TermBuilder {
             if (test.STRING() != null) {
               operands.add(atom(test.STRING().getSymbol()));
             }
+            if (test.ILIKE() != null) {
+              yield Operator.ILIKE;
+            }
             yield test.LIKE() != null
                 ? Operator.LIKE
                 : new Term.Call(new Name("regexp", null, location), false);

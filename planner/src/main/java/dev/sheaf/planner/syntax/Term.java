@@ -75,6 +75,7 @@ public record Term(Form form, List<Term> operands, Location location, int height
     IN,
     /// The value, the pattern and maybe the escape character.
     LIKE,
+    ILIKE,
     /// Pairs of a condition and a result, then the ELSE.
     CASE,
     /// The value, pairs of a candidate and a result, then the ELSE.
