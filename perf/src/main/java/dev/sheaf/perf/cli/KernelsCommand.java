@@ -21,7 +21,7 @@ final class KernelsCommand implements Callable<Integer> {
       names = "--millis",
       paramLabel = "N",
       description = "The time for each kernel and twin, with its warm-up.")
-  private int millis = 900;
+  private int millis = 600;
 
   @Option(names = "--isolated", description = "Give each a JVM of its own.")
   private boolean isolated;

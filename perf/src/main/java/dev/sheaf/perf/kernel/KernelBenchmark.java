@@ -19,6 +19,9 @@ import org.openjdk.jmh.annotations.TearDown;
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class KernelBenchmark {
+  /// The JIT goes by counts, which a short warm-up on a slow machine would not reach.
+  private static final int CALLS_TO_COMPILE = 2000;
+
   @Param("reduce.sum/4")
   public String kernel = "";
 
@@ -34,6 +37,9 @@ public class KernelBenchmark {
   public void choose() {
     KernelCalls calls = new KernelCalls(simd ? Kernels.SIMD : Kernels.PLAIN, bench);
     call = requireNonNull(calls.byName().get(kernel), kernel);
+    for (int i = 0; i < CALLS_TO_COMPILE; i++) {
+      call.run();
+    }
   }
 
   @Benchmark
