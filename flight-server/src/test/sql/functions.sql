@@ -53,6 +53,7 @@ SELECT repeat('a', 5000) REGEXP '^(a+)+b', repeat('a', 5000) LIKE '%a%a%a%a%a%a%
 SELECT hex(255), hex(0), hex(-1), hex('ё'), unhex('d191'), hex_decode_binary('00ff'), md5('abc'); -- => FF|0|FFFFFFFFFFFFFFFF|D191|ё|00FF|900150983cd24fb0d6963f7d28e17f72
 SELECT unhex('FF'); -- => error INVALID_VALUE: unhex('FF')
 SELECT unhex('616'); -- => error INVALID_VALUE
+SELECT hash(7); -- => -1971632308043756055
 SELECT hash(7) = hash(CAST(7 AS BIGINT)), hash(1, 2) = hash(2, 1), hash(NULL) IS NULL, hash(0e0) = hash(-0e0); -- => true|false|false|true
 SELECT count(DISTINCT hash(n)), count(DISTINCT pmod(hash(n, 'salt'), 16)) FROM generate_series(1, 1000) s (n); -- => 1000|16
 
