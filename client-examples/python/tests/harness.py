@@ -34,7 +34,7 @@ def run(
 def output(*command: str | Path, stdin: str = "", password: str | None = PASSWORD) -> str:
     """What a command prints, which must succeed without a word on standard error."""
     result = run(*command, stdin=stdin, password=password)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr) == (0, ""), result.stderr
     return result.stdout
 
 

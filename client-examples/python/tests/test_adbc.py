@@ -89,8 +89,7 @@ TYPES = [
     (2**64 - 1, pa.uint64(), pa.decimal128(20, 0)),
     (1.5, pa.float16(), pa.float32()),
     (0.1, pa.float64(), pa.float64()),
-    (Decimal("-12.34"), pa.decimal32(4, 2), pa.decimal128(4, 2)),
-    (Decimal("-12.34"), pa.decimal64(18, 2), pa.decimal128(18, 2)),
+    (Decimal("-12.34"), pa.decimal128(4, 2), pa.decimal128(4, 2)),
     (Decimal("9" * 38), pa.decimal256(38, 0), pa.decimal128(38, 0)),
     (TEXT, pa.large_string(), pa.string()),
     (TEXT, pa.string_view(), pa.string()),
@@ -113,6 +112,28 @@ def test_every_arrow_type_comes_back_as_its_plain_type(cursor: Cursor) -> None:
     assert [(column.to_pylist(), column.type) for column in received] == [
         ([value, None], plain) for value, _, plain in TYPES
     ]
+
+
+def test_other_arrow_types_are_refused(cursor: Cursor) -> None:
+    with pytest.raises(ProgrammingError, match="NOT_SUPPORTED: Column 'tags'"):
+        cursor.adbc_ingest("refused", pa.table({"tags": [[1, 2]]}))
+    with pytest.raises(ProgrammingError, match="INVALID_INPUT: .*decimal"):
+        cursor.adbc_ingest("refused", pa.table({"d": pa.array([1], pa.decimal32(4, 2))}))
+
+
+def test_a_reader_that_fails_part_way_loads_nothing(cursor: Cursor) -> None:
+    batch = pa.record_batch({"n": [1, 2]})
+
+    def batches() -> Iterator[Any]:
+        yield batch
+        raise OSError("The disk failed")
+
+    cursor.adbc_ingest("halves", batch)
+    with pytest.raises((Error, OSError), match="The disk failed"):
+        cursor.adbc_ingest(
+            "halves", pa.RecordBatchReader.from_batches(batch.schema, batches()), mode="append"
+        )
+    assert rows(cursor, "SELECT count(*) FROM halves") == [(2,)]
 
 
 def test_a_dictionary_may_change_between_batches(cursor: Cursor) -> None:

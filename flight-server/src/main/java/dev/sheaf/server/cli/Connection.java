@@ -84,9 +84,14 @@ final class Connection implements AutoCloseable {
     try (InputStream trusted = certificate == null ? null : Files.newInputStream(certificate)) {
       FlightClient flight =
           (trusted == null ? builder : builder.trustedCertificates(trusted)).build();
-      CallOption login = flight.authenticateBasicToken(user, password).orElseThrow();
-      return new Connection(address.url(), allocator, flight, login, afterClose);
-    } catch (IOException | RuntimeException e) {
+      try {
+        CallOption login = flight.authenticateBasicToken(user, password).orElseThrow();
+        return new Connection(address.url(), allocator, flight, login, afterClose);
+      } catch (RuntimeException e) {
+        flight.close();
+        throw e;
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
       throw translate(e, address.url());
     }
   }

@@ -65,7 +65,7 @@ final class DemoCommand implements Callable<Integer> {
     Optional<List<Field>> existing = connection.describe(TABLE);
     if (existing.isEmpty()) {
       connection.query(EventGenerator.createTable(TABLE.toSql()));
-    } else if (!existing.get().equals(EventGenerator.FIELDS)) {
+    } else if (!columns(existing.get()).equals(columns(EventGenerator.FIELDS))) {
       throw new SheafException(
           ErrorCode.ALREADY_EXISTS,
           "The table " + TABLE + " exists, and is not the demo's; choose another --data");
@@ -84,6 +84,10 @@ final class DemoCommand implements Callable<Integer> {
         EventGenerator.DAYS,
         EventGenerator.createTable(TABLE.name()));
     return load(connection, new EventGenerator(rows, SEED));
+  }
+
+  private static List<String> columns(List<Field> fields) {
+    return fields.stream().map(field -> field.name() + " " + field.type()).toList();
   }
 
   private long load(Connection connection, EventGenerator generator) {

@@ -2,13 +2,14 @@ package dev.sheaf.server.cli;
 
 import dev.sheaf.exec.error.SheafException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.logging.FileHandler;
-import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import java.util.stream.Stream;
 
 /// Where warnings go: to standard error until the process has a data folder, and then into that.
 final class Logs {
@@ -17,10 +18,10 @@ final class Logs {
 
   private Logs() {}
 
-  static void showWarnings() {
-    System.setProperty(
-        "java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT.%1$tL%1$tz %4$s %3$s: %5$s%6$s%n");
-    Logger.getLogger("").setLevel(Level.WARNING);
+  static void showWarnings() throws IOException {
+    try (InputStream settings = Logs.class.getResourceAsStream("logging.properties")) {
+      LogManager.getLogManager().readConfiguration(settings);
+    }
   }
 
   static Path folder(Path dataFolder) {
@@ -33,9 +34,9 @@ final class Logs {
       var handler =
           new FileHandler(folder.replace("%", "%%") + "/sheaf-%g.log", FILE_BYTES, FILES, true);
       handler.setFormatter(new SimpleFormatter());
-      LogManager.getLogManager().reset();
-      Logger.getLogger("").setLevel(Level.WARNING);
-      Logger.getLogger("").addHandler(handler);
+      Logger root = Logger.getLogger("");
+      Stream.of(root.getHandlers()).forEach(root::removeHandler);
+      root.addHandler(handler);
     } catch (IOException e) {
       throw SheafException.from(e);
     }

@@ -24,6 +24,7 @@ enum OutputFormat {
       String rows = Terminals.count(outcome.rows(), "row");
       String summary = outcome.isQuery() ? rows : outcome.rows() == 0 ? "OK" : "OK, " + rows;
       out.println(summary + " (" + Terminals.duration(outcome.elapsed()) + ")");
+      flush(out);
     }
   }
 

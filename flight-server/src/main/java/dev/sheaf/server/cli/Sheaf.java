@@ -1,6 +1,7 @@
 package dev.sheaf.server.cli;
 
 import dev.sheaf.server.flight.FlightSqlServer;
+import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -23,7 +24,7 @@ import picocli.CommandLine.ScopeType;
 public final class Sheaf {
   private Sheaf() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     Logs.showWarnings();
     int code =
         new CommandLine(new Sheaf())

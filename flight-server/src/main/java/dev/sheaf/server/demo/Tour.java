@@ -8,8 +8,10 @@ import java.util.stream.Collectors;
 /// The questions that the demo asks of its events.
 public final class Tour {
   private static final Pattern CHOSEN = Pattern.compile("\\b(partitions|tablets)=(\\d+)/(\\d+)");
+
+  /// Rows that filters removed were read, not skipped.
   private static final Pattern COUNTER =
-      Pattern.compile("rows (removed by [a-z ]+|read)[:=] ?([\\d,]*\\d)");
+      Pattern.compile("rows (removed by (?!filters)[a-z ]+|answered from metadata|read): (\\d+)");
 
   public record Stop(String question, String sql) {}
 
@@ -58,7 +60,7 @@ public final class Tour {
             .map(part -> "%s of %s %s".formatted(part.group(2), part.group(3), part.group(1)))
             .collect(Collectors.joining(" and ")));
     for (var counter : COUNTER.matcher(text).results().toList()) {
-      long rows = Long.parseLong(counter.group(2).replace(",", ""));
+      long rows = Long.parseLong(counter.group(2));
       if (rows > 0) {
         String what = counter.group(1).replace("removed", "skipped");
         report.append(

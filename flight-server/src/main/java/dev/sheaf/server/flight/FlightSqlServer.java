@@ -60,8 +60,11 @@ public final class FlightSqlServer implements AutoCloseable {
             new ServerInfo(version()),
             node.budget(),
             new RootAllocator());
+    var allocations = new BudgetedAllocations(node.budget());
     BufferAllocator uploads =
-        new RootAllocator(new BudgetedAllocations(node.budget()), Long.MAX_VALUE);
+        new RootAllocator(allocations, node.budget().limit() + MAX_MESSAGE_BYTES);
+    Consumer<NettyServerBuilder> tuning =
+        grpc -> tune(grpc).intercept(new UploadGuard(allocations));
     Location location =
         certificate == null
             ? Location.forGrpcInsecure(host, port)
@@ -72,8 +75,7 @@ public final class FlightSqlServer implements AutoCloseable {
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .setMaxHeaderListSize(64 << 10)
             .backpressureThreshold(WINDOW_BYTES)
-            .transportHint(
-                "grpc.builderConsumer", (Consumer<NettyServerBuilder>) FlightSqlServer::tune);
+            .transportHint("grpc.builderConsumer", tuning);
     try {
       if (certificate != null) {
         builder.useTls(certificate.chain().toFile(), certificate.key().toFile());
@@ -107,13 +109,12 @@ public final class FlightSqlServer implements AutoCloseable {
     }
   }
 
-  private static void tune(NettyServerBuilder grpc) {
+  private static NettyServerBuilder tune(NettyServerBuilder grpc) {
     // Pings find a client that has vanished, whose statement would hold its memory for ever.
-    grpc.flowControlWindow(WINDOW_BYTES)
+    return grpc.flowControlWindow(WINDOW_BYTES)
         .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .keepAliveTimeout(5 * KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .permitKeepAliveTime(5, TimeUnit.SECONDS)
-        .permitKeepAliveWithoutCalls(true)
-        .intercept(new UploadGuard());
+        .permitKeepAliveWithoutCalls(true);
   }
 }

@@ -43,7 +43,9 @@ final class ServerInfo {
   }
 
   private static boolean isAnswered(int question) {
-    return SqlInfo.forNumber(question) != null;
+    SqlInfo known = SqlInfo.forNumber(question);
+    // The builder has no way to answer those about result sets, and no driver asks them.
+    return known != null && !known.name().startsWith("SQL_SUPPORTED_CONCURRENCIES");
   }
 
   private void describeServer(String version) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.memory.OutOfMemoryException;
 
 /// The rows of a DoPut call.
 final class StreamUpload implements Upload {
@@ -73,8 +74,11 @@ final class StreamUpload implements Upload {
   private boolean advance() {
     try {
       return stream.next();
-    } catch (SheafException e) {
-      throw e;
+    } catch (OutOfMemoryException e) {
+      throw new SheafException(
+          ErrorCode.OUT_OF_MEMORY,
+          "A record batch is larger than the memory; send smaller ones",
+          e);
     } catch (FlightRuntimeException e) {
       throw new SheafException(ErrorCode.CANCELLED, "The upload was broken off", e);
     } catch (RuntimeException e) {

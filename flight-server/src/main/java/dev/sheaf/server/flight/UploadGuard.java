@@ -1,16 +1,17 @@
 package dev.sheaf.server.flight;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import io.grpc.ForwardingServerCallListener;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import io.grpc.Status;
 import java.lang.reflect.Method;
 import java.util.function.Supplier;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flight.grpc.StatusUtils;
 import org.apache.arrow.flight.impl.FlightServiceGrpc;
 import org.apache.arrow.vector.ipc.message.MessageMetadataResult;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,12 @@ final class UploadGuard implements ServerInterceptor {
   private static final Method METADATA = accessor("asSchemaMessage");
   private static final Method CLOSE = accessor("close");
 
+  private final BudgetedAllocations allocations;
+
+  UploadGuard(BudgetedAllocations allocations) {
+    this.allocations = allocations;
+  }
+
   @Override
   public <Q, A> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
@@ -35,7 +42,7 @@ final class UploadGuard implements ServerInterceptor {
   }
 
   /// Starts the call's handler only once the descriptor has come.
-  private static final class GuardedUpload<Q> extends ForwardingServerCallListener<Q> {
+  private final class GuardedUpload<Q> extends ForwardingServerCallListener<Q> {
     private final ServerCall<Q, ?> call;
     private final Supplier<ServerCall.Listener<Q>> start;
     private ServerCall.Listener<Q> handler = new ServerCall.Listener<>() {};
@@ -54,41 +61,56 @@ final class UploadGuard implements ServerInterceptor {
 
     @Override
     public void onMessage(Q message) {
-      if (!started && !refused && invoke(DESCRIPTOR, message) != null) {
-        handler = start.get();
-        started = true;
-      }
-      if (!started) {
-        refuse("The upload does not start with a descriptor");
-      } else if (isDelta(message)) {
-        refuse("Dictionary deltas are not supported; send each dictionary whole");
+      try {
+        if (!refused) {
+          admit(message);
+        }
+      } catch (SheafException e) {
+        refuse(e);
       }
       if (refused) {
         invoke(CLOSE, message);
-      } else {
+        return;
+      }
+      try {
         handler.onMessage(message);
+      } catch (RuntimeException e) {
+        refuse(invalid("Its schema cannot be read: " + e.getMessage()));
       }
     }
 
     @Override
     public void onHalfClose() {
-      if (!started) {
-        refuse("The upload is empty, without even a schema; send a batch, even one of no rows");
+      if (!started && !refused) {
+        refuse(invalid("It is empty, without even a schema; send a batch, even one of no rows"));
       }
-      if (!refused) {
-        handler.onHalfClose();
+      handler.onHalfClose();
+    }
+
+    private void admit(Q message) {
+      allocations.settle();
+      if (isDelta(message)) {
+        throw invalid("Dictionary deltas are not supported; send each dictionary whole");
+      }
+      if (!started) {
+        if (invoke(DESCRIPTOR, message) == null) {
+          throw invalid("It does not start with a descriptor");
+        }
+        handler = start.get();
+        started = true;
       }
     }
 
-    private void refuse(String problem) {
-      if (!refused) {
-        refused = true;
-        String message = ErrorCode.INVALID_INPUT + ": " + problem;
-        call.close(Status.INVALID_ARGUMENT.withDescription(message), new Metadata());
-        handler.onCancel();
-        handler = new ServerCall.Listener<>() {};
-      }
+    private void refuse(SheafException reason) {
+      refused = true;
+      call.close(StatusUtils.toGrpcStatus(FlightErrors.toFlight(reason).status()), new Metadata());
+      handler.onCancel();
+      handler = new ServerCall.Listener<>() {};
     }
+  }
+
+  private static SheafException invalid(String problem) {
+    return new SheafException(ErrorCode.INVALID_INPUT, "The upload is refused. " + problem);
   }
 
   private static boolean isDelta(Object message) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Ticker;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.demo.EventGenerator;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.flight.AsyncPutListener;
 import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.CallOption;
@@ -39,7 +41,6 @@ import org.apache.arrow.flight.Location;
 import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.auth2.Auth2Constants;
 import org.apache.arrow.flight.sql.FlightSqlClient;
-import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -218,6 +219,20 @@ class FlightSqlServerTest {
   }
 
   @Test
+  void anUploadThatTheBudgetCannotHoldSaysSo() {
+    try (MemoryScope others = node.budget().newScope();
+        VectorSchemaRoot events = VectorSchemaRoot.create(EventGenerator.SCHEMA, allocator)) {
+      others.reserve(node.budget().limit() - node.budget().used() - (1 << 20));
+      new EventGenerator(100_000, 1).fill(events, 0, 100_000);
+      ClientStreamListener upload =
+          flight.startPut(ingest("large", CREATE), events, new AsyncPutListener(), login);
+      upload.putNext();
+      upload.completed();
+      assertFails(upload::getResult, "OUT_OF_MEMORY");
+    }
+  }
+
+  @Test
   void anUploadWithoutASchemaIsRefused() {
     ClientStreamListener upload =
         flight.startPut(ingest("nothing", CREATE), new AsyncPutListener(), login);
@@ -226,9 +241,10 @@ class FlightSqlServerTest {
   }
 
   @Test
-  void everyQuestionAboutTheServerIsAnsweredAndUnknownOnesAreLeftOut() throws Exception {
-    int questions = SqlInfo.getDescriptor().getValues().size();
-    assertThat(countRows(sql.getSqlInfo(new int[0], login))).isEqualTo(questions);
+  void questionsAboutTheServerThatHaveNoAnswerAreLeftOut() throws Exception {
+    int[] everything = IntStream.range(0, 1000).toArray();
+    assertThat(countRows(sql.getSqlInfo(everything, login))).isEqualTo(87);
+    assertThat(countRows(sql.getSqlInfo(new int[0], login))).isEqualTo(87);
     assertThat(countRows(sql.getSqlInfo(new int[] {0, 8, 99_999}, login))).isEqualTo(2);
     assertThat(countRows(sql.getSqlInfo(new int[] {99_999}, login))).isZero();
   }

@@ -99,6 +99,6 @@ public final class ArrowTypes {
     return decimal.getPrecision() >= Math.max(1, decimal.getScale())
         && decimal.getPrecision() <= DataType.MAX_DECIMAL_DIGITS
         && decimal.getScale() >= 0
-        && List.of(32, 64, 128, 256).contains(decimal.getBitWidth());
+        && (decimal.getBitWidth() == 128 || decimal.getBitWidth() == 256);
   }
 }

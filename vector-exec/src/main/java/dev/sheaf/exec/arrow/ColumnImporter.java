@@ -139,10 +139,7 @@ final class ColumnImporter {
 
   private FlatVector decimals(ArrowColumn column, int width) {
     BigInteger limit = BigInteger.TEN.pow(type.precision());
-    if (width <= Long.BYTES) {
-      long end = type.isWide() ? Long.MAX_VALUE : limit.longValue();
-      return checkRange(signed(column, width), 1 - end, end);
-    }
+
     long limitHigh = limit.shiftRight(Long.SIZE).longValue();
     long limitLow = limit.longValue();
     long from = column.values(width);
