@@ -69,7 +69,6 @@ public final class TabletWriter {
   }
 
   /// The store is done with each column before it asks for the next, so one buffer serves for all.
-  @SuppressWarnings("ArrayRecordComponent")
   private record ColumnByColumn(Batch unsorted, int[] order, VectorBuffer buffer) implements Batch {
     @Override
     public int rows() {

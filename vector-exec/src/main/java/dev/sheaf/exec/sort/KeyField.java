@@ -42,7 +42,6 @@ sealed interface KeyField {
   }
 
   /// One bit that puts NULLs at their end. The fields after it give all NULLs the same bits.
-  @SuppressWarnings("ArrayRecordComponent")
   record Nulls(long[] validity, long flip) implements KeyField {
     void write(long words, int count, int rowMask, int shift) {
       for (int i = 0; i < count; i++) {
@@ -57,7 +56,6 @@ sealed interface KeyField {
   /// Each value's distance from `base`, in as few `bits` as the bounds allow.
   ///
   /// @param stride how many values of this width lie between one row and the next
-  @SuppressWarnings("ArrayRecordComponent")
   record Numbers(
       long address,
       int width,
