@@ -17,12 +17,15 @@ final class LocalServer implements AutoCloseable {
   private final FlightSqlServer flight;
   private final AccessFolder access;
   private final Address address;
+  private final WarmUp warmUp;
 
-  private LocalServer(Node node, FlightSqlServer flight, AccessFolder access, Address address) {
+  private LocalServer(
+      Node node, FlightSqlServer flight, AccessFolder access, Address address, WarmUp warmUp) {
     this.node = node;
     this.flight = flight;
     this.access = access;
     this.address = address;
+    this.warmUp = warmUp;
   }
 
   /// @param given the certificate to serve, or null to make one if the address is not loopback
@@ -44,7 +47,11 @@ final class LocalServer implements AutoCloseable {
           Address.url(
               certificate != null, listen.isAnyLocalAddress() ? "localhost" : host, flight.port());
       return new LocalServer(
-          node, flight, access, new Address(url, certificate == null ? null : certificate.chain()));
+          node,
+          flight,
+          access,
+          new Address(url, certificate == null ? null : certificate.chain()),
+          new WarmUp(node, config.dataFolder().resolve("warm-up.tmp")));
     } catch (RuntimeException e) {
       node.close();
       throw e;
@@ -55,16 +62,18 @@ final class LocalServer implements AutoCloseable {
     return address;
   }
 
-  /// Marks the start of a long life: other commands on this folder now connect here. Background
-  /// work that would not pay off within a single command belongs here too.
+  /// Marks the start of a long life: other commands on this folder now connect here, and the
+  /// warm-up begins, which would not pay off within a single command.
   void stay() {
     address.publish(access);
+    warmUp.start();
   }
 
   @Override
   public void close() {
     try (node;
-        flight) {
+        flight;
+        warmUp) {
       Address.withdraw(access);
     }
   }

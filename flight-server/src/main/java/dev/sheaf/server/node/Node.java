@@ -25,6 +25,7 @@ import dev.sheaf.server.write.Transactions;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -104,6 +105,11 @@ public final class Node implements AutoCloseable {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  /// Whether no statement has been running for this long.
+  public boolean isIdleFor(Duration time) {
+    return services.running().isIdleFor(time);
   }
 
   /// A session in the database `main`, with default settings.

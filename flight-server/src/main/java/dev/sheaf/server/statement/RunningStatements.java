@@ -23,6 +23,7 @@ import dev.sheaf.server.query.TabletRows;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentInfo;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,6 +38,7 @@ public final class RunningStatements implements AutoCloseable {
   private final MemoryBudget budget;
   private final Set<Run> running = new HashSet<>();
   private boolean closed;
+  private long lastEndNanos = System.nanoTime();
 
   public RunningStatements(CurrentCatalog catalog, MemoryBudget budget) {
     this.catalog = catalog;
@@ -62,6 +64,10 @@ public final class RunningStatements implements AutoCloseable {
     return run;
   }
 
+  public synchronized boolean isIdleFor(Duration time) {
+    return running.isEmpty() && System.nanoTime() - lastEndNanos >= time.toNanos();
+  }
+
   /// Refuses new statements, cancels the others, and waits for them to end.
   @Override
   public void close() {
@@ -76,6 +82,7 @@ public final class RunningStatements implements AutoCloseable {
 
   private synchronized void remove(Run run) {
     running.remove(run);
+    lastEndNanos = System.nanoTime();
   }
 
   private static SheafException stopping() {

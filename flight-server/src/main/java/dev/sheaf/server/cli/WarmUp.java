@@ -1,0 +1,134 @@
+package dev.sheaf.server.cli;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.Resources;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.server.access.AccessFolder;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.flight.FlightSqlServer;
+import dev.sheaf.server.node.Node;
+import dev.sheaf.server.node.NodeConfig;
+import dev.sheaf.server.statement.Session;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Has the JIT compile the whole path of a query, from the wire to the kernels, before users need
+/// it: interpreted, a kernel is a hundred times slower, and a small query five times.
+///
+/// Compiled code belongs to the process, so the statements run on a scratch node of their own,
+/// where users cannot see them. They wait while the real node is at work.
+final class WarmUp implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WarmUp.class);
+  private static final long MEMORY_BYTES = 96 << 20;
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  /// Loops are compiled after some thousands of turns, and other code after as many calls.
+  private static final int LARGE_ROUNDS = 12;
+
+  private static final int SMALL_ROUNDS = 150;
+
+  private final Node served;
+  private final Path folder;
+  private final CountDownLatch stop = new CountDownLatch(1);
+  private final Thread thread = Thread.ofPlatform().daemon().name("warm-up").unstarted(this::run);
+
+  /// @param folder for the scratch node; whatever is in it is deleted
+  WarmUp(Node served, Path folder) {
+    this.served = served;
+    this.folder = folder;
+  }
+
+  /// Does nothing on a node that is too small to spare the memory.
+  void start() {
+    if (served.budget().limit() >= 4 * MEMORY_BYTES) {
+      thread.start();
+    }
+  }
+
+  @Override
+  public void close() {
+    stop.countDown();
+    Uninterruptibles.joinUninterruptibly(thread);
+  }
+
+  /// Runs each query on the large table this many times, and then on the small one.
+  void exercise(int largeRounds, int smallRounds) throws IOException {
+    deleteFolder();
+    try (MemoryScope loan = served.budget().newScope()) {
+      loan.reserve(MEMORY_BYTES);
+      try (Node node = Node.start(NodeConfig.of(folder).withMemory(MEMORY_BYTES));
+          FlightSqlServer server = listen(node);
+          Connection client = connect(server)) {
+        runAll(client, statements("warm-up-tables.sql"), 1);
+        List<String> queries = statements("warm-up-queries.sql");
+        runAll(client, on("large", queries), largeRounds);
+        runAll(client, on("small", queries), smallRounds);
+      }
+    } finally {
+      deleteFolder();
+    }
+  }
+
+  private void run() {
+    try {
+      if (awaitTurn()) {
+        exercise(LARGE_ROUNDS, SMALL_ROUNDS);
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("The warm-up failed, so the first queries will be slow", e);
+    }
+  }
+
+  private void runAll(Connection client, List<String> statements, int rounds) {
+    for (int i = 0; i < rounds * statements.size() && awaitTurn(); i++) {
+      client.execute(statements.get(i % statements.size()), _ -> {});
+    }
+  }
+
+  /// False if the server is stopping.
+  private boolean awaitTurn() {
+    while (!served.isIdleFor(PAUSE) && stop.getCount() > 0) {
+      Uninterruptibles.awaitUninterruptibly(stop, PAUSE);
+    }
+    return stop.getCount() > 0;
+  }
+
+  private FlightSqlServer listen(Node node) {
+    RootPassword password = RootPassword.open(new AccessFolder(folder), null);
+    return FlightSqlServer.start(node, password, InetAddress.getLoopbackAddress(), 0, null);
+  }
+
+  private Connection connect(FlightSqlServer server) {
+    String host = InetAddress.getLoopbackAddress().getHostAddress();
+    return Connection.open(
+        new Address(Address.url(false, host, server.port()), null),
+        RootPassword.USER,
+        RootPassword.generated(new AccessFolder(folder)).orElseThrow(),
+        () -> {});
+  }
+
+  private void deleteFolder() throws IOException {
+    if (Files.exists(folder)) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  private static List<String> on(String table, List<String> queries) {
+    return queries.stream().map(query -> query.replace("FROM sample", "FROM " + table)).toList();
+  }
+
+  private static List<String> statements(String resource) throws IOException {
+    return Session.split(
+        Resources.toString(Resources.getResource(WarmUp.class, resource), StandardCharsets.UTF_8));
+  }
+}

@@ -1,0 +1,22 @@
+-- Each runs on both tables of warm-up-tables.sql, in place of `sample`.
+SELECT count(*), sum(n8), sum(n12), sum(n16), sum(sparse), avg(n32), sum(measure), sum(serial) FROM sample;
+SELECT min(n8), max(n12), max(n32), min(n64), max(measure), count(optional) FROM sample WHERE n8 <> 3;
+SELECT count(*), min(at), max(serial) FROM sample WHERE at < '2000-01-05';
+SELECT * FROM sample WHERE serial = 7000;
+SELECT at, kind, n16, sparse FROM sample WHERE n32 = 1234 AND at >= '2000-01-01 06:00:00' ORDER BY at, serial;
+SELECT count(*), avg(sparse) FROM sample WHERE n16 IN (5, 500) OR n12 > n8;
+SELECT sum(sparse * n8), sum(n16 + n12), sum(measure * 2 - 1) FROM sample WHERE measure BETWEEN 10 AND 500;
+SELECT kind, count(*), sum(sparse), max(at) FROM sample
+  WHERE at >= TIMESTAMP '2000-01-01 03:20:00' AND at < TIMESTAMP '2000-01-02 09:00:00' GROUP BY kind ORDER BY kind;
+SELECT label, count(*) AS n, avg(optional) FROM sample
+  WHERE kind IN ('kind 1', 'kind 4') AND sparse >= 2.5 GROUP BY label HAVING n > 1 ORDER BY label;
+SELECT kind, sum(CASE WHEN label = 'a longer label 3' THEN 1 ELSE 0 END), sum(if(n12 > 0, sparse, 0))
+  FROM sample GROUP BY kind ORDER BY 1;
+SELECT date_trunc('hour', at) AS slot, kind, count(*) FROM sample GROUP BY slot, kind ORDER BY slot, kind LIMIT 9;
+SELECT run, optional, sum(n16) FROM sample WHERE n16 < 6000 GROUP BY run, optional ORDER BY 3 DESC LIMIT 5;
+SELECT n32, count(*), sum(sparse) AS total FROM sample GROUP BY n32 ORDER BY total DESC, n32 LIMIT 5;
+SELECT n32, serial, count(*) AS n FROM sample GROUP BY n32, serial ORDER BY n DESC, n32, serial LIMIT 5;
+SELECT name, count(*) FROM sample WHERE name LIKE '%12%' GROUP BY name ORDER BY 2 DESC, 1 LIMIT 5;
+SELECT kind, count(DISTINCT n16) / 2 FROM sample GROUP BY kind ORDER BY kind;
+SELECT * FROM sample ORDER BY sparse DESC, serial LIMIT 5;
+SELECT * FROM sample WHERE kind = 'kind 2' ORDER BY at DESC LIMIT 5;
