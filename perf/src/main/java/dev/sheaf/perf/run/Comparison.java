@@ -13,6 +13,7 @@ import dev.sheaf.perf.suite.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,9 @@ import java.util.function.Consumer;
 
 /// Runs a suite on Sheaf and its peers. They take turns, and only one works at a time.
 public final class Comparison {
+  private static final Duration QUIET_AFTER_START = Duration.ofMillis(500);
+  private static final Duration QUIET_BETWEEN_TURNS = Duration.ofMillis(25);
+
   private final Suite suite;
   private final Engine.Limits limits;
   private final Consumer<String> progress;
@@ -81,6 +85,7 @@ public final class Comparison {
       for (Entrant entrant : entrants) {
         entrant.results().version = running.start(entrant).version();
       }
+      running.awaitQuiet(QUIET_AFTER_START);
       int passes = schedule.warmUps() + schedule.runs();
       for (int pass = 0; pass < passes; pass++, run++) {
         progress.accept("Pass %d of %d".formatted(pass + 1, passes));
@@ -88,7 +93,10 @@ public final class Comparison {
         for (Query query : suite.queries()) {
           Map<Entrant, Answer> answers = new HashMap<>();
           running.instances.forEach(
-              (entrant, instance) -> time(entrant, instance, query, phase, answers));
+              (entrant, instance) -> {
+                running.awaitQuiet(QUIET_BETWEEN_TURNS);
+                time(entrant, instance, query, phase, answers);
+              });
           compare(query, answers);
         }
       }
@@ -172,6 +180,11 @@ public final class Comparison {
       Engine.Instance instance = entrant.engine().start(entrant.folder(), limits);
       instances.put(entrant, instance);
       return instance;
+    }
+
+    void awaitQuiet(Duration quiet) {
+      Footprint.awaitQuiet(
+          instances.values().stream().map(Engine.Instance::process).toList(), quiet);
     }
 
     @Override

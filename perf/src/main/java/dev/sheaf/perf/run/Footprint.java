@@ -1,9 +1,12 @@
 package dev.sheaf.perf.run;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -22,6 +25,23 @@ final class Footprint {
     return procField(process.pid() + "/status", "VmHWM")
         .map(kibibytes -> 1024 * Long.parseLong(kibibytes.replace(" kB", "")))
         .orElse(0L);
+  }
+
+  /// Waits until the processes use no CPU for a while, or for a minute at most. An engine's
+  /// background work, such as its JIT, would otherwise be charged to the one whose turn it is.
+  static void awaitQuiet(List<ProcessHandle> processes, Duration quiet) {
+    Duration before = null;
+    for (long turn = 0; turn < Duration.ofMinutes(1).dividedBy(quiet); turn++) {
+      Duration used =
+          processes.stream()
+              .map(process -> process.info().totalCpuDuration().orElse(Duration.ZERO))
+              .reduce(Duration.ZERO, Duration::plus);
+      if (used.equals(before)) {
+        return;
+      }
+      before = used;
+      Uninterruptibles.sleepUninterruptibly(quiet);
+    }
   }
 
   /// A `name: value` line of a file under Linux's /proc.
