@@ -131,7 +131,6 @@ final class KernelCalls {
     calls.put("pack.shuffleBits", () -> pack.shuffleBits(changed, blocks));
     calls.put("pack.accumulate", () -> pack.accumulate(changed, ROWS, 1));
     calls.put("pack.scale", () -> pack.scale(longs, ROWS, 1, 1000, to));
-    calls.put("pack.divideToReals", () -> pack.divideToReals(longs, ROWS, 100, to));
     add("pack.addMultiple", 4, () -> pack.addMultiple(longs, 4, ROWS, 3, to));
     add("pack.addMultiple", 8, () -> pack.addMultiple(longs, 8, ROWS, 3, to));
   }

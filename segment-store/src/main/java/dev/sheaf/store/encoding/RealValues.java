@@ -64,7 +64,7 @@ sealed interface RealValues extends PageValues {
     public FlatVector read(int from, int count, VectorBuffer into, Scratch scratch) {
       long address = into.reserve(count, Double.BYTES);
       digits.readLongs(from, count, address, scratch);
-      scratch.kernels.pack().divideToReals(address, count, powerOfTen(places), address);
+      scratch.kernels.arithmetic().toReals(address, count, powerOfTen(places), address);
       if (corrections.extent().min() != 0 || corrections.extent().max() != 0) {
         IntegerVector fixes = corrections.read(from, count, scratch.buffer, scratch.deeper());
         for (int row = 0; row < count; row++) {

@@ -29,8 +29,6 @@ final class ScanBatch implements Batch {
   private final Kernels kernels;
   private Selection selection;
   private int from;
-  private boolean timed;
-  private long nanos;
 
   ScanBatch(List<ScanOutput> outputs, Cursors cursors, Workspace workspace) {
     this.outputs = outputs;
@@ -47,14 +45,6 @@ final class ScanBatch implements Batch {
     selection = rows;
     columns.reset(outputs.size());
     return this;
-  }
-
-  /// The clock is read only once someone has asked for the time.
-  long takeNanos() {
-    long taken = nanos;
-    timed = true;
-    nanos = 0;
-    return taken;
   }
 
   @Override
@@ -89,16 +79,11 @@ final class ScanBatch implements Batch {
   }
 
   private Vector read(ScanOutput output, Selection rows, VectorBuffer into) {
-    long start = timed ? System.nanoTime() : 0;
-    Vector vector =
-        switch (output.role()) {
-          case VALUES, MINIMUM, MAXIMUM -> cursors.of(output.columnId()).read(from, rows, into);
-          case VALUE_COUNT ->
-              presence(cursors.of(output.columnId()).read(from, rows, counted), into);
-          case ROW_COUNT -> into.constant(Value.of(1), PhysicalType.INTEGER, rows.count());
-        };
-    nanos += timed ? System.nanoTime() - start : 0;
-    return vector;
+    return switch (output.role()) {
+      case VALUES, MINIMUM, MAXIMUM -> cursors.of(output.columnId()).read(from, rows, into);
+      case VALUE_COUNT -> presence(cursors.of(output.columnId()).read(from, rows, counted), into);
+      case ROW_COUNT -> into.constant(Value.of(1), PhysicalType.INTEGER, rows.count());
+    };
   }
 
   /// One for each value and zero for each NULL.

@@ -88,11 +88,6 @@ final class ScanReader implements Source.Reader {
   }
 
   @Override
-  public long takeDeferredNanos() {
-    return batch.takeNanos();
-  }
-
-  @Override
   public void close() {
     cursors.release();
     counts.addTo(profile);

@@ -114,13 +114,6 @@ public class PlainPackKernels {
     }
   }
 
-  /// Writes `value / divisor`, as a double, for each long.
-  public void divideToReals(long from, int count, double divisor, long to) {
-    for (int i = 0; i < count; i++) {
-      Memory.putDouble(to + 8L * i, (double) Memory.getLong(from + 8L * i) / divisor);
-    }
-  }
-
   /// One round of a 64 by 64 transposition: swaps squares of `shift` bits across the diagonal.
   void swapBits(long block, int shift, long mask) {
     for (int row = 0; row < Long.SIZE; row = (row + shift + 1) & ~shift) {

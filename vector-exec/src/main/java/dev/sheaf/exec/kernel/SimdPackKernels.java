@@ -4,13 +4,11 @@ import static dev.sheaf.exec.kernel.Species.HAS_LONG_MULTIPLY;
 import static dev.sheaf.exec.kernel.Species.INTS;
 import static dev.sheaf.exec.kernel.Species.LONGS;
 import static dev.sheaf.exec.kernel.Species.REGISTER_BYTES;
-import static jdk.incubator.vector.VectorOperators.L2D;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.sheaf.exec.memory.Memory;
-import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 
@@ -49,18 +47,6 @@ final class SimdPackKernels extends PlainPackKernels {
     for (long at = 0; at < 8L * count; at += REGISTER_BYTES) {
       LongVector product = Memory.loadLongs(LONGS, from + at).mul(factor);
       Memory.store(to + at, product.add(Memory.loadLongs(LONGS, to + at)));
-    }
-  }
-
-  @Override
-  public void divideToReals(long from, int count, double divisor, long to) {
-    if (!HAS_LONG_MULTIPLY) {
-      super.divideToReals(from, count, divisor, to);
-      return;
-    }
-    for (int i = 0; i < count; i += LONGS.length()) {
-      DoubleVector reals = (DoubleVector) Memory.loadLongs(LONGS, from + 8L * i).convert(L2D, 0);
-      Memory.store(to + 8L * i, reals.div(divisor));
     }
   }
 

@@ -25,7 +25,7 @@ final class Species {
   /// Mask registers and compress come with AVX-512. Elsewhere they are emulated, far too slowly.
   static final boolean HAS_COMPRESS = REGISTER_BYTES == 64;
 
-  /// So do the multiplication of longs and their conversion to doubles.
+  /// So does the multiplication of longs.
   static final boolean HAS_LONG_MULTIPLY = REGISTER_BYTES == 64;
 
   private Species() {}

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// Pushes one reader's batches through a pipeline, a slice of time at a go, on any thread.
 final class Driver {
   private final Pipeline pipeline;
-  private final boolean timed;
+  private final StageClock clock;
   private final Source.Reader reader;
   private final Operator.Instance[] operators;
   private final Sink.Writer writer;
@@ -20,12 +20,11 @@ final class Driver {
   private final @Nullable Batch[] pendingInputs;
 
   /// By stage: the source, each operator, the sink.
-  private final long[] nanos;
 
   private final long[] outputRows;
+
   private long morsel = -1;
   private boolean exhausted;
-  private long clock;
 
   sealed interface Outcome {
     record OutOfTime() implements Outcome {}
@@ -37,13 +36,12 @@ final class Driver {
 
   Driver(Pipeline pipeline, boolean timed) {
     this.pipeline = pipeline;
-    this.timed = timed;
     this.operators = new Operator.Instance[pipeline.operators.size()];
     Arrays.setAll(operators, i -> pipeline.operators.get(i).part().open());
     this.writer = pipeline.sink.part().open();
     this.reader = pipeline.source.part().open();
     this.pendingInputs = new Batch[operators.length];
-    this.nanos = new long[operators.length + 2];
+    this.clock = new StageClock(operators.length + 2, timed);
     this.outputRows = new long[operators.length + 2];
   }
 
@@ -52,7 +50,7 @@ final class Driver {
   }
 
   Outcome run(long deadline) {
-    clock = System.nanoTime();
+    clock.resume();
     do {
       Outcome outcome = step();
       if (outcome != null) {
@@ -64,11 +62,11 @@ final class Driver {
 
   void close() {
     reader.close();
-    pipeline.source.profile().record(nanos[0], outputRows[0]);
+    pipeline.source.profile().record(clock.nanos(0), outputRows[0]);
     for (int i = 0; i < operators.length; i++) {
-      pipeline.operators.get(i).profile().record(nanos[i + 1], outputRows[i + 1]);
+      pipeline.operators.get(i).profile().record(clock.nanos(i + 1), outputRows[i + 1]);
     }
-    pipeline.sink.profile().record(nanos[operators.length + 1], 0);
+    pipeline.sink.profile().record(clock.nanos(operators.length + 1), 0);
   }
 
   /// Moves one batch as far as it goes. Returns null if there is more to do.
@@ -81,16 +79,16 @@ final class Driver {
     }
     if (exhausted || !writer.wantsInput()) {
       writer.finish();
-      book(operators.length + 1);
+      clock.book(operators.length + 1);
       return new Outcome.Finished();
     }
     Pull pull = reader.next();
-    book(0);
+    clock.book(0);
     switch (pull) {
       case Pull.Rows(Batch batch, long index) -> {
         advanceTo(index);
         outputRows[0] += batch.rows();
-        return push(batch, 0);
+        return push(clock.outputOf(0, batch), 0);
       }
       case Pull.Progress(long index) -> advanceTo(index);
       case Pull.Blocked(CompletableFuture<?> until) -> {
@@ -105,19 +103,19 @@ final class Driver {
     Batch batch = input;
     for (int i = firstOperator; i < operators.length; i++) {
       Step step = operators[i].process(batch);
-      book(i + 1);
+      clock.book(i + 1);
       pendingInputs[i] = step instanceof Step.MoreOutput ? batch : null;
       if (step instanceof Step.Finished) {
         stopBefore(i);
       }
-      batch = step.output();
+      batch = clock.outputOf(i + 1, step.output());
       outputRows[i + 1] += batch.rows();
       if (batch.rows() == 0) {
         return null;
       }
     }
     Push push = writer.push(batch);
-    book(operators.length + 1);
+    clock.book(operators.length + 1);
     if (push instanceof Push.Finished) {
       stopBefore(operators.length);
     }
@@ -135,16 +133,6 @@ final class Driver {
     if (index != morsel) {
       morsel = index;
       writer.advanceTo(index);
-    }
-  }
-
-  private void book(int stage) {
-    if (timed) {
-      long now = System.nanoTime();
-      long deferred = reader.takeDeferredNanos();
-      nanos[0] += deferred;
-      nanos[stage] += now - clock - deferred;
-      clock = now;
     }
   }
 }

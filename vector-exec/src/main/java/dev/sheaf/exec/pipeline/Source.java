@@ -16,11 +16,6 @@ public interface Source {
     /// Does a bounded amount of work: milliseconds, so that other queries get their turn.
     Pull next();
 
-    /// The time that lazy columns have taken since the last call, to be booked to the source.
-    default long takeDeferredNanos() {
-      return 0;
-    }
-
     /// Called once, however the pipeline ends.
     default void close() {}
   }

@@ -64,12 +64,6 @@ class PackKernelsTest extends SampledTest {
       kernels.pack().addMultiple(samples.write(values, width), width, count, step, to);
       assertThat(Samples.read(to, width, count))
           .isEqualTo(Samples.read(samples.write(scaled, width), width, count));
-      kernels.pack().divideToReals(longs, count, 1000, to);
-      assertThat(Samples.read(to, 8, count))
-          .isEqualTo(
-              Arrays.stream(values)
-                  .map(value -> Double.doubleToLongBits((double) value / 1000))
-                  .toArray());
       kernels.pack().accumulate(longs, count, base);
       assertThat(Samples.read(longs, 8, count))
           .isEqualTo(Arrays.stream(sums).map(sum -> sum + base).toArray());
