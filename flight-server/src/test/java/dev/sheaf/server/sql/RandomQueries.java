@@ -52,7 +52,8 @@ final class RandomQueries {
                     ", ", IntStream.rangeClosed(1, keys).mapToObj(Integer::toString).toList());
       }
       if (chance.oneIn(5)) {
-        grouping += " HAVING " + expressions.test(aggregate(expressions));
+        List<RandomColumn> totals = List.of(aggregate(expressions), aggregate(expressions));
+        grouping += " HAVING " + new RandomExpressions(totals, chance).test(totals.getFirst());
       }
     }
     List<RandomColumn> outputs = new ArrayList<>();

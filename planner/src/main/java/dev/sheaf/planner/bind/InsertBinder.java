@@ -49,7 +49,8 @@ final class InsertBinder {
             ? table.columns()
             : targets(insert.columns().stream().map(Name::text).toList());
     if (!isValues(insert.query())) {
-      return cast(new QueryBinder(environment).bind(insert.query()).plan(), targets);
+      List<DataType> wanted = targets.stream().map(ColumnDefinition::type).toList();
+      return cast(new QueryBinder(environment).bind(insert.query(), wanted).plan(), targets);
     }
     ConstantRows rows = new ConstantRows(targets.size());
     for (Marks marks : markRows) {

@@ -38,6 +38,11 @@ final class QueryBinder {
   }
 
   Relation bind(Query query) {
+    return bind(query, List.of());
+  }
+
+  /// A `?` that is a whole column of the result takes its type from `wanted`.
+  Relation bind(Query query, List<DataType> wanted) {
     Relation from =
         switch (query.body()) {
           case Query.Select select ->
@@ -48,7 +53,7 @@ final class QueryBinder {
           case Query.Subquery nested -> bind(nested.query());
         };
     Query.Select select = query.body() instanceof Query.Select own ? own : SELECT_ALL;
-    Relation sorted = new SelectBinder(environment, from).bind(select, query.order());
+    Relation sorted = new SelectBinder(environment, from, wanted).bind(select, query.order());
     long offset = rowCount(query.offset(), 0);
     long count = rowCount(query.limit(), Plan.Limit.ALL);
     return offset == 0 && count == Plan.Limit.ALL

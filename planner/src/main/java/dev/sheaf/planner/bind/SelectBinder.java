@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 final class SelectBinder {
   private final Environment environment;
   private final Relation from;
+private final List<DataType> wanted;
   private final Grouping grouping;
 
   /// The result's columns, then those that only ORDER BY needs.
@@ -44,9 +45,10 @@ final class SelectBinder {
     ALIAS
   }
 
-  SelectBinder(Environment environment, Relation from) {
+  SelectBinder(Environment environment, Relation from, List<DataType> wanted) {
     this.environment = environment;
     this.from = from;
+this.wanted = wanted;
     this.grouping = new Grouping(environment, from.scope());
   }
 
@@ -113,7 +115,8 @@ final class SelectBinder {
     List<Scope.Entry> entries = from.scope().entries();
     switch (item) {
       case Query.SingleColumn(Term term, String alias, String text) -> {
-        Expression expression = binder(Winner.COLUMN).bind(term);
+        DataType ifMark = outputs.size() < wanted.size() ? wanted.get(outputs.size()) : DataType.NULL;
+        Expression expression = binder(Winner.COLUMN).bind(term, ifMark);
         String name =
             term.form() instanceof Term.Reference && expression instanceof Column column
                 ? entries.get(column.index()).name()

@@ -67,7 +67,7 @@ final class TermBinder {
   }
 
   /// `wanted` is the type that the term gets if it is a `?`.
-  private Expression bind(Term term, DataType wanted) {
+  Expression bind(Term term, DataType wanted) {
     return switch (term.form()) {
       case Term.Constant(Literal literal) -> literal;
       case Term.Parameter(int index) -> environment.marks().value(index, wanted);

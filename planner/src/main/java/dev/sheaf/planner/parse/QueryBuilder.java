@@ -1,21 +1,30 @@
 package dev.sheaf.planner.parse;
 
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Query;
 import java.util.List;
 
 /// Builds queries from their parse trees.
 final class QueryBuilder {
+  /// Each query adds several operators to a plan, so fewer may nest than expressions.
+  private static final int MAX_NESTING = 32;
+
   private final TermBuilder terms;
+  private int depth;
 
   QueryBuilder(TermBuilder terms) {
     this.terms = terms;
   }
 
   Query query(SqlParser.QueryContext node) {
+    if (++depth > MAX_NESTING) {
+      throw Tokens.location(node).error(ErrorCode.LIMIT_EXCEEDED, "Queries nest more than %d levels deep", MAX_NESTING);
+    }
+    Query.Body body = body(node.queryBody());
+    depth--;
     SqlParser.LimitContext limit = node.limit();
-    return new Query(
-        body(node.queryBody()),
+    return new Query(body,
         node.sortItem().stream().map(this::sortItem).toList(),
         limit == null || limit.offset == null ? null : terms.atom(limit.offset.getStart()),
         limit == null || limit.count == null ? null : terms.atom(limit.count.getStart()));

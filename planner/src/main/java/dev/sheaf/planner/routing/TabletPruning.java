@@ -1,5 +1,6 @@
 package dev.sheaf.planner.routing;
 
+import java.util.stream.IntStream;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
 import dev.sheaf.exec.kernel.BinarySearch;
@@ -36,9 +37,10 @@ public final class TabletPruning {
     if (key.getFirst().includesNull()) {
       select(spans, 0, span -> first(span.lower()).isNull(), key, selected);
     }
+    int next = 0;
     for (Range range : key.getFirst().ranges()) {
-      int from = BinarySearch.first(0, spans.size(), at -> reaches(spans.get(at), range));
-      select(spans, from, span -> startsBy(span, range), key, selected);
+      int from = BinarySearch.first(next, spans.size(), at -> reaches(spans.get(at), range));
+      next = select(spans, from, span -> startsBy(span, range), key, selected);
     }
     return selected.stream().mapToObj(all::get).toList();
   }
@@ -68,13 +70,19 @@ public final class TabletPruning {
     return hashes;
   }
 
-  private static void select(
+  /// Tests the spans while they are in reach, and returns the first that is not.
+  private static int select(
       List<Span> spans, int from, Predicate<Span> inReach, List<Domain> key, BitSet selected) {
-    for (int at = from; at < spans.size() && inReach.test(spans.get(at)); at++) {
-      if (mayHold(spans.get(at), key)) {
-        selected.set(spans.get(at).position());
+    int at = from;
+    for (; at < spans.size() && inReach.test(spans.get(at)); at++) {
+      Span span = spans.get(at);
+      if (span.isPoint()
+          ? IntStream.range(0, key.size()).allMatch(i -> key.get(i).contains(span.lower().get(i)))
+          : mayHold(key, span.lower(), span.upper().isEmpty() ? null : span.upper())) {
+        selected.set(span.position());
       }
     }
+    return at;
   }
 
   private static boolean reaches(Span span, Range range) {
@@ -85,21 +93,34 @@ public final class TabletPruning {
     return first(span.lower()).isNull() || !range.endsBefore(first(span.lower()));
   }
 
-  /// A range says something of a later column only while the earlier ones are fixed.
-  private static boolean mayHold(Span span, List<Domain> key) {
-    for (int column = 0; column < key.size(); column++) {
-      Value low = column < span.lower().size() ? span.lower().get(column) : Value.NULL;
-      Value high = column < span.upper().size() ? span.upper().get(column) : Value.NULL;
-      boolean isFixed = span.isPoint() || (!low.isNull() && low.compareTo(high) == 0);
-      if (!isFixed) {
-        Range range = new Range(low, true, high, column + 1 < span.upper().size());
-        return !key.get(column).intersect(Domain.of(List.of(range), low.isNull())).isNone();
-      }
-      if (!key.get(column).contains(low)) {
-        return false;
-      }
+  /// Whether some key of these domains is at least `lower` and below `upper`, if there is one. A
+  /// bound says something of a later column only for the keys that start as it does.
+  private static boolean mayHold(List<Domain> key, List<Value> lower, @Nullable List<Value> upper) {
+    if (upper == null ? lower.isEmpty() : upper.isEmpty()) {
+      return upper == null;
     }
-    return true;
+    Domain domain = key.getFirst();
+    Value low = first(lower);
+    Value high = upper == null ? Value.NULL : upper.getFirst();
+    List<Value> restOfUpper = upper == null ? null : rest(upper);
+    if (upper != null && low.compareTo(high) == 0) {
+      return domain.contains(low) && mayHold(rest(key), rest(lower), restOfUpper);
+    }
+    return (domain.contains(low) && mayHold(rest(key), rest(lower), null))
+        || overlaps(domain, new Range(low, false, high, false))
+        || (upper != null && domain.contains(high) && mayHold(rest(key), List.of(), restOfUpper));
+  }
+
+  /// Looks only at the domain's ranges around the start of `range`, since there may be many.
+  private static boolean overlaps(Domain domain, Range range) {
+    List<Range> ranges = domain.ranges();
+    int first = BinarySearch.first(0, ranges.size(), at -> !ranges.get(at).endsBefore(range.low()));
+    Domain near = Domain.of(ranges.subList(first, Math.min(first + 2, ranges.size())), false);
+    return !near.intersect(Domain.of(range)).isNone();
+  }
+
+  private static <T> List<T> rest(List<T> list) {
+    return list.isEmpty() ? list : list.subList(1, list.size());
   }
 
   private static Value first(List<Value> bound) {

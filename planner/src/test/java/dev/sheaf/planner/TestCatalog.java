@@ -1,0 +1,77 @@
+package dev.sheaf.planner;
+
+import java.util.ArrayList;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.catalog.FileResolver;
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import dev.sheaf.planner.catalog.Names;
+import java.util.Optional;
+import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.session.PlanningContext;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.Table;
+/// A database `main` that holds the tables that it is told to create, and no rows.
+final class TestCatalog implements CatalogView {
+  private final Map<String, Table> tables = new HashMap<>();
+  private Settings settings = Settings.DEFAULT;
+
+  Planner planner() {
+    FileResolver files =
+        _ -> {
+          throw new SheafException(ErrorCode.NOT_FOUND, "No files");
+        };
+    return new Planner(new PlanningContext(this, files, "main", settings, Instant.EPOCH, "test"));
+  }
+
+  BoundStatement plan(String sql) {
+    return planner().plan(Planner.parse(sql), Parameters.NONE);
+  }
+
+  void set(String assignments) {
+    settings = ((BoundStatement.ChangeSettings) plan("SET " + assignments)).settings();
+  }
+
+  Table create(String sql) {
+    BoundStatement.CreateTable create = (BoundStatement.CreateTable) plan(sql);
+    List<Partition> partitions = new ArrayList<>();
+    create.partitions().forEach(each -> partitions.add(new Partition(partitions.size(), each)));
+    Table table = new Table(1, "main", create.definition(), new Partitions(partitions));
+    tables.put(Names.key(table.definition().name()), table);
+    return table;
+  }
+
+  List<String> explain(String query) {
+    QueryPlan plan = ((BoundStatement.Query) plan(query)).plan();
+    return Explain.lines(plan, _ -> List.of()).stream().map(String::strip).toList();
+  }
+
+  @Override
+  public List<String> databaseNames() {
+    return List.of("main");
+  }
+
+  @Override
+  public List<String> tableNames(String database) {
+    return List.copyOf(tables.keySet());
+  }
+
+  @Override
+  public Optional<Table> table(String database, String name) {
+    return Optional.ofNullable(tables.get(Names.key(name)));
+  }
+
+  @Override
+  public PartitionStatistics statistics(Table table, Partition partition) {
+    return new PartitionStatistics(1, 0, 0);
+  }
+}
