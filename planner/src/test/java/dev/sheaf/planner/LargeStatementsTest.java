@@ -1,19 +1,19 @@
 package dev.sheaf.planner;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import dev.sheaf.exec.error.ErrorCode;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sheaf.planner.parse.Parser;
-import java.util.stream.Stream;
-import dev.sheaf.planner.syntax.Term;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.parse.Parser;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// Long statements are planned, and deep ones are refused before the stack overflows.
@@ -22,7 +22,9 @@ class LargeStatementsTest {
 
   @BeforeEach
   void createTable() {
-    catalog.create("CREATE TABLE t (a INT, b DOUBLE) DISTRIBUTED BY HASH (a)" + " PARTITION BY RANGE (a) (START (0) END (200000) EVERY (100))");
+    catalog.create(
+        "CREATE TABLE t (a INT, b DOUBLE) DISTRIBUTED BY HASH (a)"
+            + " PARTITION BY RANGE (a) (START (0) END (200000) EVERY (100))");
   }
 
   @ParameterizedTest
@@ -58,7 +60,9 @@ class LargeStatementsTest {
   @Test
   void statementsAndIntervalsNestNoDeeper() {
     assertRefused("EXPLAIN ".repeat(20_000) + "SELECT 1", "more than 200 levels");
-    assertRefused("SELECT " + "INTERVAL ".repeat(20_000) + "1" + " DAY".repeat(20_000), "more than 200 levels");
+    assertRefused(
+        "SELECT " + "INTERVAL ".repeat(20_000) + "1" + " DAY".repeat(20_000),
+        "more than 200 levels");
   }
 
   @Test

@@ -1,28 +1,29 @@
 package dev.sheaf.planner;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.planner.explain.Explain;
-import dev.sheaf.exec.type.Field;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sheaf.planner.session.Parameters;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.sheaf.planner.session.Settings;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.explain.TableText;
-import org.junit.jupiter.api.Test;
-import dev.sheaf.exec.type.Value;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.sheaf.planner.session.Variables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.session.Variables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlannerTest {
   private final TestCatalog catalog = new TestCatalog();
@@ -58,7 +59,8 @@ class PlannerTest {
   @Test
   void aParameterPrunesLikeALiteral() {
     Parameters seven = new Parameters(List.of(DataType.BIGINT), List.of(List.of(Value.of(7))));
-    BoundStatement query = catalog.planner().plan(Planner.parse("SELECT day FROM t WHERE id = ?"), seven);
+    BoundStatement query =
+        catalog.planner().plan(Planner.parse("SELECT day FROM t WHERE id = ?"), seven);
     assertThat(Explain.lines(((BoundStatement.Query) query).plan(), _ -> List.of()))
         .anyMatch(line -> line.endsWith("tablets=1/8"));
   }
@@ -66,8 +68,10 @@ class PlannerTest {
   @Test
   void onlyInsertValuesTakesManyRowsOfParameters() {
     Parameters rows =
-        new Parameters(List.of(DataType.BIGINT), List.of(List.of(Value.of(1)), List.of(Value.NULL)));
-    BoundStatement insert = catalog.planner().plan(Planner.parse("INSERT INTO t (id) VALUES (?), (5)"), rows);
+        new Parameters(
+            List.of(DataType.BIGINT), List.of(List.of(Value.of(1)), List.of(Value.NULL)));
+    BoundStatement insert =
+        catalog.planner().plan(Planner.parse("INSERT INTO t (id) VALUES (?), (5)"), rows);
     assertThat(Explain.lines(((BoundStatement.Insert) insert).rows(), _ -> List.of()))
         .contains("  VALUES rows=4");
     assertThatThrownBy(() -> catalog.planner().plan(Planner.parse("SELECT ?"), rows))
@@ -76,14 +80,19 @@ class PlannerTest {
 
   @Test
   void columnsAreNamedAsCreatedOrAsWritten() {
-    assertThat(catalog.plan("SELECT ID, T.id + 1, count(*), price AS 'a b' FROM t GROUP BY 1, 4").fields())
+    assertThat(
+            catalog
+                .plan("SELECT ID, T.id + 1, count(*), price AS 'a b' FROM t GROUP BY 1, 4")
+                .fields())
         .extracting(Field::name)
         .containsExactly("Id", "T.id + 1", "count(*)", "a b");
   }
 
   @Test
   void aScriptIsSplitOnlyAtSemicolonsOutsideQuotesAndComments() {
-    assertThat(Planner.split("-- a;\nSELECT '😀;\\';', `;` /* ; */, \";\";; SELECT 2 -- ;\n; SELECT 'x; DROP"))
+    assertThat(
+            Planner.split(
+                "-- a;\nSELECT '😀;\\';', `;` /* ; */, \";\";; SELECT 2 -- ;\n; SELECT 'x; DROP"))
         .containsExactly("SELECT '😀;\\';', `;` /* ; */, \";\"", "SELECT 2", "SELECT 'x; DROP");
   }
 
@@ -112,6 +121,7 @@ class PlannerTest {
     String manual = Files.readString(Path.of(System.getProperty("sheaf.root"), "docs/sql.md"));
     Set<String> names = new HashSet<>(Variables.of(Settings.DEFAULT).keySet());
     names.remove("character_set_client"); // Known to users as SET NAMES.
-    names.forEach(name -> assertThat(manual).contains(name.replaceFirst("enable_(pruning_by_)?", "")));
+    names.forEach(
+        name -> assertThat(manual).contains(name.replaceFirst("enable_(pruning_by_)?", "")));
   }
 }

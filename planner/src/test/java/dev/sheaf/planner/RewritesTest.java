@@ -1,12 +1,14 @@
 package dev.sheaf.planner;
 
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sheaf.planner.session.Rewrite;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.planner.session.Rewrite;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /// Each rewrite shows in the plan, stays away when it is off, and declines where it would be wrong.
 class RewritesTest {
   private final TestCatalog catalog = new TestCatalog();
@@ -30,13 +32,15 @@ class RewritesTest {
           case COLUMN_PRUNING -> new Example("SELECT s FROM t WHERE a + b > 0", "COLUMNS: a, b, s");
           case COMPARISON_UNWRAPPING ->
               new Example(
-                  "SELECT a FROM t WHERE year(at) > 2025", "PREDICATES: at >= '2026-01-01 00:00:00'");
+                  "SELECT a FROM t WHERE year(at) > 2025",
+                  "PREDICATES: at >= '2026-01-01 00:00:00'");
           case SCAN_FILTERS ->
               new Example("SELECT a FROM t WHERE a = 3 OR a = 1", "PREDICATES: a IN (1, 3)");
           case TOP_N ->
               new Example("SELECT s FROM t ORDER BY a DESC LIMIT 2, 3", "TOP 5 BY a DESC");
           case SUMMARY_SCANS ->
-              new Example("SELECT count(*), max(s) FROM t WHERE a = 1", "COLUMNS: count(*), max(s)");
+              new Example(
+                  "SELECT count(*), max(s) FROM t WHERE a = 1", "COLUMNS: count(*), max(s)");
           case NARROW_AGGREGATES ->
               new Example("SELECT sum(CAST(a AS BIGINT)) FROM t", "AGGREGATE sum(a)");
         };
@@ -89,7 +93,11 @@ class RewritesTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"count(DISTINCT a) FROM t", "max(a), sum(a) FROM t", "max(a) FROM t WHERE a % 2 = 0"})
+      strings = {
+        "count(DISTINCT a) FROM t",
+        "max(a), sum(a) FROM t",
+        "max(a) FROM t WHERE a % 2 = 0"
+      })
   void anAggregateThatNeedsRowsGetsThem(String query) {
     assertThat(catalog.explain("SELECT " + query)).contains("COLUMNS: a");
   }

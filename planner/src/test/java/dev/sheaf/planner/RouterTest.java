@@ -1,35 +1,36 @@
 package dev.sheaf.planner;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.planner.catalog.ColumnDefinition;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.sheaf.exec.domain.Domain;
-import java.util.function.IntFunction;
 import dev.sheaf.exec.kernel.Kernels;
-import java.util.List;
 import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.planner.catalog.Names;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Partitions;
-import java.util.Random;
-import dev.sheaf.planner.routing.Router;
-import dev.sheaf.planner.routing.Routing;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.routing.Tablet;
-import dev.sheaf.planner.routing.TabletPruning;
-import dev.sheaf.planner.routing.TabletSelection;
-import org.junit.jupiter.api.Test;
 import dev.sheaf.exec.type.Value;
-import org.junit.jupiter.params.provider.ValueSource;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.routing.Router;
+import dev.sheaf.planner.routing.Routing;
+import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.planner.routing.TabletPruning;
+import dev.sheaf.planner.routing.TabletSelection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RouterTest {
   private final MemoryBudget budget = new MemoryBudget(64 << 20);
@@ -73,17 +74,21 @@ class RouterTest {
       for (int row = 0; row < rows; row++) {
         Tablet tablet =
             router.tablet(
-                routing instanceof Routing.Together(int all) ? all : ((Routing.Scattered) routing).tablets()[row]);
+                routing instanceof Routing.Together(int all)
+                    ? all
+                    : ((Routing.Scattered) routing).tablets()[row]);
         int at = row;
         IntFunction<Domain> domains = id -> Domain.ofValues(List.of(columns.get(id).get(at)));
         TabletSelection selection =
             new TabletSelection(
-                TabletPruning.partitions(table, domains), TabletPruning.bucketHashes(table, domains));
+                TabletPruning.partitions(table, domains),
+                TabletPruning.bucketHashes(table, domains));
         assertThat(selection.partitions()).containsExactly(tablet.partition());
         assertThat(selection.buckets(tablet.partition()).stream()).containsExactly(tablet.bucket());
       }
     }
-    assertThat(table.partitions().list().stream().map(each -> Names.key(each.name()))).doesNotHaveDuplicates();
+    assertThat(table.partitions().list().stream().map(each -> Names.key(each.name())))
+        .doesNotHaveDuplicates();
   }
 
   @Test
@@ -92,7 +97,9 @@ class RouterTest {
     List<Value> keys = new ArrayList<>(List.of(Value.NULL));
     Stream.of("null", "NULL", "a", "A", "a ", "", "é", "x".repeat(300), "x".repeat(301))
         .forEach(text -> keys.add(Value.of(text)));
-    Routing routing = new Router(table.definition(), workspace).route(batch(table, List.of(keys)), table.partitions());
+    Routing routing =
+        new Router(table.definition(), workspace)
+            .route(batch(table, List.of(keys)), table.partitions());
     assertThat(((Routing.Missing) routing).partitions())
         .extracting(partition -> Names.key(partition.name()))
         .hasSameSizeAs(keys)
@@ -104,16 +111,21 @@ class RouterTest {
   /// Rows that are already stored would be lost to bucket pruning if these numbers changed.
   @Test
   void bucketsNeverChange() {
-    Table table = catalog.create("CREATE TABLE t (n INT, s VARCHAR) DISTRIBUTED BY HASH (n, s) BUCKETS 1000");
+    Table table =
+        catalog.create("CREATE TABLE t (n INT, s VARCHAR) DISTRIBUTED BY HASH (n, s) BUCKETS 1000");
     List<List<Value>> columns =
         List.of(
-            List.of(Value.of(0), Value.of(-1), Value.NULL), List.of(Value.of(""), Value.NULL, Value.of("sheaf")));
-    Routing routing = new Router(table.definition(), workspace).route(batch(table, columns), table.partitions());
+            List.of(Value.of(0), Value.of(-1), Value.NULL),
+            List.of(Value.of(""), Value.NULL, Value.of("sheaf")));
+    Routing routing =
+        new Router(table.definition(), workspace).route(batch(table, columns), table.partitions());
     assertThat(((Routing.Scattered) routing).tablets()).startsWith(857, 135, 70);
   }
 
   private static List<Value> column(int rows, Random random, Supplier<Value> values) {
-    return Stream.generate(() -> random.nextInt(10) == 0 ? Value.NULL : values.get()).limit(rows).toList();
+    return Stream.generate(() -> random.nextInt(10) == 0 ? Value.NULL : values.get())
+        .limit(rows)
+        .toList();
   }
 
   private Batch batch(Table table, List<List<Value>> columns) {

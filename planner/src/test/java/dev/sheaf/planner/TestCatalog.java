@@ -1,25 +1,26 @@
 package dev.sheaf.planner;
 
-import java.util.ArrayList;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.FileResolver;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import dev.sheaf.planner.catalog.Names;
-import java.util.Optional;
-import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.session.PlanningContext;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.planner.session.Settings;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.session.PlanningContext;
+import dev.sheaf.planner.session.Settings;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /// A database `main` that holds the tables that it is told to create, and no rows.
 final class TestCatalog implements CatalogView {
   private final Map<String, Table> tables = new HashMap<>();

@@ -1,6 +1,5 @@
 package dev.sheaf.server.sql;
 
-import dev.sheaf.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
@@ -10,6 +9,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
+import dev.sheaf.server.node.Node;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.math.BigInteger;
 import java.nio.file.Path;

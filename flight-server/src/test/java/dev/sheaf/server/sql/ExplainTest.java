@@ -1,10 +1,10 @@
 package dev.sheaf.server.sql;
 
-import dev.sheaf.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.MoreCollectors;
 import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.server.node.Node;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.sheaf.server.sql;
 
-import dev.sheaf.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sheaf.server.node.Node;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,11 @@
 package dev.sheaf.server.sql;
 
-import dev.sheaf.server.node.Node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.sheaf.server.node.Node;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class SelectBinder {
   private final Environment environment;
   private final Relation from;
-private final List<DataType> wanted;
+  private final List<DataType> wanted;
   private final Grouping grouping;
 
   /// The result's columns, then those that only ORDER BY needs.
@@ -48,7 +48,7 @@ private final List<DataType> wanted;
   SelectBinder(Environment environment, Relation from, List<DataType> wanted) {
     this.environment = environment;
     this.from = from;
-this.wanted = wanted;
+    this.wanted = wanted;
     this.grouping = new Grouping(environment, from.scope());
   }
 
@@ -115,7 +115,8 @@ this.wanted = wanted;
     List<Scope.Entry> entries = from.scope().entries();
     switch (item) {
       case Query.SingleColumn(Term term, String alias, String text) -> {
-        DataType ifMark = outputs.size() < wanted.size() ? wanted.get(outputs.size()) : DataType.NULL;
+        DataType ifMark =
+            outputs.size() < wanted.size() ? wanted.get(outputs.size()) : DataType.NULL;
         Expression expression = binder(Winner.COLUMN).bind(term, ifMark);
         String name =
             term.form() instanceof Term.Reference && expression instanceof Column column

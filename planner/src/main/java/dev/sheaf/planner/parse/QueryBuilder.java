@@ -19,12 +19,14 @@ final class QueryBuilder {
 
   Query query(SqlParser.QueryContext node) {
     if (++depth > MAX_NESTING) {
-      throw Tokens.location(node).error(ErrorCode.LIMIT_EXCEEDED, "Queries nest more than %d levels deep", MAX_NESTING);
+      throw Tokens.location(node)
+          .error(ErrorCode.LIMIT_EXCEEDED, "Queries nest more than %d levels deep", MAX_NESTING);
     }
     Query.Body body = body(node.queryBody());
     depth--;
     SqlParser.LimitContext limit = node.limit();
-    return new Query(body,
+    return new Query(
+        body,
         node.sortItem().stream().map(this::sortItem).toList(),
         limit == null || limit.offset == null ? null : terms.atom(limit.offset.getStart()),
         limit == null || limit.count == null ? null : terms.atom(limit.count.getStart()));

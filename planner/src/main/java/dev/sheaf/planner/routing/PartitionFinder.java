@@ -48,15 +48,16 @@ final class PartitionFinder {
 
   /// Rows tend to arrive in order, so the last row's span is tried first.
   void findEach(IntegerVector column, int[] into) {
-    long first = 1;
-    long last = 0;
+    long first = 0;
+long length = 0;
     int position = NOT_FOUND;
     for (int row = 0; row < column.length(); row++) {
       long value = column.getLong(row);
-      if (value < first || value > last) {
+      // One comparison, since two would each be a coin toss for rows in no order.
+if (row == 0 || Long.compareUnsigned(value - first, length) > 0) {
         int span = spanOf(value);
         first = span == NOT_FOUND ? value : firsts[span];
-        last = span == NOT_FOUND ? value : lasts[span];
+        length = span == NOT_FOUND ? 0 : lasts[span] - first;
         position = span == NOT_FOUND ? NOT_FOUND : positions[span];
       }
       into[row] = column.isNull(row) ? positionOfNull : position;
@@ -102,12 +103,12 @@ final class PartitionFinder {
     return true;
   }
 
-  /// A binary search whose one branch compiles to a conditional move.
+  /// A binary search that takes no branch on the value.
   private int spanOf(long value) {
     int span = 0;
     for (int length = firsts.length; length > 1; length -= length >>> 1) {
-      int middle = span + (length >>> 1);
-      span = firsts[middle] <= value ? middle : span;
+      int half = length >>> 1;
+      span += half & ~(Long.compare(value, firsts[span + half]) >> 31);
     }
     return firsts.length > 0 && firsts[span] <= value && value <= lasts[span] ? span : NOT_FOUND;
   }

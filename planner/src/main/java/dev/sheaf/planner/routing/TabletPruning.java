@@ -1,6 +1,5 @@
 package dev.sheaf.planner.routing;
 
-import java.util.stream.IntStream;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
 import dev.sheaf.exec.kernel.BinarySearch;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Picks the tablets to which a [Router] could have sent a row that passes a scan's filters.
