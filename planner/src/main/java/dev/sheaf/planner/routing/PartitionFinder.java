@@ -49,12 +49,12 @@ final class PartitionFinder {
   /// Rows tend to arrive in order, so the last row's span is tried first.
   void findEach(IntegerVector column, int[] into) {
     long first = 0;
-long length = 0;
+    long length = 0;
     int position = NOT_FOUND;
     for (int row = 0; row < column.length(); row++) {
       long value = column.getLong(row);
       // One comparison, since two would each be a coin toss for rows in no order.
-if (row == 0 || Long.compareUnsigned(value - first, length) > 0) {
+      if (row == 0 || Long.compareUnsigned(value - first, length) > 0) {
         int span = spanOf(value);
         first = span == NOT_FOUND ? value : firsts[span];
         length = span == NOT_FOUND ? 0 : lasts[span] - first;
@@ -108,7 +108,7 @@ if (row == 0 || Long.compareUnsigned(value - first, length) > 0) {
     int span = 0;
     for (int length = firsts.length; length > 1; length -= length >>> 1) {
       int half = length >>> 1;
-      span += half & ~(Long.compare(value, firsts[span + half]) >> 31);
+      span += half & ~(Integer.signum(Long.compare(value, firsts[span + half])) >> 1);
     }
     return firsts.length > 0 && firsts[span] <= value && value <= lasts[span] ? span : NOT_FOUND;
   }
