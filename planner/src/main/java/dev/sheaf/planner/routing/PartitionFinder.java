@@ -103,12 +103,11 @@ final class PartitionFinder {
     return true;
   }
 
-  /// A binary search that takes no branch on the value.
   private int spanOf(long value) {
     int span = 0;
     for (int length = firsts.length; length > 1; length -= length >>> 1) {
-      int half = length >>> 1;
-      span += half & ~(Integer.signum(Long.compare(value, firsts[span + half])) >> 1);
+      int middle = span + (length >>> 1);
+      span = firsts[middle] <= value ? middle : span;
     }
     return firsts.length > 0 && firsts[span] <= value && value <= lasts[span] ? span : NOT_FOUND;
   }
