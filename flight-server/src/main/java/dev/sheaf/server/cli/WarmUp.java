@@ -98,7 +98,7 @@ final class WarmUp implements AutoCloseable {
   /// False if the server is stopping.
   private boolean awaitTurn() {
     while (!served.isIdleFor(PAUSE) && stop.getCount() > 0) {
-      Uninterruptibles.awaitUninterruptibly(stop, PAUSE);
+      var _ = Uninterruptibles.awaitUninterruptibly(stop, PAUSE);
     }
     return stop.getCount() > 0;
   }

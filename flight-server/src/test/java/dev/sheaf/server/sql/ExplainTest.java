@@ -1,12 +1,15 @@
 package dev.sheaf.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.MoreCollectors;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentOptions;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -151,6 +154,33 @@ class ExplainTest {
         .asString()
         .contains(
             "|p20260901|2|event_time|[('2026-09-01 00:00:00'), ('2026-09-02 00:00:00'))|user_id|10|");
+  }
+
+  @Test
+  void aFailedWriteLeavesNoPartition() {
+    String insert =
+        """
+        INSERT INTO events
+        SELECT '2026-10-01', CAST(if(n < 500000, '1', 'x') AS INT) FROM generate_series(1, 500000) s (n)
+        """;
+    assertThatThrownBy(() -> client.run(insert)).hasMessageContaining("'x'");
+    assertThat(lines("SHOW PARTITIONS FROM events")).hasSize(26);
+  }
+
+  @Test
+  void theManualShowsARealPlan() throws IOException {
+    client.run("CREATE DATABASE shop");
+    client.run("USE shop");
+    client.run(
+        """
+        CREATE TABLE orders (ordered_at DATETIME, user_id BIGINT, amount DECIMAL(10,2))
+        PARTITION BY date_trunc('day', ordered_at) DISTRIBUTED BY HASH (user_id) BUCKETS 4
+        """);
+    client.run("INSERT INTO orders VALUES ('2026-09-24', 7, 1), ('2026-09-25', 7, 1)");
+    String explain =
+        "EXPLAIN SELECT sum(amount) FROM orders WHERE date(ordered_at) = '2026-09-25' AND user_id = 7";
+    assertThat(Files.readString(Path.of(System.getProperty("sheaf.root"), "docs/sql.md")))
+        .contains(explain, String.join("\n", client.run(explain).lines()));
   }
 
   private long removed(String query, PruningStep step) {
