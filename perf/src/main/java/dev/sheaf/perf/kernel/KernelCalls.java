@@ -38,6 +38,7 @@ final class KernelCalls {
     addReals();
     addDecoding();
     addSearch();
+    addGroups();
   }
 
   Map<String, Runnable> byName() {
@@ -120,6 +121,15 @@ final class KernelCalls {
     calls.put("compare.equalReals", () -> kernels.compare().equalReals(left, right, ROWS, marks));
     calls.put("match.betweenReals", () -> kernels.match().betweenReals(left, ROWS, 20, 60, marks));
     calls.put("reduce.sumReals", () -> sink += (long) kernels.reduce().sumReals(left, ROWS));
+  }
+
+  private void addGroups() {
+    long groups = bench.integers(Integer.BYTES);
+    long values = bench.integers(Integer.BYTES);
+    int[] eight = {0, 1, 2, 3, 4, 5, 6, 7};
+    long[] totals = new long[eight.length];
+    calls.put("group.count", () -> kernels.group().count(groups, ROWS, eight, totals));
+    calls.put("group.sum", () -> kernels.group().sum(groups, values, ROWS, eight, totals));
   }
 
   private void addDecoding() {

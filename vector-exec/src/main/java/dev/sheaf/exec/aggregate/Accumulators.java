@@ -3,6 +3,7 @@ package dev.sheaf.exec.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
@@ -22,6 +23,7 @@ import java.util.List;
 final class Accumulators {
   private final List<Accumulator> each = new ArrayList<>();
   private final int[] firstWords;
+  private final Kernels kernels;
   private final Selection present;
   private final VectorBuffer presentGroups;
   private final VectorBuffer presentValues;
@@ -40,7 +42,8 @@ final class Accumulators {
       firstWords[each.size() + 1] = firstWords[each.size()] + accumulator.words();
       each.add(accumulator);
     }
-    present = new Selection(workspace.kernels());
+    kernels = workspace.kernels();
+    present = new Selection(kernels);
     presentGroups = workspace.newVectorBuffer();
     presentValues = workspace.newVectorBuffer();
     anyValue = workspace.newVectorBuffer().constant(Value.of(1), PhysicalType.INTEGER, 1);
@@ -73,6 +76,8 @@ final class Accumulators {
       if (!oneGroup) {
         FlatVector all = IntegerVector.unbounded(groups.address(), Integer.BYTES, rows, null);
         targets = new Groups(presentGroups.select(all, present).address(), present.count());
+        Tally tally = groups.tally();
+        targets = tally == null ? targets : targets.tallied(tally.groups(), kernels);
       }
     }
     if (oneGroup) {

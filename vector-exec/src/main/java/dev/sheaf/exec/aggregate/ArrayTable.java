@@ -1,5 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
@@ -12,6 +14,9 @@ import java.util.List;
 
 /// Groups whose packed keys are few enough to be indexes: no hashing, no probing, no stored keys.
 final class ArrayTable implements GroupTable {
+  private static final long CACHED_BYTES = 4 << 20;
+  private static final int ROWS_PER_TALLIED_GROUP = 16;
+
   private final Packing packing;
   private final Kernels kernels;
   private final Buffer memory;
@@ -31,8 +36,12 @@ final class ArrayTable implements GroupTable {
     this.memory = workspace.newBuffer();
     this.indexes = workspace.newBuffer();
     long bitmapBytes = 8L * Bits.words(slots);
-    this.occupied = memory.reserveZeroed(bitmapBytes + 8L * slots * stateWords);
-    this.states = new States(occupied + bitmapBytes, Long.BYTES, 8L * slots);
+    long stateBytes = 8L * slots * stateWords;
+    this.occupied = memory.reserveZeroed(bitmapBytes + stateBytes);
+    this.states =
+        stateBytes > CACHED_BYTES
+            ? new States(occupied + bitmapBytes, 8L * stateWords, Long.BYTES)
+            : new States(occupied + bitmapBytes, Long.BYTES, 8L * slots);
   }
 
   @Override
@@ -53,12 +62,20 @@ final class ArrayTable implements GroupTable {
     long half = 4L * rows + Memory.SLACK;
     Groups groups = new Groups(indexes.reserve(2 * half), rows);
     packing.pack(keys, rows, 0, Integer.BYTES, groups.address(), groups.address() + half, kernels);
+    int[] few =
+        packing.positionsWithin(
+            keys, Math.min(kernels.group().maxGroups(), rows / ROWS_PER_TALLIED_GROUP));
+    if (few != null) {
+      return occupyTallied(groups.tallied(few, kernels));
+    }
     if (slots > Batch.MAX_ROWS) {
       for (int row = 0; row < rows; row++) {
         occupy(groups.get(row));
       }
     } else if (occupiedCount < slots) {
-      occupyFew(groups);
+      for (int row = 0; row < rows; row++) {
+        occupyIfNew(groups.get(row));
+      }
     }
     return groups;
   }
@@ -93,14 +110,21 @@ final class ArrayTable implements GroupTable {
     Memory.putLong(word, Memory.getLong(word) | 1L << slot);
   }
 
-  /// With few slots, writing their bits again and again would make each row wait for the last.
-  private void occupyFew(Groups groups) {
-    for (int row = 0; row < groups.count(); row++) {
-      int slot = groups.get(row);
-      if ((Memory.getLong(occupied + 8L * (slot >>> 6)) & 1L << slot) == 0) {
-        occupy(slot);
-        occupiedCount++;
+  private Groups occupyTallied(Groups groups) {
+    Tally tally = requireNonNull(groups.tally());
+    for (int i = 0; i < tally.groups().length; i++) {
+      if (tally.rows()[i] > 0) {
+        occupyIfNew(tally.groups()[i]);
       }
+    }
+    return groups;
+  }
+
+  /// With few slots, writing their bits again and again would make each row wait for the last.
+  private void occupyIfNew(int slot) {
+    if ((Memory.getLong(occupied + 8L * (slot >>> 6)) & 1L << slot) == 0) {
+      occupy(slot);
+      occupiedCount++;
     }
   }
 }

@@ -22,6 +22,12 @@ final class Count implements Accumulator {
 
   @Override
   public void add(States states, Groups groups, Vector values) {
+    if (groups.tally() instanceof Tally(int[] few, long[] rows)) {
+      for (int i = 0; i < few.length; i++) {
+        increase(states.at(few[i], 0), rows[i]);
+      }
+      return;
+    }
     for (int row = 0; row < groups.count(); row++) {
       increase(states.at(groups.get(row), 0), 1);
     }

@@ -110,8 +110,8 @@ final class GroupBatch implements Batch {
       case Packing packing -> {
         IntegerVector values =
             packing.unpack(index, positionsOf(some), some.count(), into, kernels);
-        StringNumbers strings = grouping.stringNumbers(index);
-        yield strings == null ? values : strings.decode(values, into);
+        KeyNumbers numbers = grouping.numbersOf(index);
+        yield numbers == null ? values : numbers.decode(values, into);
       }
     };
   }

@@ -21,14 +21,13 @@ final class Grouper {
 
   private final Grouping grouping;
   private final Accumulators accumulators;
-  private final IntegerKeys integerKeys;
+  private @Nullable IntegerKeys integerKeys;
   private @Nullable GroupTable table;
   private long rowsSeen;
 
   Grouper(Grouping grouping) {
     this.grouping = grouping;
     this.accumulators = grouping.newAccumulators();
-    this.integerKeys = new IntegerKeys(grouping);
   }
 
   @Nullable GroupTable table() {
@@ -74,6 +73,9 @@ final class Grouper {
     if (format instanceof WideKeys) {
       return null;
     }
+    if (integerKeys == null) {
+      integerKeys = new IntegerKeys(grouping, keys);
+    }
     List<IntegerVector> integers = integerKeys.of(keys);
     if (integers == null || !integerKeys.fit(integers, (Packing) format) || format == null) {
       format = grouping.cover(integers, accumulators.words());
@@ -117,7 +119,7 @@ final class Grouper {
           List<Vector> keys =
               IntStream.range(0, grouping.keyTypes.size()).mapToObj(batch::column).toList();
           List<IntegerVector> integers =
-              own.format() instanceof Packing ? integerKeys.of(keys) : null;
+              own.format() instanceof Packing ? requireNonNull(integerKeys).of(keys) : null;
           Groups targets = lookUp(keys, integers, batch.rows());
           accumulators.merge(own.states(), targets, batch.states(), batch.groups());
         });

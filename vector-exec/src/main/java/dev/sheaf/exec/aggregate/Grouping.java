@@ -1,8 +1,10 @@
 package dev.sheaf.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,8 +22,8 @@ final class Grouping {
   final Workspace workspace;
   private final List<AggregateCall> calls;
   private final List<DataType> inputTypes;
-  private final Map<Integer, StringNumbers> stringNumbers = new HashMap<>();
   private final List<Grouper> groupers = new ArrayList<>();
+  private @Nullable Map<Integer, KeyNumbers> numbered;
   private @Nullable KeyFormat format;
 
   Grouping(
@@ -33,19 +35,27 @@ final class Grouping {
     this.calls = calls;
     this.inputTypes = inputTypes;
     this.workspace = workspace;
-    for (int key = 0; key < keyTypes.size(); key++) {
-      if (keyTypes.get(key).physical() == PhysicalType.BYTES) {
-        stringNumbers.put(key, new StringNumbers(workspace));
-      }
-    }
   }
 
   Accumulators newAccumulators() {
     return new Accumulators(calls, inputTypes, workspace);
   }
 
-  @Nullable StringNumbers stringNumbers(int key) {
-    return stringNumbers.get(key);
+  /// The keys that are packed by their numbers. The first thread to ask decides for all.
+  synchronized Map<Integer, KeyNumbers> chooseNumberedKeys(List<Vector> first) {
+    if (numbered == null) {
+      numbered = new HashMap<>();
+      for (int key = 0; key < keyTypes.size(); key++) {
+        if (KeyNumbers.suit(first.get(key), keyTypes.get(key))) {
+          numbered.put(key, new KeyNumbers(keyTypes.get(key).physical(), workspace));
+        }
+      }
+    }
+    return numbered;
+  }
+
+  synchronized @Nullable KeyNumbers numbersOf(int key) {
+    return requireNonNull(numbered).get(key);
   }
 
   /// The part of the `index`th writer. Pipelines that feed one grouping run one after another.

@@ -1,10 +1,22 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import org.jspecify.annotations.Nullable;
 
 /// Some group numbers, as ints off-heap.
-record Groups(long address, int count) {
+///
+/// @param tally how often each occurs, if there are only a few different ones
+record Groups(long address, int count, @Nullable Tally tally) {
+  Groups(long address, int count) {
+    this(address, count, null);
+  }
+
+  Groups tallied(int[] candidates, Kernels kernels) {
+    return new Groups(address, count, Tally.of(candidates, this, kernels));
+  }
+
   int get(int index) {
     return Memory.getInt(address + 4L * index);
   }

@@ -1,41 +1,36 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
-import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Presents a batch's keys as integers, where they can be, for one thread. A constant key comes as
 /// a single row.
 final class IntegerKeys {
   private final Kernels kernels;
-  private final Map<Integer, StringKey> stringKeys = new HashMap<>();
+  private final @Nullable NumberedKey[] numbered;
   private final LazyColumns flattened;
 
-  IntegerKeys(Grouping grouping) {
+  /// @param first the first keys that this thread sees
+  IntegerKeys(Grouping grouping, List<Vector> first) {
     this.kernels = grouping.workspace.kernels();
     this.flattened = new LazyColumns(grouping.workspace);
-    for (int key = 0; key < grouping.keyTypes.size(); key++) {
-      StringNumbers numbers = grouping.stringNumbers(key);
-      if (numbers != null) {
-        stringKeys.put(key, new StringKey(numbers, grouping.workspace));
-      }
-    }
+    this.numbered = new NumberedKey[first.size()];
+    grouping
+        .chooseNumberedKeys(first)
+        .forEach((key, numbers) -> numbered[key] = new NumberedKey(numbers, grouping.workspace));
   }
 
   /// Null if some key is no integer of 64 bits, and cannot be numbered.
   @Nullable List<IntegerVector> of(List<Vector> keys) {
     List<IntegerVector> integers = new ArrayList<>(keys.size());
     for (Vector key : keys) {
-      IntegerVector next = of(integers.size(), key instanceof ConstantVector c ? c.value() : key);
+      IntegerVector next = of(integers.size(), key);
       if (next == null) {
         return null;
       }
@@ -57,12 +52,11 @@ final class IntegerKeys {
   }
 
   private @Nullable IntegerVector of(int key, Vector vector) {
-    StringKey strings = stringKeys.get(key);
-    if (strings != null) {
-      return vector instanceof DictionaryVector coded
-          ? strings.numbers(coded)
-          : strings.numbers((BytesVector) vector);
+    NumberedKey numbering = numbered[key];
+    if (numbering != null) {
+      return numbering.numbers(vector);
     }
-    return flattened.buffer(key).flatten(vector) instanceof IntegerVector flat ? flat : null;
+    Vector values = vector instanceof ConstantVector constant ? constant.value() : vector;
+    return flattened.buffer(key).flatten(values) instanceof IntegerVector flat ? flat : null;
   }
 }

@@ -19,20 +19,24 @@ import java.nio.ByteBuffer;
 ///     words 2-4  only for types past 64 bits: the 192-bit sum of the values that came that wide
 final class IntegerSum implements Accumulator {
   private static final long LARGEST_DIRECT = (1L << 62) - 1;
+
+  /// So that an int holds the sum of at least 256 values.
+  private static final long LARGEST_TALLIED = Integer.MAX_VALUE / 256;
+
   private static final int WIDE_WORDS = 3;
 
   private final boolean takesWide;
   private final DataType type;
   private final Kernels kernels;
   private final VectorBuffer flat;
-  private final VectorBuffer longs;
+  private final VectorBuffer resized;
 
   IntegerSum(DataType argument, DataType type, Workspace workspace) {
     this.takesWide = argument.isWide();
     this.type = type;
     this.kernels = workspace.kernels();
     this.flat = workspace.newVectorBuffer();
-    this.longs = workspace.newVectorBuffer();
+    this.resized = workspace.newVectorBuffer();
   }
 
   @Override
@@ -43,8 +47,15 @@ final class IntegerSum implements Accumulator {
   @Override
   public void add(States states, Groups groups, Vector values) {
     FlatVector vector = flat.flatten(values);
+    Tally tally = groups.tally();
+    if (tally != null
+        && vector instanceof IntegerVector integers
+        && fits(integers, LARGEST_TALLIED)) {
+      addTallied(states, groups, tally, resized.resize(integers, Integer.BYTES));
+      return;
+    }
     if (vector instanceof IntegerVector integers && fits(integers, LARGEST_DIRECT)) {
-      addSmall(states, groups, longs.resize(integers, Long.BYTES).address());
+      addSmall(states, groups, resized.resize(integers, Long.BYTES).address());
       return;
     }
     for (int row = 0; row < groups.count(); row++) {
@@ -125,6 +136,23 @@ final class IntegerSum implements Accumulator {
 
   private static boolean fits(IntegerVector integers, long magnitude) {
     return integers.min() >= -magnitude && integers.max() <= magnitude;
+  }
+
+  private void addTallied(States states, Groups groups, Tally tally, IntegerVector ints) {
+    long[] sums = new long[tally.groups().length];
+    long magnitude = Math.max(1, Math.max(-ints.min(), ints.max()));
+    int step = Integer.highestOneBit((int) (Integer.MAX_VALUE / magnitude));
+    for (int row = 0; row < groups.count(); row += step) {
+      int count = Math.min(step, groups.count() - row);
+      kernels
+          .group()
+          .sum(groups.address() + 4L * row, ints.address() + 4L * row, count, tally.groups(), sums);
+    }
+    for (int i = 0; i < sums.length; i++) {
+      if (tally.rows()[i] > 0) {
+        addSmall(states, tally.groups()[i], sums[i]);
+      }
+    }
   }
 
   private void mergeUpperWords(States into, int target, States from, int source) {

@@ -107,6 +107,30 @@ final class Packing implements KeyFormat {
     }
   }
 
+  /// Every position that the keys' bounds allow, or null if there are more than `limit`. The space
+  /// must be small enough for arrays.
+  int @Nullable [] positionsWithin(List<IntegerVector> keys, int limit) {
+    int[] positions = {0};
+    for (int key = 0; key < keys.size(); key++) {
+      IntegerVector vector = keys.get(key);
+      Dimension dimension = dimensions.get(key);
+      long values = vector.max() - vector.min() + 1;
+      long choices = values + (vector.mayHaveNulls() ? 1 : 0);
+      if (choices * positions.length > limit) {
+        return null;
+      }
+      int[] longer = new int[(int) choices * positions.length];
+      for (int i = 0; i < longer.length; i++) {
+        int choice = i / positions.length;
+        long offset =
+            choice < values ? vector.min() + choice - dimension.min() : dimension.size() - 1;
+        longer[i] = positions[i % positions.length] + (int) (offset * multipliers[key]);
+      }
+      positions = longer;
+    }
+    return positions.length <= limit ? positions : null;
+  }
+
   /// One key's values, from positions that are held as longs.
   IntegerVector unpack(int key, long positions, int rows, VectorBuffer into, Kernels kernels) {
     Dimension dimension = dimensions.get(key);

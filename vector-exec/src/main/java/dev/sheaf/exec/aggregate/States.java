@@ -1,8 +1,8 @@
 package dev.sheaf.exec.aggregate;
 
 /// Where the groups' aggregate states lie. A state is a few 64-bit words, all zero until it has
-/// seen a value. Hash tables keep a group's words together; arrays keep each word apart, so that
-/// one which is seldom touched takes no room in the CPU's caches.
+/// seen a value. A large table keeps a group's words together, to miss the CPU's cache once for
+/// them all. A small one keeps each word apart, so that one seldom touched takes no cache.
 record States(long address, long groupStride, long wordStride) {
   long at(int group, int word) {
     return address + group * groupStride + word * wordStride;

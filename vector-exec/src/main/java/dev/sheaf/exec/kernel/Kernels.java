@@ -8,6 +8,7 @@ package dev.sheaf.exec.kernel;
 public record Kernels(
     PlainArithmeticKernels arithmetic,
     PlainCompareKernels compare,
+    PlainGroupKernels group,
     PlainMatchKernels match,
     PlainMoveKernels move,
     PlainPackKernels pack,
@@ -18,6 +19,7 @@ public record Kernels(
       new Kernels(
           new PlainArithmeticKernels(),
           new PlainCompareKernels(),
+          new PlainGroupKernels(),
           new PlainMatchKernels(),
           new PlainMoveKernels(),
           new PlainPackKernels(),
@@ -28,6 +30,7 @@ public record Kernels(
       new Kernels(
           new SimdArithmeticKernels(),
           new SimdCompareKernels(),
+          new SimdGroupKernels(),
           new SimdMatchKernels(),
           new SimdMoveKernels(),
           new SimdPackKernels(),

@@ -7,6 +7,7 @@ import dev.sheaf.exec.testing.Samples;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -48,6 +49,29 @@ class ReduceKernelsTest extends SampledTest {
     for (PlainReduceKernels kernels : TWINS) {
       assertThat(kernels.sumReals(samples.write(bits, 8), bits.length))
           .isEqualTo(Arrays.stream(quarters).sum() / 4.0);
+    }
+  }
+
+  @Property(seed = "1")
+  void totalsOfAFewGroups(@ForAll long seed) {
+    Samples samples = samples(seed);
+    long[] groups = samples.random.longs(samples.length(), 0, 12).toArray();
+    long[] values = samples.integers(2, groups.length);
+    int[] wanted = IntStream.range(0, samples.random.nextInt(1, 12)).map(i -> 11 - i).toArray();
+    long[] counts = new long[12];
+    long[] sums = new long[12];
+    for (int row = 0; row < groups.length; row++) {
+      counts[11 - (int) groups[row]]++;
+      sums[11 - (int) groups[row]] += values[row];
+    }
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long ids = samples.write(groups, 4);
+      long[] totals = new long[wanted.length];
+      kernels.group().count(ids, groups.length, wanted, totals);
+      assertThat(totals).isEqualTo(Arrays.copyOf(counts, wanted.length));
+      totals = new long[wanted.length];
+      kernels.group().sum(ids, samples.write(values, 4), groups.length, wanted, totals);
+      assertThat(totals).isEqualTo(Arrays.copyOf(sums, wanted.length));
     }
   }
 

@@ -9,7 +9,7 @@ import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 
 /// A small map from strings to numbers. It keeps its own copy of each string.
-final class StringTable {
+final class ViewTable {
   static final int ABSENT = -1;
 
   private final Buffer views;
@@ -21,7 +21,7 @@ final class StringTable {
   private int[] numbers = new int[slots.length / 2];
   private int size;
 
-  StringTable(Workspace workspace) {
+  ViewTable(Workspace workspace) {
     this.views = workspace.newBuffer();
     this.bytes = new ByteArena(workspace.memory());
   }

@@ -1,0 +1,67 @@
+package dev.sheaf.exec.kernel;
+
+import static dev.sheaf.exec.kernel.Species.INTS;
+import static dev.sheaf.exec.kernel.Species.REGISTER_BYTES;
+import static jdk.incubator.vector.VectorOperators.ADD;
+
+import dev.sheaf.exec.memory.Memory;
+import jdk.incubator.vector.IntVector;
+
+final class SimdGroupKernels extends PlainGroupKernels {
+  private static final int GROUPS_PER_PASS = 4;
+
+  @Override
+  public int maxGroups() {
+    return INTS.length() + INTS.length() / 2;
+  }
+
+  @Override
+  public void count(long groups, int count, int[] wanted, long[] totals) {
+    long bytes = 4L * INTS.loopBound(count);
+    for (int first = 0; first < wanted.length; first += GROUPS_PER_PASS) {
+      sumFour(groups, groups, 0, bytes, wanted, first, totals);
+    }
+    super.count(groups + bytes, count % INTS.length(), wanted, totals);
+  }
+
+  @Override
+  public void sum(long groups, long values, int count, int[] wanted, long[] totals) {
+    long bytes = 4L * INTS.loopBound(count);
+    for (int first = 0; first < wanted.length; first += GROUPS_PER_PASS) {
+      sumFour(groups, values, -1, bytes, wanted, first, totals);
+    }
+    super.sum(groups + bytes, values + bytes, count % INTS.length(), wanted, totals);
+  }
+
+  /// @param keep -1 to add up the values, or 0 to add up ones in their place
+  private static void sumFour(
+      long groups, long values, int keep, long bytes, int[] wanted, int first, long[] totals) {
+    int last = wanted.length - 1;
+    IntVector group0 = IntVector.broadcast(INTS, wanted[first]);
+    IntVector group1 = IntVector.broadcast(INTS, wanted[Math.min(first + 1, last)]);
+    IntVector group2 = IntVector.broadcast(INTS, wanted[Math.min(first + 2, last)]);
+    IntVector group3 = IntVector.broadcast(INTS, wanted[Math.min(first + 3, last)]);
+    IntVector sum0 = IntVector.zero(INTS);
+    IntVector sum1 = sum0;
+    IntVector sum2 = sum0;
+    IntVector sum3 = sum0;
+    for (long at = 0; at < bytes; at += REGISTER_BYTES) {
+      IntVector rows = Memory.loadInts(INTS, groups + at);
+      IntVector lanes = Memory.loadInts(INTS, values + at).and(keep).or(keep + 1);
+      sum0 = sum0.add(lanes, rows.eq(group0));
+      sum1 = sum1.add(lanes, rows.eq(group1));
+      sum2 = sum2.add(lanes, rows.eq(group2));
+      sum3 = sum3.add(lanes, rows.eq(group3));
+    }
+    add(totals, first, sum0.reduceLanes(ADD));
+    add(totals, first + 1, sum1.reduceLanes(ADD));
+    add(totals, first + 2, sum2.reduceLanes(ADD));
+    add(totals, first + 3, sum3.reduceLanes(ADD));
+  }
+
+  private static void add(long[] totals, int index, int sum) {
+    if (index < totals.length) {
+      totals[index] += sum;
+    }
+  }
+}
