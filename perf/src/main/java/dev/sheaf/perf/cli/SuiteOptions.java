@@ -44,6 +44,12 @@ final class SuiteOptions {
       description = "Run only the queries in whose names this is found.")
   private Pattern queries = Pattern.compile(".*");
 
+  @Option(
+      names = "--client-warm-ups",
+      paramLabel = "N",
+      description = "The trivial statements that warm each client, on an engine that is not timed.")
+  private int clientWarmUps = 15_000;
+
   @Option(names = "--warm-ups", paramLabel = "N", description = "The runs that are not timed.")
   private int warmUps = 2;
 
@@ -79,7 +85,7 @@ final class SuiteOptions {
             new SheafEngine(
                 List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of())),
             new DuckDbEngine());
-    Comparison.Schedule schedule = new Comparison.Schedule(!noFirst, warmUps, runs);
+    Comparison.Schedule schedule = new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs);
     Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
     try {
       Comparison comparison = new Comparison(suite, engines, limits, folder, System.err::println);

@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /// Runs a suite on Sheaf and its peers. They take turns, and only one works at a time.
 public final class Comparison {
@@ -37,10 +38,11 @@ public final class Comparison {
 
   /// How often the queries are run.
   ///
+  /// @param clientWarmUps the trivial statements that each engine's client runs beforehand
   /// @param first whether to time each query on a newly started engine
   /// @param warmUps the passes whose answers count, but not their times
-  /// @param runs the passes whose median is the warm time
-  public record Schedule(boolean first, int warmUps, int runs) {}
+  /// @param runs the runs in a row whose median is the warm time
+  public record Schedule(int clientWarmUps, boolean first, int warmUps, int runs) {}
 
   private record Entrant(Engine engine, Path folder, Results results) {}
 
@@ -73,6 +75,7 @@ public final class Comparison {
   public List<Results> run(Schedule schedule) throws Exception {
     for (Entrant entrant : entrants) {
       load(entrant);
+      warmClient(entrant, schedule.clientWarmUps());
     }
     if (schedule.first()) {
       for (Query query : suite.queries()) {
@@ -86,19 +89,13 @@ public final class Comparison {
         entrant.results().version = running.start(entrant).version();
       }
       running.awaitQuiet(QUIET_AFTER_START);
-      int passes = schedule.warmUps() + schedule.runs();
-      for (int pass = 0; pass < passes; pass++, run++) {
-        progress.accept("Pass %d of %d".formatted(pass + 1, passes));
-        Phase phase = pass < schedule.warmUps() ? Phase.WARM_UP : Phase.WARM;
-        for (Query query : suite.queries()) {
-          Map<Entrant, Answer> answers = new HashMap<>();
-          running.instances.forEach(
-              (entrant, instance) -> {
-                running.awaitQuiet(QUIET_BETWEEN_TURNS);
-                time(entrant, instance, query, phase, answers);
-              });
-          compare(query, answers);
-        }
+      for (int pass = 1; pass <= schedule.warmUps(); pass++, run++) {
+        progress.accept("Warm-up %d of %d".formatted(pass, schedule.warmUps()));
+        suite.queries().forEach(query -> takeTurns(running, query, Phase.WARM_UP, 1));
+      }
+      for (Query query : suite.queries()) {
+        progress.accept("Timing " + query.name());
+        takeTurns(running, query, Phase.WARM, schedule.runs());
       }
     }
     return entrants.stream().map(Entrant::results).toList();
@@ -128,34 +125,63 @@ public final class Comparison {
     entrant.results().bytesOnDisk = Footprint.bytesOnDisk(folder);
   }
 
+  /// An interpreted client adds milliseconds that are no engine's doing. It is warmed on an
+  /// instance of its own, so that the engine which is timed gains nothing.
+  private void warmClient(Entrant entrant, int statements) throws Exception {
+    progress.accept("Warming the client of " + entrant.engine().name());
+    try (Running running = new Running()) {
+      Engine.Instance instance = running.start(entrant);
+      for (int i = 0; i < statements; i++) {
+        var _ = instance.run("SELECT " + i + ", 'text', 1.5, 1e0, TIMESTAMP '2000-01-01 00:00:00'");
+      }
+    }
+  }
+
+  /// Each engine in turn runs the query some times in a row, with new literals each time.
+  private void takeTurns(Running running, Query query, Phase phase, int runs) {
+    List<Map<Entrant, Answer>> answers =
+        Stream.<Map<Entrant, Answer>>generate(HashMap::new).limit(runs).toList();
+    running.instances.forEach(
+        (entrant, instance) -> {
+          running.awaitQuiet(QUIET_BETWEEN_TURNS);
+          for (int i = 0; i < runs; i++) {
+            time(entrant, instance, query, run + i, phase, answers.get(i));
+          }
+        });
+    for (int i = 0; i < runs; i++) {
+      compare(query, run + i, answers.get(i));
+    }
+  }
+
   private void timeFirstRun(Query query) throws Exception {
     Map<Entrant, Answer> answers = new HashMap<>();
     for (Entrant entrant : entrants) {
       try (Running running = new Running()) {
-        time(entrant, running.start(entrant), query, Phase.FIRST, answers);
+        time(entrant, running.start(entrant), query, run, Phase.FIRST, answers);
       }
     }
-    compare(query, answers);
+    compare(query, run, answers);
   }
 
   private void time(
       Entrant entrant,
       Engine.Instance instance,
       Query query,
+      int variant,
       Phase phase,
       Map<Entrant, Answer> answers) {
-    String sql = query.sql(run);
+    String sql = query.sql(variant);
     try {
       long start = System.nanoTime();
       Answer answer = instance.run(sql);
       entrant.results().addTime(query.name(), phase, (System.nanoTime() - start) / 1e6);
       answers.put(entrant, answer);
     } catch (Exception e) {
-      addFault(entrant, query, e.toString());
+      addFault(entrant, query, variant, e.toString());
     }
   }
 
-  private void compare(Query query, Map<Entrant, Answer> answers) {
+  private void compare(Query query, int variant, Map<Entrant, Answer> answers) {
     Answer expected = answers.get(entrants.getLast());
     answers.forEach(
         (entrant, answer) -> {
@@ -163,12 +189,12 @@ public final class Comparison {
               expected == null
                   ? Optional.of("there is no answer to compare with")
                   : answer.differenceFrom(expected);
-          fault.ifPresent(problem -> addFault(entrant, query, problem));
+          fault.ifPresent(problem -> addFault(entrant, query, variant, problem));
         });
   }
 
-  private void addFault(Entrant entrant, Query query, String problem) {
-    String sql = query.sql(run).replace('\n', ' ');
+  private void addFault(Entrant entrant, Query query, int variant, String problem) {
+    String sql = query.sql(variant).replace('\n', ' ');
     entrant.results().addFault(query.name(), "%s, for `%s`".formatted(problem, sql));
   }
 

@@ -27,11 +27,11 @@ final class Footprint {
         .orElse(0L);
   }
 
-  /// Waits until the processes use no CPU for a while, or for a minute at most. An engine's
+  /// Waits until the processes use no CPU for a while, or for three minutes at most. An engine's
   /// background work, such as its JIT, would otherwise be charged to the one whose turn it is.
   static void awaitQuiet(List<ProcessHandle> processes, Duration quiet) {
     Duration before = null;
-    for (long turn = 0; turn < Duration.ofMinutes(1).dividedBy(quiet); turn++) {
+    for (long turn = 0; turn < Duration.ofMinutes(3).dividedBy(quiet); turn++) {
       Duration used =
           processes.stream()
               .map(process -> process.info().totalCpuDuration().orElse(Duration.ZERO))

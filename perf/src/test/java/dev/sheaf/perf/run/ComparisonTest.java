@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ComparisonTest {
   private static final Engine.Limits LIMITS = new Engine.Limits(1, 256);
-  private static final Comparison.Schedule SCHEDULE = new Comparison.Schedule(true, 1, 1);
+  private static final Comparison.Schedule SCHEDULE = new Comparison.Schedule(1, true, 1, 1);
 
   @TempDir Path data;
 

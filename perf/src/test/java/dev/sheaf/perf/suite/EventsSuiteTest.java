@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class EventsSuiteTest {
   private static final Suite SUITE = EventsSuite.of(60_000);
-  private static final Engine.Limits LIMITS = new Engine.Limits(2, 512);
+  private static final Engine.Limits LIMITS = new Engine.Limits(2, 256);
 
   @TempDir Path data;
 
@@ -34,7 +34,7 @@ class EventsSuiteTest {
 
     List<Results> results =
         new Comparison(SUITE, engines, LIMITS, data, _ -> {})
-            .run(new Comparison.Schedule(false, 0, 1));
+            .run(new Comparison.Schedule(1, false, 0, 1));
 
     assertThat(results).hasSize(2).allSatisfy(engine -> assertThat(engine.faults()).isEmpty());
   }
