@@ -62,10 +62,13 @@ final class LocalServer implements AutoCloseable {
     return address;
   }
 
-  /// Marks the start of a long life: other commands on this folder now connect here, and the
-  /// warm-up begins, which would not pay off within a single command.
+  /// Marks the start of a long life: other commands on this folder now connect here.
   void stay() {
     address.publish(access);
+  }
+
+  /// In the background. It would not pay off within a single command.
+  void warmUp() {
     warmUp.start();
   }
 

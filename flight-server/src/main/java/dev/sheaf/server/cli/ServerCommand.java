@@ -7,8 +7,8 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
-import dev.sheaf.server.flight.FlightSqlServer;
 import dev.sheaf.server.node.FolderInUseException;
+import dev.sheaf.server.node.Node;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -37,6 +37,11 @@ final class ServerCommand implements Callable<Integer> {
       description =
           "The address to listen on (default: ${DEFAULT-VALUE}). Any but loopback gets TLS.")
   private String listen = "127.0.0.1";
+
+  @Option(
+      names = "--no-warm-up",
+      description = "Do not spend idle time on warming the JIT; the first queries are then slower.")
+  private boolean noWarmUp;
 
   @ArgGroup(exclusive = false)
   private @Nullable GivenCertificate given;
@@ -70,6 +75,9 @@ final class ServerCommand implements Callable<Integer> {
                   Runtime.getRuntime().halt(CommandLine.ExitCode.OK);
                 }));
     server.stay();
+    if (!noWarmUp) {
+      server.warmUp();
+    }
     announce(server.address());
     Thread.currentThread().join();
     return CommandLine.ExitCode.OK;
@@ -113,7 +121,7 @@ final class ServerCommand implements Callable<Integer> {
     }
     lines.put("Data", node.dataFolder());
     lines.put("Warnings", "in " + Logs.folder(node.dataFolder()));
-    StringBuilder text = new StringBuilder("Sheaf " + FlightSqlServer.version() + " is ready");
+    StringBuilder text = new StringBuilder("Sheaf " + Node.VERSION + " is ready");
     lines.forEach((label, value) -> text.append("%n  %-12s %s".formatted(label, value)));
     Terminals.OUT.println(text);
   }

@@ -1,6 +1,6 @@
 package dev.sheaf.server.cli;
 
-import dev.sheaf.server.flight.FlightSqlServer;
+import dev.sheaf.server.node.Node;
 import java.io.IOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -45,7 +45,7 @@ public final class Sheaf {
   static final class Version implements CommandLine.IVersionProvider {
     @Override
     public String[] getVersion() {
-      return new String[] {"Sheaf " + FlightSqlServer.version()};
+      return new String[] {"Sheaf " + Node.VERSION};
     }
   }
 }

@@ -32,10 +32,10 @@ final class WarmUp implements AutoCloseable {
   private static final long MEMORY_BYTES = 96 << 20;
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  /// Loops are compiled after some thousands of turns, and other code after as many calls.
-  private static final int LARGE_ROUNDS = 12;
+  /// The JIT does its best for a method only after some thousands of calls.
+  private static final int ROUNDS = 8;
 
-  private static final int SMALL_ROUNDS = 150;
+  private static final int SMALL_RUNS_PER_ROUND = 130;
 
   private final Node served;
   private final Path folder;
@@ -61,18 +61,19 @@ final class WarmUp implements AutoCloseable {
     Uninterruptibles.joinUninterruptibly(thread);
   }
 
-  /// Runs each query on the large table this many times, and then on the small one.
-  void exercise(int largeRounds, int smallRounds) throws IOException {
+  /// A round runs each query twice on the large table, for the loops, and many times on the small.
+  void exercise(int rounds, int smallRuns) throws IOException {
     deleteFolder();
     try (MemoryScope loan = served.budget().newScope()) {
       loan.reserve(MEMORY_BYTES);
       try (Node node = Node.start(NodeConfig.of(folder).withMemory(MEMORY_BYTES));
-          FlightSqlServer server = listen(node);
-          Connection client = connect(server)) {
-        runAll(client, statements("warm-up-tables.sql"), 1);
+          FlightSqlServer server = listen(node)) {
+        runAll(server, statements("warm-up-tables.sql"), 1);
         List<String> queries = statements("warm-up-queries.sql");
-        runAll(client, on("large", queries), largeRounds);
-        runAll(client, on("small", queries), smallRounds);
+        for (int round = 0; round < rounds; round++) {
+          runAll(server, on("large", queries), 2);
+          runAll(server, on("small", queries), smallRuns);
+        }
       }
     } finally {
       deleteFolder();
@@ -82,16 +83,19 @@ final class WarmUp implements AutoCloseable {
   private void run() {
     try {
       if (awaitTurn()) {
-        exercise(LARGE_ROUNDS, SMALL_ROUNDS);
+        exercise(ROUNDS, SMALL_RUNS_PER_ROUND);
       }
     } catch (IOException | RuntimeException e) {
       LOG.warn("The warm-up failed, so the first queries will be slow", e);
     }
   }
 
-  private void runAll(Connection client, List<String> statements, int rounds) {
-    for (int i = 0; i < rounds * statements.size() && awaitTurn(); i++) {
-      client.execute(statements.get(i % statements.size()), _ -> {});
+  /// Code that was compiled without having seen a new connection would be thrown away at the first.
+  private void runAll(FlightSqlServer server, List<String> statements, int runs) {
+    try (Connection client = connect(server)) {
+      for (int i = 0; i < runs * statements.size() && awaitTurn(); i++) {
+        client.execute(statements.get(i % statements.size()), _ -> {});
+      }
     }
   }
 

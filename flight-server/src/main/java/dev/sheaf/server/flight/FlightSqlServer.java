@@ -14,7 +14,6 @@ import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightServer;
@@ -57,7 +56,7 @@ public final class FlightSqlServer implements AutoCloseable {
         new StatementProducer(
             logins,
             new Tickets(clock),
-            new ServerInfo(version()),
+            new ServerInfo(Node.VERSION),
             node.budget(),
             new RootAllocator());
     var allocations = new BudgetedAllocations(node.budget());
@@ -88,11 +87,6 @@ public final class FlightSqlServer implements AutoCloseable {
               .formatted(location.getUri(), Throwables.getRootCause(e).getMessage()),
           e);
     }
-  }
-
-  public static String version() {
-    return Objects.requireNonNullElse(
-        FlightSqlServer.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   public int port() {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Each value's distance from the one before. The value before each block is kept too, so that a
 /// read can start at any block.
-record DeltaStream(Extent extent, long starts, IntegerStream deltas) implements IntegerStream {
+record DeltaStream(Extent extent, int blocks, long starts, IntegerStream deltas)
+    implements IntegerStream {
   static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
     if (count < 2 || extent.bits() == Long.SIZE) {
       return null;
@@ -33,8 +34,21 @@ record DeltaStream(Extent extent, long starts, IntegerStream deltas) implements 
   }
 
   static DeltaStream parse(Input in, int count, Extent extent) {
-    long starts = in.skip((long) IntegerStream.blocks(count) * Long.BYTES);
-    return new DeltaStream(extent, starts, IntegerStream.parse(in, count));
+    int blocks = IntegerStream.blocks(count);
+    long starts = in.skip((long) blocks * Long.BYTES);
+    return new DeltaStream(extent, blocks, starts, IntegerStream.parse(in, count));
+  }
+
+  /// Where the values never fall, the blocks' starts are a zone map.
+  @Override
+  public @Nullable Extent extentOf(int from, int count) {
+    if (deltas.extent().min() < 0) {
+      return null;
+    }
+    int end = IntegerStream.blocks(from + count);
+    return new Extent(
+        from < BLOCK ? extent.min() : start(from / BLOCK),
+        end == blocks ? extent.max() : start(end));
   }
 
   @Override
@@ -42,13 +56,16 @@ record DeltaStream(Extent extent, long starts, IntegerStream deltas) implements 
     int skipped = from % BLOCK;
     long address = into.reserve(skipped + count, Long.BYTES);
     deltas.readLongs(from - skipped, skipped + count, address, scratch);
-    long start = Memory.getLong(starts + 8L * (from / BLOCK));
-    scratch.kernels.pack().accumulate(address, skipped + count, start);
+    scratch.kernels.pack().accumulate(address, skipped + count, start(from / BLOCK));
     long first = address + 8L * skipped;
     Extent bounds =
         deltas.extent().min() < 0
             ? extent
             : new Extent(Memory.getLong(first), Memory.getLong(first + 8L * (count - 1)));
     return bounds.vector(first, Long.BYTES, count);
+  }
+
+  private long start(int block) {
+    return Memory.getLong(starts + 8L * block);
   }
 }

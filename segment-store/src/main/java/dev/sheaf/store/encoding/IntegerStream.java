@@ -4,6 +4,7 @@ import dev.sheaf.exec.kernel.PlainPackKernels;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
+import org.jspecify.annotations.Nullable;
 
 /// Encoded integers in a cached page. Every kind of page is made of these, and they nest.
 sealed interface IntegerStream
@@ -44,6 +45,11 @@ sealed interface IntegerStream
 
   default long get(int index, Scratch scratch) {
     return read(index, 1, scratch.buffer, scratch.deeper()).getLong(0);
+  }
+
+  /// Bounds of some rows that are tighter than [#extent], if they are known without decoding.
+  default @Nullable Extent extentOf(int from, int count) {
+    return null;
   }
 
   /// How many values [#read] decodes in the time of one [#get].

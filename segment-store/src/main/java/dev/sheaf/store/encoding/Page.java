@@ -1,7 +1,10 @@
 package dev.sheaf.store.encoding;
 
+import dev.sheaf.exec.domain.Bounds;
 import dev.sheaf.exec.domain.DomainMatcher;
+import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -82,6 +85,14 @@ public final class Page {
     if (!(values instanceof IntegerValues(IntegerStream stream))) {
       matcher.match(read(from, count, buffer, scratch.deeper()), mask);
       return;
+    }
+    if (dictionary == null && stream.extentOf(from, count) instanceof Extent(long min, long max)) {
+      Match known =
+          matcher.domain().test(new Bounds.Between(Value.of(min), Value.of(max), validity != 0));
+      if (known != Match.MAYBE) {
+        Bits.fill(mask, count, known == Match.ALL);
+        return;
+      }
     }
     IntegerVector decoded = stream.readOffsets(from, count, buffer, scratch.deeper());
     IntegerVector offsets = (IntegerVector) withValidity(decoded, from, buffer);

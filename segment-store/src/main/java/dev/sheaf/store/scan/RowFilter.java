@@ -52,6 +52,7 @@ final class RowFilter {
   DomainMatcher matcher() {
     Domain current = domain();
     if (current != matcher.domain()) {
+      matcher.release();
       matcher = new DomainMatcher(current, type, workspace);
     }
     return matcher;

@@ -27,6 +27,9 @@ import java.util.TreeSet;
 
 /// One thread's part of a [TableScan]: takes a morsel, prunes it, and returns it batch by batch.
 final class ScanReader implements Source.Reader {
+  /// How many morsels one call may prune away whole, before other queries get their turn.
+  private static final int MAX_SKIPS = 64;
+
   private final TableScan scan;
   private final SegmentStore store;
   private final ScanRequest request;
@@ -76,7 +79,13 @@ final class ScanReader implements Source.Reader {
   @Override
   public Pull next() {
     if (piecesDone == pieces.size()) {
-      return startMorsel();
+      Pull pull = startMorsel();
+      for (int skipped = 0;
+          skipped < MAX_SKIPS && piecesDone == pieces.size() && pull instanceof Pull.Progress;
+          skipped++) {
+        pull = startMorsel();
+      }
+      return pull;
     }
     int piece = scan.readsBackwards() ? pieces.size() - 1 - piecesDone : piecesDone;
     piecesDone++;

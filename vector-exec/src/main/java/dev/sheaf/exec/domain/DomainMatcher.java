@@ -18,7 +18,9 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ public final class DomainMatcher {
   private final Workspace workspace;
   private final List<Range> ranges;
   private final @Nullable IntegerRanges integerRanges;
+  private final List<VectorBuilder> builders = new ArrayList<>();
   private @Nullable Ends ends;
   private @Nullable Dictionary dictionary;
   private @Nullable IntegerRanges codeRanges;
@@ -47,6 +50,13 @@ public final class DomainMatcher {
 
   public Domain domain() {
     return domain;
+  }
+
+  /// Returns its memory before the scope closes, for a filter that is often replaced.
+  public void release() {
+    builders.forEach(VectorBuilder::release);
+    builders.clear();
+    ends = null;
   }
 
   /// Writes a bit for each row, of which there are at most [Batch#MAX_ROWS].
@@ -189,11 +199,15 @@ public final class DomainMatcher {
 
   private Ends ends() {
     if (ends == null) {
-      ends =
-          new Ends(
-              VectorBuilder.of(type, ranges.stream().map(Range::low).toList(), workspace),
-              VectorBuilder.of(type, ranges.stream().map(Range::high).toList(), workspace));
+      ends = new Ends(vectorOf(Range::low), vectorOf(Range::high));
     }
     return ends;
+  }
+
+  private FlatVector vectorOf(Function<Range, Value> end) {
+    VectorBuilder builder = new VectorBuilder(type, workspace);
+    builders.add(builder);
+    ranges.forEach(range -> builder.append(end.apply(range)));
+    return builder.build();
   }
 }

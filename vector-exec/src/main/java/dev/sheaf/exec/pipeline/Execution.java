@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Execution {
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-  /// Until this age, serial pipelines share one thread: waking another costs more than they do.
+  /// Until this age, a query stays on one thread: waking another costs more than they do.
   private static final long TINY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private final Executor executor;
@@ -93,7 +93,7 @@ public final class Execution {
     long deadline = System.nanoTime() + SLICE_NANOS;
     for (Driver driver = nextDriver(deadline); driver != null; driver = nextDriver(deadline)) {
       try {
-        switch (driver.run(deadline)) {
+        switch (driver.run(isTiny() ? startNanos + TINY_NANOS : deadline)) {
           case Driver.Outcome.OutOfTime _ -> wake(driver);
           case Driver.Outcome.Blocked(CompletableFuture<?> until) -> wakeAfter(until, driver);
           case Driver.Outcome.Finished _ -> retire(driver);
@@ -111,16 +111,19 @@ public final class Execution {
       runners--;
       return null;
     }
-    long now = System.nanoTime();
-    if (now - deadline >= 0) {
+    if (System.nanoTime() - deadline >= 0) {
       executor.execute(this::runSlice);
       return null;
     }
     Driver driver = ready.remove();
-    if (now - startNanos > TINY_NANOS) {
+    if (!isTiny()) {
       addRunners(ready.size());
     }
     return driver;
+  }
+
+  private boolean isTiny() {
+    return System.nanoTime() - startNanos < TINY_NANOS;
   }
 
   private synchronized void wake(Driver driver) {
@@ -134,7 +137,7 @@ public final class Execution {
   private synchronized void unblock(Driver driver) {
     if (failure == null) {
       ready.add(driver);
-      if (runners == 0 || System.nanoTime() - startNanos > TINY_NANOS) {
+      if (runners == 0 || !isTiny()) {
         addRunners(1);
       }
     }
@@ -168,7 +171,7 @@ public final class Execution {
     }
   }
 
-  /// Runs on a runner, which goes on to take one of the new drivers.
+  /// Runs on a runner, which goes on to take one of the new drivers and to call for more runners.
   private void startUnblockedPipelines() {
     for (Pipeline pipeline = takeUnblocked(); pipeline != null; pipeline = takeUnblocked()) {
       int count = Math.clamp(pipeline.source.part().parallelism(), 1, maxThreads);
@@ -182,7 +185,6 @@ public final class Execution {
       synchronized (this) {
         driversLeft.put(pipeline, count);
         ready.addAll(drivers);
-        addRunners(count - 1);
       }
     }
   }

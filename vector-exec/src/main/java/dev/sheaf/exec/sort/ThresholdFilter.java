@@ -3,7 +3,6 @@ package dev.sheaf.exec.sort;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.DomainMatcher;
 import dev.sheaf.exec.kernel.Bits;
-import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
@@ -28,14 +27,12 @@ final class ThresholdFilter {
   private final long[] matched = new long[mask.length];
   private @Nullable Matchers matchers;
 
-  /// The tests for one position of the threshold. It may move with every batch, so their memory is
-  /// in a scope that ends when they are replaced.
+  /// The tests for one position of the threshold, which may move with every batch.
   private record Matchers(
       List<Value> row,
       DomainMatcher firstKey,
       List<DomainMatcher> before,
-      List<DomainMatcher> equal,
-      MemoryScope memory) {}
+      List<DomainMatcher> equal) {}
 
   ThresholdFilter(
       List<DataType> types, List<SortKey> keys, Threshold threshold, Workspace workspace) {
@@ -45,7 +42,6 @@ final class ThresholdFilter {
     this.workspace = workspace;
     this.byFirstKey = new SelectedBatch(workspace);
     this.byAllKeys = new SelectedBatch(workspace);
-    workspace.memory().onClose(this::releaseMatchers);
   }
 
   Batch filter(Batch batch) {
@@ -79,26 +75,27 @@ final class ThresholdFilter {
   private Matchers matchersFor(List<Value> row) {
     if (matchers == null || matchers.row != row) {
       releaseMatchers();
-      Workspace own = new Workspace(workspace.memory().budget().newScope(), workspace.kernels());
       List<DomainMatcher> before = new ArrayList<>();
       List<DomainMatcher> equal = new ArrayList<>();
       for (int i = 0; i < keys.size() && keys.size() > 1; i++) {
-        before.add(matcher(i, keys.get(i).before(row.get(i), false), own));
-        equal.add(matcher(i, Domain.ofValues(List.of(row.get(i))), own));
+        before.add(matcher(i, keys.get(i).before(row.get(i), false)));
+        equal.add(matcher(i, Domain.ofValues(List.of(row.get(i)))));
       }
-      DomainMatcher firstKey = matcher(0, Threshold.firstKeyDomain(keys, row), own);
-      matchers = new Matchers(row, firstKey, before, equal, own.memory());
+      DomainMatcher firstKey = matcher(0, Threshold.firstKeyDomain(keys, row));
+      matchers = new Matchers(row, firstKey, before, equal);
     }
     return matchers;
   }
 
-  private DomainMatcher matcher(int key, Domain domain, Workspace own) {
-    return new DomainMatcher(domain, types.get(keys.get(key).column()).physical(), own);
+  private DomainMatcher matcher(int key, Domain domain) {
+    return new DomainMatcher(domain, types.get(keys.get(key).column()).physical(), workspace);
   }
 
   private void releaseMatchers() {
     if (matchers != null) {
-      matchers.memory.close();
+      matchers.firstKey.release();
+      matchers.before.forEach(DomainMatcher::release);
+      matchers.equal.forEach(DomainMatcher::release);
     }
   }
 }
