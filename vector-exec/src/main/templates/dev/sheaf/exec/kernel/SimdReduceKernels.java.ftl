@@ -66,11 +66,21 @@ final class SimdReduceKernels extends PlainReduceKernels {
     }
     // The last register may overlap the one before, which does no harm.
     int last = count - ${w.species}.length();
+    <#if w.bytes < 4>
+    // The JIT boxes a running result of narrow lanes, so each value goes to the top of an int.
+    IntVector best = IntVector.broadcast(INTS, Integer.${identity});
+    for (int i = 0; i < count; i += ${w.species}.length()) {
+      IntVector lanes = Memory.loadInts(INTS, values + ${w.bytes}L * Math.min(i, last));
+      best = best.${fold}(lanes<#list 1..<(4 / w.bytes) as part>.${fold}(lanes.lanewise(LSHL, ${8 * w.bytes * part}))</#list>);
+    }
+    return best.reduceLanes(${fold?upper_case}) >> ${32 - 8 * w.bytes};
+    <#else>
     ${w.Type}Vector best = Memory.load${w.Type}s(${w.species}, values + ${w.bytes}L * last);
     for (int i = 0; i < last; i += ${w.species}.length()) {
       best = best.${fold}(Memory.load${w.Type}s(${w.species}, values + ${w.bytes}L * i));
     }
     return best.reduceLanes(${fold?upper_case});
+    </#if>
   }
   </#list>
 </#list>
