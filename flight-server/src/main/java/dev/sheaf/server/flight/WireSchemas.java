@@ -62,6 +62,7 @@ final class WireSchemas {
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
       case TIME -> new ArrowType.Time(TimeUnit.MILLISECOND, Integer.SIZE);
       case BOOLEAN, CHAR, VARCHAR, VARBINARY, DATE -> ArrowTypes.toArrow(type);
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -97,6 +97,7 @@ final class PipelineBuilder {
             input instanceof Plan.Exchange exchange ? gather(exchange, window) : build(input);
         yield rows.through(new LimitOperator(window, workspace), profile);
       }
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -91,6 +91,7 @@ public final class Explain {
               "LIMIT "
                   + (count == Plan.Limit.ALL ? "ALL" : count)
                   + (offset == 0 ? "" : " OFFSET " + offset));
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 
@@ -160,6 +161,7 @@ public final class Explain {
                   calls.stream().map(call -> name(call, names(input))))
               .toList();
       case Plan.Filter _, Plan.Sort _, Plan.TopN _, Plan.Limit _ -> names(node.inputs().getFirst());
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -42,6 +42,7 @@ final class Fragmenter {
       case Plan.Scan _, Plan.ExternalScan _, Plan.Series _, Plan.Upload _ -> true;
       case Plan.Aggregate _, Plan.Sort _, Plan.TopN _ -> true;
       case Plan.Filter _, Plan.Project _ -> isParallel(plan.inputs().getFirst());
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 }

@@ -88,6 +88,7 @@ final class PruneColumns {
       }
       case Plan.Limit limit ->
           new Pruned(limit.withInput(exactly(limit.input(), needed).plan()), needed);
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

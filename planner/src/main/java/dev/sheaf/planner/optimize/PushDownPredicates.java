@@ -47,6 +47,7 @@ final class PushDownPredicates {
             conjuncts);
       }
       case Plan.Aggregate _, Plan.Limit _, Plan.TopN _, Plan.Leaf _ -> filter(plan, conjuncts);
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -3,15 +3,20 @@ package dev.sheaf.planner.plan;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
 import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.join.JoinKey;
+import dev.sheaf.exec.join.JoinKind;
+import dev.sheaf.exec.join.Nearest;
 import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.routing.TabletSelection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +63,24 @@ public sealed interface Plan {
     }
   }
 
+  sealed interface Binary extends Plan {
+    Plan left();
+
+    Plan right();
+
+    Plan withInputs(Plan left, Plan right);
+
+    @Override
+    default Plan withInputs(List<Plan> inputs) {
+      return withInputs(inputs.getFirst(), inputs.getLast());
+    }
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(left(), right());
+    }
+  }
+
   /// Reads a table: `outputs` and `filters` are those of a [ScanRequest].
   ///
   /// @param tablets what partition and bucket pruning left of `table`
@@ -66,8 +89,17 @@ public sealed interface Plan {
       TabletSelection tablets,
       List<ScanOutput> outputs,
       List<ColumnFilter> filters,
-      List<ThresholdFilter> thresholds)
+      List<ThresholdFilter> thresholds,
+      List<JoinFilter> joinFilters)
       implements Leaf {
+    public Scan(
+        Table table,
+        TabletSelection tablets,
+        List<ScanOutput> outputs,
+        List<ColumnFilter> filters,
+        List<ThresholdFilter> thresholds) {
+      this(table, tablets, outputs, filters, thresholds, List.of());
+    }
 
     @Override
     public List<DataType> types() {
@@ -82,6 +114,13 @@ public sealed interface Plan {
   /// A [RuntimeFilter] to make for each run, which a [Scan] obeys and a [TopN] of the same fragment
   /// narrows by its first key. Both hold an equal record.
   record ThresholdFilter(int columnId, DataType type, RuntimeFilter.Preference preference) {}
+
+  /// A [RuntimeFilter] to make for each run, from the values that one key has on the right of a
+  /// [Join]. The join and one [Scan] below its left input hold an equal record.
+  ///
+  /// @param id unique in the query
+  /// @param key a position in the join's keys. The column's values have that key's physical form
+  record JoinFilter(int id, int key, int columnId, DataType type) {}
 
   /// Reads the columns at these positions of an external table's fields.
   record ExternalScan(ExternalTable table, List<Integer> columns) implements Leaf {
@@ -167,6 +206,166 @@ public sealed interface Plan {
     @Override
     public Plan withInput(Plan input) {
       return new Limit(input, offset, count);
+    }
+  }
+
+  /// Pairs the rows whose `keys` are equal and for which `condition` is true. The right input is
+  /// held in a table, and the left streams by. [JoinKind] says which columns and rows come out.
+  ///
+  /// @param condition over the left's columns followed by the right's, whatever the kind
+  record Join(
+      JoinKind kind,
+      Plan left,
+      Plan right,
+      List<JoinKey> keys,
+      Expression condition,
+      List<JoinFilter> filters)
+      implements Binary {
+    public Join(JoinKind kind, Plan left, Plan right, Expression condition) {
+      this(kind, left, right, List.of(), condition, List.of());
+    }
+
+    @Override
+    public List<DataType> types() {
+      return kind.outputTypes(left.types(), right.types());
+    }
+
+    @Override
+    public Plan withInputs(Plan left, Plan right) {
+      return new Join(kind, left, right, keys, condition, filters);
+    }
+  }
+
+  /// Pairs each left row with the nearest of the right rows that have its keys and pass `nearest`.
+  /// The output is the left's columns, then the right's.
+  ///
+  /// @param kind INNER or LEFT
+  record AsOfJoin(JoinKind kind, Plan left, Plan right, List<JoinKey> keys, Nearest nearest)
+      implements Binary {
+    @Override
+    public List<DataType> types() {
+      return kind.outputTypes(left.types(), right.types());
+    }
+
+    @Override
+    public Plan withInputs(Plan left, Plan right) {
+      return new AsOfJoin(kind, left, right, keys, nearest);
+    }
+  }
+
+  /// Runs `right` for each row of `left`, whose columns it reads as [Expression.Outer]s with this
+  /// `id`. No plan that is run has one.
+  ///
+  /// @param kind INNER or LEFT for a lateral table, SINGLE for a scalar subquery, or LEFT_MARK
+  /// @param condition over the left's columns followed by the right's. Unlike a join's, this mark
+  ///   has three values: it is the OR of the condition over the right's rows. So EXISTS is a mark
+  ///   of TRUE, `x IN (…)` one of `x = y`, and `x > ALL (…)` the negation of one of `x <= y`
+  record Apply(int id, JoinKind kind, Plan left, Plan right, Expression condition)
+      implements Binary {
+    @Override
+    public List<DataType> types() {
+      return kind.outputTypes(left.types(), right.types());
+    }
+
+    @Override
+    public Plan withInputs(Plan left, Plan right) {
+      return new Apply(id, kind, left, right, condition);
+    }
+  }
+
+  /// All the rows of two or more inputs, which have the same types.
+  record Union(List<Plan> inputs) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return inputs.getFirst().types();
+    }
+
+    @Override
+    public Plan withInputs(List<Plan> inputs) {
+      return new Union(List.copyOf(inputs));
+    }
+  }
+
+  /// Each row once for each list of expressions, as grouping sets need. The lists have the same
+  /// types, and hold only columns and literals.
+  record Expand(Plan input, List<List<Expression>> projections) implements Unary {
+    @Override
+    public List<DataType> types() {
+      return Lists.transform(projections.getFirst(), Expression::type);
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Expand(input, projections);
+    }
+  }
+
+  /// The input's columns, then the calls. Rows come out in no promised order.
+  record Window(Plan input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls)
+      implements Unary {
+    @Override
+    public List<DataType> types() {
+      return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Window(input, partition, order, calls);
+    }
+  }
+
+  /// Each row once for each position of the longest of its `arrays`: the input's columns, each
+  /// array's element there or NULL, and the position, a BIGINT from 1.
+  ///
+  /// @param outer whether a row with no elements comes out once, with NULLs
+  record Unnest(Plan input, List<Integer> arrays, boolean outer) implements Unary {
+    @Override
+    public List<DataType> types() {
+      List<DataType> types = new ArrayList<>(input.types());
+      arrays.forEach(array -> types.add(types.get(array).fields().getFirst().type()));
+      types.add(DataType.BIGINT);
+      return types;
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new Unnest(input, arrays, outer);
+    }
+  }
+
+  /// The rows of `right`, whose [SharedScan]s with this `id` read the rows of `left`. That runs
+  /// once.
+  ///
+  /// @param id unique in the query, among recursions too
+  record With(int id, Plan left, Plan right) implements Binary {
+    @Override
+    public List<DataType> types() {
+      return right.types();
+    }
+
+    @Override
+    public Plan withInputs(Plan left, Plan right) {
+      return new With(id, left, right);
+    }
+  }
+
+  /// All the columns and rows of the enclosing [With] or [Recursion] that has this id.
+  record SharedScan(int id, List<DataType> types) implements Leaf {}
+
+  /// The rows of `left`, then those of `right` round after round until it gives none. Its
+  /// [SharedScan]s with this `id` read the rows of the round before. The inputs have the same
+  /// types.
+  ///
+  /// @param distinct whether a row that has come out before is dropped
+  record Recursion(int id, Plan left, Plan right, boolean distinct) implements Binary {
+    @Override
+    public List<DataType> types() {
+      return left.types();
+    }
+
+    @Override
+    public Plan withInputs(Plan left, Plan right) {
+      return new Recursion(id, left, right, distinct);
     }
   }
 }

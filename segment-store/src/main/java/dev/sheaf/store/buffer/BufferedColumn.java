@@ -50,6 +50,7 @@ public record BufferedColumn(int id, Layout layout, ByteRun nulls, ByteRun value
         case DECIMAL -> type.isWide() ? INT128 : INT64;
         case FLOAT, DOUBLE -> REAL;
         case CHAR, VARCHAR, VARBINARY -> BYTES;
+        default -> throw new UnsupportedOperationException("TODO");
       };
     }
   }

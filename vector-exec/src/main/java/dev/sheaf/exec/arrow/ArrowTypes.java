@@ -43,6 +43,7 @@ public final class ArrowTypes {
       case DATETIME -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 8 * width(type));
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 
@@ -92,6 +93,7 @@ public final class ArrowTypes {
       case INT, FLOAT, DATE -> 4;
       case BIGINT, DOUBLE, DATETIME, TIMESTAMPTZ, TIME -> 8;
       case DECIMAL -> 16;
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -61,6 +61,7 @@ final class Compiler {
       case Case choice -> asLabels(choice).orElseGet(() -> ChoiceNode.of(scope, choice));
       case Coalesce coalesce -> ChoiceNode.of(scope, coalesce);
       case Condition condition -> asValueTest(condition).orElseGet(() -> condition(condition));
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -28,6 +28,7 @@ public final class Coercions {
       case DATE, DATETIME -> hasDate(from) || from.isInteger();
       case TIMESTAMPTZ, TIME -> hasDate(from);
       case NULL, CHAR, VARCHAR, VARBINARY -> false;
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

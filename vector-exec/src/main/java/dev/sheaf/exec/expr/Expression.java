@@ -22,6 +22,10 @@ public sealed interface Expression {
 
   record Column(int index, DataType type) implements Expression {}
 
+  /// A column of the left input of the correlated join that has this id. It exists only between
+  /// binding and decorrelation, and is neither evaluated nor counted by [#columns].
+  record Outer(int applyId, int index, DataType type) implements Expression {}
+
   record Literal(Value value, DataType type) implements Expression {
     public static final Literal NULL = new Literal(Value.NULL, DataType.NULL);
     public static final Literal TRUE = new Literal(Value.of(true), DataType.BOOLEAN);
@@ -108,7 +112,7 @@ public sealed interface Expression {
 
   default List<Expression> children() {
     return switch (this) {
-      case Column _, Literal _ -> List.of();
+      case Column _, Outer _, Literal _ -> List.of();
       case Call call -> call.arguments();
       case Arithmetic arithmetic -> List.of(arithmetic.left(), arithmetic.right());
       case Comparison comparison -> List.of(comparison.left(), comparison.right());
@@ -135,7 +139,7 @@ public sealed interface Expression {
   /// The same node over other children, which have the types of the present ones.
   default Expression withChildren(List<Expression> children) {
     return switch (this) {
-      case Column _, Literal _ -> this;
+      case Column _, Outer _, Literal _ -> this;
       case Call call -> new Call(call.function(), children, type());
       case Arithmetic arithmetic ->
           new Arithmetic(arithmetic.operator(), children.get(0), children.get(1), type());

@@ -272,6 +272,7 @@ public final class Expressions {
               "%s takes numbers, not %s; use an INTERVAL, datediff or timestampdiff",
               operator, type);
       case TIME, VARBINARY -> throw mismatch("%s takes numbers, not %s", operator, type);
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

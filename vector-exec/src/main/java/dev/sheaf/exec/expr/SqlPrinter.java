@@ -79,6 +79,7 @@ final class SqlPrinter {
         }
         yield text.append(" ELSE ").append(print(choice.otherwise())).append(" END").toString();
       }
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 
@@ -118,6 +119,7 @@ final class SqlPrinter {
             case MULTIPLY, DIVIDE, INTEGER_DIVIDE, MODULO -> Precedence.PRODUCT;
           };
       case Column _, Literal _, Cast _, Assignment _, Coalesce _, Case _ -> Precedence.ATOM;
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 }

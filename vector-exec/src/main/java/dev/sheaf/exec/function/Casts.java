@@ -60,6 +60,7 @@ public final class Casts {
         }
         yield fromNumber ? "integerToTime" : "timeToTime";
       }
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

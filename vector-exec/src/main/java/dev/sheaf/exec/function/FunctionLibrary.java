@@ -16,15 +16,7 @@ public final class FunctionLibrary {
   private static final Map<String, List<ScalarFunction>> BY_NAME = new HashMap<>();
 
   static {
-    declare("Mathematics", MathFunctions.class, RoundingFunctions.class);
-    declare("Bits", BitFunctions.class);
-    declare("Comparison", ComparisonFunctions.class);
-    declare("Strings", StringFunctions.class, SubstringFunctions.class);
-    declare("Patterns", PatternFunctions.class);
-    declare("Encodings and hashes", EncodingFunctions.class);
-    declare("Parts of dates and times", DatePartFunctions.class);
-    declare("Arithmetic on dates and times", DateArithmeticFunctions.class);
-    declare("Clocks and formats", ClockFunctions.class);
+    FunctionFamilies.BY_TOPIC.forEach(FunctionLibrary::declare);
   }
 
   private FunctionLibrary() {}
@@ -42,7 +34,7 @@ public final class FunctionLibrary {
     return Collections.unmodifiableMap(BY_TOPIC);
   }
 
-  private static void declare(String topic, Class<?>... owners) {
+  private static void declare(String topic, List<Class<?>> owners) {
     List<ScalarFunction> functions = new ArrayList<>();
     for (Class<?> owner : owners) {
       for (Method method : owner.getDeclaredMethods()) {

@@ -7,6 +7,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Rows;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /// One term of an ORDER BY.
 ///
@@ -16,6 +17,10 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
   /// Ascending with NULLs first, which is how segments are sorted.
   public static SortKey ascending(int column) {
     return new SortKey(column, false, true);
+  }
+
+  public SortKey mapColumn(IntUnaryOperator position) {
+    return new SortKey(position.applyAsInt(column), descending, nullsFirst);
   }
 
   /// The order of two rows under all the keys. For searching, not for every row.

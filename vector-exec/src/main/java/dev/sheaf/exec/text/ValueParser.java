@@ -48,6 +48,7 @@ public final class ValueParser {
           case DATETIME, TIMESTAMPTZ -> accept(dateTime(type.kind() == TypeKind.TIMESTAMPTZ));
           case TIME -> accept(time(false));
           case CHAR, VARCHAR, VARBINARY -> throw new IllegalArgumentException(type.toString());
+          default -> throw new UnsupportedOperationException("TODO");
         };
     return parsed && cursor.atEnd();
   }

@@ -2,12 +2,14 @@ package dev.sheaf.exec.type;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import java.util.List;
 
 /// A SQL type.
 ///
 /// @param precision a decimal's digits, or a string's greatest length, where 0 means no bound
 /// @param scale a decimal's digits after the point
-public record DataType(TypeKind kind, int precision, int scale) {
+/// @param fields an array's element, a map's key and value, or a struct's fields
+public record DataType(TypeKind kind, int precision, int scale, List<Field> fields) {
   public static final int MAX_DECIMAL_DIGITS = 38;
 
   public static final DataType NULL = of(TypeKind.NULL);
@@ -24,6 +26,44 @@ public record DataType(TypeKind kind, int precision, int scale) {
   public static final DataType DATETIME = of(TypeKind.DATETIME);
   public static final DataType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
   public static final DataType TIME = of(TypeKind.TIME);
+
+  public static final DataType LARGEINT = of(TypeKind.LARGEINT);
+  public static final DataType JSON = of(TypeKind.JSON);
+  public static final DataType HLL = of(TypeKind.HLL);
+  public static final DataType BITMAP = of(TypeKind.BITMAP);
+
+  public DataType {
+    fields = List.copyOf(fields);
+  }
+
+  public DataType(TypeKind kind, int precision, int scale) {
+    this(kind, precision, scale, List.of());
+  }
+
+  public static DataType array(DataType element) {
+    return new DataType(TypeKind.ARRAY, 0, 0, List.of(new Field("element", element, true)));
+  }
+
+  public static DataType map(DataType key, DataType value) {
+    return new DataType(
+        TypeKind.MAP, 0, 0, List.of(new Field("key", key, true), new Field("value", value, true)));
+  }
+
+  public static DataType struct(List<Field> fields) {
+    return new DataType(TypeKind.STRUCT, 0, 0, fields);
+  }
+
+  public boolean isNested() {
+    return kind == TypeKind.ARRAY || kind == TypeKind.MAP || kind == TypeKind.STRUCT;
+  }
+
+  /// Whether values have an order and an equality, which are those of their physical form.
+  public boolean isComparable() {
+    return switch (kind) {
+      case JSON, HLL, BITMAP -> false;
+      default -> fields.stream().allMatch(field -> field.type().isComparable());
+    };
+  }
 
   private static DataType of(TypeKind kind) {
     return new DataType(kind, 0, 0);
@@ -72,7 +112,7 @@ public record DataType(TypeKind kind, int precision, int scale) {
 
   /// Whether a value of this type may need more than 64 bits.
   public boolean isWide() {
-    return isDecimal() && precision > 18;
+    return kind == TypeKind.LARGEINT || (isDecimal() && precision > 18);
   }
 
   /// The type as SQL spells it.

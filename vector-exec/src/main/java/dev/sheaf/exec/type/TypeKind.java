@@ -10,6 +10,8 @@ public enum TypeKind {
   SMALLINT(PhysicalType.INTEGER),
   INT(PhysicalType.INTEGER),
   BIGINT(PhysicalType.INTEGER),
+  /// 128 bits.
+  LARGEINT(PhysicalType.INTEGER),
   FLOAT(PhysicalType.REAL),
   DOUBLE(PhysicalType.REAL),
   /// The value times ten to the power of the scale.
@@ -24,7 +26,13 @@ public enum TypeKind {
   /// Microseconds since 1970-01-01 00:00:00 UTC.
   TIMESTAMPTZ(PhysicalType.INTEGER),
   /// Microseconds since midnight.
-  TIME(PhysicalType.INTEGER);
+  TIME(PhysicalType.INTEGER),
+  JSON(PhysicalType.BYTES),
+  ARRAY(PhysicalType.BYTES),
+  MAP(PhysicalType.BYTES),
+  STRUCT(PhysicalType.BYTES),
+  HLL(PhysicalType.BYTES),
+  BITMAP(PhysicalType.BYTES);
 
   private final PhysicalType physical;
 

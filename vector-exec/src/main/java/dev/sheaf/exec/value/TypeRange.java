@@ -20,6 +20,7 @@ public record TypeRange(long min, long max) {
       case TIME -> new TypeRange(0, Dates.DAY - 1);
       case FLOAT, DOUBLE, CHAR, VARCHAR, VARBINARY ->
           throw new IllegalArgumentException(type + " is not held as an integer");
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -146,6 +146,7 @@ class ArrowRoundTripTest {
       case DATE -> Value.of(bits % 700_000);
       case DATETIME, TIMESTAMPTZ -> Value.of(bits % 60_000_000_000_000_000L);
       case TIME -> Value.of(Math.floorMod(bits, 86_400_000_000L));
+      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 }
