@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,8 @@ public final class MemoryBudget implements AutoCloseable {
   private static final int CACHE_LINE = 64;
 
   private final long limit;
+  private final SpillFolder spillFolder;
+  private final AtomicLong committedBytes = new AtomicLong();
   private final List<Reclaimer> reclaimers = new CopyOnWriteArrayList<>();
   private final NavigableMap<Long, Deque<Block>> idleByCapacity = new TreeMap<>();
   private long usedBytes;
@@ -36,8 +39,14 @@ public final class MemoryBudget implements AutoCloseable {
     boolean reclaim();
   }
 
+  /// A budget that spills to the system's folder for temporary files.
   public MemoryBudget(long limit) {
+    this(limit, SpillFolder.temporary());
+  }
+
+  public MemoryBudget(long limit, SpillFolder spillFolder) {
     this.limit = limit;
+    this.spillFolder = spillFolder;
   }
 
   public long limit() {
@@ -49,12 +58,17 @@ public final class MemoryBudget implements AutoCloseable {
     return usedBytes;
   }
 
+  /// The bytes that scopes hold or that are reserved: those that no cache would give back.
+  public long committed() {
+    return committedBytes.get();
+  }
+
   public void addReclaimer(Reclaimer reclaimer) {
     reclaimers.add(reclaimer);
   }
 
   public MemoryScope newScope() {
-    return new MemoryScope(this);
+    return new MemoryScope(this, null, new SpillFile(spillFolder));
   }
 
   public Block allocate(long bytes) {
@@ -63,7 +77,7 @@ public final class MemoryBudget implements AutoCloseable {
     if (reused != null) {
       return reused;
     }
-    reserve(capacity);
+    take(capacity);
     try {
       // Aligned, so that no SIMD store straddles two cache lines. The word before remembers where
       // the allocation starts.
@@ -72,7 +86,7 @@ public final class MemoryBudget implements AutoCloseable {
       Memory.putLong(address - Long.BYTES, start);
       return new Block(address, capacity);
     } catch (OutOfMemoryError e) {
-      unreserve(capacity);
+      giveBack(capacity);
       throw new SheafException(
           ErrorCode.OUT_OF_MEMORY, "The machine has less free memory than --memory promises", e);
     }
@@ -86,6 +100,20 @@ public final class MemoryBudget implements AutoCloseable {
 
   /// Counts memory that lives elsewhere, such as large arrays, against the limit.
   public void reserve(long bytes) {
+    take(bytes);
+    commit(bytes);
+  }
+
+  public void unreserve(long bytes) {
+    giveBack(bytes);
+    commit(-bytes);
+  }
+
+  void commit(long bytes) {
+    committedBytes.addAndGet(bytes);
+  }
+
+  void take(long bytes) {
     while (!tryReserve(bytes)) {
       if (bytes > limit || reclaimers.stream().noneMatch(Reclaimer::reclaim)) {
         throw new SheafException(
@@ -96,7 +124,7 @@ public final class MemoryBudget implements AutoCloseable {
     }
   }
 
-  public synchronized void unreserve(long bytes) {
+  synchronized void giveBack(long bytes) {
     usedBytes -= bytes;
   }
 
@@ -143,7 +171,7 @@ public final class MemoryBudget implements AutoCloseable {
   }
 
   /// Four sizes to each doubling: at most a fifth of a block is wasted.
-  private static long sizeClass(long bytes) {
+  static long sizeClass(long bytes) {
     long size = Math.clamp(bytes, SMALLEST_BLOCK, LARGEST_BLOCK);
     long step = Long.highestOneBit(size) / 4;
     return (size + step - 1) & -step;

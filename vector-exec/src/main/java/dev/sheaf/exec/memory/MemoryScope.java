@@ -1,28 +1,53 @@
 package dev.sheaf.exec.memory;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
-/// The memory of one statement or task. Closing it releases whatever it still holds, so a failure
-/// anywhere leaks nothing. Safe for many threads.
+/// The memory and spilled bytes of one statement or task. Closing it releases whatever it still
+/// holds, so a failure anywhere leaks nothing. Safe for many threads.
 public final class MemoryScope implements AutoCloseable {
+  /// However little is free, an operator may hold one part in this many of the limit.
+  private static final int LEAST_SHARE = 256;
+
   private final MemoryBudget budget;
-  private final Set<Block> blocks = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final @Nullable MemoryScope parent;
+  private final MemoryScope root;
+  private final SpillFile spillFile;
+  private final Set<Block> blocks = Collections.newSetFromMap(new IdentityHashMap<>(8));
+  private final Set<MemoryScope> children = ConcurrentHashMap.newKeySet(1);
   private final Deque<Runnable> cleanups = new ArrayDeque<>();
+  private final AtomicLong heldBytes = new AtomicLong();
+  private final AtomicLong peakBytes = new AtomicLong();
+  private volatile long spillLimit = Long.MAX_VALUE;
+  private long ownBytes;
   private long reservedBytes;
-  private long heldBytes;
-  private long peakBytes;
   private boolean closed;
 
-  MemoryScope(MemoryBudget budget) {
+  MemoryScope(MemoryBudget budget, @Nullable MemoryScope parent, SpillFile spillFile) {
     this.budget = budget;
+    this.parent = parent;
+    this.root = parent == null ? this : parent.root;
+    this.spillFile = spillFile;
   }
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  /// A part of this scope that may be closed before it, and is closed with it otherwise.
+  public synchronized MemoryScope newChild() {
+    checkState(!closed, "Memory was asked of a closed scope");
+    MemoryScope child = new MemoryScope(budget, this, spillFile);
+    children.add(child);
+    return child;
   }
 
   /// An empty buffer, which costs nothing until it is used.
@@ -30,12 +55,38 @@ public final class MemoryScope implements AutoCloseable {
     return new Buffer(this);
   }
 
+  /// The statement's one file, which lasts until its outermost scope closes.
+  public SpillFile spillFile() {
+    return spillFile;
+  }
+
+  /// Has the statement's operators spill as if the budget had only `bytes`, and served nothing
+  /// else. No request is refused for it, so a limit of one byte spills all that can be.
+  public void spillAbove(long bytes) {
+    root.spillLimit = bytes;
+  }
+
+  /// How much an operator whose memory is this scope may hold: half of what all others leave.
+  ///
+  /// So it spills only once it holds more than is free. Any `n` that grow at once settle at one
+  /// part in `n + 1` each, and there is always room for one more, and for work that cannot spill.
+  public long allowance() {
+    long held = heldBytes();
+    return Math.min(
+        share(budget.limit(), budget.committed() - held),
+        share(root.spillLimit, root.heldBytes() - held));
+  }
+
+  private static long share(long limit, long heldByOthers) {
+    return Math.max((limit - Math.max(0, heldByOthers)) / 2, limit / LEAST_SHARE);
+  }
+
   /// Counts heap memory against the budget until [#unreserve] or [#close].
   public void reserve(long bytes) {
-    budget.reserve(bytes);
+    budget.take(bytes);
     synchronized (this) {
       if (closed) {
-        budget.unreserve(bytes);
+        budget.giveBack(bytes);
         throw new IllegalStateException("Memory was asked of a closed scope");
       }
       reservedBytes += bytes;
@@ -45,7 +96,7 @@ public final class MemoryScope implements AutoCloseable {
 
   public synchronized void unreserve(long bytes) {
     if (!closed) {
-      budget.unreserve(bytes);
+      budget.giveBack(bytes);
       reservedBytes -= bytes;
       hold(-bytes);
     }
@@ -56,12 +107,13 @@ public final class MemoryScope implements AutoCloseable {
     cleanups.push(cleanup);
   }
 
-  public synchronized long heldBytes() {
-    return heldBytes;
+  /// Includes what the children hold.
+  public long heldBytes() {
+    return heldBytes.get();
   }
 
-  public synchronized long peakBytes() {
-    return peakBytes;
+  public long peakBytes() {
+    return peakBytes.get();
   }
 
   /// No thread may still be using the scope's memory.
@@ -71,9 +123,10 @@ public final class MemoryScope implements AutoCloseable {
       while (!cleanups.isEmpty()) {
         cleanups.pop().run();
       }
+      children.forEach(MemoryScope::close);
     } finally {
       // A cleanup that fails must not keep the others from running, or the memory from returning.
-      if (cleanups.isEmpty()) {
+      if (cleanups.isEmpty() && children.isEmpty()) {
         releaseAll();
       } else {
         close();
@@ -85,9 +138,14 @@ public final class MemoryScope implements AutoCloseable {
     closed = true;
     blocks.forEach(budget::release);
     blocks.clear();
-    budget.unreserve(reservedBytes);
+    budget.giveBack(reservedBytes);
     reservedBytes = 0;
-    heldBytes = 0;
+    hold(-ownBytes);
+    if (parent == null) {
+      spillFile.close();
+    } else {
+      parent.children.remove(this);
+    }
   }
 
   Block allocate(long bytes) {
@@ -111,7 +169,10 @@ public final class MemoryScope implements AutoCloseable {
   }
 
   private void hold(long bytes) {
-    heldBytes += bytes;
-    peakBytes = Math.max(peakBytes, heldBytes);
+    ownBytes += bytes;
+    budget.commit(bytes);
+    for (MemoryScope scope = this; scope != null; scope = scope.parent) {
+      scope.peakBytes.accumulateAndGet(scope.heldBytes.addAndGet(bytes), Math::max);
+    }
   }
 }

@@ -1,0 +1,52 @@
+package dev.sheaf.exec.vector;
+
+import java.util.List;
+
+/// Rows of another batch by their positions, which may come in any order and repeat. A column is
+/// moved only when it is asked for. One object is reused from batch to batch.
+public final class GatheredBatch implements Batch {
+  private final LazyColumns columns;
+  private Batch input = Batch.of(0, List.of());
+  private int[] positions = new int[0];
+  private int rows;
+
+  public GatheredBatch(Workspace workspace) {
+    this.columns = new LazyColumns(workspace);
+  }
+
+  /// The rows of `input` at `count` of the positions in `order`, starting with the one at `from`.
+  public Batch gather(Batch input, int[] order, int from, int count) {
+    if (positions.length < count) {
+      positions = new int[count];
+    }
+    System.arraycopy(order, from, positions, 0, count);
+    this.input = input;
+    this.rows = count;
+    columns.reset(input.columnCount());
+    return this;
+  }
+
+  public void release() {
+    for (int i = 0; i < input.columnCount(); i++) {
+      columns.buffer(i).release();
+    }
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int columnCount() {
+    return input.columnCount();
+  }
+
+  @Override
+  public Vector column(int index) {
+    Vector known = columns.get(index);
+    return known != null
+        ? known
+        : columns.put(index, columns.buffer(index).gather(input.column(index), positions, rows));
+  }
+}
