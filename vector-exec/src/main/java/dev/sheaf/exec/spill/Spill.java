@@ -5,12 +5,14 @@ import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /// One operator's way to the disk: the memory that it answers for, whether that is too much, and
 /// files to put the excess in. Safe for many threads, and cheap until something is written.
 ///
-/// Whatever is written is gone when the statement ends. An operator must make progress even if a
-/// spill is always due.
+/// Whatever is written is gone when the workspace that this was made from closes. An operator must
+/// make progress even if a spill is always due.
 public final class Spill {
   /// The profile's counter.
   public static final String SPILLED_BYTES = "spilled bytes";
@@ -18,11 +20,13 @@ public final class Spill {
   private final Workspace statement;
   private final Workspace workspace;
   private final Profile profile;
+  private final Set<Extent> written = ConcurrentHashMap.newKeySet();
 
   public Spill(Workspace statement, Profile profile) {
     this.statement = statement;
     this.workspace = childOf(statement);
     this.profile = profile;
+    statement.memory().onClose(() -> written.forEach(this::free));
   }
 
   /// A workspace whose memory can be closed before its parent's.
@@ -54,6 +58,7 @@ public final class Spill {
   /// Writes a raw block.
   public Extent write(long address, long bytes) {
     Extent extent = statement.memory().spillFile().write(address, bytes);
+    written.add(extent);
     profile.count(SPILLED_BYTES, bytes);
     return extent;
   }
@@ -65,7 +70,9 @@ public final class Spill {
 
   /// Gives up a block's space on the disk, at most once.
   public void free(Extent extent) {
-    statement.memory().spillFile().free(extent);
+    if (written.remove(extent)) {
+      statement.memory().spillFile().free(extent);
+    }
   }
 
   public BatchFile newFile() {
