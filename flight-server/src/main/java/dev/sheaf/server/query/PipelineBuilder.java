@@ -95,7 +95,7 @@ final class PipelineBuilder {
         RowWindow window = new RowWindow(offset, count);
         Flow rows =
             input instanceof Plan.Exchange exchange ? gather(exchange, window) : build(input);
-        yield rows.through(new LimitOperator(window, workspace), profile);
+        yield rows.onOneThread().through(new LimitOperator(window, workspace), profile);
       }
       default -> throw new UnsupportedOperationException("TODO");
     };

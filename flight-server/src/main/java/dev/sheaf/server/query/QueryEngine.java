@@ -4,11 +4,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.Task;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.store.segment.SegmentStore;
@@ -30,7 +30,7 @@ public final class QueryEngine {
   public Execution query(QueryPlan plan, RunContext context, Sink results) {
     checkArgument(!plan.root().parallel());
     Flow rows = new PipelineBuilder(plan, store, context).result();
-    rows.into(results, new Profile());
+    rows.onOneThread().into(results, new Profile());
     return prepare(rows.graph(), context, false);
   }
 
@@ -54,7 +54,7 @@ public final class QueryEngine {
     PipelineGraph graph = rows.graph();
     Source report = new Analysis(plan, builder::profileOf, context, startNanos);
     graph
-        .from(report, new Profile(), graph.pipelines().toArray(Pipeline[]::new))
+        .from(report, new Profile(), graph.tasksFrom(0).toArray(Task[]::new))
         .into(results, new Profile());
     return prepare(graph, context, true);
   }

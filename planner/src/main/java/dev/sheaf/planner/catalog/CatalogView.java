@@ -9,12 +9,34 @@ public interface CatalogView {
   /// The name of the catalog that holds Sheaf's own databases.
   String NAME = "default_catalog";
 
+  /// The read-only database whose tables describe the others. It is among [#databaseNames].
+  String INFORMATION_SCHEMA = "information_schema";
+
   List<String> databaseNames();
 
-  /// Empty if there is no such database.
+  /// Stored and system tables, but no views. Empty if there is no such database.
   List<String> tableNames(String database);
 
   Optional<Table> table(String database, String name);
+
+  /// Empty if there is no such database. No view has the name of one of its tables.
+  default List<String> viewNames(String database) {
+    return List.of();
+  }
+
+  default Optional<View> view(String database, String name) {
+    return Optional.empty();
+  }
+
+  /// A table of [#INFORMATION_SCHEMA], which [#table] does not find.
+  default Optional<ExternalTable> systemTable(String database, String name) {
+    return Optional.empty();
+  }
+
+  /// Empty if the catalog keeps none.
+  default Optional<TableStatistics> statistics(Table table) {
+    return Optional.empty();
+  }
 
   PartitionStatistics statistics(Table table, Partition partition);
 

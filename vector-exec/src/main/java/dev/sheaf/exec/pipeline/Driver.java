@@ -1,48 +1,48 @@
 package dev.sheaf.exec.pipeline;
 
-import dev.sheaf.exec.pipeline.Operator.Step;
-import dev.sheaf.exec.pipeline.Sink.Push;
-import dev.sheaf.exec.pipeline.Source.Pull;
-import dev.sheaf.exec.vector.Batch;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/// Pushes one reader's batches through a pipeline, a slice of time at a go, on any thread.
+/// Takes one writer through a pipeline's legs, a slice of time at a go, on any thread.
 final class Driver {
   private final Pipeline pipeline;
-  private final StageClock clock;
-  private final Source.Reader reader;
-  private final Operator.Instance[] operators;
+  private final int rank;
+  private final int drivers;
+  private final boolean timed;
   private final Sink.Writer writer;
+  private final Map<Stage<Operator>, Operator.Instance> instances = new IdentityHashMap<>(4);
+  private int legIndex = -1;
+  private long morsel;
 
-  /// For each operator that has more output, the input to call it with again.
-  private final @Nullable Batch[] pendingInputs;
+  /// Whether there is nothing more to read in the present leg, though readers may need closing.
+  private boolean legRead;
 
-  /// By stage: the source, each operator, the sink.
-
-  private final long[] outputRows;
-
-  private long morsel = -1;
-  private boolean exhausted;
+  private Source.@Nullable Reader reader;
+  private @Nullable Passage passage;
 
   sealed interface Outcome {
     record OutOfTime() implements Outcome {}
 
     record Blocked(CompletableFuture<?> until) implements Outcome {}
 
+    /// The driver closed the last reader of a leg, and has more to do.
+    record EndedLeg(Leg leg) implements Outcome {}
+
     record Finished() implements Outcome {}
   }
 
-  Driver(Pipeline pipeline, boolean timed) {
+  /// @param rank its place among the pipeline's `drivers`
+  Driver(Pipeline pipeline, int rank, int drivers, boolean timed) {
     this.pipeline = pipeline;
-    this.operators = new Operator.Instance[pipeline.operators.size()];
-    Arrays.setAll(operators, i -> pipeline.operators.get(i).part().open());
+    this.rank = rank;
+    this.drivers = drivers;
+    this.timed = timed;
     this.writer = pipeline.sink.part().open();
-    this.reader = pipeline.source.part().open();
-    this.pendingInputs = new Batch[operators.length];
-    this.clock = new StageClock(operators.length + 2, timed);
-    this.outputRows = new long[operators.length + 2];
   }
 
   Pipeline pipeline() {
@@ -50,7 +50,9 @@ final class Driver {
   }
 
   Outcome run(long deadline) {
-    clock.resume();
+    if (passage != null) {
+      passage.resume();
+    }
     do {
       Outcome outcome = step();
       if (outcome != null) {
@@ -60,79 +62,89 @@ final class Driver {
     return new Outcome.OutOfTime();
   }
 
-  void close() {
-    reader.close();
-    pipeline.source.profile().record(clock.nanos(0), outputRows[0]);
-    for (int i = 0; i < operators.length; i++) {
-      pipeline.operators.get(i).profile().record(clock.nanos(i + 1), outputRows[i + 1]);
+  /// For an execution that has failed.
+  void abandon() {
+    if (reader != null) {
+      closeReader();
     }
-    pipeline.sink.profile().record(clock.nanos(operators.length + 1), 0);
+    if (legIndex >= 0 && legIndex < pipeline.legs.size()) {
+      pipeline.legs.get(legIndex).closeUntaken();
+    }
   }
 
-  /// Moves one batch as far as it goes. Returns null if there is more to do.
+  /// Returns null if there is more to do.
   private @Nullable Outcome step() {
-    for (int i = operators.length - 1; i >= 0; i--) {
-      Batch pending = pendingInputs[i];
-      if (pending != null) {
-        return push(pending, i);
-      }
+    if (passage != null && !passage.hasEnded()) {
+      CompletableFuture<?> until = passage.step();
+      return until == null ? null : new Outcome.Blocked(until);
     }
-    if (exhausted || !writer.wantsInput()) {
-      writer.finish();
-      clock.book(operators.length + 1);
-      return new Outcome.Finished();
+    if (reader != null) {
+      return closeReader() ? new Outcome.EndedLeg(pipeline.legs.get(legIndex)) : null;
     }
-    Pull pull = reader.next();
-    clock.book(0);
-    switch (pull) {
-      case Pull.Rows(Batch batch, long index) -> {
-        advanceTo(index);
-        outputRows[0] += batch.rows();
-        return push(clock.outputOf(0, batch), 0);
-      }
-      case Pull.Progress(long index) -> advanceTo(index);
-      case Pull.Blocked(CompletableFuture<?> until) -> {
-        return new Outcome.Blocked(until);
-      }
-      case Pull.Finished _ -> exhausted = true;
+    if (legIndex < 0) {
+      return nextLeg();
+    }
+    Leg leg = pipeline.legs.get(legIndex);
+    if (leg.onOneThread && rank > 0) {
+      return nextLeg();
+    }
+    if (leg.awaited > 0) {
+      return new Outcome.Blocked(leg.due);
+    }
+    reader = leg.take(drivers);
+    if (reader == null) {
+      return nextLeg();
+    }
+    if (!legRead && isWanted(leg)) {
+      passage = new Passage(pipeline, legIndex, morsel, reader, instancesOf(leg), writer, timed);
     }
     return null;
   }
 
-  private @Nullable Outcome push(Batch input, int firstOperator) {
-    Batch batch = input;
-    for (int i = firstOperator; i < operators.length; i++) {
-      Step step = operators[i].process(batch);
-      clock.book(i + 1);
-      pendingInputs[i] = step instanceof Step.MoreOutput ? batch : null;
-      if (step instanceof Step.Finished) {
-        stopBefore(i);
-      }
-      batch = clock.outputOf(i + 1, step.output());
-      outputRows[i + 1] += batch.rows();
-      if (batch.rows() == 0) {
-        return null;
-      }
+  /// The writer moves on before any wait, or an ordered sink would wait for it in turn.
+  private @Nullable Outcome nextLeg() {
+    legRead = false;
+    morsel = 0;
+    if (++legIndex < pipeline.legs.size()) {
+      writer.advanceTo(pipeline.morsel(legIndex, 0));
+      return null;
     }
-    Push push = writer.push(batch);
-    clock.book(operators.length + 1);
-    if (push instanceof Push.Finished) {
-      stopBefore(operators.length);
-    }
-    return push instanceof Push.Blocked(CompletableFuture<?> until)
-        ? new Outcome.Blocked(until)
-        : null;
+    long start = System.nanoTime();
+    writer.finish();
+    pipeline.sink.profile().record(timed ? System.nanoTime() - start : 0, 0);
+    return new Outcome.Finished();
   }
 
-  private void stopBefore(int operator) {
-    exhausted = true;
-    Arrays.fill(pendingInputs, 0, operator, null);
+  private boolean closeReader() {
+    Source.Reader closed = requireNonNull(reader);
+    reader = null;
+    if (passage != null) {
+      legRead = passage.wasCutShort();
+      morsel = passage.morsel();
+      passage.recordProfiles();
+      passage = null;
+    }
+    return pipeline.legs.get(legIndex).close(closed);
   }
 
-  private void advanceTo(long index) {
-    if (index != morsel) {
-      morsel = index;
-      writer.advanceTo(index);
+  private boolean isWanted(Leg leg) {
+    for (Stage<Operator> stage : leg.operators) {
+      if (!stage.wants(legIndex)) {
+        return false;
+      }
+    }
+    return pipeline.sink.wants(legIndex);
+  }
+
+  private Operator.Instance[] instancesOf(Leg leg) {
+    Operator.Instance[] operators = new Operator.Instance[leg.operators.size()];
+    Arrays.setAll(operators, i -> instances.computeIfAbsent(leg.operators.get(i), Driver::open));
+    return operators;
+  }
+
+  private static Operator.Instance open(Stage<Operator> stage) {
+    synchronized (stage) {
+      return stage.part().open();
     }
   }
 }

@@ -5,14 +5,13 @@ import dev.sheaf.exec.error.SheafException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -24,30 +23,34 @@ import org.jspecify.annotations.Nullable;
 public final class Execution {
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
-  /// Until this age, a query stays on one thread: waking another costs more than they do.
+  /// Until this age, a query stays on one thread: waking another would cost more than it saves.
   private static final long TINY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private final Executor executor;
+  private final ScheduledExecutorService timer;
   private final int maxThreads;
   private final boolean timed;
   private final CompletableFuture<Void> completion = new CompletableFuture<>();
-  private final List<Pipeline> waiting;
-  private final Map<Pipeline, Integer> driversLeft = new HashMap<>();
-  private final Set<Pipeline> finished = new HashSet<>();
+  private final Agenda agenda = new Agenda();
   private final Set<Driver> open = new HashSet<>();
   private final Deque<Driver> ready = new ArrayDeque<>();
-  private final int pipelineCount;
   private long startNanos;
   private int runners;
+  private boolean alarmSet;
   private boolean ended;
-  private @Nullable SheafException failure;
+  private volatile @Nullable SheafException failure;
 
-  Execution(List<Pipeline> pipelines, Executor executor, int maxThreads, boolean timed) {
-    this.waiting = new ArrayList<>(pipelines);
-    this.pipelineCount = pipelines.size();
+  Execution(
+      PipelineGraph graph,
+      Executor executor,
+      ScheduledExecutorService timer,
+      int maxThreads,
+      boolean timed) {
     this.executor = executor;
+    this.timer = timer;
     this.maxThreads = maxThreads;
     this.timed = timed;
+    agenda.add(graph.tasksFrom(0));
   }
 
   /// Starts the work and does its first slice on the calling thread, where a tiny query also ends.
@@ -62,7 +65,7 @@ public final class Execution {
       runners++;
     }
     try {
-      startUnblockedPipelines();
+      startDueTasks();
     } catch (RuntimeException | Error e) {
       recordFailure(e);
     }
@@ -96,6 +99,10 @@ public final class Execution {
         switch (driver.run(isTiny() ? startNanos + TINY_NANOS : deadline)) {
           case Driver.Outcome.OutOfTime _ -> wake(driver);
           case Driver.Outcome.Blocked(CompletableFuture<?> until) -> wakeAfter(until, driver);
+          case Driver.Outcome.EndedLeg(Leg leg) -> {
+            finish(leg);
+            resume(driver);
+          }
           case Driver.Outcome.Finished _ -> retire(driver);
         }
       } catch (RuntimeException | Error e) {
@@ -116,10 +123,23 @@ public final class Execution {
       return null;
     }
     Driver driver = ready.remove();
-    if (!isTiny()) {
-      addRunners(ready.size());
-    }
+    callForHelp();
     return driver;
+  }
+
+  /// Finds threads for the waiting drivers. A tiny query sets an alarm instead, since the step that
+  /// its one thread is about to take may be a long one.
+  private synchronized void callForHelp() {
+    if (ready.isEmpty() || runners >= maxThreads || failure != null) {
+      return;
+    }
+    long tinyFor = startNanos + TINY_NANOS - System.nanoTime();
+    if (tinyFor <= 0) {
+      addRunners(ready.size());
+    } else if (!alarmSet) {
+      alarmSet = true;
+      var _ = timer.schedule(this::callForHelp, tinyFor, TimeUnit.NANOSECONDS);
+    }
   }
 
   private boolean isTiny() {
@@ -128,6 +148,10 @@ public final class Execution {
 
   private synchronized void wake(Driver driver) {
     ready.add(driver);
+  }
+
+  private synchronized void resume(Driver driver) {
+    ready.addFirst(driver);
   }
 
   private void wakeAfter(CompletableFuture<?> event, Driver driver) {
@@ -139,6 +163,8 @@ public final class Execution {
       ready.add(driver);
       if (runners == 0 || !isTiny()) {
         addRunners(1);
+      } else {
+        callForHelp();
       }
     }
   }
@@ -152,50 +178,55 @@ public final class Execution {
 
   private void retire(Driver driver) {
     Pipeline pipeline = driver.pipeline();
-    boolean last;
     synchronized (this) {
       open.remove(driver);
     }
-    driver.close();
-    synchronized (this) {
-      last = driversLeft.merge(pipeline, -1, Integer::sum) == 0;
-    }
-    if (last) {
+    if (pipeline.driversLeft.decrementAndGet() == 0) {
       long start = System.nanoTime();
       pipeline.sink.part().finish();
       pipeline.sink.profile().record(timed ? System.nanoTime() - start : 0, 0);
-      synchronized (this) {
-        finished.add(pipeline);
-      }
-      startUnblockedPipelines();
+      finish(pipeline);
     }
+  }
+
+  private void finish(Task task) {
+    agenda.finish(task);
+    startDueTasks();
   }
 
   /// Runs on a runner, which goes on to take one of the new drivers and to call for more runners.
-  private void startUnblockedPipelines() {
-    for (Pipeline pipeline = takeUnblocked(); pipeline != null; pipeline = takeUnblocked()) {
-      int count = Math.clamp(pipeline.source.part().parallelism(), 1, maxThreads);
-      List<Driver> drivers = new ArrayList<>(count);
-      for (int i = 0; i < count; i++) {
-        drivers.add(new Driver(pipeline, timed));
-        synchronized (this) {
-          open.add(drivers.getLast());
+  private void startDueTasks() {
+    for (Task task = agenda.takeDue(); task != null && failure == null; task = agenda.takeDue()) {
+      switch (task) {
+        case Pipeline pipeline -> startDrivers(pipeline);
+        case Leg leg -> leg.due.complete(null);
+        case Task.Action action -> {
+          action.work.run();
+          agenda.finish(action);
         }
-      }
-      synchronized (this) {
-        driversLeft.put(pipeline, count);
-        ready.addAll(drivers);
+        case Task.Loop loop -> {
+          PipelineGraph round = loop.rounds.next();
+          if (round == null) {
+            agenda.finish(loop);
+          } else {
+            agenda.addRound(loop, round.tasksFrom(0));
+          }
+        }
       }
     }
   }
 
-  private synchronized @Nullable Pipeline takeUnblocked() {
-    for (int i = 0; i < waiting.size() && failure == null; i++) {
-      if (finished.containsAll(waiting.get(i).prerequisites)) {
-        return waiting.remove(i);
-      }
+  private void startDrivers(Pipeline pipeline) {
+    int count = pipeline.drivers(maxThreads);
+    pipeline.driversLeft.set(count);
+    List<Driver> drivers = new ArrayList<>(count);
+    for (int rank = 0; rank < count; rank++) {
+      drivers.add(new Driver(pipeline, rank, count, timed));
     }
-    return null;
+    synchronized (this) {
+      open.addAll(drivers);
+      ready.addAll(drivers);
+    }
   }
 
   private synchronized void recordFailure(Throwable cause) {
@@ -207,14 +238,14 @@ public final class Execution {
   private void endIfIdle() {
     SheafException outcome;
     synchronized (this) {
-      if (ended || runners > 0 || (failure == null && finished.size() < pipelineCount)) {
+      if (ended || runners > 0 || (failure == null && !agenda.isDone())) {
         return;
       }
       ended = true;
       outcome = failure;
     }
     try {
-      open.forEach(Driver::close);
+      open.forEach(Driver::abandon);
     } finally {
       if (outcome == null) {
         completion.complete(null);

@@ -4,7 +4,8 @@ import dev.sheaf.exec.vector.Batch;
 
 /// Turns batches into batches as they stream by.
 public interface Operator {
-  /// The operator's state for one thread at a time.
+  /// The operator's state for one thread at a time. Calls do not overlap, but other instances may
+  /// already be at work.
   Instance open();
 
   interface Instance {
@@ -19,7 +20,7 @@ public interface Operator {
     /// There is more: call again with the same input.
     record MoreOutput(Batch output) implements Step {}
 
-    /// No further input is wanted from this thread.
+    /// No row that comes after this input, in the order of morsels, is wanted.
     record Finished(Batch output) implements Step {}
 
     Batch output();

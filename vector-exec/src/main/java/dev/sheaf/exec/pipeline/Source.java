@@ -9,7 +9,13 @@ public interface Source {
   /// How many readers could be kept busy. Asked once, after the pipelines that this one waits for.
   int parallelism();
 
-  /// A reader for one thread at a time. All of a pipeline's readers are opened before any is read.
+  /// A bound on [#parallelism], for a source whose pipeline starts before its turn has come. A low
+  /// one spares a small query the writers of threads that would have nothing to do.
+  default int parallelismAtMost() {
+    return Integer.MAX_VALUE;
+  }
+
+  /// A reader for one thread at a time. All of a source's readers are opened before any is read.
   Reader open();
 
   interface Reader {

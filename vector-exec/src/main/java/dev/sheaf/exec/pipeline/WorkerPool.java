@@ -2,11 +2,15 @@ package dev.sheaf.exec.pipeline;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 
 /// The threads that run every query of a node. Queries take turns on them.
 public final class WorkerPool implements AutoCloseable {
   private final int threads;
   private final ExecutorService executor;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().name("sheaf-worker-timer").daemon().factory());
 
   public WorkerPool(int threads) {
     this.threads = threads;
@@ -24,12 +28,13 @@ public final class WorkerPool implements AutoCloseable {
   /// @param maxThreads how many threads it may use at once
   /// @param timed whether the profiles are to get times, as well as row counts
   public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed) {
-    return new Execution(graph.pipelines(), executor, Math.clamp(maxThreads, 1, threads), timed);
+    return new Execution(graph, executor, timer, Math.clamp(maxThreads, 1, threads), timed);
   }
 
   /// Waits for the running executions: cancel them first.
   @Override
   public void close() {
     executor.close();
+    timer.close();
   }
 }
