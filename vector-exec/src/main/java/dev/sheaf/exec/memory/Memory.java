@@ -1,6 +1,8 @@
 package dev.sheaf.exec.memory;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
@@ -25,6 +27,9 @@ public final class Memory {
   private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
   private static final ByteOrder ORDER = ByteOrder.LITTLE_ENDIAN;
+
+  private static final VarHandle INTS = ValueLayout.JAVA_INT.varHandle();
+  private static final VarHandle LONGS = ValueLayout.JAVA_LONG.varHandle();
 
   private Memory() {}
 
@@ -87,6 +92,24 @@ public final class Memory {
     } else {
       putByte(address + index, (byte) value);
     }
+  }
+
+  // The four atomic updates need aligned addresses.
+
+  public static boolean compareAndSetLong(long address, long expected, long value) {
+    return LONGS.compareAndSet(ALL, address, expected, value);
+  }
+
+  public static long getAndOrLong(long address, long bits) {
+    return (long) LONGS.getAndBitwiseOr(ALL, address, bits);
+  }
+
+  public static int getAndAddInt(long address, int addend) {
+    return (int) INTS.getAndAdd(ALL, address, addend);
+  }
+
+  public static int compareAndExchangeInt(long address, int expected, int value) {
+    return (int) INTS.compareAndExchange(ALL, address, expected, value);
   }
 
   /// The ranges may overlap.

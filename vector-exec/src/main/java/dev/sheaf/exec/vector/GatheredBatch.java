@@ -8,6 +8,7 @@ public final class GatheredBatch implements Batch {
   private final LazyColumns columns;
   private Batch input = Batch.of(0, List.of());
   private int[] positions = new int[0];
+  private int[] selected = new int[0];
   private int rows;
 
   public GatheredBatch(Workspace workspace) {
@@ -48,5 +49,21 @@ public final class GatheredBatch implements Batch {
     return known != null
         ? known
         : columns.put(index, columns.buffer(index).gather(input.column(index), positions, rows));
+  }
+
+  @Override
+  public Vector column(int index, Selection selection, VectorBuffer into) {
+    Vector known = columns.get(index);
+    if (known != null) {
+      return into.select(known, selection);
+    }
+    if (selected.length < selection.count()) {
+      selected = new int[positions.length];
+    }
+    int[] chosen = selection.positions();
+    for (int i = 0; i < selection.count(); i++) {
+      selected[i] = positions[chosen[i]];
+    }
+    return into.gather(input.column(index), selected, selection.count());
   }
 }
