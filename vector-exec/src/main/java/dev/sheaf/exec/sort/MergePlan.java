@@ -1,96 +1,156 @@
 package dev.sheaf.exec.sort;
 
-import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ColumnsBuilder;
-import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.GatheredBatch;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Cuts sorted runs into morsels by key, so that each morsel can be merged without the others.
 ///
 /// The cuts are rows sampled evenly from the runs. Rows are ordered by key, then by run, then by
 /// position, so morsels are of about one size however many keys are equal.
-final class MergePlan {
+public final class MergePlan {
   private static final int MORSEL_ROWS = 1 << 16;
   private static final int MIN_SAMPLE_SPACING = 64;
 
   private final List<SortedRun> runs;
+  private final List<DataType> types;
   private final List<SortKey> keys;
-  private final List<Sample> cuts;
+  private final List<SortKey> groupKeys;
+  private final List<Sample> samples = new ArrayList<>();
+  private final List<Cut> cuts = new ArrayList<>();
+  private List<FlatVector> sampledKeys = List.of();
 
-  private record Sample(int run, int row) {}
+  /// A row, and the size of those from it up to its run's next sample.
+  private record Sample(int run, long position, long rows, long bytes) {}
 
-  MergePlan(List<SortedRun> runs, List<DataType> types, List<SortKey> keys, Workspace workspace) {
+  /// A morsel's first row: the sample itself, or else the first of the sample's group.
+  private record Cut(int sample, boolean startsGroup) {}
+
+  MergePlan(
+      List<SortedRun> runs,
+      List<DataType> types,
+      List<SortKey> keys,
+      int groupKeys,
+      long morselBytes,
+      Workspace workspace) {
     this.runs = runs;
+    this.types = types;
     this.keys = keys;
-    if (runs.stream().mapToLong(SortedRun::length).sum() <= MORSEL_ROWS) {
-      this.cuts = List.of();
-      return;
+    this.groupKeys = keys.subList(0, groupKeys);
+    long rows = 0;
+    long bytes = 0;
+    long spilledRuns = 0;
+    for (SortedRun run : runs) {
+      rows += run.length();
+      bytes += run.bytes();
+      spilledRuns += run instanceof SpilledRun ? 1 : 0;
     }
-    // Runs are bounded in bytes, so a morsel no longer than one is too, however wide its rows.
-    int longestRun = runs.stream().mapToInt(SortedRun::length).max().orElseThrow();
-    int morselRows = Math.min(longestRun, MORSEL_ROWS);
-    int spacing = Math.max(morselRows / runs.size(), MIN_SAMPLE_SPACING);
-    List<Sample> samples = sortedSamples(spacing, types, workspace);
-    this.cuts = new ArrayList<>();
-    for (int i = runs.size() - 1; i < samples.size(); i += runs.size()) {
-      cuts.add(samples.get(i));
+    long rowsByBytes = morselBytes / (RowSorter.BYTES_PER_ROW + bytes / Math.max(1, rows));
+    long morselRows =
+        Math.min(rowsByBytes, Math.max(MORSEL_ROWS, 2 * spilledRuns * SpilledRun.BLOCK_ROWS));
+    if (rows > morselRows) {
+      cut(sortedSamples(morselRows, workspace), morselRows, morselBytes);
     }
   }
 
-  int morsels() {
+  public int morsels() {
     return cuts.size() + 1;
   }
 
-  /// For each run, the first row of a morsel; for one past the last morsel, its length.
-  int[] starts(int morsel) {
-    int[] starts = new int[runs.size()];
-    if (morsel == morsels()) {
-      Arrays.setAll(starts, run -> runs.get(run).length());
-    } else if (morsel > 0) {
-      Arrays.setAll(starts, run -> firstRowFrom(cuts.get(morsel - 1), run));
-    }
-    return starts;
+  /// Whether no group has rows both in this morsel and before it. True for one past the last.
+  public boolean startsGroup(int morsel) {
+    return morsel == 0 || morsel == morsels() || cuts.get(morsel - 1).startsGroup;
   }
 
-  private int firstRowFrom(Sample cut, int run) {
-    if (run == cut.run) {
-      return cut.row;
-    }
-    Batch rows = runs.get(run).rows();
-    Batch cutRows = runs.get(cut.run).rows();
-    int least = run < cut.run ? 1 : 0;
-    return BinarySearch.first(
-        0, rows.rows(), row -> SortKey.compare(keys, rows, row, cutRows, cut.row) >= least);
+  public MorselMerger newMerger(Workspace workspace) {
+    return new MorselMerger(this, runs, types, keys, workspace);
   }
 
-  private List<Sample> sortedSamples(int spacing, List<DataType> types, Workspace workspace) {
-    List<Sample> samples = new ArrayList<>();
-    ColumnsBuilder sampled = new ColumnsBuilder(types, workspace);
-    VectorBuffer[] buffers = new VectorBuffer[types.size()];
-    Arrays.setAll(buffers, _ -> workspace.newVectorBuffer());
+  /// Whether a row belongs to this morsel or a later one.
+  ///
+  /// @param row its place in `rowKeys`
+  /// @param position its place in its run
+  boolean isFrom(int morsel, List<FlatVector> rowKeys, int row, int run, long position) {
+    if (morsel == 0 || morsel == morsels()) {
+      return morsel == 0;
+    }
+    Cut cut = cuts.get(morsel - 1);
+    int order =
+        SortKey.compare(cut.startsGroup ? groupKeys : keys, rowKeys, row, sampledKeys, cut.sample);
+    if (order != 0 || cut.startsGroup) {
+      return order >= 0;
+    }
+    Sample sample = samples.get(cut.sample);
+    return run == sample.run ? position >= sample.position : run > sample.run;
+  }
+
+  private void cut(int[] order, long morselRows, long morselBytes) {
+    // A morsel may stray by one sample's rows in each run, so there is no use in aiming for less.
+    long leastRows =
+        samples.stream().filter(sample -> sample.position == 0).mapToLong(Sample::rows).sum();
+    int previous = 0;
+    long rows = 0;
+    long bytes = 0;
+    for (int i = 0; i < order.length; i++) {
+      if ((rows >= morselRows || bytes >= morselBytes) && rows >= leastRows) {
+        boolean newGroup =
+            SortKey.compare(groupKeys, sampledKeys, order[previous], sampledKeys, order[i]) != 0;
+        cuts.add(new Cut(order[i], newGroup));
+        previous = i;
+        rows = 0;
+        bytes = 0;
+      }
+      rows += samples.get(order[i]).rows;
+      bytes += samples.get(order[i]).bytes;
+    }
+  }
+
+  private int[] sortedSamples(long morselRows, Workspace workspace) {
+    ColumnsBuilder sampled = new ColumnsBuilder(SortKey.typesOf(keys, types), workspace);
+    GatheredBatch gathered = new GatheredBatch(workspace);
     for (int run = 0; run < runs.size(); run++) {
-      Batch rows = runs.get(run).rows();
-      int[] positions = new int[(rows.rows() - 1) / spacing];
-      for (int i = 0; i < positions.length; i++) {
-        positions[i] = (i + 1) * spacing;
-        samples.add(new Sample(run, positions[i]));
+      switch (runs.get(run)) {
+        case MemoryRun memory -> {
+          int[] positions = sample(run, memory, morselRows / runs.size());
+          Batch all = Batch.of(memory.rows().rows(), memory.fences());
+          sampled.append(gathered.gather(all, positions, 0, positions.length));
+        }
+        case SpilledRun spilled -> {
+          for (int block = 0; block < spilled.blocks(); block++) {
+            long start = spilled.startOf(block);
+            long rows = spilled.startOf(block + 1) - start;
+            samples.add(new Sample(run, start, rows, spilled.bytesOf(block)));
+          }
+          sampled.append(Batch.of(spilled.blocks(), spilled.fences()));
+        }
       }
-      List<Vector> columns = new ArrayList<>();
-      for (int i = 0; i < buffers.length; i++) {
-        columns.add(buffers[i].gather(rows.column(i), positions, positions.length));
-      }
-      sampled.append(Batch.of(positions.length, columns));
     }
-    RowSorter sorter = new RowSorter(keys, workspace);
+    gathered.release();
+    List<SortKey> renumbered = SortKey.renumbered(keys);
+    sampledKeys = SortKey.columnsOf(renumbered, sampled.build());
+    RowSorter sorter = new RowSorter(renumbered, workspace);
     int[] order = sorter.sort(sampled.build(), samples.size());
     sorter.release();
-    sampled.release();
-    return order == null ? samples : Arrays.stream(order).mapToObj(samples::get).toList();
+    return order == null ? IntStream.range(0, samples.size()).toArray() : order;
+  }
+
+  private int[] sample(int index, MemoryRun run, long wantedSpacing) {
+    int length = run.rows().rows();
+    long rowBytes = run.bytes() / length;
+    long least = Math.clamp(SpilledRun.BLOCK_BYTES / (1 + rowBytes), 1, MIN_SAMPLE_SPACING);
+    int spacing = (int) Math.max(wantedSpacing, least);
+    int[] positions = new int[Math.ceilDiv(length, spacing)];
+    for (int i = 0; i < positions.length; i++) {
+      positions[i] = i * spacing;
+      long rows = Math.min(spacing, length - positions[i]);
+      samples.add(new Sample(index, positions[i], rows, rows * rowBytes));
+    }
+    return positions;
   }
 }

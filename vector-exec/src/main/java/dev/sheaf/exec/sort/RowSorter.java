@@ -42,6 +42,10 @@ public final class RowSorter {
     this.flattened = new LazyColumns(workspace);
   }
 
+  List<SortKey> keys() {
+    return keys;
+  }
+
   /// Orders a batch of any length, of which it reads only the key columns.
   ///
   /// @param limit how many of the first rows in sort order are wanted

@@ -2,12 +2,15 @@ package dev.sheaf.exec.sort;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Rows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /// One term of an ORDER BY.
 ///
@@ -23,15 +26,31 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
     return new SortKey(position.applyAsInt(column), descending, nullsFirst);
   }
 
-  /// The order of two rows under all the keys. For searching, not for every row.
-  static int compare(List<SortKey> keys, Batch left, int leftRow, Batch right, int rightRow) {
-    for (SortKey key : keys) {
-      int order =
-          key.compare(
-              (FlatVector) left.column(key.column),
-              leftRow,
-              (FlatVector) right.column(key.column),
-              rightRow);
+  /// The keys' vectors, of a batch whose vectors are flat.
+  static List<FlatVector> columnsOf(List<SortKey> keys, Batch rows) {
+    List<FlatVector> columns = new ArrayList<>(keys.size());
+    keys.forEach(key -> columns.add((FlatVector) rows.column(key.column)));
+    return columns;
+  }
+
+  static List<DataType> typesOf(List<SortKey> keys, List<DataType> types) {
+    return keys.stream().map(key -> types.get(key.column)).toList();
+  }
+
+  /// The same order, for rows that have the keys' columns alone.
+  static List<SortKey> renumbered(List<SortKey> keys) {
+    return IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i).mapColumn(_ -> i)).toList();
+  }
+
+  /// The order of two rows, given a vector for each key. For searching, not for every row.
+  static int compare(
+      List<SortKey> keys,
+      List<FlatVector> left,
+      int leftRow,
+      List<FlatVector> right,
+      int rightRow) {
+    for (int i = 0; i < keys.size(); i++) {
+      int order = keys.get(i).compare(left.get(i), leftRow, right.get(i), rightRow);
       if (order != 0) {
         return order;
       }
@@ -46,7 +65,8 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
     return descending ? right.compareTo(left) : left.compareTo(right);
   }
 
-  private int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+  /// Negative if the left row comes first.
+  public int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
     if (left.isNull(leftRow) || right.isNull(rightRow)) {
       return compareNulls(left.isNull(leftRow), right.isNull(rightRow));
     }

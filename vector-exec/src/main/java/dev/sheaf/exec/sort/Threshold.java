@@ -24,9 +24,9 @@ final class Threshold {
   }
 
   /// Moves the threshold to the last row of a full run, if that is earlier.
-  synchronized void offer(SortedRun best) {
+  synchronized void offer(MemoryRun best) {
     List<Value> offered =
-        keys.stream().map(key -> best.rows().column(key.column()).get(best.length() - 1)).toList();
+        best.fences().stream().map(column -> column.get(best.rows().rows() - 1)).toList();
     if (row == null || isBefore(offered, row)) {
       row = offered;
       if (published != null) {

@@ -4,9 +4,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.scan.RuntimeFilter;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ColumnsBuilder;
@@ -26,7 +28,7 @@ public final class TopN implements Sink {
   private final List<SortKey> keys;
   private final int keptRows;
   private final Threshold threshold;
-  private final RunMerger merger;
+  private final Runs runs;
   private final Workspace workspace;
 
   private TopN(
@@ -34,13 +36,13 @@ public final class TopN implements Sink {
       List<SortKey> keys,
       RowWindow window,
       @Nullable RuntimeFilter firstKeyFilter,
-      Workspace workspace) {
+      Spill spill) {
     this.types = types;
     this.keys = keys;
     this.keptRows = (int) Math.max(1, window.end());
     this.threshold = new Threshold(keys, firstKeyFilter);
-    this.merger = new RunMerger(types, keys, window, workspace);
-    this.workspace = workspace;
+    this.runs = new Runs(types, keys, keptRows, spill);
+    this.workspace = spill.workspace();
   }
 
   /// Ends `input`, and continues with a window of its rows in order. Ties come in any order.
@@ -58,8 +60,9 @@ public final class TopN implements Sink {
     if (window.end() > MAX_KEPT_ROWS) {
       return Sort.add(input, types, keys, window, workspace, profile);
     }
-    TopN top = new TopN(types, keys, window, firstKeyFilter, workspace);
-    return input.graph().from(top.merger, profile, input.into(top, profile));
+    TopN top = new TopN(types, keys, window, firstKeyFilter, new Spill(workspace, profile));
+    Pipeline sorted = top.runs.fill(input, top, profile);
+    return input.graph().from(new RunMerger(top.runs, window), profile, sorted);
   }
 
   @Override
@@ -80,22 +83,30 @@ public final class TopN implements Sink {
       if (survivors.rows() > 0) {
         kept.append(survivors.rows() > keptRows ? bestOf(survivors) : survivors);
       }
-      if (kept.rows() >= trimAt) {
-        SortedRun best = trim();
+      if (kept.rows() > 0 && kept.heldBytes() >= runs.workBytes()) {
+        // The best rows are too large to keep, so this thread starts afresh.
+        finishRun();
+      } else if (kept.rows() >= trimAt) {
+        MemoryRun best = trim();
         kept.reset();
         kept.append(best.rows());
         best.release();
         // The slack spreads the cost of a trim over many rows.
         trimAt = keptRows + keptRows / 2 + 1;
       }
+      runs.spillIfDue();
       return Push.NEEDS_INPUT;
     }
 
     @Override
     public void finish() {
-      merger.add(trim());
-      kept.release();
+      finishRun();
       sorter.release();
+    }
+
+    private void finishRun() {
+      runs.add(trim());
+      kept.release();
     }
 
     /// Chooses by the keys alone, so that other columns are read only for rows that are kept.
@@ -108,8 +119,8 @@ public final class TopN implements Sink {
       return bestOfBatch.select(batch, mask);
     }
 
-    private SortedRun trim() {
-      SortedRun best = SortedRun.of(kept.build(), keptRows, sorter, workspace);
+    private MemoryRun trim() {
+      MemoryRun best = MemoryRun.of(kept.build(), keptRows, sorter, workspace);
       if (best.length() == keptRows) {
         threshold.offer(best);
       }

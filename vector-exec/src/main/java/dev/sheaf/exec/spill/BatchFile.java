@@ -51,6 +51,10 @@ public final class BatchFile {
     return bytes;
   }
 
+  public long bytesOf(int index) {
+    return entry(index).extent.bytes();
+  }
+
   /// One batch, in flat vectors that lie in `into` and are valid until that changes.
   public Batch read(int index, Buffer into) {
     Entry entry = entry(index);

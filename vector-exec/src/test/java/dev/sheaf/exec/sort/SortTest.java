@@ -2,9 +2,7 @@ package dev.sheaf.exec.sort;
 
 import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.operator.SeriesSource;
 import dev.sheaf.exec.pipeline.Flow;
@@ -12,6 +10,7 @@ import dev.sheaf.exec.pipeline.PipelineRig;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.RowsSource;
 import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -39,7 +38,7 @@ class SortTest {
   @Test
   void mergesManyRunsInManyMorsels() {
     for (int seed = 0; seed < 8; seed++) {
-      check(new Random(seed), 80_000, 48 << 20, seed);
+      check(new Random(seed), 80_000, (seed < 4 ? 24 : 2) << 20, seed);
     }
   }
 
@@ -60,28 +59,45 @@ class SortTest {
   @Test
   void reversesMillionsOfRows() {
     try (PipelineRig rig = new PipelineRig()) {
-      AtomicLong next = new AtomicLong(3_000_000);
-      rig.drain(
-          sort(rig, rig.series(3_000_000), true),
-          PipelineRig.THREADS,
-          batch -> {
-            IntegerVector values = (IntegerVector) batch.column(0);
-            for (int row = 0; row < batch.rows(); row++) {
-              checkState(values.getLong(row) == next.decrementAndGet());
-            }
-          });
-      assertThat(next).hasValue(0);
+      assertCountsDown(rig, sort(rig, rig.series(3_000_000), true), 3_000_000);
+      assertThat(rig.workspace.memory().spillFile().writtenBytes()).isZero();
     }
   }
 
   @Test
-  void failsClearlyWhenTheBudgetIsTooSmall() {
-    try (PipelineRig rig = new PipelineRig(8 << 20, Kernels.SIMD)) {
-      Flow sorted = sort(rig, rig.series(100_000_000), true);
-
-      assertThatThrownBy(() -> rig.collect(sorted, PipelineRig.THREADS))
-          .hasFieldOrPropertyWithValue("code", ErrorCode.OUT_OF_MEMORY);
+  void sortsAnyKeysWhenEverythingIsSpilled() {
+    for (int seed = 0; seed < 150; seed++) {
+      Random random = new Random(seed);
+      check(random, random.nextInt(1 << random.nextInt(1, 13)), 1 << random.nextInt(20), seed);
     }
+  }
+
+  @Test
+  void sortsFarMoreThanTheBudgetInSeveralPasses() {
+    try (PipelineRig rig = new PipelineRig(8 << 20, Kernels.SIMD)) {
+      int count = 4_000_000;
+      Profile profile = new Profile();
+      List<SortKey> keys = List.of(new SortKey(0, true, false));
+      Flow sorted =
+          Sort.add(rig.series(count), BIGINT, keys, RowWindow.ALL, rig.workspace, profile);
+      assertCountsDown(rig, sorted, count);
+      assertThat(profile.counters().get(Spill.SPILLED_BYTES))
+          .isGreaterThan(2L * Integer.BYTES * count);
+    }
+  }
+
+  private static void assertCountsDown(PipelineRig rig, Flow flow, int count) {
+    AtomicLong next = new AtomicLong(count);
+    rig.drain(
+        flow,
+        PipelineRig.THREADS,
+        batch -> {
+          IntegerVector values = (IntegerVector) batch.column(0);
+          for (int row = 0; row < batch.rows(); row++) {
+            checkState(values.getLong(row) == next.decrementAndGet());
+          }
+        });
+    assertThat(next).hasValue(0);
   }
 
   private static Flow sort(PipelineRig rig, Flow input, boolean descending) {
@@ -106,13 +122,15 @@ class SortTest {
     };
   }
 
-  private static void check(Random random, int count, long budget, int seed) {
+  private static void check(Random random, int count, long spillAbove, int seed) {
     SortCase rows = SortCase.random(random, count);
     RowWindow window =
         random.nextBoolean()
             ? RowWindow.ALL
             : new RowWindow(random.nextInt(count + 2), random.nextInt(count + 2));
-    try (PipelineRig rig = new PipelineRig(budget, seed % 2 == 0 ? Kernels.SIMD : Kernels.PLAIN)) {
+    try (PipelineRig rig =
+        new PipelineRig(1L << 30, seed % 2 == 0 ? Kernels.SIMD : Kernels.PLAIN)) {
+      rig.workspace.memory().spillAbove(spillAbove);
       Flow input = rig.from(new RowsSource(rows.types(), rows.rows(), random, rig.workspace));
       Flow sorted =
           Sort.add(input, rows.types(), rows.keys(), window, rig.workspace, new Profile());

@@ -45,6 +45,9 @@ class TopNTest {
           new RuntimeFilter(first, rows.types().get(first), RuntimeFilter.Preference.NONE);
       try (PipelineRig rig =
           new PipelineRig(1L << 30, seed % 3 == 0 ? Kernels.PLAIN : Kernels.SIMD)) {
+        if (seed % 4 == 0) {
+          rig.workspace.memory().spillAbove(1 << random.nextInt(20));
+        }
         Flow input = rig.from(new RowsSource(rows.types(), rows.rows(), random, rig.workspace));
         if (random.nextBoolean()) {
           input.through(obeying(filter, rig.workspace), new Profile());
@@ -56,6 +59,19 @@ class TopNTest {
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError("seed " + seed, e);
       }
+    }
+  }
+
+  @Test
+  void keepsMoreRowsThanTheBudgetHolds() {
+    try (PipelineRig rig = new PipelineRig(8 << 20, Kernels.SIMD)) {
+      List<SortKey> keys = List.of(new SortKey(0, true, false));
+      List<DataType> types = List.of(DataType.BIGINT);
+      RowWindow window = new RowWindow(999_999, 1);
+      Flow top =
+          TopN.add(rig.series(3_000_000), types, keys, window, null, rig.workspace, new Profile());
+      assertThat(rig.collect(top, PipelineRig.THREADS))
+          .containsExactly(List.of(Value.of(2_000_000)));
     }
   }
 
