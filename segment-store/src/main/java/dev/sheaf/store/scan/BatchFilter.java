@@ -8,6 +8,8 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -22,10 +24,17 @@ final class BatchFilter {
   private final Selection selection;
   private final Selection narrowed;
   private final VectorBuffer survivors;
+  private final List<KeyFilter> keyFilters;
   private final long[] mask = new long[Bits.words(Batch.MAX_ROWS)];
 
-  BatchFilter(Cursors cursors, ScanCounts counts, boolean usePageZoneMaps, Workspace workspace) {
+  BatchFilter(
+      Cursors cursors,
+      List<KeyFilter> keyFilters,
+      ScanCounts counts,
+      boolean usePageZoneMaps,
+      Workspace workspace) {
     this.cursors = cursors;
+    this.keyFilters = new ArrayList<>(keyFilters);
     this.counts = counts;
     this.usePageZoneMaps = usePageZoneMaps;
     this.selection = new Selection(workspace.kernels());
@@ -48,14 +57,38 @@ final class BatchFilter {
       int before = selection.count();
       apply(filter, from, rows);
       filter.record(before, before - selection.count());
-      counts.removedByFilters += before - selection.count();
+      if (filter.isRuntime()) {
+        counts.remove(PruningStep.RUNTIME_FILTERS, before - selection.count());
+      } else {
+        counts.removedByFilters += before - selection.count();
+      }
+    }
+    keyFilters.sort(KeyFilter.MOST_SELECTIVE_FIRST);
+    for (KeyFilter filter : keyFilters) {
+      int before = selection.count();
+      if (before > 0 && filter.isDue()) {
+        filter.matcher.match(cursors.of(filter.columnId).read(from, selection, survivors), mask);
+        narrowSelection(rows);
+        filter.record(before, selection.count());
+        counts.remove(PruningStep.RUNTIME_FILTERS, before - selection.count());
+      }
     }
     return selection;
   }
 
+  /// Keeps those of the selected rows whose rank among them is set in [#mask].
+  private void narrowSelection(int rows) {
+    if (selection.isAll()) {
+      selection.set(mask, rows);
+    } else {
+      narrowed.setWithin(selection, mask);
+      selection.set(narrowed.mask(), rows);
+    }
+  }
+
   private boolean outsideRuntimeFilter(Candidates candidates, int row) {
     for (RowFilter filter : candidates.filters) {
-      if (filter.isRuntime()
+      if (filter.mayNarrow()
           && cursors.of(filter.columnId).testZone(row, filter.domain()) == Match.NONE) {
         return true;
       }
@@ -82,8 +115,7 @@ final class BatchFilter {
     }
     if (selection.count() < rows / SPARSE) {
       matcher.match(cursor.read(from, selection, survivors), mask);
-      narrowed.setWithin(selection, mask);
-      selection.set(narrowed.mask(), rows);
+      narrowSelection(rows);
     } else {
       cursor.match(from, rows, matcher, mask);
       Bits.and(selection.mask(), mask, rows);

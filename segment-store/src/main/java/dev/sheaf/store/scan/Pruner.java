@@ -55,7 +55,7 @@ final class Pruner {
     for (Iterator<RowFilter> each = candidates.filters.iterator(); each.hasNext(); ) {
       RowFilter filter = each.next();
       if (candidates.ranges.size() == 0
-          || filter.isRuntime() != (step == PruningStep.RUNTIME_FILTERS)) {
+          || filter.mayNarrow() != (step == PruningStep.RUNTIME_FILTERS)) {
         continue;
       }
       SegmentColumn column = segment.column(filter.columnId);

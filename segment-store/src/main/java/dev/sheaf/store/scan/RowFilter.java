@@ -44,6 +44,15 @@ final class RowFilter {
     return runtime != null;
   }
 
+  boolean mayNarrow() {
+    return runtime != null && !runtime.isSettled();
+  }
+
+  /// Whether single rows are left to a [KeyFilter].
+  boolean onlyPrunes() {
+    return runtime != null && runtime.keys() != null;
+  }
+
   Domain domain() {
     return runtime == null ? matcher.domain() : runtime.domain();
   }

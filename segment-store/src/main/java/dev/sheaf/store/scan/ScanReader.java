@@ -5,7 +5,9 @@ import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Source.Pull;
+import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.type.PhysicalType;
@@ -58,8 +60,15 @@ final class ScanReader implements Source.Reader {
     this.profile = profile;
     Set<PruningStep> steps = request.enabledSteps();
     request.filters().forEach(filter -> filters.add(new RowFilter(filter, workspace)));
+    List<KeyFilter> keyFilters = new ArrayList<>();
     if (steps.contains(PruningStep.RUNTIME_FILTERS)) {
-      request.runtimeFilters().forEach(filter -> filters.add(new RowFilter(filter, workspace)));
+      for (RuntimeFilter filter : request.runtimeFilters()) {
+        filters.add(new RowFilter(filter, workspace));
+        KeySet keys = filter.keys();
+        if (keys != null) {
+          keyFilters.add(new KeyFilter(filter.columnId(), keys, workspace));
+        }
+      }
     }
     Set<Integer> columnIds = new TreeSet<>();
     filters.forEach(filter -> columnIds.add(filter.columnId));
@@ -71,7 +80,8 @@ final class ScanReader implements Source.Reader {
     this.cursors = new Cursors(Ints.toArray(columnIds), workspace, counts.bytes);
     this.pruner = new Pruner(steps, new SortKeySearch(cursors, workspace), counts);
     this.batchFilter =
-        new BatchFilter(cursors, counts, steps.contains(PruningStep.PAGE_ZONE_MAPS), workspace);
+        new BatchFilter(
+            cursors, keyFilters, counts, steps.contains(PruningStep.PAGE_ZONE_MAPS), workspace);
     this.batch = new ScanBatch(request.outputs(), cursors, workspace);
     this.summary = new LazyColumns(workspace);
   }
@@ -125,6 +135,7 @@ final class ScanReader implements Source.Reader {
             Comparator.comparingDouble(f -> f.rank(segment.column(f.columnId).isCoded())));
       }
     }
+    candidates.filters.removeIf(RowFilter::onlyPrunes);
     pieces = cursors.cutIntoBatches(candidates.ranges);
     piecesDone = 0;
     return new Pull.Progress(morselIndex);

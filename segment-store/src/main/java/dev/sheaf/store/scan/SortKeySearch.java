@@ -39,7 +39,7 @@ final class SortKeySearch {
       SegmentColumn column = segment.column(columnId);
       RowFilter filter =
           candidates.filters.stream()
-              .filter(each -> each.columnId == columnId && !each.isRuntime())
+              .filter(each -> each.columnId == columnId && !each.mayNarrow())
               .findFirst()
               .orElse(null);
       // The next column is sorted only among rows that agree on this one.

@@ -2,14 +2,18 @@ package dev.sheaf.exec.scan;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.type.DataType;
+import org.jspecify.annotations.Nullable;
 
-/// A filter that an operator downstream narrows while the scan runs, such as the running threshold
-/// of a top N. It only saves work: the operator gives the same answer if the scan ignores it.
+/// A filter from an operator downstream: a top N narrows it while the scan runs, and a join settles
+/// it before the scan starts. It only saves work: the operator gives the same answer if the scan
+/// ignores it.
 public final class RuntimeFilter {
   private final int columnId;
   private final DataType type;
   private final Preference preference;
   private volatile Domain domain = Domain.ALL;
+  private volatile boolean settled;
+  private volatile @Nullable KeySet keys;
 
   /// Which values, if read first, narrow the filter soonest.
   public enum Preference {
@@ -39,6 +43,22 @@ public final class RuntimeFilter {
   /// The same object until the filter narrows.
   public Domain domain() {
     return domain;
+  }
+
+  /// Whether the domain will never change, so that every index of the scan may be asked about it.
+  public boolean isSettled() {
+    return settled;
+  }
+
+  /// If there is one, it is a closer test of single rows than the domain.
+  public @Nullable KeySet keys() {
+    return keys;
+  }
+
+  public void settle(Domain values, @Nullable KeySet closer) {
+    domain = values;
+    keys = closer;
+    settled = true;
   }
 
   public synchronized void narrow(Domain bound) {
