@@ -1,36 +1,34 @@
 package dev.sheaf.planner.explain;
 
+import static dev.sheaf.planner.explain.ColumnNames.list;
+import static dev.sheaf.planner.explain.ColumnNames.order;
+
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import dev.sheaf.exec.aggregate.AggregateCall;
 import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.scan.ScanOutput;
-import dev.sheaf.exec.sort.SortKey;
+import dev.sheaf.exec.join.JoinKey;
+import dev.sheaf.exec.join.JoinKind;
+import dev.sheaf.exec.join.Nearest;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// The text of EXPLAIN. Rows flow upwards, from a fragment's last line to its first.
 public final class Explain {
-  private static final int LONGEST_NAME = 120;
   private static final int LONGEST_LINE = 2000;
 
-  private final QueryPlan plan;
   private final Function<Plan, List<String>> notes;
-  private final IdentityHashMap<Plan, List<String>> columnNames = new IdentityHashMap<>();
+  private final ColumnNames columnNames;
   private final List<String> lines = new ArrayList<>();
 
   private Explain(QueryPlan plan, Function<Plan, List<String>> notes) {
-    this.plan = plan;
+    this.columnNames = new ColumnNames(plan);
     this.notes = notes;
   }
 
@@ -40,18 +38,23 @@ public final class Explain {
     Explain explain = new Explain(plan, notes);
     for (Fragment fragment : plan.fragments().reversed()) {
       explain.lines.add("FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : ""));
-      explain.print(fragment.root(), "  ");
+      explain.print(fragment.root(), "  ", "  ");
     }
     return explain.lines;
   }
 
-  private void print(Plan node, String indent) {
+  private void print(Plan node, String firstIndent, String indent) {
     List<String> text = describe(node);
-    add(indent + text.getFirst());
+    add(firstIndent + text.getFirst());
     text.stream().skip(1).forEach(detail -> add(indent + "    " + detail));
     notes.apply(node).forEach(note -> add(indent + "    " + note));
-    for (Plan input : node.inputs()) {
-      print(input, node.inputs().size() > 1 ? indent + "  " : indent);
+    List<Plan> inputs = node.inputs();
+    if (inputs.size() == 1) {
+      print(inputs.getFirst(), indent, indent);
+      return;
+    }
+    for (int index = 0; index < inputs.size(); index++) {
+      print(inputs.get(index), indent + "+ ", indent + (index + 1 < inputs.size() ? "| " : "  "));
     }
   }
 
@@ -84,14 +87,32 @@ public final class Explain {
             ? List.of(title)
             : List.of(title.strip(), "GROUP BY: " + list(names.subList(0, keys)));
       }
-      case Plan.Sort sort -> List.of("SORT BY " + order(sort.keys(), sort));
-      case Plan.TopN top -> List.of("TOP " + top.count() + " BY " + order(top.keys(), top));
+      case Plan.Sort sort -> List.of("SORT BY " + order(sort.keys(), names(sort)));
+      case Plan.TopN top -> List.of("TOP " + top.count() + " BY " + order(top.keys(), names(top)));
       case Plan.Limit(Plan _, long offset, long count) ->
           List.of(
               "LIMIT "
                   + (count == Plan.Limit.ALL ? "ALL" : count)
                   + (offset == 0 ? "" : " OFFSET " + offset));
-      default -> throw new UnsupportedOperationException("TODO");
+      case Plan.Join join -> join(join);
+      case Plan.AsOfJoin join -> asOfJoin(join);
+      case Plan.Apply _ -> throw new IllegalArgumentException("The plan is still correlated");
+      case Plan.Union _ -> List.of("UNION ALL");
+      case Plan.Expand expand ->
+          List.of("EXPAND %d times: %s".formatted(expand.projections().size(), list(names(node))));
+      case Plan.Window window -> window(window);
+      case Plan.Unnest(Plan input, List<Integer> arrays, boolean outer) ->
+          List.of(
+              (outer ? "OUTER " : "")
+                  + "UNNEST "
+                  + list(Lists.transform(arrays, names(input)::get)));
+      case Plan.With with -> List.of("WITH shared table " + with.id());
+      case Plan.Recursion recursion ->
+          List.of(
+              "WITH RECURSIVE shared table "
+                  + recursion.id()
+                  + (recursion.distinct() ? " DISTINCT" : ""));
+      case Plan.SharedScan scan -> List.of("SCAN shared table " + scan.id());
     };
   }
 
@@ -110,6 +131,11 @@ public final class Explain {
     for (Plan.ThresholdFilter threshold : scan.thresholds()) {
       text.add("RUNTIME FILTER: top N of " + table.column(threshold.columnId()).name());
     }
+    for (Plan.JoinFilter filter : scan.joinFilters()) {
+      text.add(
+          "RUNTIME FILTER: #%d on %s"
+              .formatted(filter.id(), table.column(filter.columnId()).name()));
+    }
     text.add(
         "partitions=%d/%d, tablets=%d/%d"
             .formatted(
@@ -122,75 +148,58 @@ public final class Explain {
     return text;
   }
 
-  private String order(List<SortKey> keys, Plan node) {
-    List<String> terms = new ArrayList<>();
-    for (SortKey key : keys) {
-      String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
-      terms.add(
-          names(node).get(key.column())
-              + (key.descending() ? " DESC" : "")
-              + (key.nullsFirst() == key.descending() ? nulls : ""));
+  private List<String> join(Plan.Join join) {
+    boolean hasCondition = !join.condition().equals(Expression.Literal.TRUE);
+    boolean isCross = join.kind() == JoinKind.INNER && join.keys().isEmpty() && !hasCondition;
+    List<String> text = new ArrayList<>();
+    text.add((isCross ? "CROSS" : join.kind().name().replace('_', ' ')) + " JOIN");
+    addKeys(text, join.keys(), join);
+    if (hasCondition) {
+      text.add("CONDITION: " + join.condition().toSql(columnNames.ofPair(join)::get));
     }
-    return list(terms);
+    for (Plan.JoinFilter filter : join.filters()) {
+      String key = names(join.right()).get(join.keys().get(filter.key()).right());
+      text.add("RUNTIME FILTER: #%d from %s".formatted(filter.id(), key));
+    }
+    return text;
+  }
+
+  private List<String> asOfJoin(Plan.AsOfJoin join) {
+    Nearest nearest = join.nearest();
+    List<String> text = new ArrayList<>(List.of("ASOF " + join.kind() + " JOIN"));
+    addKeys(text, join.keys(), join);
+    text.add(
+        "NEAREST: " + compare(join, nearest.left(), nearest.operator().symbol(), nearest.right()));
+    return text;
+  }
+
+  private void addKeys(List<String> text, List<JoinKey> keys, Plan.Binary join) {
+    if (!keys.isEmpty()) {
+      text.add(
+          keys.stream()
+              .map(key -> compare(join, key.left(), key.nullSafe() ? "<=>" : "=", key.right()))
+              .collect(Collectors.joining(", ", "KEYS: ", "")));
+    }
+  }
+
+  private String compare(Plan.Binary join, int left, String operator, int right) {
+    return String.join(" ", names(join.left()).get(left), operator, names(join.right()).get(right));
+  }
+
+  private List<String> window(Plan.Window window) {
+    List<String> names = names(window);
+    List<String> text = new ArrayList<>();
+    text.add("WINDOW " + list(names.subList(names.size() - window.calls().size(), names.size())));
+    if (!window.partition().isEmpty()) {
+      text.add("PARTITION BY: " + list(Lists.transform(window.partition(), names::get)));
+    }
+    if (!window.order().isEmpty()) {
+      text.add("ORDER BY: " + order(window.order(), names));
+    }
+    return text;
   }
 
   private List<String> names(Plan node) {
-    List<String> names = columnNames.get(node);
-    if (names == null) {
-      names = name(node).stream().map(name -> Ascii.truncate(name, LONGEST_NAME, "...")).toList();
-      columnNames.put(node, names);
-    }
-    return names;
-  }
-
-  private List<String> name(Plan node) {
-    return switch (node) {
-      case Plan.Scan scan ->
-          Lists.transform(scan.outputs(), output -> name(output, scan.table().definition()));
-      case Plan.ExternalScan scan ->
-          Lists.transform(scan.columns(), column -> scan.table().fields().get(column).name());
-      case Plan.Series _ -> List.of("generate_series");
-      case Plan.Values _, Plan.Upload _ ->
-          IntStream.range(0, node.types().size()).mapToObj(index -> "column_" + index).toList();
-      case Plan.Exchange exchange -> names(plan.fragments().get(exchange.fragmentId()).root());
-      case Plan.Project(Plan input, List<Expression> expressions) ->
-          Lists.transform(expressions, expression -> asOperand(expression, names(input)));
-      case Plan.Aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls) ->
-          Stream.concat(
-                  keys.stream().map(names(input)::get),
-                  calls.stream().map(call -> name(call, names(input))))
-              .toList();
-      case Plan.Filter _, Plan.Sort _, Plan.TopN _, Plan.Limit _ -> names(node.inputs().getFirst());
-      default -> throw new UnsupportedOperationException("TODO");
-    };
-  }
-
-  private static String asOperand(Expression expression, List<String> names) {
-    String sql = expression.toSql(names::get);
-    boolean isInfix =
-        expression instanceof Expression.Arithmetic || expression instanceof Expression.Condition;
-    return isInfix ? "(" + sql + ")" : sql;
-  }
-
-  private static String name(ScanOutput output, TableDefinition table) {
-    return switch (output.role()) {
-      case VALUES -> table.column(output.columnId()).name();
-      case MINIMUM -> "min(" + table.column(output.columnId()).name() + ")";
-      case MAXIMUM -> "max(" + table.column(output.columnId()).name() + ")";
-      case VALUE_COUNT -> "count(" + table.column(output.columnId()).name() + ")";
-      case ROW_COUNT -> "count(*)";
-    };
-  }
-
-  private static String name(AggregateCall call, List<String> input) {
-    return "%s(%s%s)"
-        .formatted(
-            call.function().sqlName(),
-            call.distinct() ? "DISTINCT " : "",
-            call.arguments().isEmpty() ? "*" : list(Lists.transform(call.arguments(), input::get)));
-  }
-
-  private static String list(List<String> items) {
-    return items.isEmpty() ? "no columns" : String.join(", ", items);
+    return columnNames.of(node);
   }
 }

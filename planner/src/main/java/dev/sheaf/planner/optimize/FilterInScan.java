@@ -18,6 +18,7 @@ import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.routing.TabletPruning;
 import dev.sheaf.planner.routing.TabletSelection;
 import dev.sheaf.planner.session.Rewrite;
@@ -74,7 +75,7 @@ final class FilterInScan implements UnaryOperator<Plan> {
           }
         });
     TabletSelection tablets = prune(scan.table(), domains);
-    return PushDownPredicates.filter(
+    return Plans.filter(
         new Plan.Scan(scan.table(), tablets, scan.outputs(), filters, scan.thresholds()), residual);
   }
 

@@ -5,6 +5,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -23,7 +24,8 @@ final class FoldConstants implements UnaryOperator<Plan> {
           filter(input, constants.fold(condition));
       case Plan.Project(Plan input, List<Expression> expressions) ->
           new Plan.Project(input, expressions.stream().map(constants::fold).toList());
-      case Plan.Limit limit when limit.count() == 0 -> noRows(plan);
+      case Plan.Join join -> join.withCondition(constants.fold(join.condition()));
+      case Plan.Limit limit when limit.count() == 0 -> Plans.noRows(plan.types());
       default -> plan;
     };
   }
@@ -31,12 +33,8 @@ final class FoldConstants implements UnaryOperator<Plan> {
   private static Plan filter(Plan input, Expression condition) {
     List<Expression> conjuncts = Expressions.conjuncts(condition);
     if (conjuncts.stream().anyMatch(Literal.class::isInstance)) {
-      return noRows(input); // TRUE is no conjunct, so this is FALSE or NULL.
+      return Plans.noRows(input.types()); // TRUE is no conjunct, so this is FALSE or NULL.
     }
     return conjuncts.isEmpty() ? input : new Plan.Filter(input, condition);
-  }
-
-  private static Plan noRows(Plan plan) {
-    return new Plan.Values(plan.types(), List.of());
   }
 }

@@ -40,9 +40,11 @@ final class Fragmenter {
     return switch (plan) {
       case Plan.Values _, Plan.Exchange _, Plan.Limit _ -> false;
       case Plan.Scan _, Plan.ExternalScan _, Plan.Series _, Plan.Upload _ -> true;
-      case Plan.Aggregate _, Plan.Sort _, Plan.TopN _ -> true;
-      case Plan.Filter _, Plan.Project _ -> isParallel(plan.inputs().getFirst());
-      default -> throw new UnsupportedOperationException("TODO");
+      case Plan.Aggregate _, Plan.Sort _, Plan.TopN _, Plan.Window _, Plan.Union _ -> true;
+      case Plan.With with -> isParallel(with.right());
+      case Plan.Binary _, Plan.SharedScan _ -> true;
+      case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.Unnest _ ->
+          isParallel(plan.inputs().getFirst());
     };
   }
 }

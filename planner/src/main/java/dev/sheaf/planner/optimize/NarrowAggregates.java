@@ -1,6 +1,7 @@
 package dev.sheaf.planner.optimize;
 
 import dev.sheaf.exec.aggregate.AggregateCall;
+import dev.sheaf.exec.aggregate.AggregateFunction;
 import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.type.DataType;
@@ -26,7 +27,15 @@ final class NarrowAggregates {
           && isNeedless(cast, call)) {
         List<Integer> narrow = List.of(expressions.size());
         expressions.add(cast.input());
-        calls.add(new AggregateCall(call.function(), narrow, call.distinct(), call.type()));
+        calls.add(
+            new AggregateCall(
+                call.function(),
+                narrow,
+                call.parameters(),
+                call.distinct(),
+                call.filter(),
+                call.order(),
+                call.type()));
       } else {
         calls.add(call);
       }
@@ -37,7 +46,10 @@ final class NarrowAggregates {
 
   private static boolean isNeedless(Expression.Cast cast, AggregateCall call) {
     DataType narrow = cast.input().type();
-    return Coercions.keepsValue(narrow, cast.type())
+    return (call.function() == AggregateFunction.SUM
+            || call.function() == AggregateFunction.AVG
+            || call.function() == AggregateFunction.COUNT)
+        && Coercions.keepsValue(narrow, cast.type())
         && call.function().resultType(List.of(narrow)).equals(call.type());
   }
 }

@@ -45,12 +45,14 @@ final class SummarizeInScan {
       results.add(counts ? Expressions.coalesce(List.of(merged, Expressions.literal(0))) : merged);
       outputs.add(output.get());
     }
-    Plan summaries =
-        new Plan.Scan(scan.table(), scan.tablets(), outputs, scan.filters(), scan.thresholds());
+    Plan summaries = scan.withOutputs(outputs);
     return new Plan.Project(new Plan.Aggregate(summaries, List.of(), merges), results);
   }
 
   private static Optional<ScanOutput> summary(AggregateCall call, Plan input, Plan.Scan scan) {
+    if (call.filter() != AggregateCall.NO_FILTER) {
+      return Optional.empty();
+    }
     if (call.arguments().isEmpty()) {
       return Optional.of(ScanOutput.ROW_COUNT);
     }
@@ -63,7 +65,7 @@ final class SummarizeInScan {
           case MIN -> Role.MINIMUM;
           case MAX -> Role.MAXIMUM;
           case COUNT -> call.distinct() || call.arguments().size() > 1 ? null : Role.VALUE_COUNT;
-          case SUM, AVG, ANY_VALUE -> null;
+          default -> null;
         };
     if (role == null || argument < 0) {
       return Optional.empty();

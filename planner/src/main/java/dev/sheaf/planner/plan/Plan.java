@@ -12,6 +12,7 @@ import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
@@ -106,6 +107,10 @@ public sealed interface Plan {
       return Lists.transform(outputs, Scan::typeOf);
     }
 
+    public Scan withOutputs(List<ScanOutput> outputs) {
+      return new Scan(table, tablets, outputs, filters, thresholds, joinFilters);
+    }
+
     private static DataType typeOf(ScanOutput output) {
       return output.role() == ScanOutput.Role.VALUE_COUNT ? DataType.BIGINT : output.type();
     }
@@ -181,6 +186,12 @@ public sealed interface Plan {
     public Plan withInput(Plan input) {
       return new Aggregate(input, keys, calls);
     }
+
+    /// The keys, as columns of the input.
+    public List<Expression> keyColumns() {
+      List<DataType> types = input.types();
+      return keys.stream().<Expression>map(key -> Columns.at(key, types)).toList();
+    }
   }
 
   record Sort(Plan input, List<SortKey> keys) implements Unary {
@@ -227,11 +238,19 @@ public sealed interface Plan {
 
     @Override
     public List<DataType> types() {
-      return kind.outputTypes(left.types(), right.types());
+      return OutputTypes.of(this);
     }
 
     @Override
     public Plan withInputs(Plan left, Plan right) {
+      return new Join(kind, left, right, keys, condition, filters);
+    }
+
+    public Join withKind(JoinKind kind) {
+      return new Join(kind, left, right, keys, condition, filters);
+    }
+
+    public Join withCondition(Expression condition) {
       return new Join(kind, left, right, keys, condition, filters);
     }
   }
@@ -244,7 +263,7 @@ public sealed interface Plan {
       implements Binary {
     @Override
     public List<DataType> types() {
-      return kind.outputTypes(left.types(), right.types());
+      return OutputTypes.of(this);
     }
 
     @Override
@@ -264,7 +283,7 @@ public sealed interface Plan {
       implements Binary {
     @Override
     public List<DataType> types() {
-      return kind.outputTypes(left.types(), right.types());
+      return OutputTypes.of(this);
     }
 
     @Override
@@ -301,16 +320,28 @@ public sealed interface Plan {
   }
 
   /// The input's columns, then the calls. Rows come out in no promised order.
-  record Window(Plan input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls)
+  ///
+  /// @param limit lets it drop rows early that a filter above will drop in any case
+  record Window(
+      Plan input,
+      List<Integer> partition,
+      List<SortKey> order,
+      List<WindowCall> calls,
+      @Nullable PartitionLimit limit)
       implements Unary {
+    public Window(
+        Plan input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls) {
+      this(input, partition, order, calls, null);
+    }
+
     @Override
     public List<DataType> types() {
-      return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+      return OutputTypes.of(this);
     }
 
     @Override
     public Plan withInput(Plan input) {
-      return new Window(input, partition, order, calls);
+      return new Window(input, partition, order, calls, limit);
     }
   }
 

@@ -3,7 +3,16 @@ package dev.sheaf.planner.session;
 /// The optimizer's shortcuts. None changes an answer, and each has a setting that turns it off.
 public enum Rewrite {
   CONSTANT_FOLDING,
+  /// Takes what all the operands of an OR demand out of it, and makes lists of its equalities.
+  CONDITION_SIMPLIFICATION,
   PREDICATE_PUSHDOWN,
+  /// Filters a join's inputs by what its equalities and ORs imply for them.
+  PREDICATE_INFERENCE,
+  /// Makes outer joins inner, and joins that mark rows semi or anti, where a filter allows.
+  JOIN_SIMPLIFICATION,
+  /// Drops a join that adds no row, and no column that is read.
+  JOIN_ELIMINATION,
+  EMPTY_INPUT_REMOVAL,
   COLUMN_PRUNING,
   /// Compares a column, not a cast or a monotonic function of it, with a constant.
   COMPARISON_UNWRAPPING,

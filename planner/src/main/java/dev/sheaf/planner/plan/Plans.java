@@ -1,0 +1,82 @@
+package dev.sheaf.planner.plan;
+
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expression.Column;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.DataType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/// Builds and walks plans.
+public final class Plans {
+  private Plans() {}
+
+  public static Plan filter(Plan input, Collection<Expression> conjuncts) {
+    return conjuncts.isEmpty()
+        ? input
+        : new Plan.Filter(input, Expressions.and(List.copyOf(conjuncts)));
+  }
+
+  /// Two projections become one only if either just picks columns, so no expression grows.
+  public static Plan project(Plan input, List<Expression> expressions) {
+    if (areInPlace(expressions) && expressions.size() == input.types().size()) {
+      return input;
+    }
+    if (input instanceof Plan.Project(Plan source, List<Expression> inner)
+        && (Columns.areBare(expressions) || Columns.areBare(inner))) {
+      return project(
+          source, expressions.stream().map(each -> Columns.inline(each, inner)).toList());
+    }
+    return new Plan.Project(input, List.copyOf(expressions));
+  }
+
+  public static Plan noRows(List<DataType> types) {
+    return new Plan.Values(List.copyOf(types), List.of());
+  }
+
+  /// The same object if no input changes.
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
+    List<Plan> inputs = plan.inputs();
+    List<Plan> mapped = inputs;
+    for (int index = 0; index < inputs.size(); index++) {
+      Plan input = mapper.apply(inputs.get(index));
+      if (!isSame(input, inputs.get(index))) {
+        mapped = isSame(mapped, inputs) ? new ArrayList<>(inputs) : mapped;
+        mapped.set(index, input);
+      }
+    }
+    return isSame(mapped, inputs) ? plan : plan.withInputs(mapped);
+  }
+
+  /// Applies a rule to every operator, inputs first. A rule returns an operator that it leaves
+  /// alone.
+  public static Plan rewrite(Plan plan, UnaryOperator<Plan> rule) {
+    return rule.apply(mapInputs(plan, input -> rewrite(input, rule)));
+  }
+
+  /// How many operators, this one included, pass the test.
+  public static int count(Plan plan, Predicate<Plan> test) {
+    int count = test.test(plan) ? 1 : 0;
+    for (Plan input : plan.inputs()) {
+      count += count(input, test);
+    }
+    return count;
+  }
+
+  /// Whether a rule has returned what it was given. `equals` would compare whole trees.
+  public static boolean isSame(Object first, Object second) {
+    return first == second;
+  }
+
+  private static boolean areInPlace(List<Expression> expressions) {
+    for (int position = 0; position < expressions.size(); position++) {
+      if (!(expressions.get(position) instanceof Column column && column.index() == position)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
