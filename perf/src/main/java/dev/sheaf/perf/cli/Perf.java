@@ -13,7 +13,12 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     showDefaultValues = true,
     sortOptions = false,
-    subcommands = {EventsCommand.class, KernelsCommand.class})
+    subcommands = {
+      EventsCommand.class,
+      TpchCommand.class,
+      FunctionsCommand.class,
+      KernelsCommand.class
+    })
 public final class Perf {
   @CommandLine.Option(
       names = {"-h", "--help"},

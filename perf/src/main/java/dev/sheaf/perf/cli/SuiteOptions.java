@@ -67,6 +67,12 @@ final class SuiteOptions {
       description = "A flag for the server's JVM, such as --server-jvm=-XX:StartFlightRecording.")
   private @Nullable List<String> serverJvm;
 
+  /// For a suite with so many queries that a restart for each would take hours.
+  SuiteOptions withoutFirstRuns() {
+    noFirst = true;
+    return this;
+  }
+
   /// The exit code is 1 if any answer was wrong.
   int run(Supplier<Suite> source) throws Exception {
     Suite suite;

@@ -3,6 +3,7 @@ package dev.sheaf.perf.engine;
 import com.google.common.math.DoubleMath;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -15,6 +16,11 @@ public record Answer(List<List<@Nullable Object>> rows) {
   /// Engines add doubles in different orders.
   private static final double RELATIVE_TOLERANCE = 1e-9;
 
+  private static final int QUOTIENT_PLACES = 6;
+
+  /// A document, which engines space differently.
+  record Json(String text) {}
+
   /// The first way in which this differs from `expected`, if it does.
   public Optional<String> differenceFrom(Answer expected) {
     if (rows.size() != expected.rows.size()) {
@@ -23,8 +29,7 @@ public record Answer(List<List<@Nullable Object>> rows) {
     for (int row = 0; row < rows.size(); row++) {
       List<@Nullable Object> left = rows.get(row);
       List<@Nullable Object> right = expected.rows.get(row);
-      if (left.size() != right.size()
-          || !IntStream.range(0, left.size()).allMatch(i -> same(left.get(i), right.get(i)))) {
+      if (!same(left, right)) {
         return Optional.of("row %d is %s, not %s".formatted(row + 1, left, right));
       }
     }
@@ -33,21 +38,45 @@ public record Answer(List<List<@Nullable Object>> rows) {
 
   /// Values are compared, not their types, which engines choose differently.
   private static boolean same(@Nullable Object left, @Nullable Object right) {
-    if (left instanceof Number first && right instanceof Number second) {
-      if (first instanceof Double || second instanceof Double) {
-        double expected = second.doubleValue();
-        double tolerance = Double.isFinite(expected) ? RELATIVE_TOLERANCE * Math.abs(expected) : 0;
-        return DoubleMath.fuzzyEquals(first.doubleValue(), expected, tolerance);
-      }
-      return new BigDecimal(first.toString()).compareTo(new BigDecimal(second.toString())) == 0;
+    if (left instanceof List<?> first && right instanceof List<?> second) {
+      return first.size() == second.size()
+          && IntStream.range(0, first.size()).allMatch(i -> same(first.get(i), second.get(i)));
     }
-    return Objects.equals(comparable(left), comparable(right));
+    if (left instanceof Number first && right instanceof Number second) {
+      return same(first, second);
+    }
+    if (left != null && right instanceof Json(String text)) {
+      return withoutSpaces(left.toString()).equals(withoutSpaces(text));
+    }
+    return Objects.deepEquals(comparable(left), comparable(right));
+  }
+
+  private static boolean same(Number left, Number right) {
+    if (!isReal(left) && !isReal(right)) {
+      return new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString())) == 0;
+    }
+    double expected = right.doubleValue();
+    double tolerance = Double.isFinite(expected) ? RELATIVE_TOLERANCE * Math.abs(expected) : 0;
+    // DuckDB divides decimals as doubles, where Sheaf rounds to six more places.
+    if (left instanceof BigDecimal quotient && quotient.scale() >= QUOTIENT_PLACES) {
+      tolerance += quotient.ulp().doubleValue() / 2;
+    }
+    return DoubleMath.fuzzyEquals(left.doubleValue(), expected, tolerance);
+  }
+
+  private static boolean isReal(Number number) {
+    return number instanceof Double || number instanceof Float;
+  }
+
+  private static String withoutSpaces(String json) {
+    return json.replace(" ", "");
   }
 
   private static @Nullable Object comparable(@Nullable Object value) {
     return switch (value) {
       case Text text -> text.toString();
       case LocalDate date -> date.atStartOfDay();
+      case OffsetDateTime time -> time.toInstant();
       case null, default -> value;
     };
   }

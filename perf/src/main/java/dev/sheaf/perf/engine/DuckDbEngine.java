@@ -6,12 +6,12 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -33,7 +33,10 @@ public final class DuckDbEngine implements Engine {
     settings.setProperty("memory_limit", limits.memoryMebibytes() + "MiB");
     settings.setProperty("autoinstall_known_extensions", "false");
     String url = "jdbc:duckdb:" + folder.resolve("suite.duckdb");
-    return new Database(DriverManager.getConnection(url, settings).unwrap(DuckDBConnection.class));
+    Database database =
+        new Database(DriverManager.getConnection(url, settings).unwrap(DuckDBConnection.class));
+    database.update("SET TimeZone = 'UTC'");
+    return database;
   }
 
   private record Database(DuckDBConnection connection) implements Instance {
@@ -45,12 +48,7 @@ public final class DuckDbEngine implements Engine {
     /// DuckDB pulls the record batches through Arrow's C interface, and keeps their order.
     @Override
     public void load(Table table) throws SQLException {
-      String columns =
-          table.fields().stream()
-              .map(
-                  field ->
-                      field.name() + " " + field.type() + (field.nullable() ? "" : " NOT NULL"))
-              .collect(Collectors.joining(", "));
+      String columns = Table.columns(table.fields());
       try (BufferAllocator allocator = new RootAllocator();
           ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
           Statement statement = connection.createStatement()) {
@@ -64,24 +62,64 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
+    public void update(String sql) throws SQLException {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
+      }
+    }
+
+    @Override
     public Answer run(String sql) throws SQLException {
       try (Statement statement = connection.createStatement();
           ResultSet result = statement.executeQuery(sql)) {
-        boolean[] timestamps = new boolean[result.getMetaData().getColumnCount()];
-        for (int i = 0; i < timestamps.length; i++) {
-          timestamps[i] = result.getMetaData().getColumnType(i + 1) == Types.TIMESTAMP;
-        }
+        int columns = result.getMetaData().getColumnCount();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         while (result.next()) {
-          List<@Nullable Object> row = new ArrayList<>(timestamps.length);
-          for (int i = 1; i <= timestamps.length; i++) {
-            row.add(
-                timestamps[i - 1] ? result.getObject(i, LocalDateTime.class) : result.getObject(i));
+          List<@Nullable Object> row = new ArrayList<>(columns);
+          for (int i = 1; i <= columns; i++) {
+            row.add(plain(result, i));
           }
           rows.add(row);
         }
         return new Answer(rows);
       }
+    }
+
+    /// The driver's own classes as those of the JDK, and a map as its entries in order of their
+    /// keys.
+    private static @Nullable Object plain(ResultSet result, int column) throws SQLException {
+      Object value = result.getObject(column);
+      return switch (value) {
+        case java.sql.Timestamp _ -> result.getObject(column, LocalDateTime.class);
+        case java.sql.Blob _ -> result.getBytes(column);
+        case null, default -> plain(value);
+      };
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) throws SQLException {
+      return switch (value) {
+        case java.sql.Array array -> plainItems((Object[]) array.getArray());
+        case java.sql.Struct struct -> plainItems(struct.getAttributes());
+        case Map<?, ?> map -> {
+          List<Object> entries = new ArrayList<>();
+          for (Map.Entry<?, ?> entry : new TreeMap<>(map).entrySet()) {
+            entries.add(plainItems(entry.getKey(), entry.getValue()));
+          }
+          yield entries;
+        }
+        case java.sql.Timestamp time -> time.toLocalDateTime();
+        case org.duckdb.JsonNode json -> new Answer.Json(json.toString());
+        case null, default -> value;
+      };
+    }
+
+    private static List<@Nullable Object> plainItems(@Nullable Object... items)
+        throws SQLException {
+      List<@Nullable Object> plain = new ArrayList<>();
+      for (Object item : items) {
+        plain.add(plain(item));
+      }
+      return plain;
     }
 
     @Override

@@ -19,6 +19,9 @@ public interface Engine {
     /// Creates and fills the table, and leaves it durable, in the engine's own format.
     void load(Table table) throws Exception;
 
+    /// Runs a statement that gives no rows.
+    void update(String sql) throws Exception;
+
     /// Takes SQL text in, and the last row out.
     Answer run(String sql) throws Exception;
 

@@ -9,8 +9,13 @@ import dev.sheaf.server.flight.IngestCommands;
 import dev.sheaf.server.statement.IngestMode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -23,8 +28,13 @@ import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeMicroVector;
+import org.apache.arrow.vector.TimeStampMicroTZVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.StructVector;
 import org.jspecify.annotations.Nullable;
 
 /// A server in another process, with default settings, seen through Arrow's Flight SQL client.
@@ -82,7 +92,7 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
 
     @Override
     public void load(Table table) throws IOException {
-      sql.executeUpdate(table.definition(), login);
+      update(table.definition());
       Any ingest = Any.pack(IngestCommands.of(null, table.name(), IngestMode.APPEND));
       FlightDescriptor descriptor = FlightDescriptor.command(ingest.toByteArray());
       try (TableReader reader = new TableReader(table, allocator)) {
@@ -91,7 +101,12 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
             flight.startPut(descriptor, reader.getVectorSchemaRoot(), call, login),
             reader::forEachBatch);
       }
-      sql.executeUpdate("ALTER TABLE " + table.name() + " COMPACT", login);
+      update("ALTER TABLE " + table.name() + " COMPACT");
+    }
+
+    @Override
+    public void update(String text) {
+      sql.executeUpdate(text, login);
     }
 
     @Override
@@ -126,11 +141,32 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
       return new Answer(rows);
     }
 
+    /// Arrow gives dates and times as bare numbers.
+    private static @Nullable Object valueOf(FieldVector column, int row) {
+      if (column.isNull(row)) {
+        return null;
+      }
+      return switch (column) {
+        case DateDayVector days -> LocalDate.ofEpochDay(days.get(row));
+        case TimeMicroVector times -> LocalTime.ofNanoOfDay(1000 * times.get(row));
+        case TimeStampMicroTZVector times -> Instant.EPOCH.plus(times.get(row), ChronoUnit.MICROS);
+        case ListVector lists ->
+            IntStream.range(lists.getElementStartIndex(row), lists.getElementEndIndex(row))
+                .<@Nullable Object>mapToObj(item -> valueOf(lists.getDataVector(), item))
+                .toList();
+        case StructVector structs ->
+            structs.getChildrenFromFields().stream()
+                .<@Nullable Object>map(field -> valueOf(field, row))
+                .toList();
+        default -> column.getObject(row);
+      };
+    }
+
     private static void addRows(VectorSchemaRoot batch, List<List<@Nullable Object>> rows) {
       for (int index = 0; index < batch.getRowCount(); index++) {
         List<@Nullable Object> row = new ArrayList<>(batch.getFieldVectors().size());
         for (FieldVector column : batch.getFieldVectors()) {
-          row.add(column.getObject(index));
+          row.add(valueOf(column, index));
         }
         rows.add(row);
       }

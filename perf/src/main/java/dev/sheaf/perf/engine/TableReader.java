@@ -12,21 +12,18 @@ final class TableReader extends ArrowReader {
   private static final int BATCH_ROWS = 1 << 16;
 
   private final Table table;
-  private long nextRow;
+  private final Table.Filler filler;
 
   TableReader(Table table, BufferAllocator allocator) {
     super(allocator);
     this.table = table;
+    this.filler = table.rows().get();
   }
 
   @Override
   public boolean loadNextBatch() throws IOException {
-    int count = (int) Math.min(BATCH_ROWS, table.rows() - nextRow);
-    if (count > 0) {
-      table.filler().fill(getVectorSchemaRoot(), nextRow, count);
-      nextRow += count;
-    }
-    return count > 0;
+    filler.fill(getVectorSchemaRoot(), BATCH_ROWS);
+    return getVectorSchemaRoot().getRowCount() > 0;
   }
 
   /// Runs `action` each time that the root holds another record batch.

@@ -48,7 +48,7 @@ public final class Comparison {
 
   /// Starts nothing yet.
   ///
-  /// @param engines the last one's answers are taken to be right
+  /// @param engines Sheaf, and then its peers. The last one's answers are taken to be right
   /// @param data where the engines' folders are, or will be
   public Comparison(
       Suite suite,
@@ -56,7 +56,7 @@ public final class Comparison {
       Engine.Limits limits,
       Path data,
       Consumer<String> progress) {
-    Path home = data.resolve(suite.name() + "-" + suite.rows());
+    Path home = data.resolve(suite.name() + "-" + suite.size().replaceAll("[^0-9.]", ""));
     this.suite = suite;
     this.limits = limits;
     this.progress = progress;
@@ -96,6 +96,9 @@ public final class Comparison {
       for (Query query : suite.queries()) {
         progress.accept("Timing " + query.name());
         takeTurns(running, query, Phase.WARM, schedule.runs());
+        if (query.check() instanceof Query.Check.Also(Query detail)) {
+          takeTurns(running, detail, Phase.WARM_UP, 1);
+        }
       }
     }
     return entrants.stream().map(Entrant::results).toList();
@@ -106,7 +109,7 @@ public final class Comparison {
     Path folder = entrant.folder();
     Path marker = folder.resolveSibling(folder.getFileName() + ".loaded");
     if (!Files.exists(marker) || !Files.exists(folder)) {
-      progress.accept("Loading %,d rows into %s".formatted(suite.rows(), entrant.engine().name()));
+      progress.accept("Loading %s into %s".formatted(suite.size(), entrant.engine().name()));
       Files.deleteIfExists(marker);
       if (Files.exists(folder)) {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -117,6 +120,9 @@ public final class Comparison {
         Stopwatch stopwatch = Stopwatch.createStarted();
         for (Table table : suite.tables()) {
           instance.load(table);
+        }
+        for (Query statement : suite.setUp()) {
+          instance.update(statement.sql(0, isPeer(entrant)).orElseThrow());
         }
         entrant.results().loadTime = stopwatch.elapsed();
       }
@@ -170,18 +176,24 @@ public final class Comparison {
       int variant,
       Phase phase,
       Map<Entrant, Answer> answers) {
-    String sql = query.sql(variant);
     try {
+      Optional<String> sql = query.sql(variant, isPeer(entrant));
+      if (sql.isEmpty()) {
+        return;
+      }
       long start = System.nanoTime();
-      Answer answer = instance.run(sql);
+      Answer answer = instance.run(sql.get());
       entrant.results().addTime(query.name(), phase, (System.nanoTime() - start) / 1e6);
       answers.put(entrant, answer);
     } catch (Exception e) {
-      addFault(entrant, query, variant, e.toString());
+      entrant.results().addFault(query.name(), "%s, in run %d".formatted(e, variant));
     }
   }
 
   private void compare(Query query, int variant, Map<Entrant, Answer> answers) {
+    if (query.check() instanceof Query.Check.Never) {
+      return;
+    }
     Answer expected = answers.get(entrants.getLast());
     answers.forEach(
         (entrant, answer) -> {
@@ -191,6 +203,10 @@ public final class Comparison {
                   : answer.differenceFrom(expected);
           fault.ifPresent(problem -> addFault(entrant, query, variant, problem));
         });
+  }
+
+  private boolean isPeer(Entrant entrant) {
+    return !entrant.equals(entrants.getFirst());
   }
 
   private void addFault(Entrant entrant, Query query, int variant, String problem) {

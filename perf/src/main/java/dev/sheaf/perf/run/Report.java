@@ -28,7 +28,7 @@ public record Report(
     return String.format(
         Locale.ROOT,
         """
-        ## %s, %,d rows
+        ## %s, %s
 
         %s. Each engine has %d threads and %,d MiB.
         Times are in milliseconds: the median of %d runs after %d%s.
@@ -40,7 +40,7 @@ public record Report(
         A peer that runs in the benchmark's own process has that JVM's memory counted as its own.
         """,
         suite.name(),
-        suite.rows(),
+        suite.size(),
         machine,
         limits.threads(),
         limits.memoryMebibytes(),
@@ -92,9 +92,12 @@ public record Report(
       }
       return text.toString();
     }
+    if (shared().isEmpty()) {
+      return "No peer can ask these queries.\n";
+    }
     Results best = Collections.min(peers(), Comparator.comparingDouble(this::meanRatio));
     String weakest =
-        suite.queries().stream()
+        shared().stream()
             .map(Query::name)
             .min(Comparator.comparingDouble(query -> ratio(best, query, Phase.WARM).orElseThrow()))
             .orElseThrow();
@@ -140,17 +143,22 @@ public record Report(
         : OptionalDouble.empty();
   }
 
-  /// Empty unless every query has the figure.
+  /// The queries that the peers can ask too.
+  private List<Query> shared() {
+    return suite.queries().stream().filter(query -> query.peerText() != null).toList();
+  }
+
+  /// Empty unless every shared query has the figure.
   private OptionalDouble geometricMean(Function<String, OptionalDouble> figure) {
     double logarithms = 0;
-    for (Query query : suite.queries()) {
+    for (Query query : shared()) {
       OptionalDouble value = figure.apply(query.name());
       if (value.isEmpty()) {
         return value;
       }
       logarithms += Math.log(value.getAsDouble());
     }
-    return OptionalDouble.of(Math.exp(logarithms / suite.queries().size()));
+    return OptionalDouble.of(Math.exp(logarithms / shared().size()));
   }
 
   private static String cell(OptionalDouble figure) {

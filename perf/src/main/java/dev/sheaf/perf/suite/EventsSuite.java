@@ -33,8 +33,10 @@ public final class EventsSuite {
     suite.addGroupings();
     suite.addDistinctCountsAndTopRows();
     String definition = EventGenerator.createTable("events");
-    Table table = new Table("events", EventGenerator.FIELDS, definition, rows, events::fill);
-    return new Suite("events", List.of(table), List.copyOf(suite.queries));
+    Table table =
+        new Table("events", EventGenerator.FIELDS, definition, Table.numbered(rows, events::fill));
+    String size = String.format(Locale.ROOT, "%,d rows", rows);
+    return new Suite("events", size, List.of(table), List.of(), List.copyOf(suite.queries));
   }
 
   private void addRangesAndLookups() {

@@ -4,7 +4,11 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /// Some data, and the queries to time on it.
-public record Suite(String name, List<Table> tables, List<Query> queries) {
+///
+/// @param size how much data, in words
+/// @param setUp the statements that follow the loading of the tables
+public record Suite(
+    String name, String size, List<Table> tables, List<Query> setUp, List<Query> queries) {
   /// The suite with only the queries in whose names `filter` is found.
   public Suite filtered(Pattern filter) {
     List<Query> kept =
@@ -14,10 +18,6 @@ public record Suite(String name, List<Table> tables, List<Query> queries) {
           "No query matches '%s'; they are %s"
               .formatted(filter, queries.stream().map(Query::name).toList()));
     }
-    return new Suite(name, tables, kept);
-  }
-
-  public long rows() {
-    return tables.stream().mapToLong(Table::rows).sum();
+    return new Suite(name, size, tables, setUp, kept);
   }
 }

@@ -82,13 +82,21 @@ class ComparisonTest {
         .allMatch(answer -> answer.differenceFrom(expected).isPresent());
   }
 
+  @Test
+  void aQuotientMayBeRoundedButNotWrong() {
+    Answer third = answer(2.0 / 3);
+    assertThat(answer(new BigDecimal("0.666667")).differenceFrom(third)).isEmpty();
+    assertThat(answer(new BigDecimal("0.666666")).differenceFrom(third)).isPresent();
+    assertThat(answer(new BigDecimal("0.67")).differenceFrom(third)).isPresent();
+  }
+
   private List<Results> compare(Suite suite) throws Exception {
     List<Engine> engines = List.of(new Renamed("Twin"), new DuckDbEngine());
     return new Comparison(suite, engines, LIMITS, data, _ -> {}).run(SCHEDULE);
   }
 
   private static Suite suiteOf(Query... queries) {
-    return new Suite("tiny", EventsSuite.of(100).tables(), List.of(queries));
+    return new Suite("tiny", "100 rows", EventsSuite.of(100).tables(), List.of(), List.of(queries));
   }
 
   /// Results whose medians are these, among runs that are far off.
