@@ -83,7 +83,9 @@ final class Branch {
   }
 
   private static boolean worksOnStrings(Expression node) {
-    return (node instanceof Expression.Call || node instanceof Expression.Cast)
+    return (node instanceof Expression.Call
+            || node instanceof Expression.Cast
+            || node instanceof Expression.Mapping)
         && Stream.concat(Stream.of(node), node.children().stream())
             .anyMatch(part -> part.type().physical() == PhysicalType.BYTES);
   }

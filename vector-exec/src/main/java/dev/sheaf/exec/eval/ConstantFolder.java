@@ -3,7 +3,6 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.And;
 import dev.sheaf.exec.expr.Expression.Case;
-import dev.sheaf.exec.expr.Expression.Coalesce;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.Or;
 import dev.sheaf.exec.expr.Expression.When;
@@ -24,10 +23,7 @@ public final class ConstantFolder {
 
   /// Whether the expression has one value throughout a statement.
   public static boolean isConstant(Expression expression) {
-    return !expression.anyMatch(
-        node ->
-            node instanceof Expression.Column
-                || (node instanceof Expression.Call call && call.function().isVolatile()));
+    return !expression.anyMatch(Expression::isVariable) && expression.isDeterministic();
   }
 
   /// The value of an expression that reads no column.
@@ -51,16 +47,17 @@ public final class ConstantFolder {
       Supplier<Expression> literal = () -> new Literal(evaluate(expression), expression.type());
       return alwaysReached ? literal.get() : Speculation.attempt(literal).orElse(expression);
     }
-    boolean branches =
-        switch (expression) {
-          case And _, Or _, Case _, Coalesce _ -> true;
-          default -> false;
-        };
+    boolean branches = expression.isBranching();
     List<Expression> children = new ArrayList<>();
     for (Expression child : expression.children()) {
       children.add(fold(child, alwaysReached && (children.isEmpty() || !branches)));
     }
     Expression folded = prune(expression.withChildren(children));
+    if (folded instanceof Expression.Mapping mapping) {
+      List<Expression> bodies = mapping.bodies().stream().map(body -> fold(body, false)).toList();
+      folded =
+          new Expression.Mapping(mapping.sources(), mapping.captures(), bodies, mapping.type());
+    }
     return isConstant(folded) ? fold(folded, alwaysReached) : folded;
   }
 

@@ -2,21 +2,26 @@ package dev.sheaf.exec.eval;
 
 import dev.sheaf.exec.eval.FunctionNode.Traits;
 import dev.sheaf.exec.expr.ArithmeticOperator;
+import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Arithmetic;
 import dev.sheaf.exec.expr.Expression.Assignment;
 import dev.sheaf.exec.expr.Expression.Call;
 import dev.sheaf.exec.expr.Expression.Cast;
+import dev.sheaf.exec.expr.Expression.Mapping;
 import dev.sheaf.exec.function.Casts;
+import dev.sheaf.exec.function.Form;
 import dev.sheaf.exec.function.Operators;
 import dev.sheaf.exec.function.RowFunction;
 import dev.sheaf.exec.function.Scalar;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -32,7 +37,8 @@ final class FunctionCompiler {
     this.workspace = scope.workspace();
   }
 
-  Node call(Call call) {
+  Node call(Call written) {
+    Call call = withElements(written);
     Scalar declaration = call.function().declaration();
     long[] range = declaration.range();
     Traits traits =
@@ -42,6 +48,25 @@ final class FunctionCompiler {
             monotonicOver(call),
             range.length == 0 ? null : new Interval(range[0], range[1]));
     return node(call, traits, () -> loop(call, call.function().body(), traits.strict()));
+  }
+
+  /// An argument that is taken as an element comes as a struct of one field, which is never NULL.
+  private static Call withElements(Call call) {
+    List<Expression> arguments = new ArrayList<>();
+    for (Expression argument : call.arguments()) {
+      Form form = call.function().body().argument(arguments.size(), argument.type());
+      arguments.add(form == Form.ELEMENT ? Calls.call("row", argument) : argument);
+    }
+    return new Call(call.function(), arguments, call.type());
+  }
+
+  /// @param orNull whether a map with a NULL key is NULL, instead of an error
+  Node mapping(Mapping mapping, boolean orNull) {
+    boolean isVolatile = !mapping.bodies().stream().allMatch(Expression::isDeterministic);
+    return node(
+        mapping,
+        new Traits(false, isVolatile, null, null),
+        () -> new MappingComputation(mapping, orNull, scope));
   }
 
   Node arithmetic(Arithmetic arithmetic) {
@@ -69,7 +94,10 @@ final class FunctionCompiler {
 
   /// Does not check for NULL.
   Node assign(Assignment assignment) {
-    return conversion(assignment, assignment.input());
+    Expression input = assignment.input();
+    DataType type = assignment.type();
+    boolean opaque = input.type().equals(type) && !type.isNested() && !type.isComparable();
+    return opaque ? scope.node(input) : conversion(assignment, input);
   }
 
   /// -1, 0 or 1.
@@ -84,6 +112,9 @@ final class FunctionCompiler {
     if (from.kind() == TypeKind.NULL) {
       return scope.node(new Expression.Literal(Value.NULL, to));
     }
+    if (from.isNested() && to.isNested()) {
+      return byParts(conversion, input);
+    }
     Supplier<Computation> checked = () -> loop(conversion, Casts.between(from, to), true);
     // Kernels already work out bounds, at less cost.
     TypeRange monotonicOver = Coercions.isExact(from) ? null : monotonicOver(conversion);
@@ -93,9 +124,31 @@ final class FunctionCompiler {
         () -> IntegerCast.between(from, to, checked, workspace));
   }
 
+  /// Converts a nested value by converting each of its parts.
+  private Node byParts(Expression conversion, Expression input) {
+    DataType to = conversion.type();
+    if (input.type().equals(to) && !to.contains(DataType::isText)) {
+      return scope.node(input);
+    }
+    boolean orNull = conversion instanceof Cast cast && cast.orNull();
+    List<Expression> parts = new ArrayList<>();
+    for (int i = 0; i < to.fields().size(); i++) {
+      Expression part = new Expression.Column(i, input.type().part(i));
+      parts.add(
+          conversion instanceof Assignment(Expression _, Field column)
+              ? new Assignment(part, new Field(column.name(), to.part(i), true))
+              : new Cast(part, to.part(i), orNull));
+    }
+    return mapping(new Mapping(List.of(input), List.of(), parts, to), orNull);
+  }
+
   private Computation checked(Arithmetic arithmetic) {
     DataType left = arithmetic.left().type();
-    boolean exact = left.isDecimal() || arithmetic.right().type().isDecimal();
+    DataType right = arithmetic.right().type();
+    if (arithmetic.type().kind() == TypeKind.LARGEINT) {
+      return loop(arithmetic, onLargeIntegers(arithmetic.operator()), true);
+    }
+    boolean exact = left.isDecimal() || right.isDecimal();
     boolean real = left.isFloatingPoint();
     RowFunction function =
         switch (arithmetic.operator()) {
@@ -113,6 +166,16 @@ final class FunctionCompiler {
                   : real ? Operators.REMAINDER_OF_REALS : Operators.REMAINDER_OF_INTEGERS;
         };
     return loop(arithmetic, function, true);
+  }
+
+  private static RowFunction onLargeIntegers(ArithmeticOperator operator) {
+    return switch (operator) {
+      case ADD -> Operators.ADD_LARGE;
+      case SUBTRACT -> Operators.SUBTRACT_LARGE;
+      case MULTIPLY -> Operators.MULTIPLY_LARGE;
+      case DIVIDE, INTEGER_DIVIDE -> Operators.QUOTIENT_OF_LARGE;
+      case MODULO -> Operators.REMAINDER_OF_DECIMALS;
+    };
   }
 
   private @Nullable TypeRange monotonicOver(Expression expression) {

@@ -1,11 +1,14 @@
 package dev.sheaf.exec.eval;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.function.Form;
 import dev.sheaf.exec.function.Invocation;
 import dev.sheaf.exec.function.RowFunction;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.ElementDecoder;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.BytesVector;
@@ -37,6 +40,7 @@ final class RowComputation implements Computation {
   private final Input[] inputs;
   private final Invocation invocation;
   private final VectorBuffer out;
+  private final @Nullable ElementDecoder decoder;
 
   RowComputation(
       RowFunction function,
@@ -54,6 +58,8 @@ final class RowComputation implements Computation {
     this.inputs = new Input[types.size()];
     Arrays.setAll(inputs, _ -> new Input(workspace));
     this.out = workspace.newVectorBuffer();
+    this.decoder =
+        function.result() == Form.ELEMENT ? new ElementDecoder(resultType, workspace) : null;
     this.invocation =
         new Invocation(function, types, resultType, scope.time(), workspace, this::fail);
   }
@@ -68,18 +74,29 @@ final class RowComputation implements Computation {
     long address = invocation.run(rows, strict ? Computation.validity(arguments, rows, out) : null);
     long[] validity = invocation.validity();
     Form form = function.result();
-    if (validity != null) {
+    if (validity != null && form != Form.ELEMENT) {
       fillNullRows(address, form.width(), rows, validity, bounds);
     }
     return switch (form) {
       case REAL -> new RealVector(address, rows, validity);
       case TEXT -> new BytesVector(address, rows, validity);
+      case ELEMENT -> decode(address, rows, validity);
       case LONG -> narrow(address, rows, validity, bounds);
       case WIDE ->
           cutToLongs(address, rows)
               ? narrow(address, rows, validity, bounds)
               : new WideVector(address, rows, validity);
     };
+  }
+
+  private FlatVector decode(long elements, int rows, long @Nullable [] validity) {
+    if (validity != null) {
+      int row = Masks.next(validity, false, 0, rows);
+      for (; row < rows; row = Masks.next(validity, false, row + 1, rows)) {
+        Memory.putLong(elements + 8L * row, ElementDecoder.ABSENT);
+      }
+    }
+    return requireNonNull(decoder).decode(elements, rows);
   }
 
   private void fail(int row) {

@@ -7,7 +7,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +40,7 @@ final class RowErrors {
       String reason =
           malformed
               ? ": it is not UTF-8"
-              : type.physical() == PhysicalType.BYTES
+              : type.isText() || type.kind() == TypeKind.VARBINARY
                   ? ": it is too long"
                   : overflow ? ": it is out of range" : "";
       return new SheafException(

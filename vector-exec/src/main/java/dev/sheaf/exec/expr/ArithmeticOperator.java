@@ -3,6 +3,7 @@ package dev.sheaf.exec.expr;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
 
 /// The arithmetic operators, and the types that they return.
 public enum ArithmeticOperator {
@@ -28,7 +29,8 @@ public enum ArithmeticOperator {
   /// The type of the result for two numbers.
   DataType resultType(DataType left, DataType right) {
     if (this == INTEGER_DIVIDE) {
-      return DataType.BIGINT;
+      boolean large = left.kind() == TypeKind.LARGEINT || right.kind() == TypeKind.LARGEINT;
+      return large && left.isInteger() && right.isInteger() ? DataType.LARGEINT : DataType.BIGINT;
     }
     if (left.isFloatingPoint() || right.isFloatingPoint()) {
       return DataType.DOUBLE;
@@ -44,6 +46,7 @@ public enum ArithmeticOperator {
           switch (wider.kind()) {
             case TINYINT -> DataType.SMALLINT;
             case SMALLINT -> DataType.INT;
+            case LARGEINT -> wider;
             default -> DataType.BIGINT;
           };
     };

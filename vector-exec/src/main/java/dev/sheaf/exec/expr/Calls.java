@@ -3,20 +3,18 @@ package dev.sheaf.exec.expr;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expression.Call;
-import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.function.DateUnit;
+import dev.sheaf.exec.function.Declaration;
 import dev.sheaf.exec.function.FunctionLibrary;
 import dev.sheaf.exec.function.ScalarFunction;
-import dev.sheaf.exec.function.Signature;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.type.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -32,14 +30,27 @@ public final class Calls {
 
   public static boolean exists(String name) {
     String key = name.toLowerCase(Locale.ROOT);
-    return SpecialForm.named(key).isPresent() || !FunctionLibrary.overloads(key).isEmpty();
+    return SpecialForm.named(key).isPresent()
+        || LambdaForm.named(key).isPresent()
+        || !FunctionLibrary.overloads(key).isEmpty();
   }
 
   /// Every name and alias.
   public static Set<String> names() {
-    Set<String> names = new TreeSet<>(FunctionLibrary.names());
-    Arrays.stream(SpecialForm.values()).forEach(form -> names.addAll(form.names()));
+    Set<String> names = new TreeSet<>();
+    declarations().forEach(declaration -> names.addAll(declaration.names()));
     return names;
+  }
+
+  /// Every way to call a scalar function, topic by topic.
+  public static List<Declaration> declarations() {
+    List<Declaration> all = new ArrayList<>();
+    for (SpecialForm form : SpecialForm.values()) {
+      all.add(new Declaration("Special forms", form.names(), form.usage(), "", form.description()));
+    }
+    all.addAll(FunctionLibrary.declarations());
+    Arrays.stream(LambdaForm.values()).forEach(form -> all.add(form.declaration()));
+    return all;
   }
 
   public static Expression call(String name, Expression... arguments) {
@@ -50,6 +61,7 @@ public final class Calls {
     String key = name.toLowerCase(Locale.ROOT);
     return SpecialForm.named(key)
         .map(form -> form.expand(key, arguments))
+        .or(() -> NestedExpressions.call(key, arguments))
         .orElseGet(() -> resolve(key, arguments));
   }
 
@@ -57,6 +69,9 @@ public final class Calls {
   public static Expression concatenate(Expression left, Expression right) {
     if (left.type().kind() == TypeKind.BOOLEAN || right.type().kind() == TypeKind.BOOLEAN) {
       throw Expressions.mismatch("|| joins strings; for conditions, write OR");
+    }
+    if (left.type().kind() == TypeKind.ARRAY || right.type().kind() == TypeKind.ARRAY) {
+      return call("array_concat", left, right);
     }
     boolean chained = left instanceof Call call && call.function().name().equals("concat");
     List<Expression> parts = new ArrayList<>(chained ? left.children() : List.of(left));
@@ -96,28 +111,20 @@ public final class Calls {
   static Expression resolve(String name, List<Expression> arguments) {
     List<ScalarFunction> overloads = FunctionLibrary.overloads(name);
     if (overloads.isEmpty()) {
+      Optional<LambdaForm> form = LambdaForm.named(name);
+      if (form.isPresent()) {
+        throw noOverload(name, arguments, List.of(form.get().declaration().usage()));
+      }
       throw new SheafException(ErrorCode.NOT_FOUND, "There is no function named " + name);
     }
-    ScalarFunction best =
-        Collections.min(overloads, Comparator.comparingLong(each -> cost(each, arguments)));
-    if (cost(best, arguments) >= Coercions.NEVER) {
+    Overload best =
+        Collections.min(
+            overloads.stream().map(function -> new Overload(function, arguments)).toList(),
+            Comparator.comparingLong(Overload::cost));
+    if (best.cost() >= Coercions.NEVER) {
       throw noOverload(name, arguments, overloads.stream().map(ScalarFunction::usage).toList());
     }
-    List<Expression> typed = new ArrayList<>();
-    for (Expression argument : arguments) {
-      typed.add(
-          switch (best.signature().parameter(typed.size())) {
-            case Signature.Any _ -> argument;
-            case Signature.Common _ ->
-                Expressions.convert(argument, Expressions.commonType(arguments));
-            case Signature.Fixed(TypeKind kind) when kind == TypeKind.DECIMAL ->
-                argument.type().kind() == TypeKind.NULL
-                    ? Expressions.cast(argument, DataType.decimal(1, 0))
-                    : Expressions.cast(argument, Coercions.asDecimal(argument.type()));
-            case Signature.Fixed fixed -> Expressions.convert(argument, fixed.type());
-          });
-    }
-    return new Call(best.forCallSite(), typed, resultType(best, typed));
+    return best.call();
   }
 
   static SheafException noOverload(String name, List<Expression> arguments, List<String> usages) {
@@ -125,45 +132,5 @@ public final class Calls {
         arguments.stream().map(each -> each.type().toString()).collect(Collectors.joining(", "));
     return Expressions.mismatch(
         "There is no %s(%s); there is %s", name, types, String.join(" and ", usages));
-  }
-
-  private static long cost(ScalarFunction function, List<Expression> arguments) {
-    Signature signature = function.signature();
-    if (!signature.takes(arguments.size())) {
-      return Coercions.NEVER;
-    }
-    long cost = 0;
-    for (int i = 0; i < arguments.size(); i++) {
-      cost +=
-          switch (signature.parameter(i)) {
-            case Signature.Any _ -> 0;
-            case Signature.Fixed(TypeKind kind) -> Coercions.cost(arguments.get(i).type(), kind);
-            case Signature.Common _ ->
-                function.body().result().holds(Expressions.commonType(arguments))
-                    ? 0
-                    : Coercions.NEVER;
-          };
-    }
-    return cost;
-  }
-
-  private static DataType resultType(ScalarFunction function, List<Expression> arguments) {
-    if (!(function.signature().result() instanceof Signature.Fixed fixed)) {
-      return Expressions.commonType(arguments);
-    }
-    if (fixed.kind() != TypeKind.DECIMAL) {
-      return fixed.type();
-    }
-    DataType input = arguments.getFirst().type();
-    if (!function.declaration().rounds()) {
-      return input;
-    }
-    int scale = arguments.size() == 1 ? 0 : input.scale();
-    if (arguments.size() > 1
-        && arguments.get(1) instanceof Literal(Value.Int(long places), DataType _)) {
-      scale = Math.clamp(places, 0, input.scale());
-    }
-    int digits = input.precision() - input.scale() + 1 + scale;
-    return DataType.decimal(Math.min(digits, DataType.MAX_DECIMAL_DIGITS), scale);
   }
 }

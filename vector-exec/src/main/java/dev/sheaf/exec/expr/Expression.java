@@ -26,6 +26,9 @@ public sealed interface Expression {
   /// binding and decorrelation, and is neither evaluated nor counted by [#columns].
   record Outer(int applyId, int index, DataType type) implements Expression {}
 
+  /// A parameter of a lambda. It exists only while [Lambdas] has that lambda's body built.
+  record Parameter(Lambdas lambda, int index, DataType type) implements Expression {}
+
   record Literal(Value value, DataType type) implements Expression {
     public static final Literal NULL = new Literal(Value.NULL, DataType.NULL);
     public static final Literal TRUE = new Literal(Value.of(true), DataType.BOOLEAN);
@@ -72,6 +75,21 @@ public sealed interface Expression {
     }
   }
 
+  /// A nested value with an entry for each entry of the sources: one map or struct, or arrays that
+  /// are equally long. It is NULL where a source is.
+  ///
+  /// The bodies give the parts of an entry. They are not among the node's children, since they have
+  /// columns of their own: the parts of the sources' entry, and then the captures.
+  record Mapping(
+      List<Expression> sources, List<Expression> captures, List<Expression> bodies, DataType type)
+      implements Expression {
+    public Mapping {
+      sources = List.copyOf(sources);
+      captures = List.copyOf(captures);
+      bodies = List.copyOf(bodies);
+    }
+  }
+
   /// An expression that is always BOOLEAN.
   sealed interface Condition extends Expression {
     @Override
@@ -112,7 +130,9 @@ public sealed interface Expression {
 
   default List<Expression> children() {
     return switch (this) {
-      case Column _, Outer _, Literal _ -> List.of();
+      case Column _, Outer _, Parameter _, Literal _ -> List.of();
+      case Mapping mapping ->
+          Stream.concat(mapping.sources().stream(), mapping.captures().stream()).toList();
       case Call call -> call.arguments();
       case Arithmetic arithmetic -> List.of(arithmetic.left(), arithmetic.right());
       case Comparison comparison -> List.of(comparison.left(), comparison.right());
@@ -139,7 +159,15 @@ public sealed interface Expression {
   /// The same node over other children, which have the types of the present ones.
   default Expression withChildren(List<Expression> children) {
     return switch (this) {
-      case Column _, Outer _, Literal _ -> this;
+      case Column _, Outer _, Parameter _, Literal _ -> this;
+      case Mapping mapping -> {
+        int sources = mapping.sources().size();
+        yield new Mapping(
+            children.subList(0, sources),
+            children.subList(sources, children.size()),
+            mapping.bodies(),
+            type());
+      }
       case Call call -> new Call(call.function(), children, type());
       case Arithmetic arithmetic ->
           new Arithmetic(arithmetic.operator(), children.get(0), children.get(1), type());
@@ -191,6 +219,19 @@ public sealed interface Expression {
     return false;
   }
 
+  /// Whether this node stands for a value from outside the expression.
+  default boolean isVariable() {
+    return this instanceof Column || this instanceof Outer || this instanceof Parameter;
+  }
+
+  /// Whether only some rows reach this node's children after the first.
+  default boolean isBranching() {
+    return this instanceof And
+        || this instanceof Or
+        || this instanceof Case
+        || this instanceof Coalesce;
+  }
+
   /// The indexes of the columns that are read.
   default BitSet columns() {
     BitSet columns = new BitSet();
@@ -203,7 +244,11 @@ public sealed interface Expression {
 
   /// Whether equal rows give equal values throughout a statement.
   default boolean isDeterministic() {
-    return !anyMatch(node -> node instanceof Call call && call.function().isVolatile());
+    return !anyMatch(
+        node ->
+            node instanceof Mapping mapping
+                ? !mapping.bodies().stream().allMatch(Expression::isDeterministic)
+                : node instanceof Call call && call.function().isVolatile());
   }
 
   /// Whether the value depends on the row alone: not on chance, the time or the time zone.
@@ -212,6 +257,7 @@ public sealed interface Expression {
         node ->
             switch (node) {
               case Call call -> call.function().volatility() != Volatility.IMMUTABLE;
+              case Mapping mapping -> !mapping.bodies().stream().allMatch(Expression::isImmutable);
               case Cast cast -> Coercions.usesZone(cast.input().type(), cast.type());
               default -> false;
             });

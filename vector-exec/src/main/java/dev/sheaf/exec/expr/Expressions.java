@@ -52,22 +52,25 @@ public final class Expressions {
     return new Literal(Value.of(text), DataType.VARCHAR);
   }
 
-  /// A number as SQL writes it: an integer, a decimal, or with an exponent a double. So is one of
-  /// more than 38 digits.
+  /// A number as SQL writes it: an integer, a decimal, or with an exponent a double. So is one that
+  /// is too long for the others.
   public static Literal number(String text) {
     Value real = ValueText.parse(text, DataType.DOUBLE);
     if (text.chars().anyMatch(Character::isLetter)) {
       return new Literal(real, DataType.DOUBLE);
     }
     BigDecimal exact = new BigDecimal(text.strip());
+    if (text.indexOf('.') < 0 && exact.unscaledValue().bitLength() < 128) {
+      Value whole = Value.of(exact.unscaledValue());
+      return whole instanceof Value.Int(long value)
+          ? literal(value)
+          : new Literal(whole, DataType.LARGEINT);
+    }
     int digits = Math.max(exact.precision(), exact.scale());
     if (digits > DataType.MAX_DECIMAL_DIGITS) {
       return new Literal(real, DataType.DOUBLE);
     }
-    Value unscaled = Value.of(exact.unscaledValue());
-    return text.indexOf('.') < 0 && unscaled instanceof Value.Int(long value)
-        ? literal(value)
-        : new Literal(unscaled, DataType.decimal(digits, exact.scale()));
+    return new Literal(Value.of(exact.unscaledValue()), DataType.decimal(digits, exact.scale()));
   }
 
   public static Expression cast(Expression input, DataType type) {
@@ -128,6 +131,7 @@ public final class Expressions {
         Coercions.commonType(first.type(), second.type())
             .orElseThrow(
                 () -> mismatch("Cannot compare %s with %s; use CAST", left.type(), right.type()));
+    requireComparable(common, operator.symbol());
     return new Comparison(operator, convert(first, common), convert(second, common));
   }
 
@@ -223,13 +227,21 @@ public final class Expressions {
   public static DataType commonType(List<? extends Expression> expressions) {
     DataType common = DataType.NULL;
     for (Expression expression : expressions) {
-      DataType soFar = common;
-      DataType next = expression.type();
-      common =
-          Coercions.commonType(soFar, next)
-              .orElseThrow(() -> mismatch("%s and %s have no common type; use CAST", soFar, next));
+      common = commonType(common, expression.type());
     }
     return common;
+  }
+
+  static DataType commonType(DataType left, DataType right) {
+    return Coercions.commonType(left, right)
+        .orElseThrow(() -> mismatch("%s and %s have no common type; use CAST", left, right));
+  }
+
+  static void requireComparable(DataType type, String operation) {
+    if (!type.isComparable()) {
+      throw mismatch(
+          "%s compares values, and those of %s have no order or equality", operation, type);
+    }
   }
 
   /// Casts only if that changes the physical value, so that columns stay bare where they can.
@@ -258,10 +270,10 @@ public final class Expressions {
     return new Cast(input, type, orNull);
   }
 
-  private static Expression asNumber(Expression operand, String operator) {
+  static Expression asNumber(Expression operand, String operator) {
     DataType type = operand.type();
     return switch (type.kind()) {
-      case TINYINT, SMALLINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE -> operand;
+      case TINYINT, SMALLINT, INT, BIGINT, LARGEINT, DECIMAL, FLOAT, DOUBLE -> operand;
       case NULL, BOOLEAN -> cast(operand, DataType.TINYINT);
       case CHAR, VARCHAR ->
           operand instanceof Literal(Value.Bytes text, DataType _)
@@ -271,14 +283,18 @@ public final class Expressions {
           throw mismatch(
               "%s takes numbers, not %s; use an INTERVAL, datediff or timestampdiff",
               operator, type);
-      case TIME, VARBINARY -> throw mismatch("%s takes numbers, not %s", operator, type);
-      default -> throw new UnsupportedOperationException("TODO");
+      case JSON -> cast(operand, DataType.DOUBLE);
+      case TIME, VARBINARY, ARRAY, MAP, STRUCT, HLL, BITMAP ->
+          throw mismatch("%s takes numbers, not %s", operator, type);
     };
   }
 
   /// Reads a string as what it is compared with, without losing digits or a time of day.
   private static Expression comparable(Expression operand, DataType other) {
     DataType type = operand.type();
+    if (type.kind() == TypeKind.JSON && other.isComparable() && !other.isNested()) {
+      return comparable(cast(operand, DataType.VARCHAR), other);
+    }
     if (type.isText() && other.isNumeric()) {
       return operand instanceof Literal || other.isFloatingPoint()
           ? comparable(asNumber(operand, "="), other)
@@ -298,7 +314,7 @@ public final class Expressions {
     return fraction && other.kind() == TypeKind.FLOAT ? cast(operand, other) : operand;
   }
 
-  private static Expression repeatable(Expression operand) {
+  static Expression repeatable(Expression operand) {
     int[] nodes = {0};
     if (operand.anyMatch(_ -> ++nodes[0] > LARGEST_REPEATED_OPERAND)) {
       throw new SheafException(

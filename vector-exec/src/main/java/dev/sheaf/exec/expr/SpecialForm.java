@@ -21,9 +21,16 @@ public enum SpecialForm {
   NULLIF("a, b", "NULL where `a` equals `b`, and `a` elsewhere."),
   COALESCE("a, ...", "The first argument that is not NULL."),
   ISNULL("a", "`a IS NULL`."),
+  ISNOTNULL("a", "`a IS NOT NULL`."),
+  NVL2("a, b, c", "`b` where `a` is not NULL, and `c` elsewhere."),
+  TYPEOF("a", "The name of the argument's type."),
+  NAMED_STRUCT("name, value, ...", "A struct of the values, whose fields have the literal names."),
+  POSITIVE("a", "`+a`."),
   MOD("a, b", "`a % b`.", "fmod"),
   NEGATIVE("a", "`-a`."),
   DATE("time", "The date of a time: `CAST(time AS DATE)`.", "to_date"),
+  TIMESTAMP("time", "`CAST(time AS DATETIME)`."),
+  DATE_PART("field, time", "`EXTRACT(field FROM time)`, with the field in quotes."),
   DATE_TRUNC("time, unit", "`date_trunc(unit, time)`."),
   STR_TO_DATE(
       "text, format",
@@ -66,7 +73,7 @@ public enum SpecialForm {
 
   Expression expand(String name, List<Expression> arguments) {
     long expected = parameters.chars().filter(character -> character == ',').count() + 1;
-    if (this == COALESCE ? arguments.isEmpty() : arguments.size() != expected) {
+    if (parameters.endsWith("...") ? arguments.isEmpty() : arguments.size() != expected) {
       throw Calls.noOverload(name, arguments, List.of(usage()));
     }
     Expression first = arguments.getFirst();
@@ -76,6 +83,20 @@ public enum SpecialForm {
       case IFNULL, COALESCE -> Expressions.coalesce(arguments);
       case NULLIF -> Expressions.caseOf(first, List.of(new When(last, Literal.NULL)), first);
       case ISNULL -> Expressions.isNull(first);
+      case ISNOTNULL -> Expressions.not(Expressions.isNull(first));
+      case NVL2 ->
+          Expressions.caseWhen(
+              List.of(new When(Expressions.isNull(first), last)), arguments.get(1));
+      case TYPEOF -> Expressions.literal(first.type().toString().toLowerCase(Locale.ROOT));
+      case NAMED_STRUCT -> NestedExpressions.namedStruct(arguments);
+      case POSITIVE -> Expressions.asNumber(first, "+");
+      case TIMESTAMP -> Expressions.cast(first, DataType.DATETIME);
+      case DATE_PART -> {
+        if (!(first instanceof Literal(Value.Bytes field, DataType _))) {
+          throw Calls.noOverload(name, arguments, List.of(usage()));
+        }
+        yield Calls.extract(field.text(), last);
+      }
       case MOD -> Expressions.arithmetic(ArithmeticOperator.MODULO, first, last);
       case NEGATIVE -> Expressions.negate(first);
       case DATE -> Expressions.cast(first, DataType.DATE);

@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// Writes an expression as SQL, with only the parentheses that it needs.
 final class SqlPrinter {
@@ -39,7 +40,15 @@ final class SqlPrinter {
 
   private final IntFunction<String> columnNames;
 
+  /// How many parameters the enclosing lambdas have.
+  private final int parameters;
+
   SqlPrinter(IntFunction<String> columnNames) {
+    this(columnNames, 0);
+  }
+
+  private SqlPrinter(IntFunction<String> columnNames, int parameters) {
+    this.parameters = parameters;
     this.columnNames = columnNames;
   }
 
@@ -79,8 +88,27 @@ final class SqlPrinter {
         }
         yield text.append(" ELSE ").append(print(choice.otherwise())).append(" END").toString();
       }
-      default -> throw new UnsupportedOperationException("TODO");
+      case Expression.Outer outer -> "outer#" + outer.index();
+      case Expression.Parameter parameter -> "x" + (parameter.index() + 1);
+      case Expression.Mapping mapping -> lambda(mapping);
     };
+  }
+
+  private String lambda(Expression.Mapping mapping) {
+    int arity = mapping.sources().stream().mapToInt(each -> each.type().fields().size()).sum();
+    IntFunction<String> names =
+        index ->
+            index < arity
+                ? "x" + (parameters + index + 1)
+                : operand(mapping.captures().get(index - arity), Precedence.PRODUCT);
+    SqlPrinter inner = new SqlPrinter(names, parameters + arity);
+    List<Expression> bodies = mapping.bodies();
+    return "%s((%s) -> %s, %s)"
+        .formatted(
+            bodies.size() == 1 ? "array_map" : "map_apply",
+            IntStream.range(0, arity).mapToObj(names).collect(Collectors.joining(", ")),
+            bodies.size() == 1 ? inner.print(bodies.getFirst()) : inner.list(bodies),
+            mapping.sources().stream().map(this::print).collect(Collectors.joining(", ")));
   }
 
   private String cast(Expression input, DataType type, boolean orNull) {
@@ -98,7 +126,11 @@ final class SqlPrinter {
   }
 
   private String operand(Expression child, Expression parent) {
-    boolean bindsTighter = precedence(child).compareTo(precedence(parent)) > 0;
+    return operand(child, precedence(parent));
+  }
+
+  private String operand(Expression child, Precedence around) {
+    boolean bindsTighter = precedence(child).compareTo(around) > 0;
     return bindsTighter ? print(child) : "(" + print(child) + ")";
   }
 
@@ -119,7 +151,7 @@ final class SqlPrinter {
             case MULTIPLY, DIVIDE, INTEGER_DIVIDE, MODULO -> Precedence.PRODUCT;
           };
       case Column _, Literal _, Cast _, Assignment _, Coalesce _, Case _ -> Precedence.ATOM;
-      default -> throw new UnsupportedOperationException("TODO");
+      case Expression.Outer _, Expression.Parameter _, Expression.Mapping _ -> Precedence.ATOM;
     };
   }
 }

@@ -1,8 +1,13 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.nested.NestedReader;
+import dev.sheaf.exec.text.NestedFormatter;
+import dev.sheaf.exec.text.NestedParser;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.text.ValueFormatter;
+import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
@@ -10,6 +15,7 @@ import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.value.Decimals;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.value.TypeRange;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,12 +36,15 @@ public final class Casts {
   }
 
   private static String methodFor(DataType from, DataType to) {
+    if (from.isNested()) {
+      return "nestedToText";
+    }
     if (from.physical() == PhysicalType.BYTES) {
       return switch (Form.of(to)) {
         case LONG -> "textToInteger";
         case WIDE -> "textToWide";
         case REAL -> "textToReal";
-        case TEXT -> "textToText";
+        case TEXT, ELEMENT -> to.isNested() ? "textToNested" : "textToText";
       };
     }
     if (from.isFloatingPoint()) {
@@ -44,6 +53,7 @@ public final class Casts {
         case FLOAT, DOUBLE -> "realToReal";
         case BOOLEAN -> "realToBoolean";
         case DECIMAL -> "realToDecimal";
+        case LARGEINT -> "realToLarge";
         default -> "realToInteger";
       };
     }
@@ -53,6 +63,7 @@ public final class Casts {
       case FLOAT, DOUBLE -> "exactToReal";
       case BOOLEAN -> "exactToBoolean";
       case DECIMAL -> "exactToDecimal";
+      case LARGEINT -> fromNumber ? "exactToLarge" : "timeToInteger";
       case NULL, TINYINT, SMALLINT, INT, BIGINT -> fromNumber ? "exactToInteger" : "timeToInteger";
       case DATE, DATETIME, TIMESTAMPTZ, TIME -> {
         if (from.kind() == TypeKind.DATETIME && to.kind() == TypeKind.DATE) {
@@ -60,7 +71,8 @@ public final class Casts {
         }
         yield fromNumber ? "integerToTime" : "timeToTime";
       }
-      default -> throw new UnsupportedOperationException("TODO");
+      case JSON, ARRAY, MAP, STRUCT, HLL, BITMAP ->
+          throw new IllegalArgumentException(from + " is not cast to " + to);
     };
   }
 
@@ -84,6 +96,25 @@ public final class Casts {
       call.fail();
     }
     return text;
+  }
+
+  static @Nullable NestedBuilder textToNested(Text text, Invocation call) {
+    NestedParser parser = call.state(NestedParser.class, () -> new NestedParser(call.zone()));
+    TextBuilder copy = call.builder().append(text);
+    NestedBuilder out = call.nestedBuilder();
+    if (parser.parse(copy.bytes(), 0, copy.length(), out)) {
+      return out;
+    }
+    call.fail();
+    return null;
+  }
+
+  static @Nullable TextBuilder nestedToText(NestedReader value, Invocation call) {
+    NestedFormatter formatter =
+        call.state(NestedFormatter.class, () -> new NestedFormatter(call.zone()));
+    TextBuilder text = formatter.format(value, call.builder());
+    DataType to = call.resultType();
+    return to.precision() == 0 || ValueText.fits(text.toString(), to) ? text : call.failText();
   }
 
   static @Nullable TextBuilder realToText(double x, Invocation call) {
@@ -111,6 +142,16 @@ public final class Casts {
     return decimal.fitsDigits(to.precision()) ? decimal : decimal.set(call.fail());
   }
 
+  static Int128 realToLarge(double x, Invocation call) {
+    Int128 whole = call.spareNumber();
+    if (!Double.isFinite(x)) {
+      return whole.set(call.fail());
+    }
+    return Math.abs(x) < (double) Decimals.EXACT_INTEGERS
+        ? whole.set(RoundingFunctions.round(x))
+        : whole.set(new BigDecimal(x).toBigInteger());
+  }
+
   static long realToInteger(double x, Invocation call) {
     return fitting(RoundingFunctions.round(x), call);
   }
@@ -134,6 +175,10 @@ public final class Casts {
     return x.fitsDigits(to.precision()) ? x : x.set(call.fail());
   }
 
+  static Int128 exactToLarge(Int128 x, Invocation call) {
+    return x.shift(-call.type(0).scale(), RoundingMode.HALF_UP);
+  }
+
   static long exactToInteger(Int128 x, Invocation call) {
     return fitting(x.shift(-call.type(0).scale(), RoundingMode.HALF_UP).longValueExact(), call);
   }
@@ -147,8 +192,8 @@ public final class Casts {
     return fitting(isDate ? date : date * TIME_DIGITS + clock, call);
   }
 
-  static long integerToTime(long x, Invocation call) {
-    TextBuilder digits = call.builder().appendDigits(Math.max(x, 0), 1);
+  static long integerToTime(Int128 x, Invocation call) {
+    TextBuilder digits = call.builder().appendDigits(Math.max(x.longValueExact(), 0), 1);
     boolean parsed =
         (digits.length() == "yyyymmdd".length() || digits.length() == "yyyymmddhhmmss".length())
             && call.parser().parse(digits.bytes(), 0, digits.length(), call.resultType());

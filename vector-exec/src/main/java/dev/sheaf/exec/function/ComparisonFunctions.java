@@ -8,42 +8,50 @@ final class ComparisonFunctions {
 
   private ComparisonFunctions() {}
 
-  @Scalar(name = "greatest", type = SAME, doc = "The greatest argument, or NULL if any is NULL.")
+  @Scalar(
+      name = "greatest",
+      type = SAME,
+      compares = true,
+      doc = "The greatest argument, or NULL if any is NULL.")
   static long greatestInteger(Invocation call) {
     return call.integer(extreme(call, 1));
   }
 
-  @Scalar(name = "greatest", type = SAME)
+  @Scalar(name = "greatest", type = SAME, compares = true)
   static Int128 greatestWide(Invocation call) {
     return call.wide(extreme(call, 1));
   }
 
-  @Scalar(name = "greatest", type = SAME)
+  @Scalar(name = "greatest", type = SAME, compares = true)
   static double greatestReal(Invocation call) {
     return call.real(extreme(call, 1));
   }
 
-  @Scalar(name = "greatest", type = SAME)
+  @Scalar(name = "greatest", type = SAME, compares = true)
   static Text greatestText(Invocation call) {
     return call.text(extreme(call, 1));
   }
 
-  @Scalar(name = "least", type = SAME, doc = "The least argument, or NULL if any is NULL.")
+  @Scalar(
+      name = "least",
+      type = SAME,
+      compares = true,
+      doc = "The least argument, or NULL if any is NULL.")
   static long leastInteger(Invocation call) {
     return call.integer(extreme(call, -1));
   }
 
-  @Scalar(name = "least", type = SAME)
+  @Scalar(name = "least", type = SAME, compares = true)
   static Int128 leastWide(Invocation call) {
     return call.wide(extreme(call, -1));
   }
 
-  @Scalar(name = "least", type = SAME)
+  @Scalar(name = "least", type = SAME, compares = true)
   static double leastReal(Invocation call) {
     return call.real(extreme(call, -1));
   }
 
-  @Scalar(name = "least", type = SAME)
+  @Scalar(name = "least", type = SAME, compares = true)
   static Text leastText(Invocation call) {
     return call.text(extreme(call, -1));
   }

@@ -9,10 +9,15 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.lang.reflect.InvocationTargetException;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// What an argument's text was last compiled to, such as a pattern.
+/// What an argument's latest texts were compiled to, such as patterns.
 final class Compiled {
+  private static final int REMEMBERED = 64;
+
+  private final Map<String, Object> earlier = new HashMap<>();
   private final VectorBuffer source;
   private long sourceView;
   private @Nullable Object compiled;
@@ -23,7 +28,11 @@ final class Compiled {
 
   Object of(long view, Class<?> type) {
     if (compiled == null || !Views.equal(view, sourceView)) {
-      compiled = compile(new Text().at(view).toString(), type);
+      if (earlier.size() > REMEMBERED) {
+        earlier.clear();
+      }
+      compiled =
+          earlier.computeIfAbsent(new Text().at(view).toString(), text -> compile(text, type));
       sourceView = source.copy(new BytesVector(view, 1, null)).address();
     }
     return compiled;

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.vector.Views;
@@ -14,8 +15,10 @@ public enum Form {
   REAL(Double.BYTES),
   /// [Text], which the method may narrow and return; as a result, also [TextBuilder]. As an
   /// argument, also any class with a static `compile(String)`, which is called when the text
-  /// changes.
-  TEXT(Views.BYTES);
+  /// changes. A nested value is a [NestedReader], and as a result also a [NestedBuilder].
+  TEXT(Views.BYTES),
+  /// An [Element], of any type. As an argument it may be NULL, even in a strict function.
+  ELEMENT(Views.BYTES);
 
   private final int width;
 
@@ -27,7 +30,7 @@ public enum Form {
     if (javaType.isPrimitive()) {
       return javaType == double.class ? REAL : LONG;
     }
-    return javaType == Int128.class ? WIDE : TEXT;
+    return javaType == Int128.class ? WIDE : javaType == Element.class ? ELEMENT : TEXT;
   }
 
   /// The narrowest form for every value of a type.
@@ -45,6 +48,6 @@ public enum Form {
   }
 
   public boolean holds(DataType type) {
-    return of(type) == this;
+    return this == ELEMENT || of(type) == this;
   }
 }

@@ -16,6 +16,10 @@ final class FunctionFamilies {
           .put("Parts of dates and times", List.of(DatePartFunctions.class))
           .put("Arithmetic on dates and times", List.of(DateArithmeticFunctions.class))
           .put("Clocks and formats", List.of(ClockFunctions.class))
+          .put(
+              "Arrays",
+              List.of(ArrayFunctions.class, ArraySearchFunctions.class, ArrayMathFunctions.class))
+          .put("Maps and structs", List.of(MapFunctions.class, StructFunctions.class))
           .buildOrThrow();
 
   private FunctionFamilies() {}

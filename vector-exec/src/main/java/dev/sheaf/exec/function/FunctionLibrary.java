@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /// Every declared scalar function.
 public final class FunctionLibrary {
@@ -32,6 +34,27 @@ public final class FunctionLibrary {
 
   public static Map<String, List<ScalarFunction>> byTopic() {
     return Collections.unmodifiableMap(BY_TOPIC);
+  }
+
+  /// An overload has the aliases of all its namesakes, and a description of its own or else theirs.
+  public static List<Declaration> declarations() {
+    List<Declaration> all = new ArrayList<>();
+    BY_TOPIC.forEach(
+        (topic, functions) -> functions.forEach(each -> all.add(declaration(topic, each))));
+    return all;
+  }
+
+  private static Declaration declaration(String topic, ScalarFunction function) {
+    List<Scalar> namesakes =
+        Stream.concat(Stream.of(function), overloads(function.name()).stream())
+            .map(ScalarFunction::declaration)
+            .toList();
+    return new Declaration(
+        topic,
+        namesakes.stream().flatMap(each -> Arrays.stream(each.name())).distinct().toList(),
+        function.usage(),
+        Signature.spell(function.signature().result()),
+        namesakes.stream().map(Scalar::doc).filter(doc -> !doc.isEmpty()).findFirst().orElse(""));
   }
 
   private static void declare(String topic, List<Class<?>> owners) {

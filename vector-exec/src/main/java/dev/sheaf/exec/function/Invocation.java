@@ -3,6 +3,11 @@ package dev.sheaf.exec.function;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.Element;
+import dev.sheaf.exec.nested.ElementDecoder;
+import dev.sheaf.exec.nested.ElementList;
+import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.text.ValueFormatter;
@@ -17,8 +22,11 @@ import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One thread's use of a [RowFunction] at one place in an expression: what its loop reads and
@@ -42,12 +50,17 @@ public final class Invocation {
   private final Int128[] numbers;
   private final Object[] constants;
   private final Compiled[] compiled;
+  private final @Nullable NestedReader[] readers;
+  private final @Nullable Element[] elements;
+  private final @Nullable ElementList[] lists;
+  private final List<Object> states = new ArrayList<>();
   private final TextBuilder builder = new TextBuilder();
   private final TextBuilder sought = new TextBuilder();
   private final Int128 spareNumber = new Int128();
   private final VectorBuffer out;
   private final VectorBuffer scratch;
   private final WallClock clock;
+  private @Nullable NestedBuilder nested;
   private @Nullable ValueParser parser;
   private @Nullable ValueFormatter formatter;
   private long @Nullable [] wanted;
@@ -75,6 +88,9 @@ public final class Invocation {
     this.numbers = new Int128[types.size()];
     this.constants = new Object[types.size()];
     this.compiled = new Compiled[types.size()];
+    this.readers = new NestedReader[types.size()];
+    this.elements = new Element[types.size()];
+    this.lists = new ElementList[types.size()];
     Arrays.setAll(texts, _ -> new Text());
     Arrays.setAll(numbers, _ -> new Int128());
     this.out = workspace.newVectorBuffer();
@@ -148,6 +164,28 @@ public final class Invocation {
     return readText(index, address(index));
   }
 
+  /// A reader at the start of a nested argument.
+  NestedReader nested(int index) {
+    return readNested(index, address(index));
+  }
+
+  /// What the argument's text compiles to; see [Form#TEXT].
+  <T> T compiled(int index, Class<T> type) {
+    return type.cast(readCompiled(index, address(index), type));
+  }
+
+  /// The one object of this class that the function keeps from row to row.
+  <T> T state(Class<T> type, Supplier<T> maker) {
+    for (int i = 0; i < states.size(); i++) {
+      if (type.isInstance(states.get(i))) {
+        return type.cast(states.get(i));
+      }
+    }
+    T state = maker.get();
+    states.add(state);
+    return state;
+  }
+
   long hash(int index) {
     return Hashes.ofRow(arguments[index], rowOf(index));
   }
@@ -179,12 +217,47 @@ public final class Invocation {
     return builder.clear();
   }
 
+  /// The one builder of a nested result, emptied.
+  NestedBuilder nestedBuilder() {
+    if (nested == null) {
+      nested = new NestedBuilder(resultType, workspace);
+    }
+    return nested.clear();
+  }
+
+  /// A nested result whose elements are the arguments.
+  NestedBuilder nestedArguments() {
+    NestedBuilder built = nestedBuilder();
+    for (int i = 0; i < arguments.length; i++) {
+      built.add(arguments[i], rowOf(i));
+    }
+    return built;
+  }
+
+  /// The one list for the elements of an array argument, emptied.
+  ElementList list(int index) {
+    ElementList list = lists[index];
+    if (list == null) {
+      list = new ElementList(types.get(index).part(0), workspace);
+      lists[index] = list;
+    }
+    return list.clear();
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
   Kernels kernels() {
     return workspace.kernels();
   }
 
   long statementStart() {
     return time.startMicros();
+  }
+
+  ZoneId zone() {
+    return time.zone();
   }
 
   WallClock clock() {
@@ -269,6 +342,25 @@ public final class Invocation {
     return texts[index].at(address);
   }
 
+  NestedReader readNested(int index, long address) {
+    NestedReader reader = readers[index];
+    if (reader == null) {
+      reader = new NestedReader(types.get(index), workspace);
+      readers[index] = reader;
+    }
+    return reader.at(address);
+  }
+
+  /// Such an argument is bound as a struct of one field.
+  Element readElement(int index, long address) {
+    Element element = elements[index];
+    if (element == null) {
+      element = new Element(types.get(index).part(0), workspace);
+      elements[index] = element;
+    }
+    return element.at(address);
+  }
+
   Object readCompiled(int index, long address, Class<?> type) {
     Object constant = constants[index];
     return constant != null ? constant : compile(index, address, type);
@@ -309,6 +401,27 @@ public final class Invocation {
     } else {
       Views.write(results + 16L * row, value.bytes(), 0, value.length(), out.strings());
     }
+  }
+
+  void put(long results, int row, @Nullable NestedReader value) {
+    if (value == null) {
+      nullResult();
+    } else {
+      Views.write(results + 16L * row, value.address(), value.length());
+    }
+  }
+
+  void put(long results, int row, @Nullable NestedBuilder value) {
+    if (value == null) {
+      nullResult();
+    } else {
+      value.writeTo(results + 16L * row, out.strings());
+    }
+  }
+
+  /// Writes the element's address, for an [ElementDecoder].
+  void put(long results, int row, @Nullable Element value) {
+    put(results, row, value == null ? ElementDecoder.ABSENT : value.address());
   }
 
   private Object compile(int index, long address, Class<?> type) {

@@ -4,6 +4,7 @@ import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.text.Text;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
@@ -104,7 +105,7 @@ final class LoopGenerator {
 
   /// Turns an invocation, an argument's position and its address into the argument.
   private void read(Class<?> type) {
-    if (Form.of(type) == Form.TEXT && type != Text.class) {
+    if (Form.of(type) == Form.TEXT && type != Text.class && type != NestedReader.class) {
       code.ldc(describe(type));
       invoke(invocation("readCompiled", int.class, long.class, Class.class));
       code.checkcast(describe(type));
@@ -115,7 +116,8 @@ final class LoopGenerator {
           case LONG -> "readLong";
           case WIDE -> "readWide";
           case REAL -> "readReal";
-          case TEXT -> "readText";
+          case TEXT -> type == Text.class ? "readText" : "readNested";
+          case ELEMENT -> "readElement";
         };
     invoke(invocation(reader, int.class, long.class));
     if (type == boolean.class) {

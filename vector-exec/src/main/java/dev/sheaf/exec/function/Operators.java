@@ -22,6 +22,11 @@ public final class Operators {
   public static final RowFunction QUOTIENT_OF_DECIMALS = named("quotientOfDecimals");
   public static final RowFunction REMAINDER_OF_DECIMALS = named("remainderOfDecimals");
 
+  public static final RowFunction ADD_LARGE = named("addLarge");
+  public static final RowFunction SUBTRACT_LARGE = named("subtractLarge");
+  public static final RowFunction MULTIPLY_LARGE = named("multiplyLarge");
+  public static final RowFunction QUOTIENT_OF_LARGE = named("quotientOfLarge");
+
   /// -1, 0 or 1, for decimals of any scales.
   public static final RowFunction COMPARE_DECIMALS = named("compareDecimals");
 
@@ -57,6 +62,22 @@ public final class Operators {
 
   static double remainderOfReals(double x, double y, Invocation call) {
     return y == 0 ? call.nullResult() : x % y;
+  }
+
+  static Int128 addLarge(Int128 x, Int128 y) {
+    return x.add(y);
+  }
+
+  static Int128 subtractLarge(Int128 x, Int128 y) {
+    return x.subtract(y);
+  }
+
+  static Int128 multiplyLarge(Int128 x, Int128 y) {
+    return x.multiply(y);
+  }
+
+  static @Nullable Int128 quotientOfLarge(Int128 x, Int128 y) {
+    return y.signum() == 0 ? null : x.divide(0, y, RoundingMode.DOWN);
   }
 
   static Int128 addDecimals(Int128 x, Int128 y, Invocation call) {
@@ -108,7 +129,12 @@ public final class Operators {
   }
 
   private static int compareScaledUp(Int128 x, int digits, Int128 y) {
-    return x.fitsDigits(MOST_DIGITS - digits) ? x.scaleUp(digits).compare(y) : x.signum();
+    if (digits == 0 || x.fitsDigits(MOST_DIGITS - digits)) {
+      return x.scaleUp(digits).compare(y);
+    }
+    return y.fitsDigits(MOST_DIGITS)
+        ? x.signum()
+        : x.toBigInteger().multiply(BigInteger.TEN.pow(digits)).compareTo(y.toBigInteger());
   }
 
   private static int extraPlacesOfSecond(Invocation call) {

@@ -23,6 +23,9 @@ public @interface Scalar {
   /// Whether a NULL argument makes the result NULL, without a call.
   boolean strict() default true;
 
+  /// Whether it compares values of the type `T`, which therefore cannot be JSON, HLL or BITMAP.
+  boolean compares() default false;
+
   /// The position of an argument that the result never falls with, while the others are constant.
   /// Both are integers, and the result is never NULL of its own accord.
   int risesWith() default -1;
@@ -31,6 +34,6 @@ public @interface Scalar {
   long[] range() default {};
 
   /// Whether a DECIMAL result has the places that the second argument asks for, or none if there is
-  /// no such argument. Otherwise it has the first argument's type.
+  /// no such argument. Otherwise it has the first argument's type, or for an array 38 digits.
   boolean rounds() default false;
 }

@@ -87,7 +87,7 @@ public final class Cursor {
     return new String(bytes, from, at - from, StandardCharsets.US_ASCII);
   }
 
-  private static boolean isSpace(byte character) {
+  static boolean isSpace(byte character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
   }
 }

@@ -3,6 +3,7 @@ package dev.sheaf.exec.text;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Decimals;
 import dev.sheaf.exec.value.Int128;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 
 /// Reads numbers such as `-12`, `.5` and `1.25e3`.
@@ -18,6 +19,7 @@ final class NumberParser {
 
   private int firstDropped;
   private boolean droppedNonZero;
+  private boolean laterDroppedNonZero;
   private double real;
 
   /// @param digits receives the exact numbers
@@ -33,9 +35,30 @@ final class NumberParser {
   /// Reads an unscaled decimal. One that has more places is rounded, or else refused.
   boolean parseExact(int precision, int scale, boolean round) {
     takeSign();
+    return takeMagnitude() && toExact(precision, scale, round);
+  }
+
+  /// Reads an integer of up to 128 bits, which may have one digit more than a decimal.
+  boolean parseLarge() {
+    takeSign();
     if (!takeMagnitude()) {
       return false;
     }
+    int most = DataType.MAX_DECIMAL_DIGITS;
+    if (exponent <= 0 || exponent > most || digits.fitsDigits(most - exponent)) {
+      return toExact(most, 0, false);
+    }
+    BigInteger magnitude = digits.toBigInteger().multiply(BigInteger.TEN.pow(exponent));
+    magnitude = magnitude.add(BigInteger.valueOf(Math.max(firstDropped, 0)));
+    BigInteger value = negative ? magnitude.negate() : magnitude;
+    if (value.bitLength() > 127 || laterDroppedNonZero) {
+      return false;
+    }
+    digits.set(value);
+    return true;
+  }
+
+  private boolean toExact(int precision, int scale, boolean round) {
     int shift = Math.max(exponent + scale, -DataType.MAX_DECIMAL_DIGITS - 1);
     if (!digits.fitsDigits(Math.min(precision - shift, DataType.MAX_DECIMAL_DIGITS))) {
       return false;
@@ -93,6 +116,7 @@ final class NumberParser {
     exponent = 0;
     firstDropped = -1;
     droppedNonZero = false;
+    laterDroppedNonZero = false;
     int count = takeDigits();
     if (cursor.take('.')) {
       int places = takeDigits();
@@ -110,6 +134,7 @@ final class NumberParser {
       } else if (digits.fitsDigits(DataType.MAX_DECIMAL_DIGITS - 1)) {
         digits.multiply(10).add(digit);
       } else {
+        laterDroppedNonZero |= firstDropped >= 0 && digit != 0;
         firstDropped = firstDropped < 0 ? digit : firstDropped;
         droppedNonZero |= digit != 0;
         exponent++;

@@ -3,6 +3,7 @@ package dev.sheaf.exec.text;
 import com.google.common.base.Utf8;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.vector.Views;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -16,9 +17,19 @@ public final class Text {
 
   /// Moves to the string of a [Views] view.
   public Text at(long view) {
-    address = Views.data(view);
-    length = Views.length(view);
+    return at(Views.data(view), Views.length(view));
+  }
+
+  /// Moves to any bytes, past whose end it must be safe to read 8 more.
+  public Text at(long address, int length) {
+    this.address = address;
+    this.length = length;
     return this;
+  }
+
+  /// Moves to the string in an element of a nested value.
+  public Text at(Element element) {
+    return at(element.bytesAddress(), element.bytesLength());
   }
 
   public long address() {
@@ -81,10 +92,17 @@ public final class Text {
   /// The offset so many characters after `from`, or the length if there are fewer.
   public int skip(int from, long characters) {
     int at = from;
-    for (long left = characters; left > 0 && at < length; left--) {
-      do {
-        at++;
-      } while (at < length && isContinuation(at));
+    for (long left = characters; left > 0 && at < length; ) {
+      int run = (int) Math.min(left, Math.min(length - at, Long.BYTES));
+      if ((word(at, at + run) & HIGH_BITS) == 0) {
+        at += run;
+        left -= run;
+      } else {
+        do {
+          at++;
+        } while (at < length && isContinuation(at));
+        left--;
+      }
     }
     return at;
   }
@@ -92,10 +110,17 @@ public final class Text {
   /// The offset so many characters before `from`, or -1 if there are fewer.
   public int skipBack(int from, long characters) {
     int at = from;
-    for (long left = characters; left > 0 && at >= 0; left--) {
-      do {
-        at--;
-      } while (at > 0 && isContinuation(at));
+    for (long left = characters; left > 0 && at >= 0; ) {
+      int run = (int) Math.min(left, Math.min(at, Long.BYTES));
+      if (run > 0 && (word(at - run, at) & HIGH_BITS) == 0) {
+        at -= run;
+        left -= run;
+      } else {
+        do {
+          at--;
+        } while (at > 0 && isContinuation(at));
+        left--;
+      }
     }
     return at;
   }

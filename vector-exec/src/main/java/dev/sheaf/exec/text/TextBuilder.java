@@ -42,6 +42,19 @@ public final class TextBuilder {
     return this;
   }
 
+  /// Appends undefined bytes, to be written through [#bytes], and returns the offset of the first.
+  public int extend(long more) {
+    reserve(more);
+    length += (int) more;
+    return length - (int) more;
+  }
+
+  /// Keeps the first bytes only.
+  public TextBuilder truncate(int kept) {
+    length = Objects.checkIndex(kept, length + 1);
+    return this;
+  }
+
   /// Appends one byte, such as an ASCII character.
   public TextBuilder append(int oneByte) {
     reserve(1);

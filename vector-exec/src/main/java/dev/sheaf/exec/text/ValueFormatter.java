@@ -52,6 +52,9 @@ public final class ValueFormatter {
   }
 
   private TextBuilder decimal(long high, long low, int scale, TextBuilder out) {
+    if (high == Long.MIN_VALUE && low == 0) {
+      return out.append(number.set(high, low).toBigInteger().toString()); // It has no negation.
+    }
     if (high < 0) {
       out.append('-');
     }

@@ -39,6 +39,7 @@ public final class ValueParser {
           case BOOLEAN -> accept(truth());
           case TINYINT, SMALLINT, INT, BIGINT ->
               numbers.parseExact(BIGINT_DIGITS, 0, false) && fits(type);
+          case LARGEINT -> numbers.parseLarge();
           case DECIMAL -> numbers.parseExact(type.precision(), type.scale(), true);
           case FLOAT, DOUBLE -> numbers.parseReal(type.kind() == TypeKind.FLOAT);
           case DATE -> {
@@ -47,8 +48,8 @@ public final class ValueParser {
           }
           case DATETIME, TIMESTAMPTZ -> accept(dateTime(type.kind() == TypeKind.TIMESTAMPTZ));
           case TIME -> accept(time(false));
-          case CHAR, VARCHAR, VARBINARY -> throw new IllegalArgumentException(type.toString());
-          default -> throw new UnsupportedOperationException("TODO");
+          case CHAR, VARCHAR, VARBINARY, JSON, ARRAY, MAP, STRUCT, HLL, BITMAP ->
+              throw new IllegalArgumentException(type.toString());
         };
     return parsed && cursor.atEnd();
   }

@@ -1,7 +1,10 @@
 package dev.sheaf.exec.text;
 
+import com.google.common.base.Utf8;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
@@ -29,6 +32,11 @@ public final class ValueText {
   public static String format(Value value, DataType type, ZoneId zone) {
     return switch (value) {
       case Value.Null _ -> "NULL";
+      case Value.Bytes _ when type.isNested() ->
+          NestedValues.read(
+              value,
+              type,
+              reader -> new NestedFormatter(zone).format(reader, new TextBuilder()).toString());
       case Value.Bytes bytes ->
           type.isText() ? bytes.text() : HexFormat.of().withUpperCase().formatHex(bytes.value());
       case Value.Real(double real) -> ValueFormatter.real(real, type, new TextBuilder()).toString();
@@ -47,7 +55,9 @@ public final class ValueText {
     if (value.isNull() || type.kind() == TypeKind.BOOLEAN) {
       return text.toUpperCase(Locale.ROOT);
     }
-    if (value instanceof Value.Real(double real) ? Double.isFinite(real) : type.isNumeric()) {
+    if (value instanceof Value.Real(double real)
+        ? Double.isFinite(real)
+        : type.isNumeric() || type.isNested()) {
       return text;
     }
     String quoted = "'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
@@ -59,7 +69,8 @@ public final class ValueText {
     String text = toSql(value, type);
     return text.codePointCount(0, text.length()) <= LONGEST_IN_MESSAGE
         ? text
-        : text.substring(0, text.offsetByCodePoints(0, LONGEST_IN_MESSAGE)) + "...'";
+        : text.substring(0, text.offsetByCodePoints(0, LONGEST_IN_MESSAGE))
+            + (type.isNested() ? "..." : "...'");
   }
 
   /// Parses with TIMESTAMPTZ in UTC unless the text has an offset.
@@ -78,10 +89,18 @@ public final class ValueText {
 
   public static Optional<Value> tryParse(String text, DataType type, ZoneId zone) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    if (type.isNested()) {
+      return NestedValues.inScratch(
+          workspace -> {
+            NestedBuilder out = new NestedBuilder(type, workspace);
+            boolean parsed = new NestedParser(zone).parse(bytes, 0, bytes.length, out);
+            return parsed ? Optional.of(out.toValue()) : Optional.empty();
+          });
+    }
     if (type.physical() == PhysicalType.BYTES) {
-      int length = type.isText() ? text.codePointCount(0, text.length()) : bytes.length;
-      boolean fits = type.precision() == 0 || length <= type.precision();
-      return fits ? Optional.of(Value.of(bytes)) : Optional.empty();
+      return type.isComparable() && fits(text, type)
+          ? Optional.of(Value.of(bytes))
+          : Optional.empty();
     }
     ValueParser parser = new ValueParser(zone);
     if (!parser.parse(bytes, 0, bytes.length, type)) {
@@ -89,5 +108,11 @@ public final class ValueText {
     }
     return Optional.of(
         type.isFloatingPoint() ? Value.of(parser.real()) : parser.integer().toValue());
+  }
+
+  /// Whether the text is not too long for a string type.
+  public static boolean fits(String text, DataType type) {
+    int length = type.isText() ? text.codePointCount(0, text.length()) : Utf8.encodedLength(text);
+    return type.precision() == 0 || length <= type.precision();
   }
 }

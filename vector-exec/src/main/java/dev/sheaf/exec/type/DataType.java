@@ -2,7 +2,12 @@ package dev.sheaf.exec.type;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /// A SQL type.
 ///
@@ -32,8 +37,18 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   public static final DataType HLL = of(TypeKind.HLL);
   public static final DataType BITMAP = of(TypeKind.BITMAP);
 
+  /// How many arrays, maps and structs may be inside one another.
+  public static final int MAX_DEPTH = 16;
+
+  /// The most types that one nested type may hold, at all depths.
+  public static final int MAX_PARTS = 10_000;
+
   public DataType {
     fields = List.copyOf(fields);
+    if (!fields.isEmpty() && countParts(fields, 1) > MAX_PARTS) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED, "A type may not have more than " + MAX_PARTS + " fields");
+    }
   }
 
   public DataType(TypeKind kind, int precision, int scale) {
@@ -45,12 +60,65 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   }
 
   public static DataType map(DataType key, DataType value) {
+    if (!key.isComparable()) {
+      throw new SheafException(
+          ErrorCode.TYPE_MISMATCH, "The key of a map cannot be " + key + ", which has no equality");
+    }
     return new DataType(
         TypeKind.MAP, 0, 0, List.of(new Field("key", key, true), new Field("value", value, true)));
   }
 
+  /// Any field may be NULL, whatever it declares.
   public static DataType struct(List<Field> fields) {
+    return struct(
+        fields.stream().map(Field::name).toList(), fields.stream().map(Field::type).toList());
+  }
+
+  public static DataType struct(List<String> names, List<DataType> types) {
+    if (names.isEmpty()) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, "A STRUCT needs at least one field");
+    }
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<Field> fields = new ArrayList<>();
+    for (String name : names) {
+      if (!seen.add(name)) {
+        throw new SheafException(
+            ErrorCode.INVALID_STATEMENT, "A STRUCT cannot have two fields named " + name);
+      }
+      fields.add(new Field(name, types.get(fields.size()), true));
+    }
     return new DataType(TypeKind.STRUCT, 0, 0, fields);
+  }
+
+  private static int countParts(List<Field> fields, int depth) {
+    if (depth > MAX_DEPTH && !fields.isEmpty()) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED, "Types may not nest more than " + MAX_DEPTH + " deep");
+    }
+    int count = 0;
+    for (Field field : fields) {
+      count += 1 + countParts(field.type().fields, depth + 1);
+    }
+    return count;
+  }
+
+  /// The type of an array's elements (0), a map's keys (0) or values (1), or a struct's field.
+  public DataType part(int index) {
+    return fields.get(index).type();
+  }
+
+  /// The same kind of nested type, with the same names, over other parts.
+  public DataType withParts(List<DataType> parts) {
+    return switch (kind) {
+      case ARRAY -> array(parts.getFirst());
+      case MAP -> map(parts.getFirst(), parts.getLast());
+      default -> struct(fields.stream().map(Field::name).toList(), parts);
+    };
+  }
+
+  /// Whether this type, or any inside it, passes the test.
+  public boolean contains(Predicate<DataType> test) {
+    return test.test(this) || fields.stream().anyMatch(field -> field.type().contains(test));
   }
 
   public boolean isNested() {
@@ -89,7 +157,7 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
 
   public boolean isInteger() {
     return switch (kind) {
-      case TINYINT, SMALLINT, INT, BIGINT -> true;
+      case TINYINT, SMALLINT, INT, BIGINT, LARGEINT -> true;
       default -> false;
     };
   }
@@ -118,9 +186,21 @@ public record DataType(TypeKind kind, int precision, int scale, List<Field> fiel
   /// The type as SQL spells it.
   @Override
   public String toString() {
+    if (isNested()) {
+      return fields.stream().map(this::spell).collect(Collectors.joining(",", kind + "<", ">"));
+    }
     if (isDecimal()) {
       return "DECIMAL(" + precision + "," + scale + ")";
     }
     return precision == 0 ? kind.name() : kind + "(" + precision + ")";
+  }
+
+  private String spell(Field field) {
+    if (kind != TypeKind.STRUCT) {
+      return field.type().toString();
+    }
+    String name = field.name();
+    boolean plain = name.matches("[A-Za-z_]\\w*");
+    return (plain ? name : "`" + name.replace("`", "``") + "`") + " " + field.type();
   }
 }

@@ -115,6 +115,11 @@ public final class Int128 {
     return add(other.high, other.low);
   }
 
+  public Int128 subtract(Int128 other) {
+    // ~x is -x - 1, which unlike -x always fits.
+    return set(~high, ~low).add(other).set(~high, ~low);
+  }
+
   public Int128 multiply(long factor) {
     return multiply(factor >> 63, factor);
   }
@@ -200,9 +205,9 @@ public final class Int128 {
       return set(Math.multiplyHigh(low, otherLow), low * otherLow);
     }
     // The product wraps around silently, so doubles estimate its size. Their error is far less than
-    // the gap between 38 digits and 127 bits.
+    // the gap between this and 127 bits.
     if (Math.abs(estimate(high, low) * estimate(otherHigh, otherLow)) > 1.7e38) {
-      throw overflow();
+      return set(toBigInteger().multiply(Value.ofHalves(otherHigh, otherLow).asBigInteger()));
     }
     return set(
         Math.unsignedMultiplyHigh(low, otherLow) + high * otherLow + low * otherHigh,

@@ -14,13 +14,12 @@ public record TypeRange(long min, long max) {
         long max = type.isWide() ? Long.MAX_VALUE : Int128.powerOfTen(type.precision()) - 1;
         yield new TypeRange(type.isWide() ? Long.MIN_VALUE : -max, max);
       }
-      case BIGINT -> new TypeRange(Long.MIN_VALUE, Long.MAX_VALUE);
+      case BIGINT, LARGEINT -> new TypeRange(Long.MIN_VALUE, Long.MAX_VALUE);
       case DATE -> new TypeRange(Dates.FIRST_DAY, Dates.LAST_DAY);
       case DATETIME, TIMESTAMPTZ -> new TypeRange(Dates.FIRST_MICROS, Dates.LAST_MICROS);
       case TIME -> new TypeRange(0, Dates.DAY - 1);
-      case FLOAT, DOUBLE, CHAR, VARCHAR, VARBINARY ->
+      case FLOAT, DOUBLE, CHAR, VARCHAR, VARBINARY, JSON, ARRAY, MAP, STRUCT, HLL, BITMAP ->
           throw new IllegalArgumentException(type + " is not held as an integer");
-      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 

@@ -30,7 +30,11 @@ public final class Hashes {
   }
 
   public static long ofView(long view) {
-    return BYTES.hashBytesToLong(OFF_HEAP, Views.data(view), Views.length(view), OFF_HEAP);
+    return ofBytes(Views.data(view), Views.length(view));
+  }
+
+  public static long ofBytes(long address, int length) {
+    return BYTES.hashBytesToLong(OFF_HEAP, address, length, OFF_HEAP);
   }
 
   /// Quicker than [#ofView] for short strings, but another function: for tables in memory only.

@@ -11,6 +11,11 @@ public final class LazyColumns {
   private @Nullable Vector[] vectors = new Vector[0];
   private final List<VectorBuffer> buffers = new ArrayList<>();
 
+  /// Makes a column's vector, in that column's buffer if it needs one.
+  public interface Producer {
+    Vector produce(int column, VectorBuffer into);
+  }
+
   public LazyColumns(Workspace workspace) {
     this.workspace = workspace;
   }
@@ -24,6 +29,13 @@ public final class LazyColumns {
     }
   }
 
+  /// A column's vector, which is produced if this batch has yet to.
+  public Vector get(int column, Producer producer) {
+    Vector known = vectors[column];
+    return known != null ? known : put(column, producer.produce(column, buffer(column)));
+  }
+
+  /// A column's vector if it was produced.
   public @Nullable Vector get(int column) {
     return vectors[column];
   }

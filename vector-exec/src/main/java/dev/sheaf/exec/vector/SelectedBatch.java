@@ -43,10 +43,7 @@ public final class SelectedBatch implements Batch {
 
   @Override
   public Vector column(int index) {
-    Vector known = columns.get(index);
-    return known != null
-        ? known
-        : columns.put(index, input.column(index, selection, columns.buffer(index)));
+    return columns.get(index, (column, into) -> input.column(column, selection, into));
   }
 
   @Override
