@@ -1,7 +1,7 @@
 -- The format is described in SqlCase.java.
 
 -- case: Databases
-SHOW DATABASES; -- => main
+SHOW DATABASES; -- => information_schema;main
 CREATE DATABASE Shop;
 CREATE DATABASE shop; -- => error ALREADY_EXISTS
 CREATE DATABASE IF NOT EXISTS SHOP;
@@ -23,7 +23,7 @@ SELECT * FROM items; -- => error NOT_FOUND: no longer exists
 DROP DATABASE shop; -- => error NOT_FOUND
 DROP DATABASE IF EXISTS shop;
 DROP TABLE IF EXISTS shop.items;
-SHOW DATABASES; -- => main
+SHOW DATABASES; -- => information_schema;main
 
 -- case: Tables come and go
 CREATE TABLE t (a INT);

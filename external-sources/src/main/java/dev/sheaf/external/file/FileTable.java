@@ -7,8 +7,6 @@ import java.util.List;
 /// One or more files of one format, seen as a table whose columns are in the order of the first. It
 /// holds nothing open, and may be read many times, by many threads.
 public interface FileTable extends ExternalTable {
-  long rows();
-
   /// The rows come in the order of the files.
   @Override
   FileScan open(List<Integer> columns, Workspace workspace);

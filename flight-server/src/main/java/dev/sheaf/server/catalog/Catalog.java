@@ -1,9 +1,10 @@
 package dev.sheaf.server.catalog;
 
-import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.CatalogView.PartitionStatistics;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +31,7 @@ public record Catalog(
     PMap<Long, OpenWrite> writes,
     PSortedMap<Long, FreedFiles> freed,
     RecentOutcomes outcomes,
-    long bufferedBytes)
-    implements CatalogView {
+    long bufferedBytes) {
 
   public static final String MAIN_DATABASE = "main";
 
@@ -40,7 +40,7 @@ public record Catalog(
       new Catalog(
           -1,
           2,
-          TreePMap.singleton(MAIN_DATABASE, new Database(1, MAIN_DATABASE, TreePMap.empty())),
+          TreePMap.singleton(MAIN_DATABASE, Database.empty(1, MAIN_DATABASE)),
           HashTreePMap.empty(),
           HashTreePMap.empty(),
           TreePMap.empty(),
@@ -61,12 +61,10 @@ public record Catalog(
     return Optional.ofNullable(tables.get(id));
   }
 
-  @Override
   public List<String> databaseNames() {
     return databases.values().stream().map(Database::name).toList();
   }
 
-  @Override
   public List<String> tableNames(String database) {
     return tables(database).stream().map(table -> table.definition().name()).toList();
   }
@@ -79,7 +77,6 @@ public record Catalog(
         .toList();
   }
 
-  @Override
   public Optional<Table> table(String database, String name) {
     return database(database)
         .map(found -> found.tableIds().get(Names.key(name)))
@@ -87,12 +84,20 @@ public record Catalog(
         .map(TableState::table);
   }
 
-  @Override
+  public List<String> viewNames(String database) {
+    return database(database).stream()
+        .flatMap(found -> found.views().values().stream())
+        .map(View::name)
+        .toList();
+  }
+
+  public Optional<View> view(String database, String name) {
+    return database(database).map(found -> found.views().get(Names.key(name)));
+  }
+
   public PartitionStatistics statistics(Table table, Partition partition) {
     PartitionState state = tableState(table.id()).orElseThrow().partition(partition.id());
     return new PartitionStatistics(
-        state.version(),
-        state.rowsets().mapToLong(Rowset::rowCount).sum(),
-        state.segments().mapToLong(SegmentInfo::bytes).sum());
+        state.version(), state.rows(), state.segments().mapToLong(SegmentInfo::bytes).sum());
   }
 }

@@ -1,17 +1,39 @@
 package dev.sheaf.server.catalog;
 
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.View;
 import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
-/// A database, and the names of its tables.
+/// A database, the names of its tables, and its views. No name is both a table's and a view's.
 ///
 /// @param tableIds by the [Names#key] of each table's name
-public record Database(long id, String name, PSortedMap<String, Long> tableIds) {
-  Database with(String table, long tableId) {
-    return new Database(id, name, tableIds.plus(Names.key(table), tableId));
+/// @param views likewise
+public record Database(
+    long id, String name, PSortedMap<String, Long> tableIds, PSortedMap<String, View> views) {
+
+  static Database empty(long id, String name) {
+    return new Database(id, name, TreePMap.empty(), TreePMap.empty());
   }
 
-  Database without(String table) {
-    return new Database(id, name, tableIds.minus(Names.key(table)));
+  boolean hasTable(String table) {
+    return tableIds.containsKey(Names.key(table));
+  }
+
+  boolean hasView(String view) {
+    return views.containsKey(Names.key(view));
+  }
+
+  Database with(String table, long tableId) {
+    return new Database(id, name, tableIds.plus(Names.key(table), tableId), views);
+  }
+
+  Database with(View view) {
+    return new Database(id, name, tableIds, views.plus(Names.key(view.name()), view));
+  }
+
+  Database without(String tableOrView) {
+    String key = Names.key(tableOrView);
+    return new Database(id, name, tableIds.minus(key), views.minus(key));
   }
 }

@@ -9,6 +9,7 @@ import static dev.sheaf.server.catalog.Codec.STRING;
 import static dev.sheaf.server.catalog.Codec.variant;
 
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
@@ -20,13 +21,15 @@ import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
+import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/// The stored form of the definitions of tables and partitions.
+/// The stored form of the definitions of tables, views and partitions.
 final class DefinitionCodecs {
-  private static final Codec<Value> VALUE =
+  static final Codec<Value> VALUE =
       Codec.oneOf(
           Value.class,
           List.of(
@@ -55,10 +58,38 @@ final class DefinitionCodecs {
   private static final Codec<TypeKind> TYPE_KIND = Codec.named(TypeKind.class);
 
   private static final Codec<DataType> TYPE =
+      new Codec<>(DefinitionCodecs::writeType, DefinitionCodecs::readType);
+
+  private static final Codec<Field> FIELD =
       new Codec<>(
-          (out, type) ->
-              out.put(TYPE_KIND, type.kind()).put(INT, type.precision()).put(INT, type.scale()),
-          in -> new DataType(in.get(TYPE_KIND), in.get(INT), in.get(INT)));
+          (out, field) ->
+              out.put(STRING, field.name()).put(TYPE, field.type()).put(BOOLEAN, field.nullable()),
+          in -> new Field(in.get(STRING), in.get(TYPE), in.get(BOOLEAN)));
+
+  private static final Codec<View.Column> VIEW_COLUMN =
+      new Codec<>(
+          (out, column) -> out.put(FIELD, column.field()).put(STRING, column.comment()),
+          in -> new View.Column(in.get(FIELD), in.get(STRING)));
+
+  static final Codec<View> VIEW =
+      new Codec<>(
+          (out, view) ->
+              out.put(STRING, view.database())
+                  .put(STRING, view.name())
+                  .putAll(VIEW_COLUMN, view.columns())
+                  .put(STRING, view.sql())
+                  .put(STRING, view.currentDatabase())
+                  .put(BOOLEAN, view.ansiQuotes())
+                  .put(STRING, view.comment()),
+          in ->
+              new View(
+                  in.get(STRING),
+                  in.get(STRING),
+                  in.getAll(VIEW_COLUMN),
+                  in.get(STRING),
+                  in.get(STRING),
+                  in.get(BOOLEAN),
+                  in.get(STRING)));
 
   private static final Codec<ColumnDefinition> COLUMN =
       new Codec<>(
@@ -167,4 +198,15 @@ final class DefinitionCodecs {
           in -> new PartitionDefinition(in.get(STRING), in.get(KEYS), in.get(INT)));
 
   private DefinitionCodecs() {}
+
+  private static void writeType(Codec.Output out, DataType type) throws IOException {
+    out.put(TYPE_KIND, type.kind())
+        .put(INT, type.precision())
+        .put(INT, type.scale())
+        .putAll(FIELD, type.fields());
+  }
+
+  private static DataType readType(Codec.Input in) throws IOException {
+    return new DataType(in.get(TYPE_KIND), in.get(INT), in.get(INT), in.getAll(FIELD));
+  }
 }

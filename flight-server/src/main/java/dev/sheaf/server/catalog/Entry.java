@@ -2,8 +2,10 @@ package dev.sheaf.server.catalog;
 
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
 import java.util.UUID;
 
@@ -14,12 +16,17 @@ public sealed interface Entry {
 
   record CreateDatabase(String name) implements Entry {}
 
-  /// Drops the database's tables too.
+  /// Drops the database's tables and views too.
   record DropDatabase(String name) implements Entry {}
 
   record CreateTable(NewTable table) implements Entry {}
 
   record DropTable(String database, String name) implements Entry {}
+
+  /// Makes a view, or gives one that exists another definition.
+  record PutView(View view, boolean mayCreate, boolean mayReplace) implements Entry {}
+
+  record DropView(String database, String name) implements Entry {}
 
   /// Registers a write, which may then make files and partitions.
   record BeginWrite(UUID node, long tableId) implements Entry {}
@@ -33,8 +40,14 @@ public sealed interface Entry {
   /// Makes a write visible in all its tablets, and ends it.
   ///
   /// @param holders the nodes that have its segments
+  /// @param summary of all its rows
   record Commit(
-      long writeId, long tableId, long layoutEpoch, List<UUID> holders, List<Addition> additions)
+      long writeId,
+      long tableId,
+      long layoutEpoch,
+      List<UUID> holders,
+      List<Addition> additions,
+      RowSummary summary)
       implements Entry {}
 
   /// Replaces buffered rows with segments, and ends the write that made those.
@@ -54,6 +67,14 @@ public sealed interface Entry {
   /// What a write adds to one tablet.
   sealed interface Addition {
     TabletId tablet();
+
+    default long rowCount() {
+      return switch (this) {
+        case InEntry(_, BufferedRows rows) -> rows.rows();
+        case InFiles(_, List<SegmentInfo> segments) ->
+            segments.stream().mapToLong(SegmentInfo::rows).sum();
+      };
+    }
 
     record InEntry(TabletId tablet, BufferedRows rows) implements Addition {}
 

@@ -116,14 +116,16 @@ public final class EntryFormat {
                           .put(LONG, entry.tableId())
                           .put(LONG, entry.layoutEpoch())
                           .putAll(Codec.UUID, entry.holders())
-                          .putAll(ADDITION, entry.additions()),
+                          .putAll(ADDITION, entry.additions())
+                          .put(SummaryCodecs.SUMMARY, entry.summary()),
                   in ->
                       new Entry.Commit(
                           in.get(LONG),
                           in.get(LONG),
                           in.get(LONG),
                           in.getAll(Codec.UUID),
-                          in.getAll(ADDITION))),
+                          in.getAll(ADDITION),
+                          in.get(SummaryCodecs.SUMMARY))),
               variant(
                   8,
                   Entry.Flush.class,
@@ -149,7 +151,22 @@ public final class EntryFormat {
                   10,
                   Entry.ForgetFiles.class,
                   (out, entry) -> out.put(LONG, entry.throughIndex()),
-                  in -> new Entry.ForgetFiles(in.get(LONG)))));
+                  in -> new Entry.ForgetFiles(in.get(LONG))),
+              variant(
+                  11,
+                  Entry.PutView.class,
+                  (out, entry) ->
+                      out.put(DefinitionCodecs.VIEW, entry.view())
+                          .put(BOOLEAN, entry.mayCreate())
+                          .put(BOOLEAN, entry.mayReplace()),
+                  in ->
+                      new Entry.PutView(
+                          in.get(DefinitionCodecs.VIEW), in.get(BOOLEAN), in.get(BOOLEAN))),
+              variant(
+                  12,
+                  Entry.DropView.class,
+                  (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()),
+                  in -> new Entry.DropView(in.get(STRING), in.get(STRING)))));
 
   private static final Codec<Proposal> PROPOSAL =
       new Codec<>(

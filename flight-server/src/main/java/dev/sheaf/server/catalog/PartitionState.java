@@ -12,11 +12,13 @@ import org.pcollections.TreePVector;
 ///
 /// @param version 1 at first, and one more for each write
 /// @param tablets by bucket, each tablet's rowsets in ascending order of versions
-public record PartitionState(Partition partition, long version, PVector<PVector<Rowset>> tablets) {
+public record PartitionState(
+    Partition partition, long version, long rows, PVector<PVector<Rowset>> tablets) {
   static PartitionState empty(Partition partition) {
     return new PartitionState(
         partition,
         1,
+        0,
         TreePVector.from(Collections.nCopies(partition.buckets(), TreePVector.<Rowset>empty())));
   }
 

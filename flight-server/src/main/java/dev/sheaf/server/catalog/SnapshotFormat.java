@@ -37,9 +37,14 @@ public final class SnapshotFormat {
           (out, database) ->
               out.put(LONG, database.id())
                   .put(STRING, database.name())
-                  .put(map(STRING, LONG), database.tableIds()),
+                  .put(map(STRING, LONG), database.tableIds())
+                  .put(map(STRING, DefinitionCodecs.VIEW), database.views()),
           in ->
-              new Database(in.get(LONG), in.get(STRING), TreePMap.from(in.get(map(STRING, LONG)))));
+              new Database(
+                  in.get(LONG),
+                  in.get(STRING),
+                  TreePMap.from(in.get(map(STRING, LONG))),
+                  TreePMap.from(in.get(map(STRING, DefinitionCodecs.VIEW)))));
 
   private static final Codec<Rowset> ROWSET =
       Codec.oneOf(
@@ -74,10 +79,12 @@ public final class SnapshotFormat {
               out.put(LONG, state.partition().id())
                   .put(DefinitionCodecs.PARTITION, state.partition().definition())
                   .put(LONG, state.version())
+                  .put(LONG, state.rows())
                   .putAll(TABLET, state.tablets()),
           in ->
               new PartitionState(
                   new Partition(in.get(LONG), in.get(DefinitionCodecs.PARTITION)),
+                  in.get(LONG),
                   in.get(LONG),
                   TreePVector.from(in.getAll(TABLET))));
 
@@ -154,7 +161,8 @@ public final class SnapshotFormat {
         .put(LONG, table.id())
         .put(STRING, table.database())
         .put(DefinitionCodecs.TABLE, table.definition())
-        .put(LONG, state.layoutEpoch());
+        .put(LONG, state.layoutEpoch())
+        .put(SummaryCodecs.SUMMARY, state.written());
   }
 
   private static TableState readTable(Codec.Input in) throws IOException {
@@ -168,7 +176,7 @@ public final class SnapshotFormat {
     Table table =
         new Table(
             in.get(LONG), in.get(STRING), in.get(DefinitionCodecs.TABLE), new Partitions(visible));
-    return TableState.of(table, in.get(LONG), partitions, hidden);
+    return TableState.of(table, in.get(LONG), partitions, hidden, in.get(SummaryCodecs.SUMMARY));
   }
 
   /// In ascending order of keys.

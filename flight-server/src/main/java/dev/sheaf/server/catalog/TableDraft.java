@@ -9,6 +9,7 @@ import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -26,6 +27,8 @@ final class TableDraft {
   private PMap<PartitionKeys, Partition> hidden;
   private PSortedSet<TabletId> unflushed;
   private long bufferedBytes;
+  private long tableRows;
+  private RowSummary written;
 
   TableDraft(TableState before) {
     this.before = before;
@@ -33,6 +36,8 @@ final class TableDraft {
     this.hidden = before.hidden();
     this.unflushed = before.unflushed();
     this.bufferedBytes = before.bufferedBytes();
+    this.tableRows = before.rows();
+    this.written = before.written();
   }
 
   TableState build() {
@@ -43,7 +48,18 @@ final class TableDraft {
               table.id(), table.database(), table.definition(), table.partitions().with(revealed));
     }
     return new TableState(
-        table, before.layoutEpoch(), partitions, hidden, unflushed, bufferedBytes);
+        table,
+        before.layoutEpoch(),
+        partitions,
+        hidden,
+        unflushed,
+        bufferedBytes,
+        tableRows,
+        written);
+  }
+
+  void summarize(RowSummary added) {
+    written = written.merge(added);
   }
 
   void addHidden(PartitionDefinition definition, LongSupplier ids) throws Refusal {
@@ -88,7 +104,8 @@ final class TableDraft {
         unflushed = unflushed.plus(tablet);
       }
     }
-    replace(partition, version, tablet, rowsets);
+    tableRows += addition.rowCount();
+    replace(partition, version, addition.rowCount(), tablet, rowsets);
     if (hidden.containsKey(partition.partition().keys())) {
       hidden = hidden.minus(partition.partition().keys());
       revealed.add(partition.partition());
@@ -123,17 +140,22 @@ final class TableDraft {
     long bytesLeft = TableState.bufferedBytes(rowsets);
     bufferedBytes += bytesLeft;
     unflushed = bytesLeft == 0 ? unflushed.minus(tablet) : unflushed;
-    replace(partition, partition.version(), tablet, rowsets);
+    replace(partition, partition.version(), 0, tablet, rowsets);
   }
 
   private void replace(
-      PartitionState partition, long version, TabletId tablet, PVector<Rowset> rowsets) {
+      PartitionState partition,
+      long version,
+      long addedRows,
+      TabletId tablet,
+      PVector<Rowset> rowsets) {
     partitions =
         partitions.plus(
             tablet.partitionId(),
             new PartitionState(
                 partition.partition(),
                 version,
+                partition.rows() + addedRows,
                 partition.tablets().with(tablet.bucket(), rowsets)));
   }
 

@@ -7,7 +7,9 @@ import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,17 +27,24 @@ import org.pcollections.TreePSet;
 /// @param partitions by id, hidden ones too
 /// @param hidden automatic partitions that no write has committed to yet
 /// @param unflushed the tablets that have buffered rows
+/// @param written every row that was ever committed to the table
 public record TableState(
     Table table,
     long layoutEpoch,
     PMap<Long, PartitionState> partitions,
     PMap<PartitionKeys, Partition> hidden,
     PSortedSet<TabletId> unflushed,
-    long bufferedBytes) {
+    long bufferedBytes,
+    long rows,
+    RowSummary written) {
 
   /// Works out the parts that follow from the others.
   static TableState of(
-      Table table, long layoutEpoch, List<PartitionState> partitions, List<Partition> hidden) {
+      Table table,
+      long layoutEpoch,
+      List<PartitionState> partitions,
+      List<Partition> hidden,
+      RowSummary written) {
     Map<Long, PartitionState> byId = new HashMap<>();
     List<TabletId> unflushed = new ArrayList<>();
     long bytes = 0;
@@ -55,7 +64,13 @@ public record TableState(
         HashTreePMap.from(byId),
         HashTreePMap.from(Maps.uniqueIndex(hidden, Partition::keys)),
         TreePSet.from(unflushed),
-        bytes);
+        bytes,
+        partitions.stream().mapToLong(PartitionState::rows).sum(),
+        written);
+  }
+
+  public TableStatistics statistics() {
+    return new Estimates(this);
   }
 
   public PartitionState partition(long id) {

@@ -3,12 +3,14 @@ package dev.sheaf.server.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +19,6 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.PMap;
 import org.pcollections.PSortedMap;
-import org.pcollections.TreePMap;
 
 /// The next version of the catalog, as one entry works it out.
 final class Transition {
@@ -88,14 +89,14 @@ final class Transition {
       case Entry.CreateTable(Entry.NewTable table) ->
           publish(stage(table), database(table.database()), false);
       case Entry.DropTable(String database, String name) -> dropTable(database(database), name);
+      case Entry.PutView put -> putView(put);
+      case Entry.DropView(String database, String name) -> dropView(database(database), name);
       case Entry.BeginWrite(UUID node, long tableId) -> {
         return begin(node, table(tableId), null);
       }
       case Entry.BeginTable(UUID node, Entry.NewTable table, boolean replaces) -> {
         Database database = database(table.database());
-        if (!replaces) {
-          checkNameIsFree(database, table.definition().name());
-        }
+        checkName(database, table.definition().name(), replaces, false);
         return begin(node, stage(table), new OpenWrite.Placement(database.id(), replaces));
       }
       case Entry.AddPartitions(long writeId, List<PartitionDefinition> partitions) -> {
@@ -114,10 +115,11 @@ final class Transition {
   }
 
   private void createDatabase(String name) throws Refusal {
-    if (databases.containsKey(Names.key(name))) {
+    if (databases.containsKey(Names.key(name))
+        || Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
       throw new Refusal(ErrorCode.ALREADY_EXISTS, "Database " + name + " already exists");
     }
-    put(new Database(nextId++, name, TreePMap.empty()));
+    put(Database.empty(nextId++, name));
   }
 
   /// Adds a table that no database names yet.
@@ -133,7 +135,8 @@ final class Transition {
             new Table(id, database, table.definition(), new Partitions(partitions)),
             1,
             partitions.stream().map(PartitionState::empty).toList(),
-            List.of());
+            List.of(),
+            RowSummary.EMPTY);
     put(state);
     return state;
   }
@@ -141,9 +144,8 @@ final class Transition {
   private void publish(TableState table, Database database, boolean replaces) throws Refusal {
     String name = table.table().definition().name();
     Long replaced = database.tableIds().get(Names.key(name));
-    if (!replaces) {
-      checkNameIsFree(database, name);
-    } else if (replaced != null) {
+    checkName(database, name, replaces, false);
+    if (replaced != null) {
       removeTable(replaced);
     }
     put(database.with(name, table.table().id()));
@@ -152,10 +154,26 @@ final class Transition {
   private void dropTable(Database database, String name) throws Refusal {
     Long id = database.tableIds().get(Names.key(name));
     if (id == null) {
-      throw new Refusal(
-          ErrorCode.NOT_FOUND, "Table %s.%s does not exist".formatted(database.name(), name));
+      throw missing(database, name, "Table");
     }
     removeTable(id);
+    put(database.without(name));
+  }
+
+  private void putView(Entry.PutView put) throws Refusal {
+    Database database = database(put.view().database());
+    String name = put.view().name();
+    if (!put.mayCreate() && !database.hasView(name)) {
+      throw missing(database, name, "View");
+    }
+    checkName(database, name, false, put.mayReplace());
+    put(database.with(put.view().in(database.name())));
+  }
+
+  private void dropView(Database database, String name) throws Refusal {
+    if (!database.hasView(name)) {
+      throw missing(database, name, "View");
+    }
     put(database.without(name));
   }
 
@@ -179,6 +197,7 @@ final class Transition {
     for (Entry.Addition addition : commit.additions()) {
       draft.add(addition, commit.holders());
     }
+    draft.summarize(commit.summary());
     TableState table = draft.build();
     put(table);
     if (commit.writeId() == Entry.NO_WRITE) {
@@ -249,6 +268,9 @@ final class Transition {
   }
 
   private Database database(String name) throws Refusal {
+    if (Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
+      throw new Refusal(ErrorCode.INVALID_STATEMENT, "information_schema is read-only");
+    }
     return before
         .database(name)
         .orElseThrow(
@@ -266,10 +288,23 @@ final class Transition {
         .orElseThrow(() -> Refusal.conflict("The write was aborted"));
   }
 
-  private static void checkNameIsFree(Database database, String name) throws Refusal {
-    if (database.tableIds().containsKey(Names.key(name))) {
+  private static void checkName(
+      Database database, String name, boolean replacesTable, boolean replacesView) throws Refusal {
+    boolean isTable = database.hasTable(name);
+    if (isTable ? !replacesTable : database.hasView(name) && !replacesView) {
       throw new Refusal(
-          ErrorCode.ALREADY_EXISTS, "Table %s.%s already exists".formatted(database.name(), name));
+          ErrorCode.ALREADY_EXISTS,
+          "%s %s.%s already exists".formatted(isTable ? "Table" : "View", database.name(), name));
     }
+  }
+
+  /// IF EXISTS does not forgive taking a table for a view, or the reverse.
+  private static Refusal missing(Database database, String name, String wanted) {
+    String whole = database.name() + "." + name;
+    if (database.hasTable(name) || database.hasView(name)) {
+      String kinds = database.hasTable(name) ? "a table, not a view" : "a view, not a table";
+      return new Refusal(ErrorCode.INVALID_STATEMENT, whole + " is " + kinds);
+    }
+    return new Refusal(ErrorCode.NOT_FOUND, wanted + " " + whole + " does not exist");
   }
 }

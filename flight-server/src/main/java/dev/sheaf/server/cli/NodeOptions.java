@@ -10,10 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /// The options of a node that runs in this process.
@@ -30,7 +27,7 @@ final class NodeOptions {
   @Option(
       names = "--memory",
       paramLabel = "SIZE",
-      converter = Size.class,
+      converter = MemorySize.class,
       description =
           "The budget of queries, loads and caches, such as 8g (default: 60%% of memory).")
   private @Nullable Long memory;
@@ -64,25 +61,5 @@ final class NodeOptions {
     return NodeConfig.of(dataFolder())
         .withMemory(memory == null ? machine / 10 * 6 : memory)
         .withFilesFolder(files);
-  }
-
-  /// `bin/sheaf` reads the same form, to size the heap.
-  static final class Size implements CommandLine.ITypeConverter<Long> {
-    private static final Pattern FORM = Pattern.compile("(?i)(\\d{1,9})([mg])b?");
-    private static final long LEAST = 64 << 20;
-
-    @Override
-    public Long convert(String text) {
-      Matcher size = FORM.matcher(text);
-      long bytes =
-          size.matches()
-              ? Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("g") ? 30 : 20)
-              : 0;
-      if (bytes < LEAST) {
-        throw new CommandLine.TypeConversionException(
-            "'" + text + "' is not a size of at least 64m, such as 512m or 8g");
-      }
-      return bytes;
-    }
   }
 }

@@ -8,6 +8,7 @@ import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.Dates;
+import dev.sheaf.exec.vector.Hashes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -80,7 +81,7 @@ public final class EventGenerator {
   public EventGenerator(long rows, long seed) {
     checkArgument(rows > 0, "There must be at least one event");
     this.rows = rows;
-    this.seed = mix(seed);
+    this.seed = Hashes.ofLong(seed);
     this.users = new Popularity(Math.max(1, rows / EVENTS_PER_USER));
   }
 
@@ -177,14 +178,8 @@ public final class EventGenerator {
 
   /// From 0 to just below 1.
   private double uniform(long row, Draw draw) {
-    return (double) (mix(seed + (8 * row + draw.ordinal()) * 0x9e3779b97f4a7c15L) >>> 11) * 0x1p-53;
-  }
-
-  /// The finalizer of SplitMix64.
-  private static long mix(long value) {
-    long mixed = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94d049bb133111ebL;
-    return mixed ^ (mixed >>> 31);
+    return (double) (Hashes.ofLong(seed + (8 * row + draw.ordinal()) * 0x9e3779b97f4a7c15L) >>> 11)
+        * 0x1p-53;
   }
 
   /// Ids from 1 whose frequencies follow a power law, with the popular ones far apart.

@@ -6,8 +6,8 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.Session;
-import dev.sheaf.server.statement.TableListing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,9 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema
 /// in the one catalog.
 abstract class MetadataProducer extends BasicFlightSqlProducer {
-  private static final String TABLE_TYPE = "TABLE";
+  private static final String SYSTEM_VIEW = "SYSTEM VIEW";
+  private static final String TABLE = "TABLE";
+  private static final String VIEW = "VIEW";
   private static final String CATALOG_OPTION = "catalog";
   private static final String SCHEMA_OPTION = "schema";
 
@@ -90,7 +92,8 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
 
   @Override
   public void getStreamTableTypes(CallContext context, ServerStreamListener listener) {
-    send(Schemas.GET_TABLE_TYPES_SCHEMA, List.of(row(TABLE_TYPE)), listener);
+    send(
+        Schemas.GET_TABLE_TYPES_SCHEMA, List.of(row(SYSTEM_VIEW), row(TABLE), row(VIEW)), listener);
   }
 
   @Override
@@ -113,15 +116,17 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
     Predicate<String> name =
         NamePattern.of(
             command.hasTableNameFilterPattern() ? command.getTableNameFilterPattern() : "%");
-    boolean wanted =
-        command.getTableTypesCount() == 0 || command.getTableTypesList().contains(TABLE_TYPE);
+    String schemas = command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%";
+    // Asked whether a table exists, pandas looks in every schema, and would find `columns`.
+    List<String> usualTypes =
+        schemas.equals("%") ? List.of(TABLE, VIEW) : List.of(SYSTEM_VIEW, TABLE, VIEW);
+    List<String> types =
+        command.getTableTypesCount() == 0 ? usualTypes : command.getTableTypesList();
     List<List<ByteString>> rows =
         databases(
-                session,
-                command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG,
-                command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
+                session, command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG, schemas)
             .flatMap(database -> session.tables(database).stream())
-            .filter(table -> wanted && name.test(table.name()))
+            .filter(table -> types.contains(typeOf(table)) && name.test(table.name()))
             .map(table -> row(table, command.getIncludeSchema()))
             .toList();
     send(
@@ -239,13 +244,21 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
         : Stream.empty();
   }
 
-  private static List<ByteString> row(TableListing table, boolean withSchema) {
+  private static List<ByteString> row(Listing table, boolean withSchema) {
     List<ByteString> row =
-        new ArrayList<>(row(WireSchemas.CATALOG, table.database(), table.name(), TABLE_TYPE));
+        new ArrayList<>(row(WireSchemas.CATALOG, table.database(), table.name(), typeOf(table)));
     if (withSchema) {
       row.add(WireSchemas.serialize(WireSchemas.ofTable(table)));
     }
     return row;
+  }
+
+  private static String typeOf(Listing table) {
+    return switch (table) {
+      case Listing.OfTable _ -> TABLE;
+      case Listing.OfView _ -> VIEW;
+      case Listing.OfSystem _ -> SYSTEM_VIEW;
+    };
   }
 
   private static List<ByteString> row(String... texts) {

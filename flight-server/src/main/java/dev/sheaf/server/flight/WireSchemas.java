@@ -4,7 +4,7 @@ import com.google.protobuf.ByteString;
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.server.statement.TableListing;
+import dev.sheaf.server.information.Listing;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -23,7 +23,7 @@ final class WireSchemas {
     return schema(fields, field -> describe(field.type()));
   }
 
-  static Schema ofTable(TableListing table) {
+  static Schema ofTable(Listing table) {
     return schema(
         table.fields(),
         field ->
@@ -50,10 +50,11 @@ final class WireSchemas {
   }
 
   /// JDBC forces a value into the declared type without a check, so numbers are declared wide and
-  /// checked here. It writes times as milliseconds whatever the unit.
+  /// checked here. It writes times as milliseconds whatever the unit. Types that it cannot write
+  /// come as text.
   private static ArrowType parameterType(DataType type) {
     return switch (type.kind()) {
-      case NULL -> ArrowTypes.toArrow(DataType.VARCHAR);
+      case NULL, LARGEINT, JSON, ARRAY, MAP, STRUCT -> ArrowTypes.toArrow(DataType.VARCHAR);
       case TINYINT, SMALLINT, INT, BIGINT -> ArrowTypes.toArrow(DataType.BIGINT);
       case FLOAT, DOUBLE -> ArrowTypes.toArrow(DataType.DOUBLE);
       case DECIMAL ->
@@ -62,7 +63,7 @@ final class WireSchemas {
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MILLISECOND, "UTC");
       case TIME -> new ArrowType.Time(TimeUnit.MILLISECOND, Integer.SIZE);
       case BOOLEAN, CHAR, VARCHAR, VARBINARY, DATE -> ArrowTypes.toArrow(type);
-      default -> throw new UnsupportedOperationException("TODO");
+      case HLL, BITMAP -> ArrowTypes.toArrow(DataType.VARBINARY);
     };
   }
 

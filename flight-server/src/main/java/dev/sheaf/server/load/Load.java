@@ -7,6 +7,8 @@ import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.WrittenSegment;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,7 +28,7 @@ final class Load {
   private final Map<Tablet, List<SegmentInfo>> segments = new LinkedHashMap<>();
   private long writeId;
   private int segmentCount;
-  private long writtenRows;
+  private RowSummary summary = RowSummary.EMPTY;
   private @Nullable LoadResult smallResult;
 
   Load(
@@ -49,7 +51,7 @@ final class Load {
     TabletBuffers.Task task = buffers.nextTask();
     if (task instanceof TabletBuffers.Task.Write write) {
       Batch rows = write.rows().build();
-      record(write.tablet(), writer.write(rows, this::nextSegmentId, workspace), rows.rows());
+      record(write.tablet(), writer.write(rows, this::nextSegmentId, workspace));
       buffers.written(write);
     }
     return task;
@@ -74,7 +76,7 @@ final class Load {
       transaction.stage(smallResult);
     } else {
       writer.syncFolder();
-      transaction.stage(new LoadResult.Segments(segments, writtenRows));
+      transaction.stage(new LoadResult.Segments(segments, summary));
     }
   }
 
@@ -96,8 +98,10 @@ final class Load {
     return new SegmentId(writeId, segmentCount++);
   }
 
-  private synchronized void record(Tablet tablet, List<SegmentInfo> written, int rows) {
-    segments.computeIfAbsent(tablet, _ -> new ArrayList<>()).addAll(written);
-    writtenRows += rows;
+  private synchronized void record(Tablet tablet, List<WrittenSegment> written) {
+    for (WrittenSegment segment : written) {
+      segments.computeIfAbsent(tablet, _ -> new ArrayList<>()).add(segment.info());
+      summary = summary.merge(segment.summary());
+    }
   }
 }

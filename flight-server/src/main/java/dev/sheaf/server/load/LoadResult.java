@@ -3,6 +3,7 @@ package dev.sheaf.server.load;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
 import java.util.Map;
 
@@ -22,5 +23,11 @@ public sealed interface LoadResult {
   }
 
   /// A large write. Its files, and their folder, are synced.
-  record Segments(Map<Tablet, List<SegmentInfo>> tablets, long rowCount) implements LoadResult {}
+  record Segments(Map<Tablet, List<SegmentInfo>> tablets, RowSummary summary)
+      implements LoadResult {
+    @Override
+    public long rowCount() {
+      return summary.rows();
+    }
+  }
 }

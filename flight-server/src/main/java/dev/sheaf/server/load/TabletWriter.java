@@ -17,8 +17,8 @@ import dev.sheaf.store.schema.Compression;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.segment.WrittenSegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -51,7 +51,7 @@ public final class TabletWriter {
   ///
   /// @param rows at least one, with the table's columns
   /// @param workspace gives the kernels and the budget; the memory taken is returned at once
-  public List<SegmentInfo> write(Batch rows, Supplier<SegmentId> ids, Workspace workspace) {
+  public List<WrittenSegment> write(Batch rows, Supplier<SegmentId> ids, Workspace workspace) {
     int count = rows.rows();
     if (count > MAX_SEGMENT_ROWS || (count > 1 && plainBytes(rows) > MAX_SEGMENT_BYTES)) {
       return Stream.of(

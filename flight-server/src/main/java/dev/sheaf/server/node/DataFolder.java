@@ -70,6 +70,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("segments");
   }
 
+  Path spill() {
+    return root.resolve("spill");
+  }
+
   LogFolder log() {
     return new LogFolder(root.resolve("log"));
   }

@@ -3,6 +3,7 @@ package dev.sheaf.server.node;
 import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.SpillFolder;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
@@ -45,7 +46,7 @@ public final class Node implements AutoCloseable {
     DataFolder folder = DataFolder.openForWriting(config.dataFolder());
     parts.register(folder::close);
     this.id = folder.claimIdentity();
-    this.budget = new MemoryBudget(config.memoryBytes());
+    this.budget = new MemoryBudget(config.memoryBytes(), SpillFolder.claim(folder.spill()));
     parts.register(budget::close);
     SegmentStore store = new SegmentStore(folder.segments(), budget, config.segments());
     parts.register(store::close);

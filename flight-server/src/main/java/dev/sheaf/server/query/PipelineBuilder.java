@@ -2,146 +2,228 @@ package dev.sheaf.server.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.exec.aggregate.AggregateCall;
+import com.google.common.collect.Iterables;
 import dev.sheaf.exec.aggregate.Aggregation;
 import dev.sheaf.exec.exchange.Exchange;
 import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.join.HashJoin;
+import dev.sheaf.exec.join.JoinSpec;
+import dev.sheaf.exec.operator.ExpandOperator;
 import dev.sheaf.exec.operator.FilterOperator;
 import dev.sheaf.exec.operator.LimitOperator;
 import dev.sheaf.exec.operator.ProjectOperator;
+import dev.sheaf.exec.operator.Recursion;
+import dev.sheaf.exec.operator.RowStore;
 import dev.sheaf.exec.operator.SeriesSource;
+import dev.sheaf.exec.operator.UnnestOperator;
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Operator;
+import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.Task;
 import dev.sheaf.exec.scan.RuntimeFilter;
-import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.sort.Sort;
-import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.sort.TopN;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.RowWindow;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ExternalTable;
-import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.store.scan.MemoryRows;
-import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 
-/// Builds the pipelines for one run of a plan. On one node, an exchange is a queue.
-final class PipelineBuilder {
-  private final QueryPlan query;
-  private final SegmentStore store;
-  private final RunContext context;
-  private final Workspace workspace;
-  private final StatementTime time;
-  private final PipelineGraph graph = new PipelineGraph();
-  private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
+/// Builds the pipelines for a part of a plan. On one node, an exchange is a queue.
+///
+/// @param outer the memory that lasts as long as the graph
+/// @param workspace the memory of the nearest operator that is released on its own
+record PipelineBuilder(
+    QueryRun run, PipelineGraph graph, Workspace outer, Workspace workspace, Links links) {
 
-  /// The filters of the top Ns whose inputs are being built.
-  private final Map<Plan.ThresholdFilter, RuntimeFilter> thresholds = new HashMap<>();
+  /// Stands for a node that does no work, so that its rows are counted.
+  private static final Operator PASS = () -> Operator.Step.NeedsInput::new;
 
-  PipelineBuilder(QueryPlan query, SegmentStore store, RunContext context) {
-    this.query = query;
-    this.store = store;
-    this.context = context;
-    this.workspace = context.workspace();
-    this.time = new StatementTime(context.settings().timeZone(), context.now());
+  PipelineBuilder(QueryRun run) {
+    this(
+        run, new PipelineGraph(), run.context().workspace(), run.context().workspace(), Links.NONE);
   }
 
-  /// The plan's rows: on one thread and in order, unless its last fragment is parallel.
-  Flow result() {
-    return build(query.root().root());
-  }
-
-  Profile profileOf(Plan plan) {
-    return profiles.computeIfAbsent(plan, _ -> new Profile());
-  }
-
-  private Flow build(Plan plan) {
-    Profile profile = profileOf(plan);
+  Flow build(Plan plan) {
+    Profile profile = run.profileOf(plan);
     return switch (plan) {
-      case Plan.Scan scan -> graph.from(scan(scan, profile), profile);
+      case Plan.Scan scan -> scan(scan, profile);
       case Plan.ExternalScan(ExternalTable table, List<Integer> columns) ->
           graph.from(table.open(columns, workspace), profile);
       case Plan.Values(List<DataType> types, List<List<Value>> rows) ->
           graph.from(new ValuesSource(types, rows, workspace), profile);
       case Plan.Series(long start, long step, long count) ->
           graph.from(new SeriesSource(start, step, count, workspace), profile);
-      case Plan.Upload _ -> graph.from(requireNonNull(context.upload()), profile);
+      case Plan.Upload _ -> graph.from(requireNonNull(run.context().upload()), profile);
       case Plan.Exchange exchange -> gather(exchange, RowWindow.ALL);
-      case Plan.Filter(Plan input, Expression condition) ->
-          build(input).through(new FilterOperator(condition, time, workspace), profile);
-      case Plan.Project(Plan input, List<Expression> expressions) ->
-          build(input).through(new ProjectOperator(expressions, time, workspace), profile);
-      case Plan.Aggregate(Plan input, List<Integer> keys, List<AggregateCall> calls) ->
-          Aggregation.add(build(input), keys, calls, input.types(), workspace, profile);
-      case Plan.Sort(Plan input, List<SortKey> keys) ->
-          Sort.add(build(input), input.types(), keys, RowWindow.ALL, workspace, profile);
-      case Plan.TopN top -> topN(top, profile);
-      case Plan.Limit(Plan input, long offset, long count) -> {
-        RowWindow window = new RowWindow(offset, count);
-        Flow rows =
-            input instanceof Plan.Exchange exchange ? gather(exchange, window) : build(input);
-        yield rows.onOneThread().through(new LimitOperator(window, workspace), profile);
+      case Plan.SharedScan scan -> {
+        Links.SharedRows rows = links.rows(scan.id());
+        yield graph.from(rows.sources().apply(workspace), profile).after(rows.ready());
       }
+      case Plan.Filter(Plan input, Expression condition) ->
+          build(input).through(new FilterOperator(condition, run.time(), workspace), profile);
+      case Plan.Project(Plan input, List<Expression> expressions) ->
+          build(input).through(new ProjectOperator(expressions, run.time(), workspace), profile);
+      case Plan.Expand(Plan input, List<List<Expression>> projections) ->
+          build(input).through(new ExpandOperator(projections, workspace), profile);
+      case Plan.Unnest(Plan input, List<Integer> arrays, boolean outerJoin) ->
+          build(input)
+              .through(new UnnestOperator(input.types(), arrays, outerJoin, workspace), profile);
+      case Plan.Limit limit -> limit(limit, profile);
+      case Plan.Union(List<Plan> inputs) -> union(inputs).through(PASS, profile);
+      case Plan.Aggregate aggregate -> released(own -> own.aggregate(aggregate, profile));
+      case Plan.Sort sort -> released(own -> own.sort(sort, profile));
+      case Plan.TopN top -> released(own -> own.topN(top, profile));
+      case Plan.Join join -> released(own -> own.join(join, profile));
+      case Plan.AsOfJoin join -> released(own -> own.join(join, profile));
+      case Plan.With with -> released(own -> own.share(with, profile)).through(PASS, profile);
+      case Plan.Recursion recursion -> released(own -> own.recur(recursion, profile));
+      case Plan.Apply _ -> throw new IllegalArgumentException("The plan is still correlated");
       default -> throw new UnsupportedOperationException("TODO");
     };
   }
 
+  /// Builds a part with memory of its own, which goes back once its rows have been used.
+  private Flow released(Function<PipelineBuilder, Flow> part) {
+    Workspace own = Spill.childOf(outer);
+    int before = graph.size();
+    Flow rows = part.apply(new PipelineBuilder(run, graph, outer, own, links));
+    // A pipeline that feeds an exchange may outlast the reader of its rows.
+    List<Task> users = new ArrayList<>(graph.tasksFrom(before));
+    users.addAll(rows.tasks());
+    graph.run(own.memory()::close, users);
+    return rows;
+  }
+
+  private PipelineBuilder linked(Links more) {
+    return new PipelineBuilder(run, graph, outer, workspace, more);
+  }
+
+  private Flow scan(Plan.Scan scan, Profile profile) {
+    List<RuntimeFilter> filters = new ArrayList<>();
+    List<Task> ready = new ArrayList<>();
+    for (Record key : Iterables.<Record>concat(scan.thresholds(), scan.joinFilters())) {
+      Links.Filter link = links.filter(key);
+      filters.add(link.filter());
+      ready.addAll(link.ready());
+    }
+    return graph.from(run.scan(scan, filters, workspace), profile).after(ready);
+  }
+
+  private Flow limit(Plan.Limit limit, Profile profile) {
+    RowWindow window = new RowWindow(limit.offset(), limit.count());
+    Flow rows =
+        limit.input() instanceof Plan.Exchange exchange
+            ? gather(exchange, window)
+            : build(limit.input());
+    return rows.onOneThread().through(new LimitOperator(window, workspace), profile);
+  }
+
   /// @param wanted no thread need produce rows past its end
   private Flow gather(Plan.Exchange exchange, RowWindow wanted) {
-    Flow rows = build(query.fragments().get(exchange.fragmentId()).root());
+    Flow rows = build(run.inputOf(exchange));
     if (wanted.end() < Long.MAX_VALUE) {
       rows.through(new LimitOperator(new RowWindow(0, wanted.end()), workspace), new Profile());
     }
-    return Exchange.gather(rows, workspace, profileOf(exchange));
+    return Exchange.gather(rows, workspace, run.profileOf(exchange));
+  }
+
+  private Flow union(List<Plan> inputs) {
+    return inputs.stream()
+        .map(input -> released(own -> own.build(input)))
+        .reduce(Flow::append)
+        .orElseThrow();
+  }
+
+  private Flow aggregate(Plan.Aggregate aggregate, Profile profile) {
+    Plan input = aggregate.input();
+    return Aggregation.add(
+        build(input), aggregate.keys(), aggregate.calls(), input.types(), workspace, profile);
+  }
+
+  private Flow sort(Plan.Sort sort, Profile profile) {
+    return Sort.add(
+        build(sort.input()), sort.types(), sort.keys(), RowWindow.ALL, workspace, profile);
   }
 
   private Flow topN(Plan.TopN top, Profile profile) {
     Plan.ThresholdFilter threshold = top.threshold();
     RuntimeFilter filter = null;
+    Links below = links;
     if (threshold != null) {
       filter = new RuntimeFilter(threshold.columnId(), threshold.type(), threshold.preference());
-      thresholds.put(threshold, filter);
+      below = links.with(threshold, new Links.Filter(filter, List.of()));
     }
+    Flow rows = linked(below).build(top.input());
     RowWindow window = new RowWindow(0, top.count());
-    return TopN.add(
-        build(top.input()), top.types(), top.keys(), window, filter, workspace, profile);
+    return TopN.add(rows, top.types(), top.keys(), window, filter, workspace, profile);
   }
 
-  private Source scan(Plan.Scan scan, Profile profile) {
-    List<SegmentInfo> segments = new ArrayList<>();
-    List<MemoryRows> unflushed = new ArrayList<>();
-    for (Partition partition : scan.tablets().partitions()) {
-      BitSet buckets = scan.tablets().buckets(partition);
-      for (int bucket = buckets.nextSetBit(0);
-          bucket >= 0;
-          bucket = buckets.nextSetBit(bucket + 1)) {
-        TabletRows rows = context.snapshot().tablet(scan.table(), partition, bucket);
-        segments.addAll(rows.segments());
-        unflushed.addAll(rows.unflushed());
-      }
+  private Flow join(Plan.Join plan, Profile profile) {
+    JoinSpec spec =
+        new JoinSpec(
+            plan.kind(),
+            plan.left().types(),
+            plan.right().types(),
+            plan.keys(),
+            plan.condition(),
+            null);
+    return join(plan, spec, plan.filters(), profile);
+  }
+
+  private Flow join(Plan.AsOfJoin plan, Profile profile) {
+    JoinSpec spec =
+        new JoinSpec(
+            plan.kind(),
+            plan.left().types(),
+            plan.right().types(),
+            plan.keys(),
+            Expression.Literal.TRUE,
+            plan.nearest());
+    return join(plan, spec, List.of(), profile);
+  }
+
+  private Flow join(
+      Plan.Binary plan, JoinSpec spec, List<Plan.JoinFilter> filters, Profile profile) {
+    HashJoin join = new HashJoin(spec, run.time(), workspace, profile);
+    List<RuntimeFilter> made =
+        filters.stream()
+            .map(each -> join.newFilter(each.key(), each.columnId(), each.type()))
+            .toList();
+    List<Task> built = List.of(join.build(build(plan.right())));
+    Links below = links;
+    for (int i = 0; i < filters.size(); i++) {
+      below = below.with(filters.get(i), new Links.Filter(made.get(i), built));
     }
-    List<RuntimeFilter> runtimeFilters = new ArrayList<>();
-    for (Plan.ThresholdFilter threshold : scan.thresholds()) {
-      runtimeFilters.add(requireNonNull(thresholds.remove(threshold)));
-    }
-    ScanRequest request =
-        new ScanRequest(
-            scan.outputs(), scan.filters(), runtimeFilters, context.settings().pruningSteps());
-    return new TableScan(store, segments, unflushed, request, workspace, profile);
+    return join.probe(linked(below).build(plan.left()));
+  }
+
+  private Flow share(Plan.With with, Profile profile) {
+    RowStore store = new RowStore(with.left().types(), new Spill(workspace, profile));
+    Pipeline filled = build(with.left()).into(store, profile);
+    Links.SharedRows rows = new Links.SharedRows(store::newSource, List.of(filled));
+    return linked(links.with(with.id(), rows)).build(with.right());
+  }
+
+  private Flow recur(Plan.Recursion plan, Profile profile) {
+    long maxDepth = 1_000_000;
+    Recursion recursion =
+        new Recursion(plan.types(), plan.distinct(), maxDepth, workspace, profile);
+    Function<Workspace, Source> previous =
+        run.streams(plan.right(), plan.id()) ? recursion::everyRound : recursion::previousRound;
+    Links below = links.with(plan.id(), new Links.SharedRows(previous, List.of()));
+    return recursion.add(
+        build(plan.left()),
+        (round, memory) ->
+            new PipelineBuilder(run, round, memory, memory, below).build(plan.right()));
   }
 }

@@ -8,7 +8,6 @@ import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
-import dev.sheaf.exec.pipeline.Task;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.store.segment.SegmentStore;
@@ -29,7 +28,7 @@ public final class QueryEngine {
   /// @param results is asked for one writer, which gets the rows in order
   public Execution query(QueryPlan plan, RunContext context, Sink results) {
     checkArgument(!plan.root().parallel());
-    Flow rows = new PipelineBuilder(plan, store, context).result();
+    Flow rows = new QueryRun(plan, store, context).result();
     rows.onOneThread().into(results, new Profile());
     return prepare(rows.graph(), context, false);
   }
@@ -38,7 +37,7 @@ public final class QueryEngine {
   ///
   /// @param writer ends the flow of the plan's rows, which may come on many threads
   public Execution write(QueryPlan plan, RunContext context, Consumer<Flow> writer) {
-    Flow rows = new PipelineBuilder(plan, store, context).result();
+    Flow rows = new QueryRun(plan, store, context).result();
     writer.accept(rows);
     return prepare(rows.graph(), context, false);
   }
@@ -48,14 +47,12 @@ public final class QueryEngine {
   /// @param results gets the lines of the plan and what each step did, as one VARCHAR column
   public Execution explainAnalyze(QueryPlan plan, RunContext context, Sink results) {
     long startNanos = System.nanoTime();
-    PipelineBuilder builder = new PipelineBuilder(plan, store, context);
-    Flow rows = builder.result();
+    QueryRun run = new QueryRun(plan, store, context);
+    Flow rows = run.result();
     rows.into(new DiscardingSink(), new Profile());
     PipelineGraph graph = rows.graph();
-    Source report = new Analysis(plan, builder::profileOf, context, startNanos);
-    graph
-        .from(report, new Profile(), graph.tasksFrom(0).toArray(Task[]::new))
-        .into(results, new Profile());
+    Source report = new Analysis(plan, run::profileOf, context, startNanos);
+    graph.from(report, new Profile()).after(graph.tasksFrom(0)).into(results, new Profile());
     return prepare(graph, context, true);
   }
 

@@ -55,7 +55,7 @@ public final class Planning {
       return earlier;
     }
     long start = System.nanoTime();
-    ObservedCatalog basis = new ObservedCatalog(catalog);
+    ObservedCatalog basis = new ObservedCatalog(catalog, state.settings());
     Instant now = Instant.now();
     BoundStatement statement = planner(basis, state, now).plan(parsed, parameters);
     long end = System.nanoTime();
@@ -63,7 +63,11 @@ public final class Planning {
     return new Planned(statement, state, now, basis, end + Math.max(FRESH_NANOS, end - start));
   }
 
-  Planner planner(CatalogView catalog, SessionState state, Instant now) {
+  Planner planner(Catalog catalog, SessionState state, Instant now) {
+    return planner(new ObservedCatalog(catalog, state.settings()), state, now);
+  }
+
+  private Planner planner(CatalogView catalog, SessionState state, Instant now) {
     return new Planner(
         new PlanningContext(catalog, files, state.database(), state.settings(), now, version));
   }

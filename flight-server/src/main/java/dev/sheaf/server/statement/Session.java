@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.information.InformationSchema;
+import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.RunningStatements.Run;
 import java.util.List;
 import java.util.Optional;
@@ -75,6 +78,10 @@ public final class Session {
           mode == IngestMode.APPEND
               || (mode == IngestMode.CREATE_OR_APPEND && existing.isPresent());
       if (appends) {
+        if (InformationSchema.is(home) || run.catalog().view(home, table).isPresent()) {
+          throw new SheafException(
+              ErrorCode.INVALID_STATEMENT, home + "." + table + " is a view, and is read-only");
+        }
         Table target = existing.orElseThrow(() -> notFound("Table " + home + "." + table));
         return services.runner().insert(planner.planIngest(target, upload.fields()), run, upload);
       }
@@ -85,17 +92,12 @@ public final class Session {
 
   /// The names of all databases, in order.
   public List<String> databases() {
-    return services.running().catalog().databaseNames();
+    return InformationSchema.databaseNames(services.running().catalog());
   }
 
-  /// A database's tables in order of name, or none if there is no such database.
-  public List<TableListing> tables(String database) {
-    return services.running().catalog().tables(database).stream()
-        .map(
-            table ->
-                new TableListing(
-                    table.database(), table.definition().name(), table.definition().fields()))
-        .toList();
+  /// A database's tables and views in order of name, or none if there is no such database.
+  public List<Listing> tables(String database) {
+    return InformationSchema.listings(services.running().catalog(), database);
   }
 
   SessionState state() {
@@ -107,6 +109,9 @@ public final class Session {
   }
 
   private static String existingName(Catalog catalog, String database) {
+    if (InformationSchema.is(database)) {
+      return CatalogView.INFORMATION_SCHEMA;
+    }
     return catalog.database(database).orElseThrow(() -> notFound("Database " + database)).name();
   }
 

@@ -20,6 +20,7 @@ import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.segment.WrittenSegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,7 +117,9 @@ public final class Flusher {
         }
         columns.add(values.build());
       }
-      return writer.write(Batch.of(rows.rows(), columns), ids, workspace);
+      return writer.write(Batch.of(rows.rows(), columns), ids, workspace).stream()
+          .map(WrittenSegment::info)
+          .toList();
     }
   }
 }

@@ -21,6 +21,7 @@ import dev.sheaf.server.load.TabletWriter;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class Transactions {
     private final List<Entry.Addition> additions = new ArrayList<>();
     private @Nullable Registration registration;
     private @Nullable LoadResult result;
+    private RowSummary summary = RowSummary.EMPTY;
     private long admittedBytes;
 
     private Transaction(
@@ -111,6 +113,9 @@ public final class Transactions {
       }
       admittedBytes = heldBytes;
       additions.addAll(copies);
+      for (Batch rows : tablets.values()) {
+        summary = summary.merge(RowSummary.of(schema, rows, workspace));
+      }
       return true;
     }
 
@@ -125,7 +130,10 @@ public final class Transactions {
 
     @Override
     public void stage(LoadResult staged) {
-      if (staged instanceof LoadResult.Segments(Map<Tablet, List<SegmentInfo>> tablets, _)) {
+      if (staged
+          instanceof
+          LoadResult.Segments(Map<Tablet, List<SegmentInfo>> tablets, RowSummary written)) {
+        summary = written;
         tablets.forEach(
             (tablet, segments) ->
                 additions.add(new Entry.Addition.InFiles(TabletId.of(tablet), segments)));
@@ -143,7 +151,8 @@ public final class Transactions {
                 table().id(),
                 target.layoutEpoch(),
                 result instanceof LoadResult.Segments ? List.of(committer.node()) : List.of(),
-                additions));
+                additions,
+                summary));
       }
       Catalog now = committer.catalog();
       if (now.tableState(table().id()).filter(state -> quota.isFilling(now, state)).isPresent()) {

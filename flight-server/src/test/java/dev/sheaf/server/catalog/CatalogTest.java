@@ -15,6 +15,7 @@ import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -92,7 +93,13 @@ class CatalogTest {
   void aCommitFromAnotherLayoutOrWithOneBadTabletChangesNothing() {
     TableState before = history.events();
     history.expectRefusal(
-        new Entry.Commit(NO_WRITE, before.table().id(), 2, List.of(), List.of(rows(tablet, "a"))),
+        new Entry.Commit(
+            NO_WRITE,
+            before.table().id(),
+            2,
+            List.of(),
+            List.of(rows(tablet, "a")),
+            History.summary(1)),
         ErrorCode.CONFLICT);
     history.expectRefusal(
         history.commit(NO_WRITE, rows(tablet, "a"), rows(history.tablet(1, 2), "b")),
@@ -189,7 +196,7 @@ class CatalogTest {
 
   private Entry publish(long writeId) {
     long tableId = history.catalog.writes().get(writeId).tableId();
-    return new Entry.Commit(writeId, tableId, 1, List.of(), List.of());
+    return new Entry.Commit(writeId, tableId, 1, List.of(), List.of(), RowSummary.EMPTY);
   }
 
   private Entry flush(long writeId, long firstVersion, long lastVersion, int rows) {

@@ -40,13 +40,13 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("8486b51f005c8dfbeff0070877f39c645481cd3f120f5e07242fc786317c6219");
+        .isEqualTo("03f94d34ee1ad974c5017e872ffda9927f072a45eebb83e6fd246ee4a1d03725");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("a7e65fbe8791cc091a899b2a621389ea9ea5a0bc5076f2bafca0dec9fdcd4d25");
+        .isEqualTo("6c48a61d127ad2a5043951d5d22965a6ecf089df2d17fd35e9225ab42b43b239");
   }
 
   @Test
@@ -80,6 +80,9 @@ class FormatTest {
   private static History everyKindOfEntry() {
     History history = new History();
     history.expect(new Entry.CreateDatabase("Shop"));
+    history.expect(new Entry.PutView(History.view("shop", "gone"), true, false));
+    history.expect(new Entry.DropView("shop", "gone"));
+    history.expect(new Entry.PutView(History.view("shop", "Recent"), true, true));
     history.expect(new Entry.CreateTable(newEvents(1)));
     history.expect(new Entry.DropTable("main", "events"));
     history.expect(new Entry.CreateTable(newEvents(1)));

@@ -7,6 +7,7 @@ import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
@@ -22,10 +23,14 @@ import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.server.load.TabletWriter;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.ColumnSummary;
+import dev.sheaf.store.statistics.DistinctSketch;
+import dev.sheaf.store.statistics.RowSummary;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,7 +96,34 @@ final class History {
   }
 
   Entry.Commit commit(long writeId, Entry.Addition... additions) {
-    return new Entry.Commit(writeId, events().table().id(), 1, List.of(NODE), List.of(additions));
+    RowSummary summary =
+        summary(Arrays.stream(additions).mapToLong(Entry.Addition::rowCount).sum());
+    return new Entry.Commit(
+        writeId, events().table().id(), 1, List.of(NODE), List.of(additions), summary);
+  }
+
+  /// Of rows that have one day, and a note that is NULL in the first.
+  static RowSummary summary(long rows) {
+    DistinctSketch one = new DistinctSketch.Few(new int[] {-7});
+    DistinctSketch many = new DistinctSketch.Many(new byte[1 << DistinctSketch.REGISTER_BITS]);
+    return new RowSummary(
+        rows,
+        List.of(
+            new ColumnSummary(1, 0, 0, Value.of(1), Value.of(1), one),
+            new ColumnSummary(2, 1, 5 * rows, Value.of(""), Value.of("short"), many)));
+  }
+
+  static View view(String database, String name) {
+    DataType pair = DataType.struct(List.of(new Field("Price", DataType.decimal(9, 2), false)));
+    Field nested = new Field("m", DataType.map(DataType.LARGEINT, DataType.array(pair)), true);
+    return new View(
+        database,
+        name,
+        List.of(new View.Column(nested, "deep")),
+        "SELECT m FROM t",
+        "main",
+        true,
+        "");
   }
 
   static Entry.NewTable newEvents(int... days) {

@@ -29,6 +29,7 @@ import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
 import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.segment.WrittenSegment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -185,14 +186,16 @@ class LoaderTest {
     }
     AtomicInteger ordinals = new AtomicInteger();
 
-    List<SegmentInfo> segments =
+    List<WrittenSegment> segments =
         new TabletWriter(store, table)
             .write(
                 Batch.of(count, columns),
                 () -> new SegmentId(1, ordinals.getAndIncrement()),
                 workspace);
 
-    assertThat(segments).extracting(SegmentInfo::rows).containsExactly(2_500_000, 2_500_000);
+    assertThat(segments)
+        .extracting(segment -> segment.info().rows())
+        .containsExactly(2_500_000, 2_500_000);
   }
 
   private void start(long budgetMebibytes) {

@@ -49,7 +49,7 @@ class RecoveryTest {
       try (Node node = Node.start(config(folder))) {
         Sql sql = new Sql(node);
         assertThat(node.id()).isEqualTo(id);
-        assertThat(sql.session().databases()).containsExactly("main", "shop");
+        assertThat(sql.session().databases()).containsExactly("information_schema", "main", "shop");
         assertThat(sql.rows(SUMMARY)).isEqualTo(summary);
         sql.update("ALTER TABLE shop.sales COMPACT");
         assertThat(sql.rows(SUMMARY)).isEqualTo(summary);

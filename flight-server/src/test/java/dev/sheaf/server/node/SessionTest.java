@@ -8,12 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.Parameter;
 import dev.sheaf.server.statement.PreparedStatement;
 import dev.sheaf.server.statement.Query;
-import dev.sheaf.server.statement.TableListing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ class SessionTest {
 
     sql.ingest("empty", IngestMode.CREATE_OR_APPEND, numbers(0));
     sql.ingest("Fresh", IngestMode.REPLACE, numbers(1));
-    assertThat(sql.session().tables("MAIN").stream().map(TableListing::name))
+    assertThat(sql.session().tables("MAIN").stream().map(Listing::name))
         .containsExactly("empty", "Fresh", "t");
   }
 

@@ -1,9 +1,7 @@
 package dev.sheaf.server.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.Sql;
@@ -139,15 +137,17 @@ class QueryEngineTest {
   }
 
   @Test
-  void aSortPastTheBudgetFailsAndGivesItsMemoryBack() {
+  void aSortPastTheBudgetSpillsAndGivesItsMemoryBack() {
     long before = node.budget().used();
+    long rows = node.budget().limit() / 20;
 
-    assertThatThrownBy(
-            () ->
-                sql.rows(
-                    "SELECT n, n + 1, n + 2 FROM generate_series(10000000000, 20000000000) AS t(n) ORDER BY n"))
-        .hasFieldOrPropertyWithValue("code", ErrorCode.OUT_OF_MEMORY);
+    List<String> lines =
+        sql.rows(
+            "EXPLAIN ANALYZE SELECT hash(n), hash(-n), hash(n + 1) FROM generate_series(1, %d) AS t(n) ORDER BY 1"
+                .formatted(rows));
 
+    assertThat(counters(lines, "rows returned")).containsOnly(rows);
+    assertThat(counters(lines, "spilled bytes").getFirst()).isPositive();
     assertThat(node.budget().used()).isLessThanOrEqualTo(before);
   }
 

@@ -7,11 +7,12 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.server.information.InformationSchema;
+import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.node.NodeConfig;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.PreparedStatement;
 import dev.sheaf.server.statement.Session;
-import dev.sheaf.server.statement.TableListing;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,17 +73,18 @@ record SqlClient(Session session) {
 
   /// Leaves the node as it was when new.
   void dropAll() {
-    forEachTable(table -> run("DROP TABLE " + table));
     session.databases().stream()
-        .filter(database -> !database.equals("main"))
+        .filter(database -> !InformationSchema.is(database))
         .forEach(database -> run("DROP DATABASE " + Names.quote(database)));
     run("CREATE DATABASE IF NOT EXISTS main");
   }
 
   private void forEachTable(Consumer<String> action) {
     for (String database : session.databases()) {
-      for (TableListing table : session.tables(database)) {
-        action.accept(Names.quote(database) + "." + Names.quote(table.name()));
+      for (Listing table : session.tables(database)) {
+        if (table instanceof Listing.OfTable) {
+          action.accept(Names.quote(database) + "." + Names.quote(table.name()));
+        }
       }
     }
   }

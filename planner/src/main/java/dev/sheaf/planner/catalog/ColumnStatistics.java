@@ -7,7 +7,7 @@ import dev.sheaf.exec.type.Value;
 /// @param nullFraction from 0 to 1
 /// @param distinct the values other than NULL, mostly within 5%, and never above their rows
 /// @param min no value is smaller. NULL if there are no values, or their type has no useful order
-/// @param max no value is greater, except that a long string is cut short. NULL whenever `min` is
+/// @param max no value is greater. The bounds of long strings are shortened. NULL whenever `min` is
 /// @param averageBytes of a value other than NULL: a string's length, or a number's least width
 public record ColumnStatistics(
     double nullFraction, long distinct, Value min, Value max, double averageBytes) {

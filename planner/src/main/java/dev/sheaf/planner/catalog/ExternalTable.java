@@ -12,6 +12,9 @@ public interface ExternalTable {
   /// A few words for EXPLAIN, such as the format and the number of files.
   String description();
 
+  /// How many rows there were when the table was found.
+  long rows();
+
   /// Starts reading. The planner never calls this.
   ///
   /// @param columns the positions in [#fields] of the batches' columns; there may be none

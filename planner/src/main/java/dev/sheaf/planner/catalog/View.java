@@ -27,6 +27,11 @@ public record View(
     return columns.stream().map(Column::field).toList();
   }
 
+  /// The same view in a database of this spelling.
+  public View in(String holder) {
+    return new View(holder, name, columns, sql, currentDatabase, ansiQuotes, comment);
+  }
+
   public String qualifiedName() {
     return database + "." + name;
   }

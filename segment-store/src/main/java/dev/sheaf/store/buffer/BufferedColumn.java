@@ -49,8 +49,8 @@ public record BufferedColumn(int id, Layout layout, ByteRun nulls, ByteRun value
         case BIGINT, DATETIME, TIMESTAMPTZ, TIME -> INT64;
         case DECIMAL -> type.isWide() ? INT128 : INT64;
         case FLOAT, DOUBLE -> REAL;
-        case CHAR, VARCHAR, VARBINARY -> BYTES;
-        default -> throw new UnsupportedOperationException("TODO");
+        case LARGEINT -> INT128;
+        case CHAR, VARCHAR, VARBINARY, JSON, ARRAY, MAP, STRUCT, HLL, BITMAP -> BYTES;
       };
     }
   }

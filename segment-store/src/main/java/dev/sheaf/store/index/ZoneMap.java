@@ -3,6 +3,7 @@ package dev.sheaf.store.index;
 import dev.sheaf.exec.domain.Bounds;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -17,10 +18,20 @@ import java.util.Arrays;
 public record ZoneMap(int rows, int nulls, Bounds bounds, boolean exact) {
   private static final int LONGEST_STRING = 64;
 
+  /// Values that no condition can compare get their NULLs counted, and bounds that mean nothing.
+  public static ZoneMap of(DataType type, FlatVector values, Kernels kernels) {
+    if (type.isComparable()) {
+      return of(values, kernels);
+    }
+    int nulls = nullsOf(values);
+    Bounds any = new Bounds.Between(Value.of(""), Value.of(new byte[] {-1}), nulls > 0);
+    return new ZoneMap(
+        values.length(), nulls, nulls == values.length() ? Bounds.ALL_NULL : any, false);
+  }
+
   public static ZoneMap of(FlatVector values, Kernels kernels) {
     int rows = values.length();
-    long[] validity = values.validity();
-    int nulls = validity == null ? 0 : rows - Bits.count(validity, rows);
+    int nulls = nullsOf(values);
     if (nulls == rows) {
       return new ZoneMap(rows, nulls, Bounds.ALL_NULL, true);
     }
@@ -89,6 +100,11 @@ public record ZoneMap(int rows, int nulls, Bounds bounds, boolean exact) {
               nulls + other.nulls > 0);
     }
     return new ZoneMap(rows + other.rows, nulls + other.nulls, both, exact && other.exact);
+  }
+
+  private static int nullsOf(FlatVector values) {
+    long[] validity = values.validity();
+    return validity == null ? 0 : values.length() - Bits.count(validity, values.length());
   }
 
   private static ZoneMap between(int rows, int nulls, Value min, Value max) {

@@ -14,6 +14,7 @@ import dev.sheaf.store.io.Chunk;
 import dev.sheaf.store.io.ChunkWriter;
 import dev.sheaf.store.io.Output;
 import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.statistics.ColumnSummary;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -49,11 +50,14 @@ final class ColumnWriter {
   }
 
   /// @param temporary memory that is not needed after this call
-  void writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
+  ColumnSummary writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
       throws IOException {
     Output out = new Output(temporary);
     int limit = column.bitmapIndex() ? values.length() : DictionaryChoice.maxEntries(values);
-    DistinctValues distinct = limit == 0 ? null : DistinctValues.of(values, limit, temporary);
+    DistinctValues distinct =
+        limit == 0 || !column.type().isComparable()
+            ? null
+            : DistinctValues.of(values, limit, temporary);
     if (distinct != null) {
       coded =
           DictionaryChoice.pays(
@@ -64,6 +68,8 @@ final class ColumnWriter {
     }
     writePages(values, coded ? distinct : null, out, temporary);
     prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
+    return ColumnSummary.of(
+        column, values, distinct == null ? values : distinct.entries(), wholeZoneMap());
   }
 
   ColumnFooter writeIndexes(Output out) throws IOException {
@@ -79,17 +85,20 @@ final class ColumnWriter {
       prefixIndex.write(out);
       prefixChunk = file.write(out);
     }
-    ZoneMap whole = pages.stream().map(PageEntry::zoneMap).reduce(ZoneMap::merge).orElseThrow();
     return new ColumnFooter(
         column.id(),
         column.type().physical(),
-        whole,
+        wholeZoneMap(),
         pagesChunk,
         distinctCount,
         distinctChunk,
         coded,
         bitmapsChunk,
         prefixChunk);
+  }
+
+  private ZoneMap wholeZoneMap() {
+    return pages.stream().map(PageEntry::zoneMap).reduce(ZoneMap::merge).orElseThrow();
   }
 
   private void writeDistinct(DistinctValues distinct, Output out) throws IOException {
@@ -109,7 +118,7 @@ final class ColumnWriter {
     PageEncoder encoder = encoder(stored, temporary);
     for (int from = 0; from < values.length(); ) {
       int rows = encoder.encode(from, out);
-      ZoneMap zoneMap = ZoneMap.of(stored.slice(from, rows), temporary.kernels());
+      ZoneMap zoneMap = ZoneMap.of(column.type(), stored.slice(from, rows), temporary.kernels());
       zoneMap = dictionary == null ? zoneMap : zoneMap.decode(dictionary.entries());
       pages.add(new PageEntry(zoneMap, file.write(out), null));
       if (column.bloomFilter()) {

@@ -62,16 +62,16 @@ public final class SegmentStore implements AutoCloseable {
   ///
   /// @param rows at least one, in the order of the sort key, with the schema's columns. They are
   ///   asked for once each, in order, and each is done with before the next is asked for.
-  public SegmentInfo write(SegmentId id, TabletSchema schema, Batch rows, Workspace workspace) {
+  public WrittenSegment write(SegmentId id, TabletSchema schema, Batch rows, Workspace workspace) {
     checkArgument(rows.rows() > 0 && rows.columnCount() == schema.columns().size());
     Path path = pathOf(id);
     try (MemoryScope memory = workspace.memory().budget().newScope();
         FileChannel file =
             FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       Workspace own = new Workspace(memory, workspace.kernels());
-      SegmentInfo info = new SegmentWriter(file, schema, options, own).write(id, rows);
+      WrittenSegment segment = new SegmentWriter(file, schema, options, own).write(id, rows);
       file.force(true);
-      return info;
+      return segment;
     } catch (IOException e) {
       throw failure("write", path, e);
     }

@@ -10,6 +10,8 @@ import dev.sheaf.store.io.ChunkWriter;
 import dev.sheaf.store.io.Output;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.statistics.ColumnSummary;
+import dev.sheaf.store.statistics.RowSummary;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
@@ -30,7 +32,8 @@ final class SegmentWriter {
     this.file = new ChunkWriter(channel, schema.compression(), workspace);
   }
 
-  SegmentInfo write(SegmentId id, Batch rows) throws IOException {
+  WrittenSegment write(SegmentId id, Batch rows) throws IOException {
+    List<ColumnSummary> summaries = new ArrayList<>();
     List<ColumnWriter> writers = new ArrayList<>();
     for (StoredColumn column : schema.columns()) {
       ColumnWriter writer = new ColumnWriter(column, file, options, workspace);
@@ -38,7 +41,8 @@ final class SegmentWriter {
       try (MemoryScope memory = workspace.memory().budget().newScope()) {
         Workspace temporary = new Workspace(memory, workspace.kernels());
         FlatVector values = temporary.newVectorBuffer().flatten(rows.column(writers.size()));
-        writer.writeData(values, keyPosition >= 0 && keyPosition < PrefixIndex.COLUMNS, temporary);
+        boolean inPrefix = keyPosition >= 0 && keyPosition < PrefixIndex.COLUMNS;
+        summaries.add(writer.writeData(values, inPrefix, temporary));
       }
       writers.add(writer);
     }
@@ -53,6 +57,8 @@ final class SegmentWriter {
     Trailer.write(footer, out);
     file.writeUncompressed(out.address(), out.size());
     file.flush();
-    return new SegmentInfo(id, rows.rows(), file.position(), footer.checksum());
+    return new WrittenSegment(
+        new SegmentInfo(id, rows.rows(), file.position(), footer.checksum()),
+        new RowSummary(rows.rows(), summaries));
   }
 }

@@ -76,7 +76,7 @@ final class TestTable implements AutoCloseable {
         vectors.add(VectorBuilder.of(column.type().physical(), values, workspace));
       }
       SegmentId id = new SegmentId(1, segments.size());
-      segments.add(store.write(id, schema, Batch.of(sorted.size(), vectors), workspace));
+      segments.add(store.write(id, schema, Batch.of(sorted.size(), vectors), workspace).info());
     }
     rows.addAll(sorted);
   }

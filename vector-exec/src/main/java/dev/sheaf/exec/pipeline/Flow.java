@@ -1,7 +1,6 @@
 package dev.sheaf.exec.pipeline;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /// A pipeline that has no sink yet.
@@ -26,7 +25,11 @@ public final class Flow {
 
   /// Holds back the flow's sources, and the opening of its operators, until these have finished.
   public Flow after(Task... prerequisites) {
-    legs.forEach(leg -> Collections.addAll(leg.prerequisites, prerequisites));
+    return after(List.of(prerequisites));
+  }
+
+  public Flow after(List<Task> prerequisites) {
+    legs.forEach(leg -> leg.prerequisites.addAll(prerequisites));
     return this;
   }
 

@@ -1,0 +1,22 @@
+package dev.sheaf.server.information;
+
+import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.TableState;
+import java.util.stream.Stream;
+
+/// What the tables of `information_schema` describe.
+public record Surroundings(Catalog catalog, Settings settings) {
+
+  Stream<TableState> tables() {
+    return catalog.databases().values().stream()
+        .flatMap(database -> database.tableIds().values().stream())
+        .map(id -> catalog.tableState(id).orElseThrow());
+  }
+
+  Stream<View> views() {
+    return catalog.databases().values().stream()
+        .flatMap(database -> database.views().values().stream());
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sheaf.server.query;
+
+import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.scan.RuntimeFilter;
+import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.store.scan.MemoryRows;
+import dev.sheaf.store.scan.TableScan;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+
+/// What all the pipelines of one run of a plan have in common. Safe for many threads, since the
+/// rounds of a recursion are built as it runs.
+final class QueryRun {
+  private final QueryPlan query;
+  private final SegmentStore store;
+  private final RunContext context;
+  private final StatementTime time;
+  private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
+
+  QueryRun(QueryPlan query, SegmentStore store, RunContext context) {
+    this.query = query;
+    this.store = store;
+    this.context = context;
+    this.time = new StatementTime(context.settings().timeZone(), context.now());
+  }
+
+  /// The plan's rows, in a new graph.
+  Flow result() {
+    return new PipelineBuilder(this).build(query.root().root());
+  }
+
+  RunContext context() {
+    return context;
+  }
+
+  StatementTime time() {
+    return time;
+  }
+
+  synchronized Profile profileOf(Plan plan) {
+    return profiles.computeIfAbsent(plan, _ -> new Profile());
+  }
+
+  Plan inputOf(Plan.Exchange exchange) {
+    return query.fragments().get(exchange.fragmentId()).root();
+  }
+
+  Source scan(Plan.Scan scan, List<RuntimeFilter> runtimeFilters, Workspace workspace) {
+    List<SegmentInfo> segments = new ArrayList<>();
+    List<MemoryRows> unflushed = new ArrayList<>();
+    for (Partition partition : scan.tablets().partitions()) {
+      BitSet buckets = scan.tablets().buckets(partition);
+      for (int bucket = buckets.nextSetBit(0);
+          bucket >= 0;
+          bucket = buckets.nextSetBit(bucket + 1)) {
+        TabletRows rows = context.snapshot().tablet(scan.table(), partition, bucket);
+        segments.addAll(rows.segments());
+        unflushed.addAll(rows.unflushed());
+      }
+    }
+    ScanRequest request =
+        new ScanRequest(
+            scan.outputs(), scan.filters(), runtimeFilters, context.settings().pruningSteps());
+    return new TableScan(store, segments, unflushed, request, workspace, profileOf(scan));
+  }
+
+  /// Whether a recursion's step streams the previous round's rows to its output, treats each apart
+  /// from the others, and reads them nowhere else.
+  boolean streams(Plan step, int id) {
+    return switch (step) {
+      case Plan.SharedScan scan -> scan.id() == id;
+      case Plan.Filter _, Plan.Project _, Plan.Unnest _ -> streams(step.inputs().getFirst(), id);
+      case Plan.Join join ->
+          join.kind().outputsLeft()
+              && !join.kind().keepsUnmatchedRight()
+              && !reads(join.right(), id)
+              && streams(join.left(), id);
+      default -> false;
+    };
+  }
+
+  private boolean reads(Plan plan, int id) {
+    return switch (plan) {
+      case Plan.SharedScan scan -> scan.id() == id;
+      case Plan.Exchange exchange -> reads(inputOf(exchange), id);
+      default -> plan.inputs().stream().anyMatch(input -> reads(input, id));
+    };
+  }
+}
