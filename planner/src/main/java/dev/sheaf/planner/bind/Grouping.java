@@ -56,7 +56,7 @@ final class Grouping {
         ((Term.Call) term.form()).distinct()
             && switch (function) {
               case COUNT, SUM, AVG -> true;
-              case MIN, MAX, ANY_VALUE -> false;
+              default -> !function.ignoresDuplicates();
             };
     if (function == AggregateFunction.COUNT && !distinct) {
       arguments.removeIf(each -> each instanceof Literal literal && !literal.value().isNull());

@@ -2,14 +2,10 @@ package dev.sheaf.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.ConstantVector;
-import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Selection;
@@ -17,36 +13,62 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /// One thread's accumulators for all the aggregates of a grouping, whose states lie side by side.
+/// Aggregates that would keep the same state, as `sum(x)` and `avg(x)` do, share it.
 final class Accumulators {
+  private final List<AggregateCall> calls;
   private final List<Accumulator> each = new ArrayList<>();
   private final int[] firstWords;
+
+  /// The aggregates that update their states. The others only read one of those.
+  private final BitSet owners = new BitSet();
+
+  private final BitSet blobWords = new BitSet();
+  private final int words;
   private final Kernels kernels;
-  private final Selection present;
+  private final Arguments arguments;
   private final VectorBuffer presentGroups;
-  private final VectorBuffer presentValues;
-  private final ConstantVector anyValue;
 
   /// What an aggregate is fed from.
   ///
   /// @param aggregate its position in the grouping
-  /// @param columns its arguments' positions in the batch
-  record Feed(int aggregate, List<Integer> columns) {}
+  /// @param columns the positions in the batch of its arguments, and then of what it orders by
+  /// @param filter as in [AggregateCall]
+  record Feed(int aggregate, List<Integer> columns, int filter) {
+    static Feed of(int aggregate, AggregateCall call) {
+      return new Feed(aggregate, call.valueColumns(), call.filter());
+    }
+  }
 
   Accumulators(List<AggregateCall> calls, List<DataType> inputTypes, Workspace workspace) {
-    firstWords = new int[calls.size() + 1];
-    for (AggregateCall call : calls) {
-      Accumulator accumulator = Accumulator.of(call, inputTypes, workspace);
-      firstWords[each.size() + 1] = firstWords[each.size()] + accumulator.words();
-      each.add(accumulator);
+    this.calls = calls;
+    this.firstWords = new int[calls.size()];
+    this.kernels = workspace.kernels();
+    this.arguments = new Arguments(workspace);
+    this.presentGroups = workspace.newVectorBuffer();
+    calls.forEach(call -> each.add(Accumulator.of(call, inputTypes, workspace)));
+    List<AggregateCall> kept = calls.stream().map(Accumulators::stateOf).toList();
+    Map<AggregateCall, Integer> ownerOf = new HashMap<>();
+    for (int i = 0; i < calls.size(); i++) {
+      ownerOf.merge(kept.get(i), i, (a, b) -> each.get(b).words() > each.get(a).words() ? b : a);
     }
-    kernels = workspace.kernels();
-    present = new Selection(kernels);
-    presentGroups = workspace.newVectorBuffer();
-    presentValues = workspace.newVectorBuffer();
-    anyValue = workspace.newVectorBuffer().constant(Value.of(1), PhysicalType.INTEGER, 1);
+    ownerOf.values().forEach(owners::set);
+    int next = 0;
+    for (int i = owners.nextSetBit(0); i >= 0; i = owners.nextSetBit(i + 1)) {
+      firstWords[i] = next;
+      for (int word = 0; word < each.get(i).words(); word++) {
+        blobWords.set(next++, each.get(i).isBlob(word));
+      }
+    }
+    this.words = next;
+    for (int i = 0; i < calls.size(); i++) {
+      firstWords[i] = firstWords[requireNonNull(ownerOf.get(kept.get(i)))];
+    }
   }
 
   int size() {
@@ -54,41 +76,49 @@ final class Accumulators {
   }
 
   int words() {
-    return firstWords[each.size()];
+    return words;
+  }
+
+  boolean isBlob(int word) {
+    return blobWords.get(word);
+  }
+
+  boolean grows() {
+    return !blobWords.isEmpty();
   }
 
   /// @param groups one for each row, or a single one for them all
   void add(States states, Groups groups, Batch batch, Feed feed) {
-    Accumulator accumulator = each.get(feed.aggregate);
-    States own = states.skip(firstWords[feed.aggregate]);
-    int rows = batch.rows();
-    boolean oneGroup = groups.count() == 1;
-    Vector values =
-        accumulator instanceof Count
-            ? anyValue.slice(0, rows)
-            : batch.column(feed.columns.getFirst());
-    Groups targets = groups;
-    if (selectPresent(batch, feed.columns)) {
-      if (present.isEmpty()) {
-        return;
-      }
-      values = presentValues.select(values, present);
-      if (!oneGroup) {
-        FlatVector all = IntegerVector.unbounded(groups.address(), Integer.BYTES, rows, null);
-        targets = new Groups(presentGroups.select(all, present).address(), present.count());
-        Tally tally = groups.tally();
-        targets = tally == null ? targets : targets.tallied(tally.groups(), kernels);
-      }
+    if (!owners.get(feed.aggregate)) {
+      return;
     }
-    if (oneGroup) {
-      accumulator.add(own, groups.get(0), values);
+    Accumulator accumulator = each.get(feed.aggregate);
+    boolean countsTruths = calls.get(feed.aggregate).function() == AggregateFunction.COUNT_IF;
+    Selection present = arguments.show(batch, feed, accumulator::skipsNull, countsTruths);
+    int rows = arguments.rows();
+    if (rows == 0) {
+      return;
+    }
+    States own = states.skip(firstWords[feed.aggregate]);
+    if (groups.count() > 1) {
+      accumulator.add(own, present == null ? groups : select(groups, present), arguments);
+    } else if (accumulator instanceof Accumulator.Reducing reducing) {
+      reducing.add(own, groups.get(0), arguments);
     } else {
-      accumulator.add(own, targets, values);
+      long repeated = presentGroups.reserve(rows, Integer.BYTES);
+      kernels.move().fill(groups.get(0), rows, repeated, Integer.BYTES);
+      accumulator.add(own, new Groups(repeated, rows), arguments);
     }
   }
 
+  /// Some columns of the rows that pass a filter, valid until rows are next added.
+  Batch filtered(Batch batch, List<Integer> columns, int filter) {
+    var _ = arguments.show(batch, new Feed(0, columns, filter), _ -> false, false);
+    return arguments;
+  }
+
   void merge(States into, Groups targets, States from, Groups sources) {
-    for (int i = 0; i < each.size(); i++) {
+    for (int i = owners.nextSetBit(0); i >= 0; i = owners.nextSetBit(i + 1)) {
       each.get(i).merge(into.skip(firstWords[i]), targets, from.skip(firstWords[i]), sources);
     }
   }
@@ -97,31 +127,38 @@ final class Accumulators {
     return each.get(aggregate).results(states.skip(firstWords[aggregate]), groups, into);
   }
 
-  /// Selects the rows in which no argument is NULL, unless that is all of them for certain.
-  private boolean selectPresent(Batch batch, List<Integer> columns) {
-    int rows = batch.rows();
-    boolean any = false;
-    for (int column : columns) {
-      Vector values = batch.column(column);
-      if (values.mayHaveNulls()) {
-        if (!any) {
-          Bits.fill(present.mask(), rows, true);
-        }
-        any = true;
-        switch (values) {
-          case ConstantVector _ -> Bits.fill(present.mask(), rows, false);
-          case DictionaryVector coded -> keep(coded.codes(), rows);
-          case FlatVector flat -> keep(flat, rows);
-        }
-      }
-    }
-    if (any) {
-      present.update(rows);
-    }
-    return any;
+  private Groups select(Groups groups, Selection present) {
+    FlatVector all = IntegerVector.unbounded(groups.address(), Integer.BYTES, groups.count(), null);
+    Groups selected = new Groups(presentGroups.select(all, present).address(), present.count());
+    Tally tally = groups.tally();
+    return tally == null ? selected : selected.tallied(tally.groups(), kernels);
   }
 
-  private void keep(FlatVector values, int rows) {
-    Bits.and(present.mask(), requireNonNull(values.validity()), rows);
+  /// Equal for calls of which the one with the longest state starts with those of the others.
+  private static AggregateCall stateOf(AggregateCall call) {
+    AggregateFunction kind =
+        switch (call.function()) {
+          case SUM, AVG -> AggregateFunction.SUM;
+          case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, SKEWNESS, KURTOSIS ->
+              AggregateFunction.VAR_POP;
+          case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 ->
+              AggregateFunction.CORR;
+          case PERCENTILE_CONT, PERCENTILE_ARRAY -> AggregateFunction.PERCENTILE_CONT;
+          default -> call.function();
+        };
+    List<Value> parameters =
+        switch (kind) {
+          case PERCENTILE_CONT, PERCENTILE_DISC -> List.of();
+          case PERCENTILE_APPROX -> List.of(call.parameters().getLast());
+          default -> call.parameters();
+        };
+    return new AggregateCall(
+        kind,
+        call.arguments(),
+        parameters,
+        call.distinct(),
+        call.filter(),
+        call.order(),
+        DataType.NULL);
   }
 }

@@ -6,6 +6,7 @@ import dev.sheaf.exec.type.Value;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 
 /// One aggregate of a query.
 ///
@@ -38,6 +39,13 @@ public record AggregateCall(
         filter == NO_FILTER ? NO_FILTER : position.applyAsInt(filter),
         order.stream().map(key -> key.mapColumn(position)).toList(),
         type);
+  }
+
+  /// The arguments, and then what it orders by if that matters.
+  List<Integer> valueColumns() {
+    return order.isEmpty() || !function.isOrderSensitive()
+        ? arguments
+        : Stream.concat(arguments.stream(), order.stream().map(SortKey::column)).toList();
   }
 
   /// The positions that it reads.

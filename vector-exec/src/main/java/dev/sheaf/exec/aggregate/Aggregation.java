@@ -8,6 +8,7 @@ import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
@@ -24,6 +25,9 @@ import java.util.stream.Stream;
 public final class Aggregation {
   private Aggregation() {}
 
+  /// Some columns' different values, in the rows that pass a filter.
+  private record DistinctValues(List<Integer> columns, int filter) {}
+
   /// Ends `input`, and returns the flow of its groups, in no order: the keys, then the aggregates.
   ///
   /// @param keys positions among the input's columns
@@ -35,51 +39,44 @@ public final class Aggregation {
       Workspace workspace,
       Profile profile) {
     List<Feed> plain = new ArrayList<>();
-    Map<List<Integer>, List<Feed>> distinctByArguments = new LinkedHashMap<>();
+    Map<DistinctValues, List<Feed>> distinct = new LinkedHashMap<>();
     for (int index = 0; index < calls.size(); index++) {
       AggregateCall call = calls.get(index);
-      if (needsDistinctValues(call)) {
-        distinctByArguments
-            .computeIfAbsent(call.arguments(), _ -> new ArrayList<>())
-            .add(new Feed(index, positions(keys.size(), call.arguments().size())));
+      if (call.distinct() && !call.function().ignoresDuplicates()) {
+        List<Integer> columns = call.valueColumns().stream().distinct().toList();
+        List<Integer> moved =
+            call.valueColumns().stream().map(each -> keys.size() + columns.indexOf(each)).toList();
+        distinct
+            .computeIfAbsent(new DistinctValues(columns, call.filter()), _ -> new ArrayList<>())
+            .add(new Feed(index, moved, AggregateCall.NO_FILTER));
       } else {
-        plain.add(new Feed(index, call.arguments()));
+        plain.add(Feed.of(index, call));
       }
     }
-
-    Grouping main = new Grouping(typesOf(keys, inputTypes), calls, inputTypes, workspace);
+    Spill spill = new Spill(workspace, profile);
+    Grouping main = new Grouping(typesOf(keys, inputTypes), calls, inputTypes, spill);
     List<Target> targets = new ArrayList<>();
-    for (List<Integer> arguments : distinctByArguments.keySet()) {
-      List<Integer> columns = Stream.concat(keys.stream(), arguments.stream()).toList();
-      Grouping values =
-          new Grouping(typesOf(columns, inputTypes), List.of(), inputTypes, workspace);
-      targets.add(new Target(values, columns, List.of()));
+    for (DistinctValues each : distinct.keySet()) {
+      List<Integer> columns = Stream.concat(keys.stream(), each.columns.stream()).toList();
+      Grouping values = new Grouping(typesOf(columns, inputTypes), List.of(), inputTypes, spill);
+      targets.add(new Target(values, columns, List.of(), each.filter));
     }
-    // Every group has distinct values, if only NULL, so those alone are enough to find the groups.
-    if (!plain.isEmpty() || targets.isEmpty()) {
-      targets.add(new Target(main, keys, plain));
+    // Every group has distinct values, if only NULL, so unless a filter hides them those alone are
+    // enough to find the groups.
+    if (!plain.isEmpty()
+        || targets.stream().allMatch(target -> target.filter() != AggregateCall.NO_FILTER)) {
+      targets.add(new Target(main, keys, plain, AggregateCall.NO_FILTER));
     }
-
     PipelineGraph graph = input.graph();
     Pipeline last = input.into(new GroupSink(targets), profile);
     int index = 0;
-    for (List<Feed> feeds : distinctByArguments.values()) {
-      Sink sink = new GroupSink(List.of(new Target(main, positions(0, keys.size()), feeds)));
+    for (List<Feed> feeds : distinct.values()) {
+      List<Integer> leading = IntStream.range(0, keys.size()).boxed().toList();
+      Sink sink = new GroupSink(List.of(new Target(main, leading, feeds, AggregateCall.NO_FILTER)));
       Source values = new GroupSource(targets.get(index++).grouping());
       last = graph.from(values, profile.timeOnly(), last).into(sink, profile);
     }
     return graph.from(new GroupSource(main), profile, last);
-  }
-
-  private static boolean needsDistinctValues(AggregateCall call) {
-    return switch (call.function()) {
-      case COUNT, SUM, AVG -> call.distinct();
-      case MIN, MAX, ANY_VALUE -> false;
-    };
-  }
-
-  private static List<Integer> positions(int first, int count) {
-    return IntStream.range(first, first + count).boxed().toList();
   }
 
   private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {

@@ -6,6 +6,7 @@ import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Selection;
@@ -19,7 +20,7 @@ final class ArrayTable implements GroupTable {
 
   private final Packing packing;
   private final Kernels kernels;
-  private final Buffer memory;
+  private final MemoryScope memory;
   private final Buffer indexes;
 
   /// A bit for each slot that has had a row.
@@ -33,15 +34,16 @@ final class ArrayTable implements GroupTable {
     this.packing = packing;
     this.kernels = workspace.kernels();
     this.slots = Math.toIntExact(packing.slots());
-    this.memory = workspace.newBuffer();
-    this.indexes = workspace.newBuffer();
+    this.memory = workspace.memory().newChild();
+    this.indexes = memory.newBuffer();
+    Blobs blobs = new Blobs(memory);
     long bitmapBytes = 8L * Bits.words(slots);
     long stateBytes = 8L * slots * stateWords;
-    this.occupied = memory.reserveZeroed(bitmapBytes + stateBytes);
+    this.occupied = memory.newBuffer().reserveZeroed(bitmapBytes + stateBytes);
     this.states =
         stateBytes > CACHED_BYTES
-            ? new States(occupied + bitmapBytes, 8L * stateWords, Long.BYTES)
-            : new States(occupied + bitmapBytes, Long.BYTES, 8L * slots);
+            ? new States(occupied + bitmapBytes, 8L * stateWords, Long.BYTES, blobs)
+            : new States(occupied + bitmapBytes, Long.BYTES, 8L * slots, blobs);
   }
 
   @Override
@@ -52,6 +54,11 @@ final class ArrayTable implements GroupTable {
   @Override
   public States states() {
     return states;
+  }
+
+  @Override
+  public MemoryScope memory() {
+    return memory;
   }
 
   int slots() {
@@ -80,9 +87,8 @@ final class ArrayTable implements GroupTable {
     return groups;
   }
 
-  /// Marks which of the slots from `from` on, up to a batch of them, are in use.
-  void occupied(int from, Selection selection) {
-    int count = Math.min(Batch.MAX_ROWS, slots - from);
+  /// Marks which of up to a batch of slots, from `from` on, are in use.
+  void occupied(int from, int count, Selection selection) {
     Bits.load(occupied, from, count, selection.mask());
     selection.update(count);
   }
@@ -91,18 +97,13 @@ final class ArrayTable implements GroupTable {
   public void drain(GroupBatch batch, Runnable consumer) {
     Selection selection = new Selection(kernels);
     for (int from = 0; from < slots; from += Batch.MAX_ROWS) {
-      occupied(from, selection);
+      occupied(from, Math.min(Batch.MAX_ROWS, slots - from), selection);
       if (!selection.isEmpty()) {
-        batch.show(this, from, selection);
+        batch.show(packing, states, from, selection);
         consumer.run();
       }
     }
-    release();
-  }
-
-  void release() {
-    memory.release();
-    indexes.release();
+    memory.close();
   }
 
   private void occupy(int slot) {

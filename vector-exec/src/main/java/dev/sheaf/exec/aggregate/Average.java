@@ -5,16 +5,17 @@ import com.google.common.math.LongMath;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 
-/// A count, and then a sum that cannot overflow.
-final class Average implements Accumulator {
+/// A sum that cannot overflow, and then a count.
+final class Average implements Accumulator.Reducing {
   private final Count count;
-  private final Accumulator sum;
+  private final Accumulator.Reducing sum;
   private final DataType type;
   private final Kernels kernels;
 
@@ -38,30 +39,30 @@ final class Average implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
-    count.add(states, groups, values);
-    sum.add(states.skip(1), groups, values);
+  public void add(States states, Groups groups, Batch values) {
+    count.add(counts(states), groups, values);
+    sum.add(states, groups, values);
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
-    count.add(states, group, values);
-    sum.add(states.skip(1), group, values);
+  public void add(States states, int group, Batch values) {
+    count.add(counts(states), group, values);
+    sum.add(states, group, values);
   }
 
   @Override
   public void merge(States into, Groups targets, States from, Groups sources) {
-    count.merge(into, targets, from, sources);
-    sum.merge(into.skip(1), targets, from.skip(1), sources);
+    count.merge(counts(into), targets, counts(from), sources);
+    sum.merge(into, targets, from, sources);
   }
 
   @Override
-  public Vector results(States states, Groups groups, VectorBuffer into) {
+  public Vector results(States sums, Groups groups, VectorBuffer into) {
     Results results = new Results(into, groups.count());
-    States sums = states.skip(1);
+    States counts = counts(sums);
     for (int i = 0; i < groups.count(); i++) {
       int group = groups.get(i);
-      long rows = Memory.getLong(states.at(group, 0));
+      long rows = Memory.getLong(counts.at(group, 0));
       if (rows == 0) {
         results.setNull(i);
       } else if (!(sum instanceof IntegerSum exact)) {
@@ -77,6 +78,10 @@ final class Average implements Accumulator {
       }
     }
     return type.isDecimal() ? results.asIntegers(kernels) : results.asReals();
+  }
+
+  private States counts(States states) {
+    return states.skip(sum.words());
   }
 
   private void setDecimal(

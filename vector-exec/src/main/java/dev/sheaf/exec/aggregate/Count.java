@@ -2,13 +2,14 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 
 /// One word: the count.
-final class Count implements Accumulator {
+final class Count implements Accumulator.Reducing {
   private final Kernels kernels;
 
   Count(Workspace workspace) {
@@ -21,7 +22,7 @@ final class Count implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
+  public void add(States states, Groups groups, Batch values) {
     if (groups.tally() instanceof Tally(int[] few, long[] rows)) {
       for (int i = 0; i < few.length; i++) {
         increase(states.at(few[i], 0), rows[i]);
@@ -34,8 +35,8 @@ final class Count implements Accumulator {
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
-    increase(states.at(group, 0), values.length());
+  public void add(States states, int group, Batch values) {
+    increase(states.at(group, 0), values.rows());
   }
 
   @Override

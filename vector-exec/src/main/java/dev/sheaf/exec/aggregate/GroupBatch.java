@@ -13,7 +13,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Some groups of a table as a batch: their keys, and then their aggregates. A column is worked out
@@ -26,14 +25,13 @@ final class GroupBatch implements Batch {
   private final Buffer listed;
   private final Buffer positions;
   private final VectorBuffer selected;
-  private Origin origin = new Origin(new WideKeys(List.of()), null, new States(0, 0, 0));
+  private @Nullable Origin origin;
   private Groups groups = new Groups(0, 0);
 
   /// @param keys where the keys are, unless a group's number is its packed key
   private record Origin(KeyFormat format, @Nullable States keys, States states) {}
 
-  GroupBatch(Grouping grouping, Accumulators accumulators) {
-    Workspace workspace = grouping.workspace;
+  GroupBatch(Grouping grouping, Accumulators accumulators, Workspace workspace) {
     this.grouping = grouping;
     this.accumulators = accumulators;
     this.kernels = workspace.kernels();
@@ -44,13 +42,14 @@ final class GroupBatch implements Batch {
   }
 
   /// Shows the selected slots, counted from `from`.
-  void show(ArrayTable table, int from, Selection slots) {
-    show(new Origin(table.format(), null, table.states()), list(from, slots));
+  void show(Packing packing, States states, int from, Selection slots) {
+    show(new Origin(packing, null, states), list(from, slots));
   }
 
   /// Shows some of the rows that start at `rows`, which are laid out like those of `layout`.
   void show(KeyFormat format, Slots layout, long rows, Groups shown) {
-    show(new Origin(format, new States(rows, layout.rowBytes(), 0), layout.statesOf(rows)), shown);
+    States states = layout.statesOf(rows);
+    show(new Origin(format, states.skip(-format.words()), states), shown);
   }
 
   /// The selected slots as groups, valid until the next are listed or shown.
@@ -68,7 +67,7 @@ final class GroupBatch implements Batch {
   }
 
   States states() {
-    return origin.states;
+    return requireNonNull(origin).states;
   }
 
   @Override
@@ -103,9 +102,9 @@ final class GroupBatch implements Batch {
   private Vector read(int index, Groups some, VectorBuffer into) {
     int keyCount = grouping.keyTypes.size();
     if (index >= keyCount) {
-      return accumulators.results(index - keyCount, origin.states, some, into);
+      return accumulators.results(index - keyCount, states(), some, into);
     }
-    return switch (origin.format) {
+    return switch (requireNonNull(origin).format) {
       case WideKeys wide -> wide.decode(index, requireNonNull(origin.keys), some, into, kernels);
       case Packing packing -> {
         IntegerVector values =
@@ -118,7 +117,7 @@ final class GroupBatch implements Batch {
 
   private long positionsOf(Groups some) {
     long address = positions.reserve(8L * some.count());
-    States keys = origin.keys;
+    States keys = requireNonNull(origin).keys;
     if (keys == null) {
       kernels.move().convert(some.address(), Integer.BYTES, some.count(), 0, address, Long.BYTES);
       return address;

@@ -10,7 +10,8 @@ final class GroupSink implements Sink {
   private int writers;
 
   /// @param keys the positions in the batch of the grouping's keys
-  record Target(Grouping grouping, List<Integer> keys, List<Accumulators.Feed> feeds) {}
+  /// @param filter the rows that the grouping sees at all, as in [AggregateCall]
+  record Target(Grouping grouping, List<Integer> keys, List<Accumulators.Feed> feeds, int filter) {}
 
   GroupSink(List<Target> targets) {
     this.targets = targets;
@@ -24,7 +25,8 @@ final class GroupSink implements Sink {
       @Override
       public Push push(Batch batch) {
         for (int i = 0; i < targets.size(); i++) {
-          groupers.get(i).add(batch, targets.get(i).keys, targets.get(i).feeds);
+          groupers.get(i).add(batch, targets.get(i));
+          groupers.get(i).spillIfDue();
         }
         return Push.NEEDS_INPUT;
       }
@@ -32,12 +34,7 @@ final class GroupSink implements Sink {
       // Done here, it is done in parallel.
       @Override
       public void finish() {
-        for (Grouper grouper : groupers) {
-          grouper.conform();
-          if (grouper.table() instanceof HashTable table) {
-            var _ = table.runs();
-          }
-        }
+        groupers.forEach(Grouper::settle);
       }
     };
   }

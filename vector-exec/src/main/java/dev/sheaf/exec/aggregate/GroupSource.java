@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.spill.PartitionedFile;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /// Merges the threads' tables of a [Grouping] and returns the groups, on all threads: each takes a
 /// range of the arrays, or of the hashes, that no other touches.
@@ -18,11 +22,17 @@ final class GroupSource implements Source {
   private static final int SLOTS_PER_MORSEL = 8 * Batch.MAX_ROWS;
   private static final int ROWS_PER_MORSEL = 16_384;
 
+  /// A few groups may be much work if their states grow, so a morsel has about this much of those.
+  private static final long BYTES_PER_MORSEL = 1 << 20;
+
   private final Grouping grouping;
+  private final List<GroupTable> tables = new ArrayList<>();
   private final List<ArrayTable> arrays = new ArrayList<>();
   private final List<Run> runs = new ArrayList<>();
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger openReaders = new AtomicInteger();
+  private @Nullable Source spilled;
+  private int slotsPerMorsel;
   private int morsels;
 
   GroupSource(Grouping grouping) {
@@ -33,20 +43,36 @@ final class GroupSource implements Source {
   public int parallelism() {
     if (grouping.keyTypes.isEmpty()) {
       // Without keys there is one group, even of no rows.
-      grouping.grouper(0).add(Batch.of(0, List.of()), List.of(), List.of());
+      grouping.grouper(0).find(List.of(), 0);
+    }
+    if (grouping.spilled() instanceof PartitionedFile file) {
+      grouping.groupers().forEach(Grouper::settle);
+      spilled = new SpilledSource(grouping, file);
+      return spilled.parallelism();
     }
     collectTables();
-    long rows = runs.stream().mapToLong(Run::rows).sum();
+    long blobMorsels = 1;
+    if (grouping.grouper(0).accumulators().grows()) {
+      blobMorsels +=
+          tables.stream().mapToLong(table -> table.memory().heldBytes()).sum() / BYTES_PER_MORSEL;
+    }
     if (!arrays.isEmpty()) {
-      morsels = Math.ceilDiv(arrays.getFirst().slots(), SLOTS_PER_MORSEL);
-    } else if (rows > 0) {
-      morsels = Integer.highestOneBit(Math.clamp(rows / ROWS_PER_MORSEL, 1, Run.PARTITIONS));
+      int slots = arrays.getFirst().slots();
+      slotsPerMorsel = Math.clamp(Math.ceilDiv(slots, blobMorsels), 1, SLOTS_PER_MORSEL);
+      morsels = Math.ceilDiv(slots, slotsPerMorsel);
+    } else if (!runs.isEmpty()) {
+      long wanted =
+          Math.max(runs.stream().mapToLong(Run::rows).sum() / ROWS_PER_MORSEL, blobMorsels);
+      morsels = Integer.highestOneBit(Math.clamp(wanted, 1, Run.PARTITIONS));
     }
     return morsels;
   }
 
   @Override
   public Reader open() {
+    if (spilled != null) {
+      return spilled.open();
+    }
     openReaders.incrementAndGet();
     return runs.isEmpty() ? new ArrayReader() : new RunReader();
   }
@@ -64,14 +90,32 @@ final class GroupSource implements Source {
         case HashTable table -> runs.addAll(table.runs());
         case null -> {}
       }
+      if (grouper.table() instanceof GroupTable table) {
+        tables.add(table);
+      }
     }
   }
 
-  private final class ArrayReader implements Reader {
-    private final Accumulators accumulators = grouping.newAccumulators();
-    private final GroupBatch batch = new GroupBatch(grouping, accumulators);
-    private final Selection all = new Selection(grouping.workspace.kernels());
-    private final Selection more = new Selection(grouping.workspace.kernels());
+  private abstract class MergingReader implements Reader {
+    final Workspace workspace = Spill.childOf(grouping.workspace);
+    final Accumulators accumulators = grouping.newAccumulators(workspace);
+    final GroupBatch batch = new GroupBatch(grouping, accumulators, workspace);
+
+    /// For what merging adds to the groups that are being returned.
+    final Blobs blobs = new Blobs(workspace.memory());
+
+    @Override
+    public void close() {
+      workspace.memory().close();
+      if (openReaders.decrementAndGet() == 0) {
+        tables.forEach(table -> table.memory().close());
+      }
+    }
+  }
+
+  private final class ArrayReader extends MergingReader {
+    private final Selection all = new Selection(workspace.kernels());
+    private final Selection more = new Selection(workspace.kernels());
     private int morsel;
     private int slot;
     private int end;
@@ -83,18 +127,21 @@ final class GroupSource implements Source {
         if (morsel >= morsels) {
           return Pull.FINISHED;
         }
-        slot = morsel * SLOTS_PER_MORSEL;
-        end = Math.min(arrays.getFirst().slots(), slot + SLOTS_PER_MORSEL);
+        slot = morsel * slotsPerMorsel;
+        end = Math.min(arrays.getFirst().slots(), slot + slotsPerMorsel);
       }
       int from = slot;
-      slot += Batch.MAX_ROWS;
+      int count = Math.min(Batch.MAX_ROWS, end - from);
+      slot += count;
+      blobs.reset();
       ArrayTable first = arrays.getFirst();
-      first.occupied(from, all);
+      States merged = first.states().growingIn(blobs);
+      first.occupied(from, count, all);
       for (ArrayTable other : arrays.subList(1, arrays.size())) {
-        other.occupied(from, more);
+        other.occupied(from, count, more);
         if (accumulators.size() > 0) {
           Groups groups = batch.list(from, more);
-          accumulators.merge(first.states(), groups, other.states(), groups);
+          accumulators.merge(merged, groups, other.states(), groups);
         }
         Bits.or(all.mask(), more.mask(), all.rows());
         all.update(all.rows());
@@ -102,26 +149,17 @@ final class GroupSource implements Source {
       if (all.isEmpty()) {
         return new Pull.Progress(morsel);
       }
-      batch.show(first, from, all);
+      batch.show(first.format(), merged, from, all);
       return new Pull.Rows(batch, morsel);
-    }
-
-    @Override
-    public void close() {
-      if (openReaders.decrementAndGet() == 0) {
-        arrays.forEach(ArrayTable::release);
-      }
     }
   }
 
-  private final class RunReader implements Reader {
+  private final class RunReader extends MergingReader {
     private final KeyFormat format = requireNonNull(grouping.format());
-    private final Accumulators accumulators = grouping.newAccumulators();
-    private final GroupBatch batch = new GroupBatch(grouping, accumulators);
-    private final Slots merged = new Slots(format, accumulators.words(), grouping.workspace);
-    private final Buffer found = grouping.workspace.newBuffer();
-    private final Groups inOrder =
-        Groups.consecutive(grouping.workspace.newBuffer(), 0, largestPiece());
+    private final Slots merged =
+        new Slots(format, accumulators.words(), grouping.level, blobs, workspace);
+    private final Buffer found = workspace.newBuffer();
+    private final Groups inOrder = Groups.consecutive(workspace.newBuffer(), 0, largestPiece());
     private int morsel;
     private int slot;
 
@@ -146,14 +184,6 @@ final class GroupSource implements Source {
       return new Pull.Rows(batch, morsel);
     }
 
-    @Override
-    public void close() {
-      merged.release();
-      if (openReaders.decrementAndGet() == 0) {
-        runs.forEach(Run::release);
-      }
-    }
-
     private int largestPiece() {
       return Math.min(Batch.MAX_ROWS, runs.stream().mapToInt(Run::rows).max().orElseThrow());
     }
@@ -161,17 +191,20 @@ final class GroupSource implements Source {
     private void merge(int firstPartition, int endPartition) {
       long rows = 0;
       for (Run run : runs) {
-        rows += run.start(endPartition) - run.start(firstPartition);
+        rows += run.rows(firstPartition, endPartition);
       }
+      blobs.reset();
       merged.clear(rows, Integer.numberOfTrailingZeros(morsels));
       States into = merged.statesOf(merged.row(0));
       for (Run run : runs) {
-        int end = run.start(endPartition);
-        for (int from = run.start(firstPartition); from < end; from += inOrder.count()) {
-          Groups targets = Groups.reserve(found, Math.min(inOrder.count(), end - from));
-          merged.lookUp(run.row(from), merged.rowBytes(), targets, null);
-          accumulators.merge(into, targets, merged.statesOf(run.row(from)), inOrder);
-        }
+        run.take(
+            firstPartition,
+            endPartition,
+            piece -> {
+              Groups targets = Groups.reserve(found, piece.rows());
+              merged.lookUp(piece.address(), merged.rowBytes(), targets, null);
+              accumulators.merge(into, targets, merged.statesOf(piece.address()), inOrder);
+            });
       }
     }
   }

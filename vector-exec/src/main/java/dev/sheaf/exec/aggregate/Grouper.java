@@ -2,12 +2,16 @@ package dev.sheaf.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.spill.PartitionedFile;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,33 +25,79 @@ final class Grouper {
 
   private final Grouping grouping;
   private final Accumulators accumulators;
+  private final SpilledStates spilledStates;
+  private final Buffer inOrder;
   private @Nullable IntegerKeys integerKeys;
   private @Nullable GroupTable table;
   private long rowsSeen;
 
   Grouper(Grouping grouping) {
     this.grouping = grouping;
-    this.accumulators = grouping.newAccumulators();
+    this.accumulators = grouping.newAccumulators(grouping.workspace);
+    this.spilledStates =
+        new SpilledStates(grouping.keyTypes.size(), accumulators, grouping.workspace);
+    this.inOrder = grouping.workspace.newBuffer();
   }
 
   @Nullable GroupTable table() {
     return table;
   }
 
-  void add(Batch batch, List<Integer> keyColumns, List<Accumulators.Feed> feeds) {
-    List<Vector> keys = new ArrayList<>(keyColumns.size());
-    boolean constant = true;
-    for (int column : keyColumns) {
-      keys.add(batch.column(column));
-      constant &= keys.getLast() instanceof ConstantVector;
+  Accumulators accumulators() {
+    return accumulators;
+  }
+
+  void add(Batch batch, GroupSink.Target target) {
+    if (target.filter() != AggregateCall.NO_FILTER) {
+      Batch keys = accumulators.filtered(batch, target.keys(), target.filter());
+      if (keys.rows() > 0) {
+        var _ = find(leadingKeys(keys), keys.rows());
+      }
+      return;
     }
-    rowsSeen += batch.rows();
-    // Sorted input tends to have one key for a whole batch, which is then looked up once.
-    int lookups = constant ? 1 : batch.rows();
-    List<IntegerVector> integers = prepare(keys);
-    Groups groups = lookUp(keys, integers, lookups);
-    for (Accumulators.Feed feed : feeds) {
+    List<Vector> keys = new ArrayList<>(target.keys().size());
+    for (int column : target.keys()) {
+      keys.add(batch.column(column));
+    }
+    Groups groups = find(keys, batch.rows());
+    for (Accumulators.Feed feed : target.feeds()) {
       accumulators.add(requireNonNull(table).states(), groups, batch, feed);
+    }
+  }
+
+  /// Takes back groups that were spilled.
+  void mergeSpilled(Batch batch) {
+    Groups targets = find(leadingKeys(batch), batch.rows());
+    States into = requireNonNull(table).states();
+    States from = spilledStates.read(batch, into.blobs());
+    accumulators.merge(into, targets, from, Groups.consecutive(inOrder, 0, batch.rows()));
+  }
+
+  /// Finds or makes the group of each row, or a single one if the keys are constant.
+  Groups find(List<Vector> keys, int rows) {
+    boolean constant = true;
+    for (Vector key : keys) {
+      constant &= key instanceof ConstantVector;
+    }
+    rowsSeen += rows;
+    // Sorted input tends to have one key for a whole batch, which is then looked up once.
+    return lookUp(keys, prepare(keys), constant ? 1 : rows);
+  }
+
+  void spillIfDue() {
+    if (table != null && grouping.shouldSpill(table, accumulators.grows())) {
+      spill();
+    }
+  }
+
+  /// Does this thread's part of getting the groups ready to be merged. More may be added after.
+  void settle() {
+    if (grouping.spilled() != null) {
+      spill();
+    }
+    conform();
+    if (table instanceof HashTable hashed) {
+      var _ = hashed.runs();
     }
   }
 
@@ -103,7 +153,7 @@ final class Grouper {
     table =
         arrays
             ? new ArrayTable((Packing) format, words, grouping.workspace)
-            : new HashTable(format, words, grouping.maxTableBytes(), grouping.workspace);
+            : new HashTable(format, words, grouping);
     if (old != null) {
       absorb(old);
     }
@@ -111,18 +161,36 @@ final class Grouper {
 
   /// The other table's format is this one's, or an earlier and narrower one.
   private void absorb(GroupTable other) {
-    GroupBatch batch = new GroupBatch(grouping, accumulators);
     GroupTable own = requireNonNull(table);
-    other.drain(
-        batch,
-        () -> {
-          List<Vector> keys =
-              IntStream.range(0, grouping.keyTypes.size()).mapToObj(batch::column).toList();
+    drain(
+        other,
+        batch -> {
+          List<Vector> keys = leadingKeys(batch);
           List<IntegerVector> integers =
               own.format() instanceof Packing ? requireNonNull(integerKeys).of(keys) : null;
           Groups targets = lookUp(keys, integers, batch.rows());
           accumulators.merge(own.states(), targets, batch.states(), batch.groups());
         });
+  }
+
+  private void spill() {
+    if (table != null) {
+      PartitionedFile.Writer file = grouping.startSpilling(accumulators).newWriter();
+      drain(table, batch -> spilledStates.write(batch, file));
+      file.flush();
+      table = null;
+    }
+  }
+
+  private void drain(GroupTable drained, Consumer<GroupBatch> consumer) {
+    GroupBatch batch =
+        new GroupBatch(
+            grouping, accumulators, new Workspace(drained.memory(), grouping.workspace.kernels()));
+    drained.drain(batch, () -> consumer.accept(batch));
+  }
+
+  private List<Vector> leadingKeys(Batch batch) {
+    return IntStream.range(0, grouping.keyTypes.size()).mapToObj(batch::column).toList();
   }
 
   private Groups lookUp(List<Vector> keys, @Nullable List<IntegerVector> integers, int rows) {

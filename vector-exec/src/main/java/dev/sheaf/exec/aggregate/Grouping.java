@@ -2,6 +2,8 @@ package dev.sheaf.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.spill.PartitionedFile;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
@@ -12,33 +14,84 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// What the threads of one GROUP BY share: its keys and aggregates, and the format of the keys.
-/// They agree on that format so that their tables merge without converting anything.
+/// What the threads of one GROUP BY share: its keys and aggregates, the format of the keys, and the
+/// file that they spill to. They agree on that format so that their tables merge as they are.
 final class Grouping {
   /// One thread's table may take one part in this many of the budget.
   private static final int TABLE_SHARE = 16;
 
+  private static final long LEAST_TABLE_BYTES = 256 << 10;
+  private static final int FIRST_PARTITION_BITS = 6;
+  private static final int LATER_PARTITION_BITS = 4;
+
+  /// What does not fit after this many splits is a single group, which no split would help.
+  private static final int LAST_LEVEL = 3;
+
   final List<DataType> keyTypes;
   final Workspace workspace;
+
+  /// How many times its rows have been split into partitions on disk.
+  final int level;
+
+  private final Spill spill;
   private final List<AggregateCall> calls;
   private final List<DataType> inputTypes;
   private final List<Grouper> groupers = new ArrayList<>();
   private @Nullable Map<Integer, KeyNumbers> numbered;
   private @Nullable KeyFormat format;
+  private @Nullable PartitionedFile spilled;
 
   Grouping(
+      List<DataType> keyTypes, List<AggregateCall> calls, List<DataType> inputTypes, Spill spill) {
+    this(keyTypes, calls, inputTypes, spill, spill.workspace(), 0);
+  }
+
+  private Grouping(
       List<DataType> keyTypes,
       List<AggregateCall> calls,
       List<DataType> inputTypes,
-      Workspace workspace) {
+      Spill spill,
+      Workspace workspace,
+      int level) {
+    this.spill = spill;
+    this.level = level;
     this.keyTypes = keyTypes;
     this.calls = calls;
     this.inputTypes = inputTypes;
     this.workspace = workspace;
   }
 
-  Accumulators newAccumulators() {
-    return new Accumulators(calls, inputTypes, workspace);
+  /// A grouping for one partition of what this one has spilled, with memory of its own to close.
+  Grouping newPart() {
+    return new Grouping(keyTypes, calls, inputTypes, spill, Spill.childOf(workspace), level + 1);
+  }
+
+  Accumulators newAccumulators(Workspace scratch) {
+    return new Accumulators(calls, inputTypes, scratch);
+  }
+
+  /// Whether a table should go to disk. A small one stays, since the excess is not its doing.
+  boolean shouldSpill(GroupTable table, boolean growing) {
+    if (keyTypes.isEmpty() || level == LAST_LEVEL || (table instanceof ArrayTable && !growing)) {
+      return false;
+    }
+    // States that grow are copied when they are merged, and again when they are read.
+    long held = spill.workspace().memory().heldBytes();
+    return spill.isDue(growing ? held : 0)
+        && table.memory().heldBytes() >= Math.min(held, spill.allowance()) / (8L * threads());
+  }
+
+  /// Null unless some thread has spilled. If one has, all do in the end.
+  synchronized @Nullable PartitionedFile spilled() {
+    return spilled;
+  }
+
+  synchronized PartitionedFile startSpilling(Accumulators accumulators) {
+    if (spilled == null) {
+      int bits = level == 0 ? FIRST_PARTITION_BITS : LATER_PARTITION_BITS;
+      spilled = spill.newPartitions(SpilledStates.types(keyTypes, accumulators), bits, level);
+    }
+    return spilled;
   }
 
   /// The keys that are packed by their numbers. The first thread to ask decides for all.
@@ -71,7 +124,12 @@ final class Grouping {
   }
 
   long maxTableBytes() {
-    return workspace.memory().budget().limit() / TABLE_SHARE;
+    long share = workspace.memory().budget().limit() / TABLE_SHARE;
+    return Math.min(share, Math.max(LEAST_TABLE_BYTES, spill.allowance() / (4L * threads())));
+  }
+
+  private synchronized int threads() {
+    return Math.max(1, groupers.size());
   }
 
   /// How many groups arrays may have room for.

@@ -4,6 +4,8 @@ import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.ByteArena;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -27,10 +29,11 @@ final class HashTable implements GroupTable {
   private static final int SKETCH_PRECISION = 8;
 
   private final KeyFormat format;
-  private final long maxBytes;
+  private final Grouping grouping;
   private final Workspace workspace;
   private final Slots slots;
   private final List<Run> runs = new ArrayList<>();
+  private final KeyRuns keyRuns;
   private final ByteArena strings;
   private final Buffer keyRows;
   private final Buffer found;
@@ -39,11 +42,13 @@ final class HashTable implements GroupTable {
   private long sampledRows;
   private long[] hashes = new long[0];
 
-  HashTable(KeyFormat format, int stateWords, long maxBytes, Workspace workspace) {
+  HashTable(KeyFormat format, int stateWords, Grouping grouping) {
     this.format = format;
-    this.maxBytes = maxBytes;
-    this.workspace = workspace;
-    this.slots = new Slots(format, stateWords, workspace);
+    this.grouping = grouping;
+    this.workspace = Spill.childOf(grouping.workspace);
+    this.slots =
+        new Slots(format, stateWords, grouping.level, new Blobs(workspace.memory()), workspace);
+    this.keyRuns = new KeyRuns(format, workspace);
     this.strings = new ByteArena(workspace.memory());
     this.keyRows = workspace.newBuffer();
     this.found = workspace.newBuffer();
@@ -58,6 +63,11 @@ final class HashTable implements GroupTable {
   @Override
   public States states() {
     return slots.statesOf(slots.row(0));
+  }
+
+  @Override
+  public MemoryScope memory() {
+    return workspace.memory();
   }
 
   Groups lookUp(Packing packing, List<IntegerVector> keys, int rows) {
@@ -80,32 +90,32 @@ final class HashTable implements GroupTable {
       runs.add(new Run(slots, found, workspace));
     }
     slots.release();
+    keyRows.release();
     return runs;
   }
 
   @Override
   public void drain(GroupBatch batch, Runnable consumer) {
     for (Run run : runs()) {
-      for (int from = 0; from < run.rows(); from += Batch.MAX_ROWS) {
-        int count = Math.min(Batch.MAX_ROWS, run.rows() - from);
-        batch.show(format, slots, run.row(0), Groups.consecutive(found, from, count));
-        consumer.run();
-      }
-      run.release();
+      run.take(
+          0,
+          Run.PARTITIONS,
+          piece -> {
+            batch.show(format, slots, piece.address(), Groups.consecutive(found, 0, piece.rows()));
+            consumer.run();
+          });
     }
-    runs.clear();
-    strings.release();
-    keyRows.release();
-    found.release();
+    memory().close();
   }
 
   private Groups lookUp(long keys, int rows) {
-    if (!slots.hasRoomFor(rows)) {
-      makeRoomFor(rows);
+    int lookups = keyRuns.collapse(keys, rows);
+    if (!slots.hasRoomFor(lookups)) {
+      makeRoomFor(lookups);
     }
-    Groups groups = Groups.reserve(found, rows);
+    Groups groups = Groups.reserve(found, lookups);
     slots.lookUp(keys, Long.BYTES * format.words(), groups, strings);
-    return groups;
+    return lookups == rows ? groups : keyRuns.expand(groups, rows);
   }
 
   private void makeRoomFor(int rows) {
@@ -117,13 +127,14 @@ final class HashTable implements GroupTable {
     }
     Run run = new Run(slots, found, workspace);
     runs.add(run);
-    for (int row = 0; row < run.start(1); row++) {
-      sampledKeys.add(Hashes.ofLong(slots.hashOf(run.row(row))));
+    for (int row = 0; row < run.rows(0, 1); row++) {
+      sampledKeys.add(
+          Hashes.ofLong(slots.hashOf(run.addressOf(0) + (long) row * slots.rowBytes())));
     }
-    sampledRows += run.start(1);
+    sampledRows += run.rows(0, 1);
     double distinct = sampledKeys.getDistinctCountEstimate();
     if ((double) sampledRows > TOLERATED_REPEATS * distinct) {
-      long fitting = Long.highestOneBit(maxBytes / 2 / slots.rowBytes());
+      long fitting = Long.highestOneBit(grouping.maxTableBytes() / 2 / slots.rowBytes());
       room = Math.max(room, Math.min((long) (distinct * Run.PARTITIONS * 1.25), fitting));
     }
     slots.clear(room, 0);

@@ -3,6 +3,7 @@ package dev.sheaf.exec.aggregate;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
@@ -17,7 +18,7 @@ import java.nio.ByteBuffer;
 ///     word 0     the low 63 bits, signed, shifted left; the lowest bit tells that there is a value
 ///     word 1     how many times 2^63 to add to that
 ///     words 2-4  only for types past 64 bits: the 192-bit sum of the values that came that wide
-final class IntegerSum implements Accumulator {
+final class IntegerSum implements Accumulator.Reducing {
   private static final long LARGEST_DIRECT = (1L << 62) - 1;
 
   /// So that an int holds the sum of at least 256 values.
@@ -45,8 +46,8 @@ final class IntegerSum implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
-    FlatVector vector = flat.flatten(values);
+  public void add(States states, Groups groups, Batch values) {
+    FlatVector vector = flat.flatten(values.column(0));
     Tally tally = groups.tally();
     if (tally != null
         && vector instanceof IntegerVector integers
@@ -64,8 +65,8 @@ final class IntegerSum implements Accumulator {
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
-    FlatVector vector = flat.flatten(values);
+  public void add(States states, int group, Batch values) {
+    FlatVector vector = flat.flatten(values.column(0));
     int rows = vector.length();
     if (vector instanceof IntegerVector integers && fits(integers, Long.MAX_VALUE / rows)) {
       addLong(states, group, kernels.reduce().sum(integers.address(), integers.width(), rows));

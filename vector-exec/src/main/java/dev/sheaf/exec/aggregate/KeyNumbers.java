@@ -21,10 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class KeyNumbers {
   private static final int MAX_VALUES = 1 << 16;
 
+  /// These strings are never spilled.
+  private static final int MAX_BYTES = 4 << 20;
+
   private final PhysicalType type;
   private final ViewTable table;
   private final Workspace workspace;
   private @Nullable Dictionary snapshot;
+  private long bytes;
 
   KeyNumbers(PhysicalType type, Workspace workspace) {
     this.type = type;
@@ -53,7 +57,10 @@ final class KeyNumbers {
   /// [ViewTable#ABSENT] if the value is new and there are too many already.
   synchronized int numberOf(long view) {
     int number = table.get(view);
-    if (number == ViewTable.ABSENT && table.size() < MAX_VALUES) {
+    if (number == ViewTable.ABSENT
+        && table.size() < MAX_VALUES
+        && bytes + Views.length(view) <= MAX_BYTES) {
+      bytes += Views.length(view);
       number = table.size();
       table.put(view, number);
     }

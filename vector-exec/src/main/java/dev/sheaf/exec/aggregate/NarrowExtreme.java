@@ -3,6 +3,7 @@ package dev.sheaf.exec.aggregate;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.Reals;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
@@ -14,7 +15,7 @@ import dev.sheaf.exec.vector.Workspace;
 ///
 /// Word 0 holds the best value, mapped so that better is greater, unsigned. That makes an untouched
 /// state the worst value of all, so word 1 tells whether that value itself was seen.
-final class NarrowExtreme implements Accumulator {
+final class NarrowExtreme implements Accumulator.Reducing {
   private final boolean real;
   private final boolean greatest;
   private final long mapping;
@@ -37,7 +38,7 @@ final class NarrowExtreme implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
+  public void add(States states, Groups groups, Batch values) {
     long address = longs.resize(ordered(values), Long.BYTES).address();
     for (int row = 0; row < groups.count(); row++) {
       offer(states, groups.get(row), Memory.getLong(address + 8L * row) ^ mapping);
@@ -45,7 +46,7 @@ final class NarrowExtreme implements Accumulator {
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
+  public void add(States states, int group, Batch values) {
     IntegerVector vector = ordered(values);
     long best =
         greatest
@@ -92,8 +93,8 @@ final class NarrowExtreme implements Accumulator {
     }
   }
 
-  private IntegerVector ordered(Vector values) {
-    FlatVector vector = flat.flatten(values);
+  private IntegerVector ordered(Batch values) {
+    FlatVector vector = flat.flatten(values.column(0));
     if (!(vector instanceof RealVector reals)) {
       return (IntegerVector) vector;
     }

@@ -2,13 +2,14 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.RealVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 
 /// One word: the sum with its sign flipped. An untouched state is thus -0.0, which no sum is.
-final class RealSum implements Accumulator {
+final class RealSum implements Accumulator.Reducing {
   private final Kernels kernels;
   private final VectorBuffer flat;
 
@@ -27,16 +28,16 @@ final class RealSum implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
-    RealVector reals = (RealVector) flat.flatten(values);
+  public void add(States states, Groups groups, Batch values) {
+    RealVector reals = (RealVector) flat.flatten(values.column(0));
     for (int row = 0; row < groups.count(); row++) {
       add(states.at(groups.get(row), 0), reals.getDouble(row) + 0.0);
     }
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
-    double sum = kernels.reduce().sumReals(flat.flatten(values).address(), values.length());
+  public void add(States states, int group, Batch values) {
+    double sum = kernels.reduce().sumReals(flat.flatten(values.column(0)).address(), values.rows());
     add(states.at(group, 0), sum + 0.0);
   }
 

@@ -4,20 +4,27 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.ByteArena;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
 import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
-/// A vector of numbers, written row by row in order. Integers stay at 64 bits until one needs more.
+/// A vector of results, written row by row in order: all numbers, or all bytes. Integers stay at 64
+/// bits until one needs more.
 final class Results {
   private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DataType.MAX_DECIMAL_DIGITS);
 
+  private final ByteArena strings;
   private final long address;
   private final int count;
   private final long[] validity;
@@ -26,6 +33,7 @@ final class Results {
 
   Results(VectorBuffer into, int count) {
     this.address = into.reserve(count, WideVector.WIDTH);
+    this.strings = into.strings();
     this.count = count;
     this.validity = into.validity(count);
     Bits.fill(validity, count, true);
@@ -43,19 +51,32 @@ final class Results {
 
   void set(int row, long value) {
     if (wide) {
-      setHalves(row, value >> 63, value);
+      putHalves(row, value >> 63, value);
     } else {
       Memory.putLong(address + 8L * row, value);
     }
   }
 
-  /// Fails if the value does not fit `type`, which is BIGINT or a DECIMAL of 38 digits.
-  void set(int row, BigInteger value, DataType type, String function) {
-    if (value.bitLength() < Long.SIZE) {
-      set(row, value.longValue());
+  void set(int row, long high, long low) {
+    if (high == low >> 63) {
+      set(row, low);
       return;
     }
-    if (!type.isDecimal() || value.abs().compareTo(DECIMAL_LIMIT) >= 0) {
+    for (int earlier = row - 1; !wide && earlier >= 0; earlier--) {
+      long narrow = Memory.getLong(address + 8L * earlier);
+      putHalves(earlier, narrow >> 63, narrow);
+    }
+    wide = true;
+    putHalves(row, high, low);
+  }
+
+  /// Fails if the value does not fit `type`, which is BIGINT, LARGEINT or a DECIMAL of 38 digits.
+  void set(int row, BigInteger value, DataType type, String function) {
+    boolean fits =
+        type.isDecimal()
+            ? value.abs().compareTo(DECIMAL_LIMIT) < 0
+            : value.bitLength() < (type.isWide() ? 2 * Long.SIZE : Long.SIZE);
+    if (!fits) {
       throw new SheafException(
           ErrorCode.NUMERIC_OVERFLOW,
           "The %s %s is out of range for %s; cast the argument to %s"
@@ -63,28 +84,54 @@ final class Results {
                   function,
                   new BigDecimal(value, type.scale()).toPlainString(),
                   type,
-                  type.isDecimal() ? "DOUBLE" : "DECIMAL(38,0)"));
+                  type.isWide() ? "DOUBLE" : "DECIMAL(38,0)"));
     }
-    for (int earlier = row - 1; !wide && earlier >= 0; earlier--) {
-      long narrow = Memory.getLong(address + 8L * earlier);
-      setHalves(earlier, narrow >> 63, narrow);
-    }
-    wide = true;
-    setHalves(row, value.shiftRight(Long.SIZE).longValue(), value.longValue());
+    set(row, value.shiftRight(Long.SIZE).longValue(), value.longValue());
+  }
+
+  void setNullBytes(int row) {
+    putHalves(row, 0, 0);
+    Bits.clear(validity, row);
+    hasNulls = true;
+  }
+
+  /// A long value goes on pointing to `data`.
+  void setBytes(int row, long data, int length) {
+    Views.write(address + 16L * row, data, length);
+  }
+
+  void copyBytes(int row, long view) {
+    Views.copy(view, address + 16L * row);
+    Views.detach(address + 16L * row, strings);
+  }
+
+  void copyBytes(int row, TextBuilder built) {
+    Views.write(address + 16L * row, built.bytes(), 0, built.length(), strings);
   }
 
   FlatVector asIntegers(Kernels kernels) {
-    long[] valid = hasNulls ? validity : null;
     return wide
-        ? new WideVector(address, count, valid)
-        : IntegerVector.measured(address, Long.BYTES, count, valid, kernels);
+        ? new WideVector(address, count, validity())
+        : IntegerVector.measured(address, Long.BYTES, count, validity(), kernels);
   }
 
   FlatVector asReals() {
-    return new RealVector(address, count, hasNulls ? validity : null);
+    return new RealVector(address, count, validity());
   }
 
-  private void setHalves(int row, long high, long low) {
+  FlatVector asBytes() {
+    return new BytesVector(address, count, validity());
+  }
+
+  FlatVector decodedBy(Codec codec) {
+    return codec.decode(address, count, validity());
+  }
+
+  private long @Nullable [] validity() {
+    return hasNulls ? validity : null;
+  }
+
+  private void putHalves(int row, long high, long low) {
     Memory.putLong(address + 16L * row, low);
     Memory.putLong(address + 16L * row + 8, high);
   }

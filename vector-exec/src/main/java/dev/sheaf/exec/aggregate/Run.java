@@ -1,51 +1,91 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Consumer;
 
 /// The rows of a full hash table, set aside without gaps and in order of partition, which is the
 /// top bits of their hash. The groups of one partition can be merged without looking at any other.
+///
+/// A large run lies in several sections, each of which is freed as soon as it has been merged.
 final class Run {
   static final int PARTITION_BITS = 8;
   static final int PARTITIONS = 1 << PARTITION_BITS;
 
-  private final Buffer memory;
+  private static final long SECTION_BYTES = 128 << 10;
+  private static final int MAX_SECTIONS = 16;
+
+  private final Buffer[] sections;
+  private final AtomicIntegerArray partitionsLeft;
+  private final int sectionPartitions;
   private final int rowBytes;
-  private final int[] starts = new int[PARTITIONS + 2];
+  private final int[] starts = new int[PARTITIONS + 1];
+
+  /// Rows side by side.
+  record Piece(long address, int rows) {}
 
   Run(Slots table, Buffer scratch, Workspace workspace) {
-    this.memory = workspace.newBuffer();
     this.rowBytes = table.rowBytes();
-    long address = memory.reserve((long) table.size() * rowBytes);
+    long bytes = (long) table.size() * rowBytes;
+    this.sections =
+        new Buffer[Integer.highestOneBit(Math.clamp(bytes / SECTION_BYTES, 1, MAX_SECTIONS))];
+    this.sectionPartitions = PARTITIONS / sections.length;
+    this.partitionsLeft = new AtomicIntegerArray(sections.length);
     Groups slots = table.occupied(0, table.capacity(), scratch);
     for (int i = 0; i < slots.count(); i++) {
-      starts[partitionOf(table.hashOf(table.row(slots.get(i)))) + 2]++;
+      starts[partitionOf(table.hashOf(table.row(slots.get(i)))) + 1]++;
     }
-    for (int partition = 2; partition < starts.length; partition++) {
+    for (int partition = 1; partition < starts.length; partition++) {
       starts[partition] += starts[partition - 1];
     }
+    for (int section = 0; section < sections.length; section++) {
+      int first = section * sectionPartitions;
+      sections[section] = workspace.newBuffer();
+      sections[section].reserve((long) rows(first, first + sectionPartitions) * rowBytes);
+      partitionsLeft.set(section, sectionPartitions);
+    }
+    long[] next = new long[PARTITIONS];
+    Arrays.setAll(next, this::addressOf);
     for (int i = 0; i < slots.count(); i++) {
       long row = table.row(slots.get(i));
-      int position = starts[partitionOf(table.hashOf(row)) + 1]++;
-      table.copyRow(row, address + (long) position * rowBytes);
+      int partition = partitionOf(table.hashOf(row));
+      table.copyRow(row, next[partition]);
+      next[partition] += rowBytes;
     }
   }
 
   int rows() {
-    return start(PARTITIONS);
+    return starts[PARTITIONS];
   }
 
-  /// The first row of a partition, which is also the end of the one before.
-  int start(int partition) {
-    return starts[partition];
+  int rows(int firstPartition, int endPartition) {
+    return starts[endPartition] - starts[firstPartition];
   }
 
-  long row(int index) {
-    return memory.address() + (long) index * rowBytes;
+  long addressOf(int partition) {
+    int section = partition / sectionPartitions;
+    return sections[section].address()
+        + (long) rows(section * sectionPartitions, partition) * rowBytes;
   }
 
-  void release() {
-    memory.release();
+  /// Hands over the rows of some partitions, in pieces no longer than a batch. Each partition is
+  /// taken once, by any thread.
+  void take(int firstPartition, int endPartition, Consumer<Piece> consumer) {
+    for (int first = firstPartition, end; first < endPartition; first = end) {
+      int section = first / sectionPartitions;
+      end = Math.min(endPartition, (section + 1) * sectionPartitions);
+      long address = addressOf(first);
+      for (int from = 0, rows = rows(first, end); from < rows; from += Batch.MAX_ROWS) {
+        consumer.accept(
+            new Piece(address + (long) from * rowBytes, Math.min(Batch.MAX_ROWS, rows - from)));
+      }
+      if (partitionsLeft.addAndGet(section, first - end) == 0) {
+        sections[section].release();
+      }
+    }
   }
 
   private static int partitionOf(long hash) {

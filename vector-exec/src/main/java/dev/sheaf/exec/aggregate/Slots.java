@@ -21,6 +21,8 @@ final class Slots {
   private final @Nullable WideKeys wideKeys;
   private final int keyBytes;
   private final int rowBytes;
+  private final long salt;
+  private final Blobs blobs;
   private final Workspace workspace;
   private Buffer memory;
   private long address;
@@ -34,7 +36,11 @@ final class Slots {
   @SuppressWarnings("UnusedVariable")
   private long fetched;
 
-  Slots(KeyFormat format, int stateWords, Workspace workspace) {
+  /// @param level that of the [Grouping]. Each has its own hash, since rows that came in the order
+  ///   of this table's would crowd into one corner of it.
+  Slots(KeyFormat format, int stateWords, int level, Blobs blobs, Workspace workspace) {
+    this.salt = level * 0x9E3779B97F4A7C15L;
+    this.blobs = blobs;
     this.wideKeys = format instanceof WideKeys wide ? wide : null;
     this.keyBytes = Long.BYTES * format.words();
     this.rowBytes = keyBytes + Long.BYTES * stateWords;
@@ -63,12 +69,12 @@ final class Slots {
   }
 
   States statesOf(long rows) {
-    return new States(rows + keyBytes, rowBytes, Long.BYTES);
+    return new States(rows + keyBytes, rowBytes, Long.BYTES, blobs);
   }
 
   long hashOf(long row) {
     long first = Memory.getLong(row);
-    return wideKeys == null ? Hashes.ofLong(first) : first;
+    return wideKeys == null || salt != 0 ? Hashes.ofLong(first + salt) : first;
   }
 
   /// Whether the table stays at most half full with this many more rows.

@@ -1,37 +1,21 @@
 package dev.sheaf.exec.aggregate;
 
-import dev.sheaf.exec.kernel.Bits;
-import dev.sheaf.exec.memory.ByteArena;
-import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
-import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.exec.vector.Workspace;
 
-/// The minimum or maximum of strings or 128-bit integers.
-///
-/// The state is the address of a cell: the value's 16 bytes, the room for a long string's bytes,
-/// and then that room. A cell is replaced only when outgrown, so ascending input leaves no litter.
-final class WideExtreme implements Accumulator {
-  private static final int VALUE_BYTES = 16;
-  private static final int HEADER_BYTES = VALUE_BYTES + Long.BYTES;
-
-  private final boolean strings;
+/// The minimum or maximum of strings or 128-bit integers. The state is a blob of the best so far.
+final class WideExtreme implements Accumulator.Reducing {
   private final int better;
-  private final ByteArena cells;
-  private final VectorBuffer flat;
-  private final VectorBuffer widened;
+  private final Codec codec;
 
-  WideExtreme(PhysicalType type, boolean greatest, Workspace workspace) {
-    this.strings = type == PhysicalType.BYTES;
+  WideExtreme(DataType type, boolean greatest, Workspace workspace) {
     this.better = greatest ? 1 : -1;
-    this.cells = new ByteArena(workspace.memory());
-    this.flat = workspace.newVectorBuffer();
-    this.widened = workspace.newVectorBuffer();
+    this.codec = new Codec(type, workspace);
   }
 
   @Override
@@ -40,85 +24,62 @@ final class WideExtreme implements Accumulator {
   }
 
   @Override
-  public void add(States states, Groups groups, Vector values) {
-    long address = sixteenBytesEach(values);
+  public boolean isBlob(int word) {
+    return true;
+  }
+
+  @Override
+  public void add(States states, Groups groups, Batch values) {
+    BytesVector encoded = (BytesVector) codec.encode(values.column(0));
     for (int row = 0; row < groups.count(); row++) {
-      offer(states.at(groups.get(row), 0), address + (long) VALUE_BYTES * row);
+      long view = encoded.view(row);
+      offer(states, groups.get(row), Views.data(view), Views.length(view));
     }
   }
 
   @Override
-  public void add(States states, int group, Vector values) {
-    long address = sixteenBytesEach(values);
-    long best = address;
-    for (int row = 1; row < values.length(); row++) {
-      long value = address + (long) VALUE_BYTES * row;
-      best = beats(value, best) ? value : best;
+  public void add(States states, int group, Batch values) {
+    BytesVector encoded = (BytesVector) codec.encode(values.column(0));
+    long best = encoded.view(0);
+    for (int row = 1; row < encoded.length(); row++) {
+      best =
+          Integer.signum(Views.compare(encoded.view(row), best)) == better
+              ? encoded.view(row)
+              : best;
     }
-    offer(states.at(group, 0), best);
+    offer(states, group, Views.data(best), Views.length(best));
   }
 
   @Override
   public void merge(States into, Groups targets, States from, Groups sources) {
     for (int i = 0; i < targets.count(); i++) {
-      long word = into.at(targets.get(i), 0);
-      long cell = Memory.getLong(from.at(sources.get(i), 0));
-      if (cell != 0 && (Memory.getLong(word) == 0 || beats(cell, Memory.getLong(word)))) {
-        Memory.putLong(word, cell);
+      long source = from.at(sources.get(i), 0);
+      if (Blobs.exists(source)) {
+        offer(into, targets.get(i), Blobs.data(source), Blobs.length(source));
       }
     }
   }
 
   @Override
   public Vector results(States states, Groups groups, VectorBuffer into) {
-    int count = groups.count();
-    long address = into.reserve(count, VALUE_BYTES);
-    Memory.fill(address, (long) count * VALUE_BYTES, (byte) 0);
-    long[] validity = into.validity(count);
-    Bits.fill(validity, count, false);
-    for (int i = 0; i < count; i++) {
-      long cell = Memory.getLong(states.at(groups.get(i), 0));
-      if (cell != 0) {
-        Views.copy(cell, address + (long) VALUE_BYTES * i);
-        Bits.set(validity, i);
+    Results results = new Results(into, groups.count());
+    for (int i = 0; i < groups.count(); i++) {
+      long word = states.at(groups.get(i), 0);
+      if (Blobs.exists(word)) {
+        results.setBytes(i, Blobs.data(word), Blobs.length(word));
+      } else {
+        results.setNullBytes(i);
       }
     }
-    return strings
-        ? new BytesVector(address, count, validity)
-        : new WideVector(address, count, validity);
+    return results.decodedBy(codec);
   }
 
-  private long sixteenBytesEach(Vector values) {
-    FlatVector vector = flat.flatten(values);
-    return strings ? vector.address() : widened.widen(vector).address();
-  }
-
-  private boolean beats(long value, long other) {
-    if (strings) {
-      return Integer.signum(Views.compare(value, other)) == better;
-    }
-    int order = Long.compare(Memory.getLong(value + 8), Memory.getLong(other + 8));
-    order = order != 0 ? order : Long.compareUnsigned(Memory.getLong(value), Memory.getLong(other));
-    return Integer.signum(order) == better;
-  }
-
-  private void offer(long word, long value) {
-    long cell = Memory.getLong(word);
-    if (cell != 0 && !beats(value, cell)) {
-      return;
-    }
-    int needed = strings && Views.length(value) > Views.MAX_INLINE ? Views.length(value) : 0;
-    if (cell == 0 || Memory.getLong(cell + VALUE_BYTES) < needed) {
-      long room = needed + needed / 2L;
-      cell = cells.allocate(HEADER_BYTES + room);
-      Memory.putLong(cell + VALUE_BYTES, room);
-      Memory.putLong(word, cell);
-    }
-    if (needed == 0) {
-      Views.copy(value, cell);
-    } else {
-      Memory.copy(Views.data(value), cell + HEADER_BYTES, needed);
-      Views.write(cell, cell + HEADER_BYTES, needed);
+  private void offer(States states, int group, long data, int length) {
+    long word = states.at(group, 0);
+    if (!Blobs.exists(word)
+        || Integer.signum(Codec.compare(data, length, Blobs.data(word), Blobs.length(word)))
+            == better) {
+      states.blobs().set(word, data, length);
     }
   }
 }

@@ -87,7 +87,9 @@ class AggregationTest {
     List<Integer> keys = IntStream.range(0, types.size()).boxed().toList();
     List<AggregateCall> calls = new ArrayList<>();
     for (int call = random.nextInt(keys.isEmpty() ? 1 : 0, 4); call > 0; call--) {
-      AggregateFunction function = AggregateFunction.values()[random.nextInt(5)];
+      AggregateFunction function =
+          AggregateFunction.valueOf(
+              List.of("COUNT", "SUM", "AVG", "MIN", "MAX").get(random.nextInt(5)));
       boolean numeric = function == AggregateFunction.SUM || function == AggregateFunction.AVG;
       DataType type = VALUE_TYPES.get(random.nextInt(numeric ? 3 : 4));
       boolean star = function == AggregateFunction.COUNT && random.nextBoolean();
@@ -167,7 +169,7 @@ class AggregationTest {
       case COUNT -> Value.of(values.size());
       case MIN, ANY_VALUE -> Collections.min(values);
       case MAX -> Collections.max(values);
-      case SUM, AVG -> {
+      default -> {
         if (types.get(column).isFloatingPoint()) {
           yield Value.of(values.stream().mapToDouble(Value::asDouble).sum() / divisor);
         }
@@ -191,6 +193,9 @@ class AggregationTest {
     try (MemoryBudget budget = new MemoryBudget(1 << 30);
         MemoryScope memory = budget.newScope();
         WorkerPool pool = new WorkerPool(3)) {
+      if (seed % 2 == 0) {
+        memory.spillAbove(1);
+      }
       Workspace workspace = new Workspace(memory, seed % 3 == 0 ? Kernels.PLAIN : Kernels.SIMD);
       PipelineGraph graph = new PipelineGraph();
       Flow input = graph.from(new Batches(batches, types, workspace, seed), new Profile());

@@ -1,0 +1,151 @@
+package dev.sheaf.exec.aggregate;
+
+import com.google.common.math.IntMath;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.ByteArena;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryScope;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/// Off-heap room for the parts of states that vary in size, for one thread at a time.
+///
+/// A blob is one run of bytes that holds no address, so any can be spilled as it is. It is known by
+/// the address of the state's word that points to it, and that word is zero while there is none.
+///
+///     0  i32  length
+///     4  i32  capacity, which with this header is a power of two
+///     8       the bytes
+final class Blobs {
+  static final int HEADER_BYTES = 8;
+
+  private static final int SMALLEST = 32;
+  private static final int LARGEST = 1 << 30;
+
+  /// From this size on, a blob is a block of its own, which goes back to the budget when outgrown.
+  private static final int OWN_BLOCK = 16 << 10;
+
+  private final MemoryScope memory;
+  private final ByteArena small;
+  private final Map<Long, Buffer> large = new HashMap<>();
+
+  /// For each power of two, the first of a chain of outgrown pieces.
+  private final long[] free = new long[Integer.numberOfTrailingZeros(OWN_BLOCK)];
+
+  Blobs(MemoryScope memory) {
+    this.memory = memory;
+    this.small = new ByteArena(memory);
+  }
+
+  static boolean exists(long word) {
+    return Memory.getLong(word) != 0;
+  }
+
+  static int length(long word) {
+    return exists(word) ? Memory.getInt(Memory.getLong(word)) : 0;
+  }
+
+  /// Changes when the blob grows.
+  static long data(long word) {
+    return Memory.getLong(word) + HEADER_BYTES;
+  }
+
+  /// Whether so many more bytes fit without moving it.
+  static boolean hasRoom(long word, long bytes) {
+    long header = Memory.getLong(word);
+    return header != 0 && Memory.getInt(header) + bytes <= Memory.getInt(header + 4);
+  }
+
+  /// Makes the blob longer, and returns the address of its new bytes.
+  long append(long word, long bytes) {
+    int length = length(word);
+    return resize(word, length + bytes) + length;
+  }
+
+  /// Appends all of another blob.
+  void appendBlob(long word, long source) {
+    int bytes = length(source);
+    if (bytes > 0) {
+      Memory.copy(data(source), append(word, bytes), bytes);
+    }
+  }
+
+  /// Replaces the contents with bytes from elsewhere.
+  void set(long word, long address, int bytes) {
+    Memory.copy(address, resize(word, bytes), bytes);
+  }
+
+  /// Sets the length, keeping the bytes that were there, and returns their address.
+  long resize(long word, long bytes) {
+    long header = reserve(word, bytes);
+    Memory.putInt(header, (int) bytes);
+    return header + HEADER_BYTES;
+  }
+
+  /// Makes room for so many bytes in all, and returns the address of the header.
+  long reserve(long word, long bytes) {
+    long header = Memory.getLong(word);
+    return header != 0 && bytes <= Memory.getInt(header + 4) ? header : move(word, bytes);
+  }
+
+  /// Invalidates every blob.
+  void reset() {
+    large.values().forEach(Buffer::release);
+    large.clear();
+    small.reset();
+    Arrays.fill(free, 0);
+  }
+
+  void release() {
+    reset();
+    small.release();
+  }
+
+  private long move(long word, long bytes) {
+    if (bytes > LARGEST - HEADER_BYTES) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An aggregate would keep more than 1 GiB for one group; use an approximate one, or more groups");
+    }
+    int size = Math.max(SMALLEST, IntMath.ceilingPowerOfTwo((int) bytes + HEADER_BYTES));
+    long old = Memory.getLong(word);
+    long header = allocate(size);
+    Memory.putInt(header, 0);
+    if (old != 0) {
+      Memory.copy(old, header, HEADER_BYTES + (long) Memory.getInt(old));
+      free(old, HEADER_BYTES + Memory.getInt(old + 4));
+    }
+    Memory.putInt(header + 4, size - HEADER_BYTES);
+    Memory.putLong(word, header);
+    return header;
+  }
+
+  private long allocate(int size) {
+    if (size >= OWN_BLOCK) {
+      Buffer buffer = memory.newBuffer();
+      large.put(buffer.reserve(size), buffer);
+      return buffer.address();
+    }
+    int sizeClass = Integer.numberOfTrailingZeros(size);
+    long piece = free[sizeClass];
+    if (piece == 0) {
+      return small.allocate(size);
+    }
+    free[sizeClass] = Memory.getLong(piece);
+    return piece;
+  }
+
+  /// The piece may be of another object, which then outlives this one's next reset.
+  private void free(long piece, int size) {
+    if (size < OWN_BLOCK) {
+      int sizeClass = Integer.numberOfTrailingZeros(size);
+      Memory.putLong(piece, free[sizeClass]);
+      free[sizeClass] = piece;
+    } else if (large.remove(piece) instanceof Buffer buffer) {
+      buffer.release();
+    }
+  }
+}

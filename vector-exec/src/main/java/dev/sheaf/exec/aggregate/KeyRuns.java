@@ -1,0 +1,79 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Workspace;
+
+/// Collapses neighbouring rows that have the same keys, as sorted input does, so that each run is
+/// looked up once. Used by one thread.
+final class KeyRuns {
+  private static final int SAMPLE_ROWS = 64;
+
+  private final KeyFormat format;
+  private final int keyBytes;
+  private final Buffer runOfRow;
+
+  KeyRuns(KeyFormat format, Workspace workspace) {
+    this.format = format;
+    this.keyBytes = Long.BYTES * format.words();
+    this.runOfRow = workspace.newBuffer();
+  }
+
+  /// Moves the first key of each run to the front, and returns how many there are. If a sample
+  /// shows that it would not pay, it leaves all the rows.
+  int collapse(long keys, int rows) {
+    if (rows <= SAMPLE_ROWS || repeats(keys) < SAMPLE_ROWS / 2) {
+      return rows;
+    }
+    Groups runs = Groups.reserve(runOfRow, rows);
+    return format instanceof WideKeys wide
+        ? collapseWide(wide, keys, runs)
+        : collapsePacked(keys, runs);
+  }
+
+  /// Turns the groups of the runs into those of the rows.
+  Groups expand(Groups ofRuns, int rows) {
+    Groups groups = new Groups(runOfRow.address(), rows);
+    for (int row = 0; row < rows; row++) {
+      groups.set(row, ofRuns.get(groups.get(row)));
+    }
+    return groups;
+  }
+
+  private int repeats(long keys) {
+    int repeats = 0;
+    for (long key = keys; key < keys + (long) SAMPLE_ROWS * keyBytes; key += keyBytes) {
+      repeats += Memory.getLong(key) == Memory.getLong(key + keyBytes) ? 1 : 0;
+    }
+    return repeats;
+  }
+
+  private static int collapsePacked(long keys, Groups runs) {
+    int run = -1;
+    long previous = 0;
+    for (int row = 0; row < runs.count(); row++) {
+      long key = Memory.getLong(keys + 8L * row);
+      // Without a branch, since runs end unpredictably. Keys are positive.
+      run += (int) (-(key ^ previous) >>> 63);
+      Memory.putLong(keys + 8L * run, key);
+      runs.set(row, run);
+      previous = key;
+    }
+    return run + 1;
+  }
+
+  private int collapseWide(WideKeys wide, long keys, Groups runs) {
+    int run = 0;
+    long head = keys;
+    for (int row = 0; row < runs.count(); row++) {
+      long key = keys + (long) row * keyBytes;
+      if (Memory.getLong(key) != Memory.getLong(head) || !wide.equal(key, head)) {
+        run++;
+        head += keyBytes;
+        wide.copy(key, head, null);
+      }
+      runs.set(row, run);
+    }
+    return run + 1;
+  }
+}
