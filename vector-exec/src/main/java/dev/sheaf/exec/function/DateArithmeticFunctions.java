@@ -26,7 +26,10 @@ final class DateArithmeticFunctions {
     return DateUnit.QUARTER.add(time, Math.negateExact(quarters));
   }
 
-  @Scalar(name = "months_add", type = SHIFT, doc = "So many months later.")
+  @Scalar(
+      name = {"months_add", "add_months"},
+      type = SHIFT,
+      doc = "So many months later.")
   static long monthsLater(long time, long months) {
     return DateUnit.MONTH.add(time, months);
   }
@@ -136,23 +139,5 @@ final class DateArithmeticFunctions {
       doc = "So many units later.")
   static long add(DateUnit unit, long amount, long time) {
     return unit.add(time, amount);
-  }
-
-  @Scalar(
-      name = "datediff",
-      type = "DATE, DATE -> INT",
-      risesWith = 0,
-      doc = "The days from `from` to `to`, whatever the times of day.")
-  static long daysBetween(long to, long from) {
-    return to - from;
-  }
-
-  @Scalar(
-      name = "timestampdiff",
-      type = "VARCHAR, DATETIME, DATETIME -> BIGINT",
-      risesWith = 2,
-      doc = "The whole units from `from` to `to`.")
-  static long between(DateUnit unit, long from, long to) {
-    return unit.between(from, to);
   }
 }

@@ -1,18 +1,19 @@
 package dev.sheaf.exec.function;
 
 import com.google.common.collect.ImmutableList;
+import dev.sheaf.exec.function.DateField.Kind;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.value.Dates;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.function.Predicate;
 
-/// A format in MySQL's notation, such as `%Y-%m-%d %H:%i:%s`.
+/// A format of times, which writes them. [DateReader] reads them.
 public final class DateFormat {
   static final ImmutableList<String> DAYS =
       ImmutableList.of(
           "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday");
+
   static final ImmutableList<String> MONTHS =
       ImmutableList.of(
           "January",
@@ -28,86 +29,62 @@ public final class DateFormat {
           "November",
           "December");
 
-  /// The formats in Java's notation that StarRocks and Doris also take.
-  private static final Map<String, String> ALIASES =
-      Map.of("yyyyMMdd", "%Y%m%d", "yyyy-MM-dd", "%Y-%m-%d", "yyyy-MM-dd HH:mm:ss", "%Y-%m-%d %T");
+  private final DateField[] fields;
 
-  /// A specifier's letter, or the complement of a byte that stands for itself.
-  private final int[] steps;
-
-  private DateFormat(int[] steps) {
-    this.steps = steps;
+  DateFormat(List<DateField> fields) {
+    this.fields = fields.toArray(DateField[]::new);
   }
 
+  /// From MySQL's notation, such as `%Y-%m-%d %H:%i:%s`.
   public static DateFormat compile(String format) {
-    IntStream.Builder steps = IntStream.builder();
-    addSteps(ALIASES.getOrDefault(format, format), steps);
-    return new DateFormat(steps.build().toArray());
+    return new DateFormat(DateNotations.mySql(format));
   }
 
   public boolean hasTimeOfDay() {
-    return hasAny("HkhIlpisSf");
+    return has(Kind::isOfTime);
   }
 
-  /// Whether the format has one of the specifiers with these letters.
-  boolean hasAny(String letters) {
-    return Arrays.stream(steps).anyMatch(step -> letters.indexOf(step) >= 0);
+  boolean has(Predicate<Kind> test) {
+    return Arrays.stream(fields).map(DateField::kind).anyMatch(test);
   }
 
-  int[] steps() {
-    return steps;
+  DateField[] fields() {
+    return fields;
   }
 
   TextBuilder format(long time, TextBuilder out) {
     long day = Dates.dayOf(time);
-    for (int step : steps) {
-      if (step < 0) {
-        out.append(~step);
+    int year = Dates.year(day);
+    int month = Dates.month(day);
+    int dayOfMonth = Dates.dayOfMonth(day);
+    int seconds = (int) (Dates.timeOfDay(time) / Dates.SECOND);
+    for (DateField field : fields) {
+      Kind kind = field.kind();
+      if (kind == Kind.LITERAL) {
+        out.append(field.width());
+        continue;
+      }
+      int number =
+          switch (kind) {
+            case YEAR -> year;
+            case MONTH -> month;
+            case DAY -> dayOfMonth;
+            case HOUR -> seconds / 3600;
+            case MINUTE -> seconds / 60 % 60;
+            case SECOND -> seconds % 60;
+            default -> -1;
+          };
+      if (number < 0) {
+        formatRare(field, day, time, out);
+      } else if (field.width() == 2) {
+        Words.append(out, twoDigits(number), 2);
+      } else if (field.width() == 4) {
+        Words.append(out, twoDigits(number / 100) | twoDigits(number % 100) << 16, 4);
       } else {
-        formatField(step, day, time, out);
+        out.appendDigits(number, field.width());
       }
     }
     return out;
-  }
-
-  private static void addSteps(String format, IntStream.Builder steps) {
-    byte[] bytes = format.getBytes(StandardCharsets.UTF_8);
-    for (int at = 0; at < bytes.length; at++) {
-      boolean specifier = bytes[at] == '%' && at + 1 < bytes.length;
-      int next = bytes[specifier ? ++at : at] & 0xFF;
-      if (specifier && (next == 'T' || next == 'r')) {
-        addSteps(next == 'T' ? "%H:%i:%s" : "%h:%i:%s %p", steps);
-      } else {
-        steps.add(specifier && "abcDdefHhIijklMmpSsUuVvWwXxYy".indexOf(next) >= 0 ? next : ~next);
-      }
-    }
-  }
-
-  private static void formatField(int field, long day, long time, TextBuilder out) {
-    switch (field) {
-      case 'Y' -> out.appendDigits(Dates.year(day), 4);
-      case 'y' -> out.appendDigits(Dates.year(day) % 100, 2);
-      case 'm', 'c' -> out.appendDigits(Dates.month(day), field == 'm' ? 2 : 1);
-      case 'M' -> out.append(MONTHS.get(Dates.month(day) - 1));
-      case 'b' -> out.append(MONTHS.get(Dates.month(day) - 1).substring(0, 3));
-      case 'd', 'e' -> out.appendDigits(Dates.dayOfMonth(day), field == 'd' ? 2 : 1);
-      case 'D' -> out.appendDigits(Dates.dayOfMonth(day), 1).append(suffix(Dates.dayOfMonth(day)));
-      case 'j' -> out.appendDigits(Dates.dayOfYear(day), 3);
-      case 'W' -> out.append(DAYS.get(Dates.weekday(day)));
-      case 'a' -> out.append(DAYS.get(Dates.weekday(day)).substring(0, 3));
-      case 'w' -> out.appendDigits(Dates.weekday(day + 1), 1);
-      case 'U', 'u', 'V', 'v' ->
-          out.appendDigits(DatePartFunctions.week(day, "UuVv".indexOf(field)), 2);
-      case 'X' -> out.appendDigits(Math.max(0, Dates.year(day - Dates.weekday(day + 1))), 4);
-      case 'x' -> out.appendDigits(Math.max(0, Dates.year(day - Dates.weekday(day) + 3)), 4);
-      case 'H', 'k' -> out.appendDigits(DatePartFunctions.hour(time), field == 'H' ? 2 : 1);
-      case 'h', 'I', 'l' ->
-          out.appendDigits((DatePartFunctions.hour(time) + 11) % 12 + 1, field == 'l' ? 1 : 2);
-      case 'p' -> out.append(DatePartFunctions.hour(time) < 12 ? "AM" : "PM");
-      case 'i' -> out.appendDigits(DatePartFunctions.minute(time), 2);
-      case 's', 'S' -> out.appendDigits(DatePartFunctions.second(time), 2);
-      default -> out.appendDigits(DatePartFunctions.microsecond(time), 6);
-    }
   }
 
   static String suffix(int dayOfMonth) {
@@ -116,6 +93,49 @@ public final class DateFormat {
       case 2, 22 -> "nd";
       case 3, 23 -> "rd";
       default -> "th";
+    };
+  }
+
+  /// Appends the first `most` letters of an English name, or all of them for 0.
+  static TextBuilder appendName(String name, int most, TextBuilder out) {
+    for (int i = 0; i < (most == 0 ? name.length() : most); i++) {
+      out.append(name.charAt(i));
+    }
+    return out;
+  }
+
+  private static long twoDigits(int number) {
+    return (number / 10 | number % 10 << 8) + 0x3030L;
+  }
+
+  private static TextBuilder formatRare(DateField field, long day, long time, TextBuilder out) {
+    int width = field.width();
+    long hour = DatePartFunctions.hour(time);
+    return switch (field.kind()) {
+      case YEAR_OF_CENTURY -> out.appendDigits(Dates.year(day) % 100, width);
+      case MONTH_NAME -> appendName(MONTHS.get(Dates.month(day) - 1), width, out);
+      case DAY_WITH_SUFFIX ->
+          appendName(
+              suffix(Dates.dayOfMonth(day)), 0, out.appendDigits(Dates.dayOfMonth(day), width));
+      case DAY_OF_YEAR -> out.appendDigits(Dates.dayOfYear(day), width);
+      case DAY_NAME -> appendName(DAYS.get(Dates.weekday(day)), width, out);
+      case WEEKDAY -> out.appendDigits(Dates.weekday(day + 1), width);
+      case ISO_WEEKDAY -> out.appendDigits(Dates.weekday(day) + 1L, width);
+      case SUNDAY_WEEK, MONDAY_WEEK, WHOLE_SUNDAY_WEEK, ISO_WEEK ->
+          out.appendDigits(
+              DatePartFunctions.week(day, field.kind().compareTo(Kind.SUNDAY_WEEK)), width);
+      case YEAR_OF_SUNDAY_WEEK ->
+          out.appendDigits(Math.max(0, DatePartFunctions.yearOfWeek(day, 2)), width);
+      case YEAR_OF_ISO_WEEK ->
+          out.appendDigits(Math.max(0, DatePartFunctions.yearOfWeek(day, 3)), width);
+      case HOUR_OF_TWELVE -> out.appendDigits((hour + 11) % 12 + 1, width);
+      case HALF_OF_DAY -> out.append(hour < 12 ? 'A' : 'P').append('M');
+      case FRACTION -> {
+        int end = out.length() + width;
+        out.appendDigits(DatePartFunctions.microsecond(time), 6);
+        yield width <= 6 ? out.truncate(end) : out.appendDigits(0, width - 6);
+      }
+      default -> throw new IllegalArgumentException(field + " is no rare field");
     };
   }
 }

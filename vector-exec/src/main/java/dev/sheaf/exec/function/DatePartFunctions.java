@@ -76,11 +76,8 @@ final class DatePartFunctions {
 
   @Scalar(name = "week", type = "DATE, BIGINT -> TINYINT")
   static long week(long date, long mode) {
-    boolean fromMonday = (mode & 1) != 0;
+    long deciding = decidingDay(date, mode);
     boolean spansYears = (mode & 2) != 0;
-    boolean byMajority = fromMonday == ((mode & 4) == 0);
-    // A week belongs to the year of its first day, or by majority to that of its fourth.
-    long deciding = date - Dates.weekday(fromMonday ? date : date + 1) + (byMajority ? 3 : 0);
     long newYear = Dates.of(Dates.year(spansYears ? deciding : date), 1, 1);
     return Math.floorDiv(deciding - newYear, 7) + 1;
   }
@@ -95,12 +92,12 @@ final class DatePartFunctions {
 
   @Scalar(name = "dayname", type = "DATE -> VARCHAR", doc = "The weekday in English.")
   static TextBuilder dayName(long date, Invocation call) {
-    return call.builder().append(DateFormat.DAYS.get(Dates.weekday(date)));
+    return DateFormat.appendName(DateFormat.DAYS.get(Dates.weekday(date)), 0, call.builder());
   }
 
   @Scalar(name = "monthname", type = "DATE -> VARCHAR", doc = "The month in English.")
   static TextBuilder monthName(long date, Invocation call) {
-    return call.builder().append(DateFormat.MONTHS.get(Dates.month(date) - 1));
+    return DateFormat.appendName(DateFormat.MONTHS.get(Dates.month(date) - 1), 0, call.builder());
   }
 
   @Scalar(
@@ -155,11 +152,63 @@ final class DatePartFunctions {
   }
 
   @Scalar(
-      name = "last_day",
-      type = "DATE -> DATE",
+      name = {"dayofweek_iso", "day_of_week_iso"},
+      type = OF_DATE,
+      range = {1, 7},
+      doc = "From 1 for Monday to 7 for Sunday.")
+  static long isoDayOfWeek(long date) {
+    return Dates.weekday(date) + 1L;
+  }
+
+  @Scalar(
+      name = "yearweek",
+      type = "DATE -> INT",
       risesWith = 0,
-      doc = "The last day of the month.")
-  static long lastDay(long date) {
-    return date - Dates.dayOfMonth(date) + Dates.lengthOfMonth(Dates.year(date), Dates.month(date));
+      doc = "The week and the year that it belongs to, such as `203052`, by the modes of `week`.")
+  static long yearAndWeek(long date) {
+    return yearAndWeek(date, 0);
+  }
+
+  @Scalar(name = "yearweek", type = "DATE, BIGINT -> INT", risesWith = 0)
+  static long yearAndWeek(long date, long mode) {
+    return 100L * yearOfWeek(date, mode) + week(date, mode | 2);
+  }
+
+  @Scalar(
+      name = {"year_of_week", "yow"},
+      type = "DATE -> SMALLINT",
+      risesWith = 0,
+      doc = "The year that the ISO week belongs to.")
+  static long isoYear(long date) {
+    return yearOfWeek(date, 3);
+  }
+
+  @Scalar(
+      name = "century",
+      type = OF_DATE,
+      risesWith = 0,
+      doc = "The century, which is 21 from 2001 to 2100.")
+  static long century(long date) {
+    return (Dates.year(date) + 99L) / 100;
+  }
+
+  @Scalar(
+      name = "millisecond",
+      type = {"DATETIME -> SMALLINT", "TIME -> SMALLINT"},
+      range = {0, 999},
+      doc = "The fraction of the second, in whole milliseconds.")
+  static long millisecond(long time) {
+    return microsecond(time) / 1000;
+  }
+
+  static int yearOfWeek(long date, long mode) {
+    return Dates.year(decidingDay(date, mode));
+  }
+
+  /// A week belongs to the year of its first day, or by majority to that of its fourth.
+  private static long decidingDay(long date, long mode) {
+    boolean fromMonday = (mode & 1) != 0;
+    boolean byMajority = fromMonday == ((mode & 4) == 0);
+    return date - Dates.weekday(fromMonday ? date : date + 1) + (byMajority ? 3 : 0);
   }
 }

@@ -2,16 +2,21 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.function.DateField.Kind;
 import dev.sheaf.exec.text.Cursor;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.value.Dates;
 import java.util.List;
+import java.util.Set;
 
 /// Reads times in one [DateFormat]. Used by one thread.
 final class DateReader {
   static final long NO_MATCH = Long.MIN_VALUE;
 
-  private final int[] steps;
+  private static final List<String> SHORT_MONTHS = abbreviated(DateFormat.MONTHS);
+  private static final List<String> SHORT_DAYS = abbreviated(DateFormat.DAYS);
+
+  private final DateField[] fields;
   private final boolean hasMonth;
   private final boolean hasDay;
   private final boolean hasTimeOfDay;
@@ -26,20 +31,19 @@ final class DateReader {
   private int second;
   private int micros;
 
-  private DateReader(DateFormat format) {
-    this.steps = format.steps();
-    this.hasMonth = format.hasAny("mcMb");
-    this.hasDay = format.hasAny("deDj");
+  DateReader(DateFormat format) {
+    if (format.has(Kind::isOfWeek)) {
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED, "A date cannot be read by the number of its week");
+    }
+    this.fields = format.fields();
+    this.hasMonth = format.has(Set.of(Kind.MONTH, Kind.MONTH_NAME)::contains);
+    this.hasDay = format.has(Set.of(Kind.DAY, Kind.DAY_WITH_SUFFIX, Kind.DAY_OF_YEAR)::contains);
     this.hasTimeOfDay = format.hasTimeOfDay();
   }
 
   static DateReader compile(String source) {
-    DateFormat format = DateFormat.compile(source);
-    if (format.hasAny("UuVvXx")) {
-      throw new SheafException(
-          ErrorCode.NOT_SUPPORTED, "A date cannot be read by its week (%U, %u, %V, %v, %X, %x)");
-    }
-    return new DateReader(format);
+    return new DateReader(DateFormat.compile(source));
   }
 
   /// The DATETIME, or [#NO_MATCH]. The text may lack the format's time of day, or have one that the
@@ -51,9 +55,11 @@ final class DateReader {
     day = hasDay ? -1 : 1;
     dayOfYear = -1;
     hour = afternoon = minute = second = micros = 0;
-    for (int i = 0; i < steps.length && !cursor.atEnd(); i++) {
+    for (int i = 0; i < fields.length && !cursor.atEnd(); i++) {
       cursor.skipSpace();
-      if (steps[i] < 0 ? ~steps[i] != ' ' && !cursor.take(~steps[i]) : !readField(steps[i])) {
+      if (fields[i].kind() == Kind.LITERAL
+          ? fields[i].width() != ' ' && !cursor.take(fields[i].width())
+          : readField(fields[i]) < 0) {
         return NO_MATCH;
       }
     }
@@ -71,42 +77,30 @@ final class DateReader {
     return Dates.of(year, month, day) * Dates.DAY + seconds * Dates.SECOND + micros;
   }
 
-  private boolean readField(int field) {
-    int value = readValue(field);
-    switch (field) {
-      case 'Y' -> year = value;
-      case 'y' -> year = value + (value < 70 ? 2000 : 1900);
-      case 'm', 'c' -> month = value;
-      case 'M', 'b' -> month = value + 1;
-      case 'd', 'e', 'D' -> day = value;
-      case 'j' -> dayOfYear = value;
-      case 'H', 'k' -> hour = value;
-      case 'h', 'I', 'l' -> hour = value % 12;
-      case 'p' -> afternoon = value;
-      case 'i' -> minute = value;
-      case 's', 'S' -> second = value;
-      case 'f' -> micros = value;
-      default -> {} // The weekday follows from the date.
-    }
-    return value >= 0;
-  }
-
   /// Negative if the field is not there.
-  private int readValue(int field) {
-    return switch (field) {
-      case 'Y' -> cursor.takeNumber(4, 4);
-      case 'j' -> cursor.takeNumber(1, 3);
-      case 'f' -> cursor.takeMicros();
-      case 'M', 'b' -> readName(DateFormat.MONTHS, field == 'b');
-      case 'W', 'a' -> readName(DateFormat.DAYS, field == 'a');
-      case 'p' -> cursor.takeWord("am") ? 0 : cursor.takeWord("pm") ? 12 : -1;
-      case 'h', 'I', 'l' -> readBetween(1, 12);
-      case 'D' -> {
-        int number = readBetween(1, 31);
-        yield cursor.takeWord(DateFormat.suffix(number)) ? number : -1;
+  private int readField(DateField field) {
+    return switch (field.kind()) {
+      case YEAR -> year = cursor.takeNumber(4, 4);
+      case YEAR_OF_CENTURY -> {
+        int digits = readBetween(0, 99);
+        yield digits < 0 ? digits : (year = digits + (digits < 70 ? 2000 : 1900));
       }
-      case 'y' -> readBetween(0, 99);
-      default -> readBetween(0, 59);
+      case MONTH -> month = readBetween(1, 12);
+      case MONTH_NAME ->
+          (month = readName(field.width() > 0 ? SHORT_MONTHS : DateFormat.MONTHS) + 1) - 1;
+      case DAY -> day = readBetween(1, 31);
+      case DAY_WITH_SUFFIX ->
+          cursor.takeWord(DateFormat.suffix(day = readBetween(1, 31))) ? day : -1;
+      case DAY_OF_YEAR -> dayOfYear = cursor.takeNumber(1, 3);
+      case HOUR -> hour = readBetween(0, 23);
+      case HOUR_OF_TWELVE -> hour = readBetween(1, 12) % 12;
+      case HALF_OF_DAY -> afternoon = cursor.takeWord("am") ? 0 : cursor.takeWord("pm") ? 12 : -1;
+      case MINUTE -> minute = readBetween(0, 59);
+      case SECOND -> second = readBetween(0, 59);
+      case FRACTION -> micros = cursor.takeMicros();
+      // The weekday follows from the date.
+      case DAY_NAME -> readName(field.width() > 0 ? SHORT_DAYS : DateFormat.DAYS);
+      default -> readBetween(0, 7);
     };
   }
 
@@ -115,12 +109,16 @@ final class DateReader {
     return number >= least && number <= most ? number : -1;
   }
 
-  private int readName(List<String> names, boolean abbreviated) {
+  private int readName(List<String> names) {
     for (int i = 0; i < names.size(); i++) {
-      if (cursor.takeWord(abbreviated ? names.get(i).substring(0, 3) : names.get(i))) {
+      if (cursor.takeWord(names.get(i))) {
         return i;
       }
     }
     return -1;
+  }
+
+  private static List<String> abbreviated(List<String> names) {
+    return names.stream().map(name -> name.substring(0, 3)).toList();
   }
 }

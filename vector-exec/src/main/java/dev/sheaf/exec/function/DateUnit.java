@@ -99,8 +99,34 @@ public enum DateUnit {
     if (months == 0) {
       return (to - from) / micros;
     }
-    long wholeMonths = (inEqualMonths(to) - inEqualMonths(from)) / (32 * Dates.DAY);
+    int wholeMonths = (int) ((inEqualMonths(to) - inEqualMonths(from)) / (32 * Dates.DAY));
     return wholeMonths / months;
+  }
+
+  /// With time cut into slices of `count` units, one of which starts at `origin`: the start of the
+  /// slice that comes so many `later` than the one that holds a DATETIME.
+  long slice(long time, long count, long origin, int later) {
+    if (count < 1) {
+      throw new SheafException(
+          ErrorCode.INVALID_VALUE, "A slice has 1 or more " + plural() + ", not " + count);
+    }
+    long length = Math.multiplyExact(count, months == 0 ? micros : months);
+    if (months == 0) {
+      return Math.addExact(time - Math.floorMod(time - origin, length), later * length);
+    }
+    long day = Dates.dayOf(time);
+    long originDay = Dates.dayOf(origin);
+    // In a short month, a slice that would start on a missing day starts on the last.
+    int startDay = Dates.dayOfMonth(originDay);
+    if (startDay > 28) {
+      startDay = Math.min(startDay, Dates.lengthOfMonth(Dates.year(day), Dates.month(day)));
+    }
+    long sinceStart =
+        (Dates.dayOfMonth(day) - startDay) * Dates.DAY
+            + Dates.timeOfDay(time)
+            - Dates.timeOfDay(origin);
+    long passed = Dates.monthNumber(day) - Dates.monthNumber(originDay) + (sinceStart >> 63);
+    return MONTH.add(origin, passed - Math.floorMod(passed, length) + later * length);
   }
 
   /// A time on a calendar whose months all have 32 days.

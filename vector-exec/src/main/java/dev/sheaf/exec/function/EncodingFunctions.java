@@ -1,89 +1,239 @@
 package dev.sheaf.exec.function;
 
 import com.google.common.base.Utf8;
-import com.google.common.hash.Hashing;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
-import dev.sheaf.exec.vector.Hashes;
+import java.util.Base64;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
+/// Bytes as text, and back. Text that does not decode, or not to the UTF-8 that a VARCHAR must be,
+/// is an error.
 final class EncodingFunctions {
-  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+  private static final String UNARY = "VARCHAR -> VARCHAR";
+  private static final String OF_BYTES = "VARBINARY -> VARCHAR";
+  private static final String TO_BYTES = "VARCHAR -> VARBINARY";
+
+  private static final boolean[] UNRESERVED = new boolean[256];
+
+  static {
+    for (int each = 0; each < 128; each++) {
+      UNRESERVED[each] = Character.isLetterOrDigit(each) || "-._~".indexOf(each) >= 0;
+    }
+  }
 
   private EncodingFunctions() {}
+
+  enum BinaryFormat {
+    HEX,
+    ENCODE64,
+    UTF8;
+
+    static BinaryFormat compile(String name) {
+      return Choices.named(name, values(), "a format of bytes");
+    }
+  }
 
   @Scalar(
       name = "hex",
       type = "BIGINT -> VARCHAR",
       doc = "A number, or a string's bytes, in hexadecimal.")
   static TextBuilder hex(long x, Invocation call) {
-    TextBuilder out = call.builder();
-    for (int shift = (63 - Long.numberOfLeadingZeros(x | 1)) & ~3; shift >= 0; shift -= 4) {
-      out.append(HEX.toLowHexDigit((int) (x >>> shift)));
-    }
-    return out;
+    int digits = 16 - Long.numberOfLeadingZeros(x | 1) / 4;
+    long aligned = x << (Long.SIZE - 4 * digits);
+    TextBuilder out = Words.appendHex(call.builder(), (int) (aligned >>> 32), 'A');
+    return Words.appendHex(out, (int) aligned, 'A').truncate(digits);
   }
 
   @Scalar(
       name = "hex",
-      type = {"VARCHAR -> VARCHAR", "VARBINARY -> VARCHAR"})
+      type = {UNARY, OF_BYTES})
   static TextBuilder hex(Text x, Invocation call) {
     TextBuilder out = call.builder();
-    for (int at = 0; at < x.length(); at++) {
-      out.append(HEX.toHighHexDigit(x.byteAt(at))).append(HEX.toLowHexDigit(x.byteAt(at)));
+    for (int at = 0; at < x.length(); at += Integer.BYTES) {
+      Words.appendHex(out, Integer.reverseBytes(Memory.getInt(x.address() + at)), 'A');
     }
-    return out;
+    return out.truncate(2 * x.length());
   }
 
   @Scalar(
       name = {"unhex", "hex_decode_string"},
-      type = "VARCHAR -> VARCHAR",
-      doc = "The text whose UTF-8 bytes the digits spell. Anything else is an error.")
+      type = UNARY,
+      doc = "The text whose UTF-8 bytes the digits spell.")
   static @Nullable TextBuilder unhex(Text digits, Invocation call) {
-    TextBuilder out = hexDecode(digits, call);
-    boolean isText = out == null || Utf8.isWellFormed(out.bytes(), 0, out.length());
-    return isText ? out : call.failText();
+    return requireText(hexDecode(digits, call), call);
   }
 
   @Scalar(
-      name = "hex_decode_binary",
-      type = "VARCHAR -> VARBINARY",
+      name = {"hex_decode_binary", "from_hex"},
+      type = TO_BYTES,
       doc = "The bytes that the digits spell.")
   static @Nullable TextBuilder hexDecode(Text digits, Invocation call) {
     TextBuilder out = call.builder();
-    for (int at = 0; at < digits.length(); at += 2) {
-      int high = digits.byteAt(at);
-      int low = at + 1 < digits.length() ? digits.byteAt(at + 1) : 0;
-      if (!HexFormat.isHexDigit(high) || !HexFormat.isHexDigit(low)) {
-        return call.failText();
+    out.extend(digits.length() / 2);
+    byte[] bytes = out.bytes();
+    int all = -(digits.length() % 2);
+    for (int at = 0; at < out.length(); at++) {
+      int decoded = hexPair(digits, 2 * at);
+      bytes[at] = (byte) decoded;
+      all |= decoded;
+    }
+    return all < 0 ? call.failText() : out;
+  }
+
+  @Scalar(
+      name = "to_base64",
+      type = {UNARY, OF_BYTES},
+      doc = "The bytes in Base64.")
+  static TextBuilder toBase64(Text x, Invocation call) {
+    TextBuilder out = call.builder();
+    out.extend((x.length() + 2L) / 3 * 4);
+    Base64.getEncoder().encode(x.toArray(), out.bytes());
+    return out;
+  }
+
+  @Scalar(
+      name = {"from_base64", "base64_decode_string"},
+      type = UNARY,
+      doc = "The text whose UTF-8 bytes the Base64 spells.")
+  static @Nullable TextBuilder fromBase64(Text base64, Invocation call) {
+    return requireText(base64Decode(base64, call), call);
+  }
+
+  @Scalar(
+      name = {"base64_decode_binary", "from_base64_binary"},
+      type = TO_BYTES,
+      doc = "The bytes that the Base64 spells.")
+  static @Nullable TextBuilder base64Decode(Text base64, Invocation call) {
+    TextBuilder out = call.builder();
+    out.extend(base64.length());
+    try {
+      return out.truncate(Base64.getDecoder().decode(base64.toArray(), out.bytes()));
+    } catch (IllegalArgumentException _) {
+      return call.failText();
+    }
+  }
+
+  @Scalar(
+      name = "to_binary",
+      type = {TO_BYTES, "VARCHAR, VARCHAR -> VARBINARY"},
+      doc =
+          "The bytes that a text spells in a format: `hex`, which is the default, `encode64` or `utf8`.")
+  static @Nullable TextBuilder toBinary(Text text, Invocation call) {
+    return switch (format(call)) {
+      case HEX -> hexDecode(text, call);
+      case ENCODE64 -> base64Decode(text, call);
+      case UTF8 -> call.builder().append(text);
+    };
+  }
+
+  @Scalar(
+      name = "from_binary",
+      type = {OF_BYTES, "VARBINARY, VARCHAR -> VARCHAR"},
+      doc = "The reverse of `to_binary`.")
+  static @Nullable TextBuilder fromBinary(Text bytes, Invocation call) {
+    return switch (format(call)) {
+      case HEX -> hex(bytes, call);
+      case ENCODE64 -> toBase64(bytes, call);
+      case UTF8 -> requireText(call.builder().append(bytes), call);
+    };
+  }
+
+  @Scalar(
+      name = "url_encode",
+      type = UNARY,
+      doc = "Writes each byte but letters, digits and `-._~` as `%` and two digits.")
+  static TextBuilder urlEncode(Text text, Invocation call) {
+    TextBuilder out = call.builder();
+    for (int at = 0; at < text.length(); at++) {
+      int next = text.byteAt(at) & 0xFF;
+      if (UNRESERVED[next]) {
+        out.append(next);
+      } else {
+        Words.append(out, Words.hexDigits(next << 24, 'A') << 8 | '%', 3);
       }
-      out.append(HexFormat.fromHexDigit(high) << 4 | HexFormat.fromHexDigit(low));
     }
     return out;
   }
 
   @Scalar(
-      name = "md5",
-      type = {"VARCHAR -> VARCHAR", "VARBINARY -> VARCHAR"},
-      doc = "The MD5 digest, as 32 hexadecimal digits.")
-  @SuppressWarnings("deprecation") // Guava warns off MD5, which is what the user asked for.
-  static TextBuilder md5(Text x, Invocation call) {
-    return call.builder().append(Hashing.md5().hashBytes(x.toArray()).toString());
+      name = "url_decode",
+      type = UNARY,
+      doc = "The reverse of `url_encode`. A `+` becomes a space.")
+  static @Nullable TextBuilder urlDecode(Text text, Invocation call) {
+    TextBuilder out = call.builder().append(text);
+    byte[] bytes = out.bytes();
+    int length = 0;
+    for (int at = 0; at < text.length(); at++) {
+      int next = bytes[at] == '+' ? ' ' : bytes[at];
+      if (next == '%') {
+        next = at + 2 < text.length() ? hexPair(text, at + 1) : -1;
+        if (next < 0) {
+          return call.failText();
+        }
+        at += 2;
+      }
+      bytes[length++] = (byte) next;
+    }
+    return length == text.length() ? out : requireText(out.truncate(length), call);
   }
 
   @Scalar(
-      name = "hash",
-      type = "ANY... -> BIGINT",
+      name = "char",
+      type = "BIGINT... -> VARCHAR",
       strict = false,
       doc =
-          "A 64-bit hash of the arguments. It is never NULL, and does not change between versions.")
-  static long hash(Invocation call) {
-    // The seed keeps zero from hashing to itself.
-    long hash = 1;
+          "The text whose UTF-8 bytes the numbers are, each of one to four bytes. NULLs are skipped.")
+  static @Nullable TextBuilder fromBytes(Invocation call) {
+    TextBuilder out = call.builder();
+    boolean any = false;
     for (int i = 0; i < call.argumentCount(); i++) {
-      hash = Hashes.combine(hash, call.hash(i));
+      if (!call.isNull(i)) {
+        long number = call.integer(i);
+        if (number >>> Integer.SIZE != 0) {
+          return call.failText();
+        }
+        int zeros = Long.numberOfLeadingZeros(number | 1) / 8;
+        Words.append(out, Long.reverseBytes(number << (8 * zeros)), Long.BYTES - zeros);
+        any = true;
+      }
     }
-    return Hashes.ofLong(hash);
+    return any ? requireText(out, call) : null;
+  }
+
+  @Scalar(name = "chr", type = "BIGINT -> VARCHAR", doc = "The character with this Unicode number.")
+  static @Nullable TextBuilder fromCodePoint(long number, Invocation call) {
+    boolean isSurrogate = number >= Character.MIN_SURROGATE && number <= Character.MAX_SURROGATE;
+    return number < 0 || number > Character.MAX_CODE_POINT || isSurrogate
+        ? call.failText()
+        : call.builder().appendCodePoint((int) number);
+  }
+
+  @Scalar(
+      name = "unicode",
+      type = "VARCHAR -> INT",
+      doc = "The Unicode number of the first character, or 0 if there is none.")
+  static long codePoint(Text text) {
+    return text.length() == 0 ? 0 : text.codePoint(0, LetterFunctions.after(text, 0));
+  }
+
+  /// The byte that two digits spell, or a negative number.
+  private static int hexPair(Text digits, int at) {
+    int high = digits.byteAt(at);
+    int low = digits.byteAt(at + 1);
+    return HexFormat.isHexDigit(high) && HexFormat.isHexDigit(low)
+        ? HexFormat.fromHexDigit(high) << 4 | HexFormat.fromHexDigit(low)
+        : -1;
+  }
+
+  private static BinaryFormat format(Invocation call) {
+    return call.argumentCount() > 1 ? call.compiled(1, BinaryFormat.class) : BinaryFormat.HEX;
+  }
+
+  private static @Nullable TextBuilder requireText(@Nullable TextBuilder bytes, Invocation call) {
+    return bytes == null || Utf8.isWellFormed(bytes.bytes(), 0, bytes.length())
+        ? bytes
+        : call.failText();
   }
 }

@@ -7,15 +7,39 @@ import java.util.List;
 final class FunctionFamilies {
   static final ImmutableMap<String, List<Class<?>>> BY_TOPIC =
       ImmutableMap.<String, List<Class<?>>>builder()
-          .put("Mathematics", List.of(MathFunctions.class, RoundingFunctions.class))
+          .put(
+              "Mathematics",
+              List.of(MathFunctions.class, TrigonometricFunctions.class, RoundingFunctions.class))
           .put("Bits", List.of(BitFunctions.class))
-          .put("Comparison", List.of(ComparisonFunctions.class))
-          .put("Strings", List.of(StringFunctions.class, SubstringFunctions.class))
-          .put("Patterns", List.of(PatternFunctions.class))
-          .put("Encodings and hashes", List.of(EncodingFunctions.class))
-          .put("Parts of dates and times", List.of(DatePartFunctions.class))
-          .put("Arithmetic on dates and times", List.of(DateArithmeticFunctions.class))
-          .put("Clocks and formats", List.of(ClockFunctions.class))
+          .put("Comparison", List.of(ComparisonFunctions.class, ChoiceFunctions.class))
+          .put(
+              "Strings",
+              List.of(
+                  StringFunctions.class,
+                  SubstringFunctions.class,
+                  SearchFunctions.class,
+                  LetterFunctions.class,
+                  SimilarityFunctions.class,
+                  NumberTextFunctions.class,
+                  SplitFunctions.class))
+          .put("Patterns", List.of(PatternFunctions.class, RegexFunctions.class))
+          .put("Encodings", List.of(EncodingFunctions.class))
+          .put(
+              "Hashes, ciphers and identifiers",
+              List.of(HashFunctions.class, CryptographicFunctions.class))
+          .put("URLs and IP addresses", List.of(UrlFunctions.class, AddressFunctions.class))
+          .put("JSON", List.of(JsonFunctions.class, JsonQueryFunctions.class))
+          .put(
+              "Parts of dates and times", List.of(DatePartFunctions.class, CalendarFunctions.class))
+          .put(
+              "Arithmetic on dates and times",
+              List.of(
+                  DateArithmeticFunctions.class,
+                  DateDifferenceFunctions.class,
+                  DateSliceFunctions.class))
+          .put(
+              "Clocks, zones and formats",
+              List.of(ClockFunctions.class, UnixTimeFunctions.class, DateTextFunctions.class))
           .put(
               "Arrays",
               List.of(ArrayFunctions.class, ArraySearchFunctions.class, ArrayMathFunctions.class))

@@ -1,13 +1,19 @@
 package dev.sheaf.exec.function;
 
+import com.google.common.math.LongMath;
 import dev.sheaf.exec.type.Reals;
 import dev.sheaf.exec.value.Int128;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /// Outside its domain, a function gives NULL.
 final class MathFunctions {
   private static final String UNARY = "DOUBLE -> DOUBLE";
+  private static final String TEST = "DOUBLE -> BOOLEAN";
   private static final String BINARY = "DOUBLE, DOUBLE -> DOUBLE";
+
+  private static final long[] FACTORIALS =
+      IntStream.rangeClosed(0, 20).mapToLong(LongMath::factorial).toArray();
 
   private MathFunctions() {}
 
@@ -16,7 +22,9 @@ final class MathFunctions {
     return Math.absExact(x);
   }
 
-  @Scalar(name = "abs", type = "DECIMAL -> DECIMAL")
+  @Scalar(
+      name = "abs",
+      type = {"LARGEINT -> LARGEINT", "DECIMAL -> DECIMAL"})
   static Int128 abs(Int128 x) {
     return x.abs();
   }
@@ -50,7 +58,7 @@ final class MathFunctions {
   }
 
   @Scalar(
-      name = {"pow", "power"},
+      name = {"pow", "power", "dpow", "fpow"},
       type = BINARY,
       doc = "`x` to the power of `y`.")
   static double pow(double x, double y, Invocation call) {
@@ -61,7 +69,10 @@ final class MathFunctions {
     return Double.isNaN(power) || x == 0 ? call.nullResult() : call.fail();
   }
 
-  @Scalar(name = "sqrt", type = UNARY, doc = "The square root.")
+  @Scalar(
+      name = {"sqrt", "dsqrt"},
+      type = UNARY,
+      doc = "The square root.")
   static double sqrt(double x, Invocation call) {
     return x < 0 ? call.nullResult() : Math.sqrt(x);
   }
@@ -71,13 +82,18 @@ final class MathFunctions {
     return Math.cbrt(x);
   }
 
-  @Scalar(name = "exp", type = UNARY, doc = "e to the power of `x`.")
+  @Scalar(
+      name = {"exp", "dexp"},
+      type = UNARY,
+      doc = "e to the power of `x`.")
   static double exp(double x, Invocation call) {
-    double power = Math.exp(x);
-    return Double.isInfinite(power) && Double.isFinite(x) ? call.fail() : power;
+    return unlessOverflowed(Math.exp(x), x, call);
   }
 
-  @Scalar(name = "ln", type = UNARY, doc = "The natural logarithm.")
+  @Scalar(
+      name = {"ln", "dlog1"},
+      type = UNARY,
+      doc = "The natural logarithm.")
   static double ln(double x, Invocation call) {
     return x <= 0 ? call.nullResult() : Math.log(x);
   }
@@ -99,59 +115,12 @@ final class MathFunctions {
     return exponent + ln(Math.scalb(x, -exponent), call) / Math.log(2);
   }
 
-  @Scalar(name = "log10", type = UNARY, doc = "The logarithm to base 10.")
+  @Scalar(
+      name = {"log10", "dlog10"},
+      type = UNARY,
+      doc = "The logarithm to base 10.")
   static double log10(double x, Invocation call) {
     return x <= 0 ? call.nullResult() : Math.log10(x);
-  }
-
-  @Scalar(name = "sin", type = UNARY, doc = "The sine of an angle in radians.")
-  static double sin(double x) {
-    return Math.sin(x);
-  }
-
-  @Scalar(name = "cos", type = UNARY, doc = "The cosine.")
-  static double cos(double x) {
-    return Math.cos(x);
-  }
-
-  @Scalar(name = "tan", type = UNARY, doc = "The tangent.")
-  static double tan(double x) {
-    return Math.tan(x);
-  }
-
-  @Scalar(name = "cot", type = UNARY, doc = "The cotangent.")
-  static double cot(double x, Invocation call) {
-    return x == 0 ? call.nullResult() : 1 / Math.tan(x);
-  }
-
-  @Scalar(name = "asin", type = UNARY, doc = "The arc sine.")
-  static double asin(double x, Invocation call) {
-    return Math.abs(x) > 1 ? call.nullResult() : Math.asin(x);
-  }
-
-  @Scalar(name = "acos", type = UNARY, doc = "The arc cosine.")
-  static double acos(double x, Invocation call) {
-    return Math.abs(x) > 1 ? call.nullResult() : Math.acos(x);
-  }
-
-  @Scalar(name = "atan", type = UNARY, doc = "The arc tangent.")
-  static double atan(double x) {
-    return Math.atan(x);
-  }
-
-  @Scalar(name = "atan2", type = BINARY, doc = "The angle of the point (`x`, `y`).")
-  static double atan2(double y, double x) {
-    return Math.atan2(y, x);
-  }
-
-  @Scalar(name = "degrees", type = UNARY, doc = "Radians as degrees.")
-  static double degrees(double x) {
-    return Math.toDegrees(x);
-  }
-
-  @Scalar(name = "radians", type = UNARY, doc = "Degrees as radians.")
-  static double radians(double x) {
-    return Math.toRadians(x);
   }
 
   @Scalar(name = "pi", type = "-> DOUBLE", doc = "The number π.")
@@ -168,8 +137,96 @@ final class MathFunctions {
       name = {"rand", "random"},
       type = "-> DOUBLE",
       volatility = Volatility.VOLATILE,
-      doc = "A random number, at least 0 and less than 1.")
+      doc = "A random number, at least 0 and less than 1; or a whole one from `a` to `b`.")
   static double rand() {
     return ThreadLocalRandom.current().nextDouble();
+  }
+
+  @Scalar(name = "rand", type = "BIGINT, BIGINT -> BIGINT", volatility = Volatility.VOLATILE)
+  static long rand(long a, long b) {
+    long least = Math.min(a, b);
+    long most = Math.max(a, b);
+    ThreadLocalRandom random = ThreadLocalRandom.current();
+    if (most < Long.MAX_VALUE) {
+      return random.nextLong(least, most + 1);
+    }
+    return least > Long.MIN_VALUE ? random.nextLong(least - 1, most) + 1 : random.nextLong();
+  }
+
+  @Scalar(name = "square", type = UNARY, doc = "`x * x`.")
+  static double square(double x, Invocation call) {
+    return unlessOverflowed(x * x, x, call);
+  }
+
+  @Scalar(name = "log1p", type = UNARY, doc = "`ln(1 + x)`, without the loss of digits near 0.")
+  static double log1p(double x, Invocation call) {
+    return x <= -1 ? call.nullResult() : Math.log1p(x);
+  }
+
+  @Scalar(name = "gcd", type = "BIGINT, BIGINT -> BIGINT", doc = "The greatest common divisor.")
+  static long gcd(long x, long y) {
+    // One division makes the numbers alike in size, and leaves at most one that cannot be negated.
+    long rest = y == 0 ? x : x % y;
+    return rest == 0 ? Math.absExact(y) : LongMath.gcd(Math.absExact(rest), Math.abs(y % rest));
+  }
+
+  @Scalar(name = "lcm", type = "BIGINT, BIGINT -> BIGINT", doc = "The least common multiple.")
+  static long lcm(long x, long y) {
+    return x == 0 || y == 0 ? 0 : Math.absExact(Math.multiplyExact(x / gcd(x, y), y));
+  }
+
+  @Scalar(
+      name = "factorial",
+      type = "BIGINT -> BIGINT",
+      doc = "The product of the numbers from 1 to `n`, which is at most 20.")
+  static long factorial(long n, Invocation call) {
+    return n < 0 ? call.nullResult() : n < FACTORIALS.length ? FACTORIALS[(int) n] : call.fail();
+  }
+
+  @Scalar(
+      name = {"isnan", "is_nan"},
+      type = TEST,
+      doc = "Whether `x` is NaN.")
+  static boolean isNan(double x) {
+    return Double.isNaN(x);
+  }
+
+  @Scalar(
+      name = {"isinf", "is_infinite"},
+      type = TEST,
+      doc = "Whether `x` is an infinity.")
+  static boolean isInfinite(double x) {
+    return Double.isInfinite(x);
+  }
+
+  @Scalar(
+      name = {"isfinite", "is_finite"},
+      type = TEST,
+      doc = "Whether `x` is neither NaN nor an infinity.")
+  static boolean isFinite(double x) {
+    return Double.isFinite(x);
+  }
+
+  @Scalar(
+      name = "width_bucket",
+      type = "DOUBLE, DOUBLE, DOUBLE, BIGINT -> BIGINT",
+      doc =
+          "Which of so many equal `buckets` from `start` up to `end` holds `x`, from 1. It is 0 before them, and one more than `buckets` after.")
+  static long widthBucket(double x, double start, double end, long buckets, Invocation call) {
+    if (buckets < 1 || start == end || !Double.isFinite(end - start) || Double.isNaN(x)) {
+      return call.fail();
+    }
+    if (start < end ? x < start : x > start) {
+      return 0;
+    }
+    if (start < end ? x >= end : x <= end) {
+      return Math.incrementExact(buckets);
+    }
+    return Math.min((long) ((x - start) * (double) buckets / (end - start)), buckets - 1) + 1;
+  }
+
+  /// The result of a function of `x`, which is an error if only the result is infinite.
+  static double unlessOverflowed(double result, double x, Invocation call) {
+    return Double.isInfinite(result) && Double.isFinite(x) ? call.fail() : result;
   }
 }

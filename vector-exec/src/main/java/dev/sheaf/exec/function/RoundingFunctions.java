@@ -12,7 +12,11 @@ final class RoundingFunctions {
 
   private RoundingFunctions() {}
 
-  @Scalar(name = "floor", type = "BIGINT -> BIGINT", risesWith = 0, doc = "Rounds down.")
+  @Scalar(
+      name = {"floor", "dfloor"},
+      type = "BIGINT -> BIGINT",
+      risesWith = 0,
+      doc = "Rounds down.")
   static long floor(long x) {
     return x;
   }
@@ -28,7 +32,7 @@ final class RoundingFunctions {
   }
 
   @Scalar(
-      name = {"ceil", "ceiling"},
+      name = {"ceil", "ceiling", "dceil"},
       type = "BIGINT -> BIGINT",
       risesWith = 0,
       doc = "Rounds up.")
@@ -47,7 +51,7 @@ final class RoundingFunctions {
   }
 
   @Scalar(
-      name = "round",
+      name = {"round", "dround"},
       type = "BIGINT -> BIGINT",
       risesWith = 0,
       doc = "Rounds half away from zero, to a whole number or to `places`, which may be negative.")
@@ -85,7 +89,7 @@ final class RoundingFunctions {
       name = "truncate",
       type = "BIGINT, BIGINT -> BIGINT",
       risesWith = 0,
-      doc = "Rounds towards zero, to `places`.")
+      doc = "Rounds towards zero, to a whole number or to `places`.")
   static long truncateInteger(Int128 x, long places, Invocation call) {
     return toPlaces(x, places, RoundingMode.DOWN, call).longValueExact();
   }
@@ -100,6 +104,45 @@ final class RoundingFunctions {
     return toPlaces(x, places, RoundingMode.DOWN);
   }
 
+  @Scalar(name = "truncate", type = "DECIMAL -> DECIMAL", rounds = true, risesWith = 0)
+  static Int128 truncate(Int128 x, Invocation call) {
+    return toPlaces(x, 0, RoundingMode.DOWN, call);
+  }
+
+  @Scalar(name = "truncate", type = "DOUBLE -> DOUBLE")
+  static double truncate(double x) {
+    return Math.copySign(Math.floor(Math.abs(x)), x);
+  }
+
+  @Scalar(
+      name = "round_bankers",
+      type = {"DECIMAL -> DECIMAL", "DECIMAL, BIGINT -> DECIMAL"},
+      rounds = true,
+      risesWith = 0,
+      doc = "Like `round`, but a half goes to the even neighbour.")
+  static Int128 roundToEven(Int128 x, Invocation call) {
+    long places = call.argumentCount() > 1 ? call.integer(1) : 0;
+    return toPlaces(x, places, RoundingMode.HALF_EVEN, call);
+  }
+
+  @Scalar(name = "round_bankers", type = "DOUBLE -> DOUBLE")
+  static double roundToEven(double x) {
+    return Math.rint(x);
+  }
+
+  @Scalar(name = "round_bankers", type = "DOUBLE, BIGINT -> DOUBLE")
+  static double roundToEven(double x, long places) {
+    return toPlaces(x, places, RoundingMode.HALF_EVEN);
+  }
+
+  @Scalar(
+      name = "even",
+      type = "DOUBLE -> DOUBLE",
+      doc = "Rounds away from zero to an even number.")
+  static double even(double x) {
+    return Math.copySign(2 * Math.ceil(Math.ceil(Math.abs(x)) / 2), x);
+  }
+
   private static long toLongExact(double whole) {
     if (whole >= -0x1p63 && whole < 0x1p63) {
       return (long) whole;
@@ -110,8 +153,31 @@ final class RoundingFunctions {
   private static Int128 toPlaces(Int128 x, long places, RoundingMode mode, Invocation call) {
     int scale = call.type(0).scale();
     int kept = Math.clamp(places, -DataType.MAX_DECIMAL_DIGITS - 1, scale);
-    x.shift(kept - scale, mode).scaleUp(call.resultType().scale() - kept);
-    return x.requireDigits(DataType.MAX_DECIMAL_DIGITS);
+    int dropped = scale - kept;
+    if (x.fitsLong() && dropped > 0 && dropped <= Int128.LONG_DIGITS) {
+      x.set(divide(x.low(), Int128.powerOfTen(dropped), mode));
+    } else if (mode == RoundingMode.HALF_EVEN) {
+      x.set(new BigDecimal(x.toBigInteger(), dropped).setScale(0, mode).unscaledValue());
+    } else {
+      x.shift(-dropped, mode);
+    }
+    int zeros = call.resultType().scale() - kept;
+    return zeros == 0 ? x : x.scaleUp(zeros).requireDigits(DataType.MAX_DECIMAL_DIGITS);
+  }
+
+  /// Has no branch that depends on the number, since those would be mispredicted.
+  private static long divide(long x, long power, RoundingMode mode) {
+    long quotient = x / power;
+    long rest = x - quotient * power;
+    long sign = x >> 63 | 1;
+    long beyondHalf = 2 * rest * sign - power;
+    return switch (mode) {
+      case FLOOR -> quotient + (rest >> 63);
+      case CEILING -> quotient - (-rest >> 63);
+      case HALF_UP -> quotient + (sign & ~beyondHalf >> 63);
+      case HALF_EVEN -> quotient + (sign & -(beyondHalf + (quotient & 1)) >> 63);
+      default -> quotient;
+    };
   }
 
   /// Rounds the number as it is written, so 1.005 rounds up although its double is a little less.
@@ -126,7 +192,7 @@ final class RoundingFunctions {
       if (scaled < 1e14 && nearest / power == Math.abs(x)) {
         return x;
       }
-      double shifted = mode == RoundingMode.HALF_UP ? scaled + 0.5 : scaled;
+      double shifted = mode == RoundingMode.DOWN ? scaled : scaled + 0.5;
       if (Math.abs(shifted - Math.rint(shifted)) > shifted * 1e-15) {
         return Math.copySign(Math.floor(shifted) / power, x);
       }

@@ -2,12 +2,13 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
-import java.util.function.IntUnaryOperator;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Functions that measure or build strings.
 final class StringFunctions {
   private static final String UNARY = "VARCHAR -> VARCHAR";
+  private static final String SPACED = "VARCHAR, BIGINT -> VARCHAR";
   private static final String PAD = "VARCHAR, BIGINT, VARCHAR -> VARCHAR";
 
   private StringFunctions() {}
@@ -31,22 +32,6 @@ final class StringFunctions {
   @Scalar(name = "ascii", type = "VARCHAR -> INT", doc = "The first byte, or 0 if there is none.")
   static long ascii(Text text) {
     return text.length() == 0 ? 0 : text.byteAt(0) & 0xFF;
-  }
-
-  @Scalar(
-      name = {"lower", "lcase"},
-      type = UNARY,
-      doc = "Each letter in lower case.")
-  static TextBuilder lower(Text text, Invocation call) {
-    return changeCase(text, 'A', Character::toLowerCase, call.builder());
-  }
-
-  @Scalar(
-      name = {"upper", "ucase"},
-      type = UNARY,
-      doc = "Each letter in upper case.")
-  static TextBuilder upper(Text text, Invocation call) {
-    return changeCase(text, 'a', Character::toUpperCase, call.builder());
   }
 
   @Scalar(
@@ -90,6 +75,20 @@ final class StringFunctions {
         .append(text, 0, text.skip(0, length));
   }
 
+  @Scalar(name = "lpad", type = SPACED)
+  static @Nullable TextBuilder leftPad(Text text, long length, Invocation call) {
+    return length < 0
+        ? null
+        : spaces(call.builder(), length - text.characters()).append(text, 0, text.skip(0, length));
+  }
+
+  @Scalar(name = "rpad", type = SPACED)
+  static @Nullable TextBuilder rightPad(Text text, long length, Invocation call) {
+    return length < 0
+        ? null
+        : spaces(call.builder().append(text, 0, text.skip(0, length)), length - text.characters());
+  }
+
   @Scalar(name = "rpad", type = PAD, doc = "Pads or cuts on the right, to `length` characters.")
   static @Nullable TextBuilder rightPad(Text text, long length, Text padding, Invocation call) {
     if (length < 0) {
@@ -106,28 +105,85 @@ final class StringFunctions {
   static TextBuilder replace(Text text, Text part, Text replacement, Invocation call) {
     TextBuilder out = call.builder();
     int from = 0;
-    int found = part.length() == 0 ? -1 : call.indexOf(text, part, 0);
-    for (; found >= 0; found = call.indexOf(text, part, from)) {
+    int found = part.length() == 0 ? -1 : SearchFunctions.find(text, part, 0, call);
+    for (; found >= 0; found = SearchFunctions.find(text, part, from, call)) {
       out.append(text, from, found).append(replacement);
       from = found + part.length();
     }
     return out.append(text, from, text.length());
   }
 
-  @Scalar(name = "reverse", type = UNARY, doc = "The characters in reverse order.")
-  static TextBuilder reverse(Text text, Invocation call) {
-    TextBuilder out = call.builder();
-    for (int end = text.length(); end > 0; ) {
-      int start = text.skipBack(end, 1);
-      out.append(text, start, end);
-      end = start;
-    }
-    return out;
-  }
-
   @Scalar(name = "repeat", type = "VARCHAR, BIGINT -> VARCHAR", doc = "The text `count` times.")
   static TextBuilder repeat(Text text, long count, Invocation call) {
     return appendTimes(call.builder(), text, count);
+  }
+
+  @Scalar(
+      name = "bit_length",
+      type = {"VARCHAR -> BIGINT", "VARBINARY -> BIGINT"},
+      doc = "The number of bits.")
+  static long bitLength(Text text) {
+    return 8L * text.length();
+  }
+
+  @Scalar(name = "space", type = "BIGINT -> VARCHAR", doc = "So many spaces.")
+  static TextBuilder space(long count, Invocation call) {
+    return spaces(call.builder(), count);
+  }
+
+  @Scalar(
+      name = {"overlay", "insert"},
+      type = "VARCHAR, BIGINT, BIGINT, VARCHAR -> VARCHAR",
+      doc =
+          "Replaces `count` characters from `position`, or all the rest if `count` is negative. Unchanged if there is no such position.")
+  static TextBuilder overlay(
+      Text text, long position, long count, Text replacement, Invocation call) {
+    int start = position < 1 ? text.length() : text.skip(0, position - 1);
+    return start == text.length()
+        ? call.builder().append(text)
+        : splice(text, start, count < 0 ? Long.MAX_VALUE : count, replacement, call);
+  }
+
+  @Scalar(
+      name = "sub_replace",
+      type = "VARCHAR, VARCHAR, BIGINT -> VARCHAR",
+      doc =
+          "Replaces `count` characters, or as many as the replacement has, after the first `offset`. NULL if there is no such place.")
+  static @Nullable TextBuilder replaceAt(
+      Text text, Text replacement, long offset, Invocation call) {
+    return replaceAt(text, replacement, offset, replacement.characters(), call);
+  }
+
+  @Scalar(name = "sub_replace", type = "VARCHAR, VARCHAR, BIGINT, BIGINT -> VARCHAR")
+  static @Nullable TextBuilder replaceAt(
+      Text text, Text replacement, long offset, long count, Invocation call) {
+    int start = text.skip(0, offset);
+    return offset < 0 || count < 0 || start == text.length()
+        ? null
+        : splice(text, start, count, replacement, call);
+  }
+
+  @Scalar(
+      name = "append_trailing_char_if_absent",
+      type = "VARCHAR, VARCHAR -> VARCHAR",
+      doc = "Makes a text that is not empty end with `last`. NULL unless that is one character.")
+  static @Nullable TextBuilder endWith(Text text, Text last, Invocation call) {
+    TextBuilder out = call.builder().append(text);
+    boolean absent = text.length() > 0 && !SearchFunctions.endsWith(text, last);
+    return last.characters() != 1 ? null : absent ? out.append(last) : out;
+  }
+
+  @Scalar(
+      name = "quote",
+      type = UNARY,
+      doc = "The text as a SQL literal, with a backslash before each `'` and backslash.")
+  static TextBuilder quote(Text text, Invocation call) {
+    TextBuilder out = call.builder().append('\'');
+    for (int at = 0; at < text.length(); at++) {
+      byte next = text.byteAt(at);
+      (next == '\'' || next == '\\' ? out.append('\\') : out).append(next);
+    }
+    return out.append('\'');
   }
 
   private static TextBuilder pad(TextBuilder out, Text padding, long characters) {
@@ -141,27 +197,26 @@ final class StringFunctions {
 
   private static TextBuilder appendTimes(TextBuilder out, Text text, long count) {
     long times = text.length() == 0 ? 0 : Math.clamp(count, 0, Integer.MAX_VALUE);
-    out.reserve(times * text.length());
-    for (long i = 0; i < times; i++) {
-      out.append(text);
+    int start = out.length();
+    int end = start + (int) Math.min(times * text.length(), TextBuilder.MAX_BYTES + 1L);
+    out.reserve(end - start).append(text, 0, times == 0 ? 0 : text.length());
+    while (out.length() < end) {
+      out.append(out.bytes(), start, start + Math.min(out.length() - start, end - out.length()));
     }
     return out;
   }
 
-  private static TextBuilder changeCase(
-      Text text, char firstToChange, IntUnaryOperator change, TextBuilder out) {
-    if (!text.isAscii()) {
-      for (int at = 0, next; at < text.length(); at = next) {
-        next = text.skip(at, 1);
-        out.appendCodePoint(change.applyAsInt(text.codePoint(at, next)));
-      }
-      return out;
-    }
-    byte[] bytes = out.append(text).bytes();
-    for (int at = 0; at < text.length(); at++) {
-      int letter = bytes[at] - firstToChange;
-      bytes[at] = (byte) (bytes[at] ^ (~(letter | (25 - letter)) >> 31 & 0x20));
-    }
+  private static TextBuilder spaces(TextBuilder out, long count) {
+    int start = out.extend(Math.max(count, 0));
+    Arrays.fill(out.bytes(), start, out.length(), (byte) ' ');
     return out;
+  }
+
+  private static TextBuilder splice(
+      Text text, int start, long count, Text replacement, Invocation call) {
+    return call.builder()
+        .append(text, 0, start)
+        .append(replacement)
+        .append(text, text.skip(start, count), text.length());
   }
 }

@@ -1,50 +1,30 @@
-package dev.sheaf.exec.function;
+package dev.sheaf.exec.regex;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.text.ValueText;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/// A regular expression in RE2's syntax, which matches in linear time.
-final class Regex {
+/// Refuses the regular expressions that would be too costly to compile.
+final class PatternLimits {
   /// The library writes counted repetitions out, so a short pattern can fill the heap.
   private static final int LARGEST = 100_000;
 
   private static final int DEEPEST = 200;
+
   private static final Pattern COUNT = Pattern.compile("^\\{(\\d{1,4},)?(\\d{1,4}),?}");
 
-  private final Pattern pattern;
+  private PatternLimits() {}
 
-  private Regex(Pattern pattern) {
-    this.pattern = pattern;
-  }
-
-  static Regex compile(String source) {
-    String shown = ValueText.describe(Value.of(source), DataType.VARCHAR);
+  static void check(String source, String shown) {
     if (isTooLarge(source)) {
       throw new SheafException(
           ErrorCode.LIMIT_EXCEEDED,
           "The regular expression %s has over %d parts with its repetitions written out, or over %d levels"
               .formatted(shown, LARGEST, DEEPEST));
     }
-    try {
-      return new Regex(Pattern.compile(source, Pattern.DOTALL));
-    } catch (PatternSyntaxException e) {
-      throw new SheafException(
-          ErrorCode.INVALID_VALUE,
-          shown + " is not a regular expression: " + e.getDescription(),
-          e);
-    }
-  }
-
-  Matcher matcher(byte[] utf8) {
-    return pattern.matcher(utf8);
   }
 
   private static boolean isTooLarge(String source) {
