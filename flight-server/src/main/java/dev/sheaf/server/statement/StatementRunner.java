@@ -81,6 +81,7 @@ public final class StatementRunner {
       case BoundStatement.Compact(Table table) -> flusher.flush(table.id(), run::checkNotCancelled);
       case BoundStatement.Use(String database) -> session.use(database);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
+      default -> throw new UnsupportedOperationException("TODO");
     }
     return 0;
   }

@@ -2,13 +2,18 @@ grammar Sql;
 
 options { caseInsensitive = true; }
 
+// An arrow that no string follows. Parser tells it from the arrow of a JSON path.
+tokens { LAMBDA }
+
 singleStatement : statement ';'* EOF ;
 
 singleExpression : expression EOF ;
 
+singleQuery : query EOF ;
+
 statement
   : query                                                                   # queryStatement
-  | INSERT INTO qualifiedName names? query                                  # insert
+  | with? INSERT INTO qualifiedName names? query                            # insert
   | EXPLAIN (ANALYZE | level=IDENTIFIER)? statement                         # explain
   | CREATE (DATABASE | SCHEMA) ifNotExists? qualifiedName properties?       # createDatabase
   | DROP (DATABASE | SCHEMA) ifExists? qualifiedName FORCE?                 # dropDatabase
@@ -17,12 +22,18 @@ statement
       ('(' tableElement (',' tableElement)* ')')? tableClause* (AS query)?  # createTable
   | DROP TABLE ifExists? qualifiedName FORCE?                               # dropTable
   | ALTER TABLE qualifiedName level=IDENTIFIER? COMPACT                     # compact
+  | (CREATE (OR REPLACE)? | ALTER) VIEW ifNotExists? qualifiedName
+      ('(' viewColumn (',' viewColumn)* ')')? (COMMENT text)? AS query      # createView
+  | DROP VIEW ifExists? qualifiedName                                       # dropView
+  | ANALYZE (FULL | level=IDENTIFIER)? TABLE qualifiedName names?
+      (WITH IDENTIFIER+ INTEGER?)* properties?                              # analyze
+  | SHOW FULL? BUILTIN? FUNCTIONS ((FROM | IN) qualifiedName)? (LIKE text)? # showFunctions
   | SHOW (DATABASES | SCHEMAS) (LIKE text)?                                 # showDatabases
   | SHOW FULL? TABLES ((FROM | IN) qualifiedName)? (LIKE text)?             # showTables
   | SHOW FULL? COLUMNS (FROM | IN) table=qualifiedName
       ((FROM | IN) database=qualifiedName)? (LIKE text)?                    # showColumns
   | (DESCRIBE | DESC) qualifiedName                                         # describe
-  | SHOW CREATE TABLE qualifiedName                                         # showCreateTable
+  | SHOW CREATE (TABLE | VIEW) qualifiedName                                # showCreateTable
   | SHOW PARTITIONS FROM qualifiedName                                      # showPartitions
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
   | SET assignment (',' assignment)*                                        # set
@@ -31,6 +42,8 @@ statement
 ifNotExists : IF NOT EXISTS ;
 
 ifExists : IF EXISTS ;
+
+viewColumn : identifier (COMMENT text)? ;
 
 assignment
   : NAMES settingValue
@@ -59,6 +72,13 @@ columnOption
 type
   : words+=IDENTIFIER (words+=PRECISION | words+=WITH words+=IDENTIFIER words+=IDENTIFIER)?
       ('(' INTEGER (',' INTEGER)? ')')?
+  | nestedType
+  ;
+
+nestedType
+  : ARRAY '<' type '>'
+  | MAP '<' type ',' type '>'
+  | STRUCT '<' identifier ':'? type (',' identifier ':'? type)* '>'
   ;
 
 tableClause
@@ -89,43 +109,91 @@ property : key=text '=' value=text ;
 
 // Queries
 
-query : queryBody (ORDER BY sortItem (',' sortItem)*)? limit? ;
+query : with? queryBody (setOperator queryBody)* orderBy? limit? ;
+
+with : WITH RECURSIVE? namedQuery (',' namedQuery)* ;
+
+namedQuery : identifier names? AS (NOT? MATERIALIZED)? '(' query ')' ;
+
+setOperator : (UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 
 queryBody
   : SELECT (DISTINCT | ALL)? selectItem (',' selectItem)*
-      (FROM relation (',' relation)*)?
+      (FROM relations)?
       (WHERE where=expression)?
-      (GROUP BY expressions)?
-      (HAVING having=expression)?   # select
-  | VALUES row (',' row)*           # values
-  | '(' query ')'                   # nestedQuery
+      groupBy?
+      (HAVING having=expression)?
+      (WINDOW namedWindow (',' namedWindow)*)?
+      (QUALIFY qualify=expression)?   # select
+  | VALUES row (',' row)*             # values
+  | '(' query ')'                     # nestedQuery
   ;
 
 row : '(' expressions ')' ;
 
 selectItem
-  : '*'                                               # allColumns
-  | qualifiedName '.' '*'                             # allColumns
-  | expression (AS STRING | AS? identifier)?          # singleColumn
+  : (qualifiedName '.')? '*' ((EXCEPT | EXCLUDE) names)?  # allColumns
+  | expression (AS STRING | AS? identifier)?              # singleColumn
   ;
+
+groupBy : GROUP BY (ALL | groupingElement (',' groupingElement)* (WITH (ROLLUP | CUBE))?) ;
+
+groupingElement
+  : (ROLLUP | CUBE) '(' expressions ')'
+  | GROUPING SETS '(' groupingElement (',' groupingElement)* ')'
+  | '(' ')'
+  | expression
+  ;
+
+namedWindow : identifier AS window ;
+
+window : '(' base=identifier? (PARTITION BY expressions)? orderBy? frame? ')' ;
+
+frame : unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND frameBound | frameBound) ;
+
+frameBound : CURRENT ROW | (UNBOUNDED | arithmetic) side=(PRECEDING | FOLLOWING) ;
+
+orderBy : ORDER BY sortItem (',' sortItem)* ;
 
 sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 
 limit
   : LIMIT offset=rowCount ',' count=rowCount
   | LIMIT count=rowCount (OFFSET offset=rowCount)?
-  | OFFSET offset=rowCount
+  | OFFSET offset=rowCount (ROW | ROWS)? (LIMIT count=rowCount | fetch)?
+  | fetch
   ;
+
+fetch : FETCH (FIRST | NEXT) rowCount (ROW | ROWS) ONLY ;
 
 rowCount : INTEGER | PARAMETER ;
 
-relation : source (AS? identifier names?)? ;
+relations : relation (',' relation)* ;
+
+relation : aliasedSource joinStep* ;
+
+joinStep
+  : NATURAL? joinKind JOIN ('[' hint=identifier ']')? aliasedSource
+      (ON expression | USING names)?                                       # join
+  | LATERAL VIEW OUTER? function=identifier '(' expressions ')' alias=identifier
+      (AS columns+=identifier (',' columns+=identifier)*)?                 # lateralView
+  ;
+
+joinKind
+  : (INNER | CROSS)?
+  | (LEFT | RIGHT) (OUTER | SEMI | ANTI)?
+  | FULL OUTER?
+  | ASOF (INNER | LEFT OUTER?)?
+  ;
+
+aliasedSource : LATERAL? source (AS? identifier names?)? ;
 
 source
-  : qualifiedName                                  # tableSource
-  | identifier '(' expressions? ')'                # functionSource
-  | TABLE '(' identifier '(' expressions? ')' ')'  # functionSource
-  | '(' query ')'                                  # querySource
+  : qualifiedName                                       # tableSource
+  | identifier '(' expressions? ')' (WITH ORDINALITY)?  # functionSource
+  | TABLE '(' identifier '(' expressions? ')' ')'       # functionSource
+  | '(' query ')'                                       # querySource
+  | '(' relations ')'                                   # nestedSource
   ;
 
 // Expressions. Chains are loops, so that only parentheses and CASE make the parser recurse.
@@ -139,26 +207,37 @@ conjunction : predicate ((AND | '&&') predicate)* ;
 predicate : NOT* arithmetic test* ;
 
 test
-  : operator=('=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>') arithmetic  # comparison
+  : comparator quantifier=(ALL | ANY | SOME) '(' query ')'                     # quantified
+  | comparator arithmetic                                                      # comparison
   | NOT? BETWEEN arithmetic AND arithmetic                                     # between
-  | NOT? IN '(' expressions ')'                                                # in
+  | NOT? IN '(' (query | expressions) ')'                                      # in
   | NOT? operator=(LIKE | ILIKE | REGEXP | RLIKE) arithmetic (ESCAPE STRING)?  # like
   | IS NOT? value=(NULL | TRUE | FALSE)                                        # is
   | IS NOT? DISTINCT FROM arithmetic                                           # isDistinct
   ;
 
+comparator : '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' ;
+
+// >> is two tokens, since it may also close two types.
 arithmetic
   : operand
   | arithmetic operator='^' arithmetic
   | arithmetic operator=('*' | '/' | '%' | DIV | MOD) arithmetic
   | arithmetic operator=('+' | '-') arithmetic
-  | arithmetic operator=('<<' | '>>') arithmetic
+  | arithmetic (operator='<<' | operator='>' '>') arithmetic
   | arithmetic operator='&' arithmetic
   | arithmetic operator='|' arithmetic
   | arithmetic operator='||' arithmetic
   ;
 
-operand : signs+=('-' | '+' | '~' | '!')* primary ;
+operand : signs+=('-' | '+' | '~' | '!')* primary suffix* ;
+
+suffix
+  : '.' identifier                     # field
+  | '[' expression ']'                 # subscript
+  | arrow=(ARROW | '->>') STRING       # jsonPath
+  | AT IDENTIFIER IDENTIFIER primary   # atTimeZone
+  ;
 
 primary
   : value=(INTEGER | DECIMAL | REAL | STRING | BINARY | TRUE | FALSE | NULL | DEFAULT | PARAMETER)
@@ -169,10 +248,35 @@ primary
   | INTERVAL operand IDENTIFIER                                         # interval
   | CASE subject=expression? (WHEN expression THEN expression)+
       (ELSE otherwise=expression)? END                                  # case
-  | (identifier | LEFT | RIGHT) '(' (star='*' | (DISTINCT | ALL)? expressions)? ')'  # call
-  | qualifiedName                                                       # reference
+  | POSITION '(' arithmetic IN expression ')'                           # position
+  | TRIM '(' side=(BOTH | LEADING | TRAILING) expression? FROM expression ')'  # trim
+  | (nestedType | ARRAY)? '[' expressions? ']'                          # array
+  | (nestedType | MAP)? '{' (entry (',' entry)*)? '}'                   # map
+  | (identifier | LEFT | RIGHT | LIKE | REGEXP) '(' arguments ')' callOption*
+      (OVER (windowName=identifier | window))?                          # call
+  | identifier                                                          # reference
   | variable                                                            # variableReference
-  | '(' expression ')'                                                  # parenthesized
+  | EXISTS? '(' query ')'                                               # subquery
+  | '(' expressions ')'                                                 # parenthesized
+  ;
+
+entry : expression ':' expression ;
+
+arguments
+  : star='*'
+  | (DISTINCT | ALL)? argument (',' argument)*
+      (FROM from=expression)? (FOR length=expression)? orderBy? (SEPARATOR STRING)?
+  |
+  ;
+
+argument : ((identifier | names) LAMBDA)? expression nullTreatment? ;
+
+nullTreatment : (IGNORE | RESPECT) NULLS ;
+
+callOption
+  : WITHIN GROUP '(' orderBy ')'
+  | FILTER '(' WHERE expression ')'
+  | nullTreatment
   ;
 
 variable : '@@' ((SESSION | GLOBAL) '.')? identifier ;
@@ -186,12 +290,16 @@ text : STRING | DOUBLE_QUOTED ;
 // Every keyword that is listed here may also be a name.
 identifier
   : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED
-  | AGGREGATE | ALTER | ANALYZE | AUTO | BUCKETS | CAST | COLUMNS | COMMENT | COMPACT
-  | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE | END | ENGINE | ESCAPE
-  | EVERY | EXPLAIN | EXTRACT | FIRST | FORCE | GLOBAL | HASH | IF | ILIKE | INDEX | INSERT | INTERVAL
-  | KEY | LAST | LESS | LIST | MAXVALUE | MOD | NAMES | NULLS | OFFSET | PARTITION | PARTITIONS
-  | PRECISION | PRIMARY | PROPERTIES | RANDOM | RANGE | SCHEMA | SCHEMAS | SESSION | SET
-  | SHOW | START | TABLES | THAN | TO | TRY_CAST | UNIQUE | USE | VARIABLES
+  | AGGREGATE | ALTER | ANALYZE | ANTI | ANY | ARRAY | AT | AUTO | BOTH | BUCKETS | BUILTIN | CAST
+  | COLUMNS | COMMENT | COMPACT | CUBE | CURRENT | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED
+  | DROP | DUPLICATE | END | ENGINE | ESCAPE | EVERY | EXCLUDE | EXPLAIN | EXTRACT | FETCH
+  | FILTER | FIRST | FOLLOWING | FORCE | FUNCTIONS | GLOBAL | GROUPING | GROUPS | HASH | IF | IGNORE
+  | ILIKE | INDEX | INSERT | INTERVAL | KEY | LAST | LEADING | LESS | LIST | MAP | MATERIALIZED
+  | MAXVALUE | MOD | NAMES | NEXT | NULLS | OFFSET | ONLY | ORDINALITY | PARTITION | PARTITIONS
+  | POSITION | PRECEDING | PRECISION | PRIMARY | PROPERTIES | RANDOM | RANGE | RECURSIVE | REPLACE
+  | RESPECT | ROLLUP | ROW | ROWS | SCHEMA | SCHEMAS | SEMI | SEPARATOR | SESSION | SET | SETS
+  | SHOW | SOME | START | STRUCT | TABLES | THAN | TO | TRAILING | TRIM | TRY_CAST | UNBOUNDED
+  | UNIQUE | USE | VARIABLES | VIEW | WINDOW | WITHIN
   ;
 
 AGGREGATE : 'AGGREGATE' ;
@@ -199,11 +307,18 @@ ALL : 'ALL' ;
 ALTER : 'ALTER' ;
 ANALYZE : 'ANALYZE' ;
 AND : 'AND' ;
+ANTI : 'ANTI' ;
+ANY : 'ANY' ;
+ARRAY : 'ARRAY' ;
 AS : 'AS' ;
 ASC : 'ASC' ;
+ASOF : 'ASOF' ;
+AT : 'AT' ;
 AUTO : 'AUTO' ;
 BETWEEN : 'BETWEEN' ;
+BOTH : 'BOTH' ;
 BUCKETS : 'BUCKETS' ;
+BUILTIN : 'BUILTIN' ;
 BY : 'BY' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
@@ -212,6 +327,8 @@ COMMENT : 'COMMENT' ;
 COMPACT : 'COMPACT' ;
 CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
+CUBE : 'CUBE' ;
+CURRENT : 'CURRENT' ;
 DATABASE : 'DATABASE' ;
 DATABASES : 'DATABASES' ;
 DEFAULT : 'DEFAULT' ;
@@ -228,20 +345,28 @@ ENGINE : 'ENGINE' ;
 ESCAPE : 'ESCAPE' ;
 EVERY : 'EVERY' ;
 EXCEPT : 'EXCEPT' ;
+EXCLUDE : 'EXCLUDE' ;
 EXISTS : 'EXISTS' ;
 EXPLAIN : 'EXPLAIN' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
+FETCH : 'FETCH' ;
+FILTER : 'FILTER' ;
 FIRST : 'FIRST' ;
+FOLLOWING : 'FOLLOWING' ;
 FOR : 'FOR' ;
 FORCE : 'FORCE' ;
 FROM : 'FROM' ;
 FULL : 'FULL' ;
+FUNCTIONS : 'FUNCTIONS' ;
 GLOBAL : 'GLOBAL' ;
 GROUP : 'GROUP' ;
+GROUPING : 'GROUPING' ;
+GROUPS : 'GROUPS' ;
 HASH : 'HASH' ;
 HAVING : 'HAVING' ;
 IF : 'IF' ;
+IGNORE : 'IGNORE' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INDEX : 'INDEX' ;
@@ -254,61 +379,93 @@ IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
 LAST : 'LAST' ;
+LATERAL : 'LATERAL' ;
+LEADING : 'LEADING' ;
 LEFT : 'LEFT' ;
 LESS : 'LESS' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LIST : 'LIST' ;
+MAP : 'MAP' ;
+MATERIALIZED : 'MATERIALIZED' ;
 MAXVALUE : 'MAXVALUE' ;
+MINUS : 'MINUS' ;
 MOD : 'MOD' ;
 NAMES : 'NAMES' ;
 NATURAL : 'NATURAL' ;
+NEXT : 'NEXT' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
 NULLS : 'NULLS' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
+ONLY : 'ONLY' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
+ORDINALITY : 'ORDINALITY' ;
+OUTER : 'OUTER' ;
 OVER : 'OVER' ;
 PARTITION : 'PARTITION' ;
 PARTITIONS : 'PARTITIONS' ;
+POSITION : 'POSITION' ;
+PRECEDING : 'PRECEDING' ;
 PRECISION : 'PRECISION' ;
 PRIMARY : 'PRIMARY' ;
 PROPERTIES : 'PROPERTIES' ;
 QUALIFY : 'QUALIFY' ;
 RANDOM : 'RANDOM' ;
 RANGE : 'RANGE' ;
+RECURSIVE : 'RECURSIVE' ;
 REGEXP : 'REGEXP' ;
+REPLACE : 'REPLACE' ;
+RESPECT : 'RESPECT' ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' ;
+ROLLUP : 'ROLLUP' ;
+ROW : 'ROW' ;
+ROWS : 'ROWS' ;
 SCHEMA : 'SCHEMA' ;
 SCHEMAS : 'SCHEMAS' ;
 SELECT : 'SELECT' ;
+SEMI : 'SEMI' ;
+SEPARATOR : 'SEPARATOR' ;
 SESSION : 'SESSION' ;
 SET : 'SET' ;
+SETS : 'SETS' ;
 SHOW : 'SHOW' ;
+SOME : 'SOME' ;
 START : 'START' ;
+STRUCT : 'STRUCT' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
 THAN : 'THAN' ;
 THEN : 'THEN' ;
 TO : 'TO' ;
+TRAILING : 'TRAILING' ;
+TRIM : 'TRIM' ;
 TRUE : 'TRUE' ;
 TRY_CAST : 'TRY_CAST' ;
+UNBOUNDED : 'UNBOUNDED' ;
 UNION : 'UNION' ;
 UNIQUE : 'UNIQUE' ;
 USE : 'USE' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;
 VARIABLES : 'VARIABLES' ;
+VIEW : 'VIEW' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
+WINDOW : 'WINDOW' ;
 WITH : 'WITH' ;
+WITHIN : 'WITHIN' ;
 
 OPEN : '(' ;
 OPEN_SQUARE : '[' ;
+OPEN_CURLY : '{' ;
 CLOSE : ')' ;
+CLOSE_SQUARE : ']' ;
+CLOSE_CURLY : '}' ;
+ARROW : '->' ;
 SEMICOLON : ';' ;
 PARAMETER : '?' ;
 INTEGER : DIGIT+ ;
@@ -322,7 +479,7 @@ MALFORMED_NUMBER : (INTEGER | DECIMAL) LETTER (LETTER | DIGIT)* ;
 BACKQUOTED : '`' (~'`' | '``')* '`' ;
 DOUBLE_QUOTED : '"' (~'"' | '""')* '"' ;
 
-HINT : '/*+' .*? '*/' ;
+HINT : '/*+' .*? '*/' -> channel(HIDDEN) ;
 BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
 LINE_COMMENT : '--' ~[\r\n]* -> skip ;
 SPACE : [ \t\r\n\f\u00A0\uFEFF]+ -> skip ;

@@ -3,9 +3,12 @@ package dev.sheaf.planner.bind;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.syntax.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -61,21 +64,76 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
             Names.suggest(wanted, catalog.databaseNames()));
   }
 
+  String writableDatabase(List<Name> name) {
+    String database = database(name);
+    if (Names.same(database, CatalogView.INFORMATION_SCHEMA)) {
+      throw readOnly();
+    }
+    return database;
+  }
+
+  Optional<View> findView(List<Name> name) {
+    return findDatabase(qualifier(name)).flatMap(in -> catalog.view(in, name.getLast().text()));
+  }
+
+  Optional<ExternalTable> findSystemTable(List<Name> name) {
+    return findDatabase(qualifier(name))
+        .flatMap(in -> catalog.systemTable(in, name.getLast().text()));
+  }
+
+  /// Whether there is a table of any kind or a view by this name.
+  boolean exists(List<Name> name) {
+    return findTable(name).isPresent()
+        || findView(name).isPresent()
+        || findSystemTable(name).isPresent();
+  }
+
+  /// One that stores rows.
   Table table(List<Name> name) {
+    return findTable(name).orElseThrow(() -> missing(name, "table"));
+  }
+
+  View view(List<Name> name) {
+    return findView(name).orElseThrow(() -> missing(name, "view"));
+  }
+
+  private Optional<Table> findTable(List<Name> name) {
+    return findDatabase(qualifier(name)).flatMap(in -> catalog.table(in, name.getLast().text()));
+  }
+
+  private SheafException missing(List<Name> name, String what) {
     String database = database(qualifier(name));
-    String wanted = name.getLast().text();
-    return catalog
-        .table(database, wanted)
-        .orElseThrow(
-            () ->
-                name.getLast()
-                    .location()
-                    .error(
-                        ErrorCode.NOT_FOUND,
-                        "There is no table %s.%s%s",
-                        database,
-                        wanted,
-                        Names.suggest(wanted, catalog.tableNames(database))));
+    Name wanted = name.getLast();
+    if (findSystemTable(name).isPresent()) {
+      return readOnly();
+    }
+    if (exists(name)) {
+      return wanted
+          .location()
+          .error(
+              ErrorCode.INVALID_STATEMENT,
+              "%s.%s is a %s, not a %s",
+              database,
+              wanted.text(),
+              findView(name).isPresent() ? "view" : "table",
+              what);
+    }
+    List<String> known = new ArrayList<>(catalog.tableNames(database));
+    known.addAll(catalog.viewNames(database));
+    return wanted
+        .location()
+        .error(
+            ErrorCode.NOT_FOUND,
+            "There is no %s %s.%s%s",
+            what,
+            database,
+            wanted.text(),
+            Names.suggest(wanted.text(), known));
+  }
+
+  private static SheafException readOnly() {
+    return new SheafException(
+        ErrorCode.INVALID_STATEMENT, CatalogView.INFORMATION_SCHEMA + " is read-only");
   }
 
   static List<Name> qualifier(List<Name> name) {

@@ -1,44 +1,52 @@
 package dev.sheaf.planner.bind;
 
-import dev.sheaf.exec.aggregate.AggregateFunction;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.syntax.Name;
-import dev.sheaf.planner.syntax.Term;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// What names and aggregates mean in one clause of a statement.
+/// What names mean in one clause of a statement, and what may stand in it.
 interface Clause {
+  /// What an error calls it.
+  String title();
+
   Optional<Expression> find(List<Name> reference);
 
   /// The names to suggest in place of an unknown one.
   List<String> names();
 
-  Expression aggregate(AggregateFunction function, Term call);
+  /// Where its subqueries, aggregates and window functions go, or null if it takes none of them.
+  @Nullable Deferred deferred();
+
+  /// Whether it takes aggregates and window functions.
+  default boolean seesGroups() {
+    return false;
+  }
+
+  default boolean isLambdaParameter(List<Name> reference) {
+    return false;
+  }
 
   /// A clause that sees each row of a scope, such as WHERE.
-  record OverRows(Scope scope, String title) implements Clause {
+  record OverRows(Deferred deferred, String title) implements Clause {
     @Override
     public Optional<Expression> find(List<Name> reference) {
-      return scope.find(reference).map(Expression.class::cast);
+      return deferred.input().find(reference).map(Expression.class::cast);
     }
 
     @Override
     public List<String> names() {
-      return scope.names();
-    }
-
-    @Override
-    public Expression aggregate(AggregateFunction function, Term call) {
-      throw misplaced(function, call, title);
+      return deferred.input().names();
     }
   }
 
-  /// A clause in which no column can stand, so that double quotes make a string.
-  record WithoutColumns(String title) implements Clause {
+  /// A clause in which no column of its own query can stand, so that double quotes make a string.
+  record WithoutColumns(@Nullable Deferred deferred, String title) implements Clause {
     @Override
     public Optional<Expression> find(List<Name> reference) {
       return Optional.ofNullable(reference.size() == 1 ? reference.getFirst().asString() : null)
@@ -49,19 +57,43 @@ interface Clause {
     public List<String> names() {
       return List.of();
     }
-
-    @Override
-    public Expression aggregate(AggregateFunction function, Term call) {
-      throw misplaced(function, call, title);
-    }
   }
 
-  private static SheafException misplaced(AggregateFunction function, Term call, String title) {
-    return call.location()
-        .error(
-            ErrorCode.INVALID_STATEMENT,
-            "The aggregate %s cannot be used in %s",
-            function.sqlName(),
-            title);
+  /// The body of a lambda, whose `parameters`, by [Names#key], hide the names of `around`.
+  record InLambda(Clause around, Map<String, Expression> parameters) implements Clause {
+    @Override
+    public String title() {
+      return around.title();
+    }
+
+    @Override
+    public Optional<Expression> find(List<Name> reference) {
+      return parameter(reference).or(() -> around.find(reference));
+    }
+
+    @Override
+    public List<String> names() {
+      return Stream.concat(parameters.keySet().stream(), around.names().stream()).toList();
+    }
+
+    @Override
+    public @Nullable Deferred deferred() {
+      return around.deferred();
+    }
+
+    @Override
+    public boolean seesGroups() {
+      return around.seesGroups();
+    }
+
+    @Override
+    public boolean isLambdaParameter(List<Name> reference) {
+      return parameter(reference).isPresent() || around.isLambdaParameter(reference);
+    }
+
+    private Optional<Expression> parameter(List<Name> reference) {
+      return Optional.ofNullable(
+          reference.size() == 1 ? parameters.get(Names.key(reference.getFirst().text())) : null);
+    }
   }
 }

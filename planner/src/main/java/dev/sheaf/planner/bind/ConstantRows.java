@@ -1,6 +1,5 @@
 package dev.sheaf.planner.bind;
 
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
@@ -9,13 +8,12 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 
 /// The rows of a VALUES list. Its cells keep their own types, to be cast by batch when the plan
@@ -27,19 +25,10 @@ final class ConstantRows {
     this.columns = Stream.<List<Literal>>generate(ArrayList::new).limit(width).toList();
   }
 
-  /// `cell` gives the value of the term in a column.
-  void add(List<Term> row, BiFunction<Term, Integer, Literal> cell) {
-    if (row.size() != columns.size()) {
-      throw row.getFirst()
-          .location()
-          .error(
-              ErrorCode.INVALID_STATEMENT,
-              "The row should have %d values, but has %d",
-              columns.size(),
-              row.size());
-    }
-    for (int column = 0; column < row.size(); column++) {
-      columns.get(column).add(cell.apply(row.get(column), column));
+  /// `cell` gives the value in a column.
+  void add(IntFunction<Literal> cell) {
+    for (int column = 0; column < columns.size(); column++) {
+      columns.get(column).add(cell.apply(column));
     }
   }
 
@@ -102,6 +91,6 @@ final class ConstantRows {
     if (type.isDecimal()) {
       return DataType.decimal(type.isWide() ? DataType.MAX_DECIMAL_DIGITS : 18, type.scale());
     }
-    return type.isInteger() ? DataType.BIGINT : type;
+    return type.isInteger() && !type.isWide() ? DataType.BIGINT : type;
   }
 }

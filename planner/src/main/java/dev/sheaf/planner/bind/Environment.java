@@ -2,12 +2,68 @@ package dev.sheaf.planner.bind;
 
 import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.optimize.Optimizer;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.PlanningContext;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Query;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// What all the binders of one statement share.
-record Environment(PlanningContext context, Marks marks) {
+/// What a binder knows beyond the text in front of it.
+///
+/// @param enclosing the nearest query around this one whose columns it may read
+/// @param commonTable the last that a WITH in sight has defined
+/// @param views the qualified names of the views that this query is inside of
+/// @param depth the number of queries that this one is inside of
+record Environment(
+    PlanningContext context,
+    Marks marks,
+    Expansion expansion,
+    @Nullable Enclosing enclosing,
+    @Nullable CommonTable commonTable,
+    List<String> views,
+    int depth) {
+
+  /// For a whole statement.
+  Environment(PlanningContext context, Marks marks) {
+    this(context, marks, new Expansion(), null, null, List.of(), 0);
+  }
+
+  Environment with(Marks other) {
+    return new Environment(context, other, expansion, enclosing, commonTable, views, depth);
+  }
+
+  Environment with(CommonTable table) {
+    return new Environment(context, marks, expansion, enclosing, table, views, depth);
+  }
+
+  Environment within(Enclosing query) {
+    return new Environment(context, marks, expansion, query, commonTable, views, depth);
+  }
+
+  /// For what must be constant, and so cannot read an enclosing query.
+  Environment alone() {
+    return enclosing == null
+        ? this
+        : new Environment(context, marks, expansion, null, commonTable, views, depth);
+  }
+
+  Environment deeper(Location location) {
+    Query.checkNesting(depth + 1, location);
+    return new Environment(context, marks, expansion, enclosing, commonTable, views, depth + 1);
+  }
+
+  /// A view's query sees nothing of the query that uses it.
+  Environment inView(String view, PlanningContext own) {
+    List<String> path = Stream.concat(views.stream(), Stream.of(view)).toList();
+    return new Environment(own, Marks.NONE, expansion, null, null, path, depth);
+  }
+
   StatementTime time() {
     return new StatementTime(context.settings().timeZone(), context.now());
   }
@@ -18,8 +74,16 @@ record Environment(PlanningContext context, Marks marks) {
         new ConstantFolder(time()).evaluate(expression), expression.type());
   }
 
-  Optimizer optimizer() {
-    return new Optimizer(context.settings(), time());
+  QueryPlan planQuery(Relation result) {
+    return optimizer().planQuery(expansion.finish(result.plan()), result.scope().fields());
+  }
+
+  QueryPlan planWrite(Plan rows, List<Field> fields) {
+    return optimizer().planWrite(expansion.finish(rows), fields);
+  }
+
+  private Optimizer optimizer() {
+    return new Optimizer(context.settings(), time(), context.catalog()::statistics);
   }
 
   CatalogNames catalog() {

@@ -36,10 +36,7 @@ final class InsertBinder {
 
   /// Whether the query is a bare VALUES list, whose cells are cast straight to their columns.
   static boolean isValues(Query query) {
-    return query.body() instanceof Query.Values
-        && query.order().isEmpty()
-        && query.limit() == null
-        && query.offset() == null;
+    return query.body() instanceof Query.Values && !query.sortsOrLimits();
   }
 
   /// A VALUES list is repeated for each of `markRows`.
@@ -48,42 +45,47 @@ final class InsertBinder {
         insert.columns().isEmpty()
             ? table.columns()
             : targets(insert.columns().stream().map(Name::text).toList());
+    List<DataType> types = targets.stream().map(ColumnDefinition::type).toList();
     if (!isValues(insert.query())) {
-      List<DataType> wanted = targets.stream().map(ColumnDefinition::type).toList();
-      return cast(new QueryBinder(environment).bind(insert.query(), wanted).plan(), targets);
+      Environment around = CommonTable.define(insert.with(), environment);
+      return cast(new QueryBinder(around, types).bind(insert.query()), targets);
     }
-    ConstantRows rows = new ConstantRows(targets.size());
+    ValuesBinder rows = new ValuesBinder(types);
     for (Marks marks : markRows) {
-      TermBinder binder =
-          TermBinder.withoutColumns(new Environment(environment.context(), marks), "VALUES");
+      Environment marked = CommonTable.define(insert.with(), environment.with(marks));
+      marked = CommonTable.define(insert.query().with(), marked);
       for (List<Term> row : ((Query.Values) insert.query().body()).rows()) {
-        rows.add(row, (term, column) -> cell(term, targets.get(column), binder));
+        rows.add(marked, withDefaults(row, targets));
       }
     }
     Plan values = rows.plan(targets.stream().map(ColumnDefinition::field).toList());
-    return complete(values, targets, (column, _) -> column);
+    return complete(values, types, targets, (column, _) -> column);
   }
 
   QueryPlan ingest(List<Field> upload) {
     return cast(
-        new Plan.Upload(upload.stream().map(Field::type).toList()),
+        new Relation(
+            new Plan.Upload(upload.stream().map(Field::type).toList()),
+            Scope.of(List.of(), upload)),
         targets(upload.stream().map(Field::name).toList()));
   }
 
   /// Writes each column of `rows` to the target in its position.
-  QueryPlan cast(Plan rows, List<ColumnDefinition> targets) {
-    if (rows.types().size() != targets.size()) {
+  QueryPlan cast(Relation rows, List<ColumnDefinition> targets) {
+    if (rows.scope().size() != targets.size()) {
       throw new SheafException(
           ErrorCode.INVALID_STATEMENT,
           "The query should have %d columns for table %s, but has %d"
-              .formatted(targets.size(), table.name(), rows.types().size()));
+              .formatted(targets.size(), table.name(), rows.scope().size()));
     }
-    return complete(rows, targets, Expressions::assign);
+    return complete(rows.plan(), rows.scope().types(), targets, Expressions::assign);
   }
 
   private QueryPlan complete(
-      Plan rows, List<ColumnDefinition> targets, BiFunction<Expression, Field, Expression> cast) {
-    List<DataType> types = rows.types();
+      Plan rows,
+      List<DataType> types,
+      List<ColumnDefinition> targets,
+      BiFunction<Expression, Field, Expression> cast) {
     Map<Integer, Expression> given = new HashMap<>();
     for (int position = 0; position < targets.size(); position++) {
       given.put(targets.get(position).id(), new Column(position, types.get(position)));
@@ -96,13 +98,19 @@ final class InsertBinder {
               ? Expressions.assign(defaultOf(column), column.field())
               : cast.apply(value, column.field()));
     }
-    return environment.optimizer().planWrite(new Plan.Project(rows, columns), table.fields());
+    return environment.planWrite(new Plan.Project(rows, columns), table.fields());
   }
 
-  private Literal cell(Term term, ColumnDefinition column, TermBinder binder) {
-    return term.form() == Term.Operator.DEFAULT
-        ? environment.evaluate(defaultOf(column))
-        : binder.constant(term, column.type());
+  private List<Term> withDefaults(List<Term> row, List<ColumnDefinition> targets) {
+    List<Term> cells = new ArrayList<>(row);
+    for (int column = 0; column < Math.min(row.size(), targets.size()); column++) {
+      Term cell = row.get(column);
+      if (cell.form() == Term.Operator.DEFAULT) {
+        Literal value = environment.evaluate(defaultOf(targets.get(column)));
+        cells.set(column, Term.constant(value, cell.location()));
+      }
+    }
+    return cells;
   }
 
   private Expression defaultOf(ColumnDefinition column) {

@@ -2,58 +2,50 @@ package dev.sheaf.planner.bind;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.Expression.Literal;
-import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.planner.routing.TabletSelection;
 import dev.sheaf.planner.syntax.Location;
-import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Binds queries, and what they read.
+/// Binds queries. The scope of each has one name for each column, in order.
 final class QueryBinder {
   private static final Query.Select SELECT_ALL =
       new Query.Select(
           false,
-          List.of(new Query.AllColumns(List.of(), Location.START)),
+          List.of(new Query.AllColumns(List.of(), List.of(), Location.START)),
+          null,
+          null,
           null,
           null,
           List.of(),
           null);
 
   private final Environment environment;
+  private final List<DataType> wanted;
 
   QueryBinder(Environment environment) {
-    this.environment = environment;
-  }
-
-  Relation bind(Query query) {
-    return bind(query, List.of());
+    this(environment, List.of());
   }
 
   /// A `?` that is a whole column of the result takes its type from `wanted`.
-  Relation bind(Query query, List<DataType> wanted) {
-    Relation from =
-        switch (query.body()) {
-          case Query.Select select ->
-              select.from() == null
-                  ? new Relation(Plan.Values.ONE_EMPTY_ROW, Scope.EMPTY)
-                  : relation(select.from());
-          case Query.Values values -> values(values.rows());
-          case Query.Subquery nested -> bind(nested.query());
-        };
-    Query.Select select = query.body() instanceof Query.Select own ? own : SELECT_ALL;
-    Relation sorted = new SelectBinder(environment, from, wanted).bind(select, query.order());
+  QueryBinder(Environment environment, List<DataType> wanted) {
+    this.environment = environment;
+    this.wanted = wanted;
+  }
+
+  Relation bind(Query query) {
+    return bind(query, Location.START);
+  }
+
+  Relation bind(Query query, Location location) {
+    Environment inside = CommonTable.define(query.with(), environment.deeper(location));
+    Relation sorted = new QueryBinder(inside, wanted).sorted(query.body(), query.order());
     long offset = rowCount(query.offset(), 0);
     long count = rowCount(query.limit(), Plan.Limit.ALL);
     return offset == 0 && count == Plan.Limit.ALL
@@ -61,61 +53,35 @@ final class QueryBinder {
         : new Relation(new Plan.Limit(sorted.plan(), offset, count), sorted.scope());
   }
 
-  private Relation relation(Query.Relation relation) {
-    return switch (relation) {
-      case Query.TableName(List<Name> name) -> scan(environment.catalog().table(name));
-      case Query.TableFunction call -> new TableFunctions(environment).bind(call);
-      case Query.Subquery(Query query) -> bind(query);
-      case Query.Aliased aliased -> rename(relation(aliased.relation()), aliased);
+  Relation body(Query.Body body) {
+    return switch (body) {
+      case Query.Select select -> sorted(select, List.of());
+      case Query.Values values -> ValuesBinder.query(environment, values.rows());
+      case Query.Subquery nested -> bind(nested.query(), nested.location());
+      case Query.SetOperations chain -> {
+        Relation result = body(chain.first());
+        for (Query.SetStep step : chain.steps()) {
+          List<Relation> operands = new ArrayList<>(List.of(result));
+          step.operands().forEach(operand -> operands.add(body(operand)));
+          result = SetOperations.combine(step, operands);
+        }
+        yield result;
+      }
     };
   }
 
-  private static Relation scan(Table table) {
-    TableDefinition definition = table.definition();
-    List<ScanOutput> outputs =
-        definition.columns().stream()
-            .map(column -> ScanOutput.values(column.id(), column.type()))
-            .toList();
-    return new Relation(
-        new Plan.Scan(table, TabletSelection.all(table), outputs, List.of(), List.of()),
-        Scope.of(List.of(table.database(), definition.name()), definition.fields()));
-  }
-
-  private static Relation rename(Relation relation, Query.Aliased aliased) {
-    List<Field> fields = new ArrayList<>(relation.scope().fields());
-    List<Name> names = aliased.columns();
-    if (!names.isEmpty() && names.size() != fields.size()) {
-      throw aliased
-          .alias()
-          .location()
-          .error(
-              ErrorCode.INVALID_STATEMENT,
-              "%s has %d columns, but is given %d names",
-              aliased.alias().text(),
-              fields.size(),
-              names.size());
+  private Relation sorted(Query.Body body, List<Query.SortItem> order) {
+    if (body instanceof Query.Select select) {
+      Relation from =
+          select.from() == null
+              ? new Relation(Plan.Values.ONE_EMPTY_ROW, Scope.EMPTY)
+              : new FromBinder(environment).bind(select.from());
+      return new SelectBinder(environment, select, from).bind(order, wanted);
     }
-    for (int position = 0; position < names.size(); position++) {
-      fields.set(
-          position, new Field(names.get(position).text(), fields.get(position).type(), true));
-    }
-    return new Relation(relation.plan(), Scope.of(List.of(aliased.alias().text()), fields));
-  }
-
-  private Relation values(List<List<Term>> rows) {
-    TermBinder binder = TermBinder.withoutColumns(environment, "VALUES");
-    ConstantRows constants = new ConstantRows(rows.getFirst().size());
-    for (List<Term> row : rows) {
-      constants.add(row, (term, _) -> binder.constant(term, DataType.NULL));
-    }
-    List<Field> fields = new ArrayList<>();
-    for (int column = 0; column < rows.getFirst().size(); column++) {
-      List<Literal> cells = constants.column(column);
-      DataType type =
-          rows.getFirst().get(column).location().blame(() -> Expressions.commonType(cells));
-      fields.add(new Field("column_" + column, type, true));
-    }
-    return new Relation(constants.plan(fields), Scope.of(List.of(), fields));
+    Relation rows = body(body);
+    return order.isEmpty()
+        ? rows
+        : new SelectBinder(environment, SELECT_ALL, rows).bind(order, wanted);
   }
 
   /// NULL, which a `?` is until it has a value, counts as absent.

@@ -1,6 +1,5 @@
 package dev.sheaf.planner.bind;
 
-import dev.sheaf.exec.aggregate.AggregateFunction;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expression;
@@ -8,8 +7,10 @@ import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
@@ -21,14 +22,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Binds one SELECT, with its ORDER BY, over the relation that it reads.
 final class SelectBinder {
   private final Environment environment;
+  private final Query.Select select;
   private final Relation from;
-  private final List<DataType> wanted;
+  private final Deferred deferred;
   private final Grouping grouping;
 
   /// The result's columns, then those that only ORDER BY needs.
@@ -45,60 +47,69 @@ final class SelectBinder {
     ALIAS
   }
 
-  SelectBinder(Environment environment, Relation from, List<DataType> wanted) {
+  SelectBinder(Environment environment, Query.Select select, Relation from) {
     this.environment = environment;
+    this.select = select;
     this.from = from;
-    this.wanted = wanted;
-    this.grouping = new Grouping(environment, from.scope());
+    this.deferred = new Deferred(from.scope(), select.windows());
+    this.grouping = new Grouping(deferred);
   }
 
-  Relation bind(Query.Select select, List<Query.SortItem> order) {
-    Plan plan = from.plan();
-    if (select.where() != null) {
-      TermBinder where = new TermBinder(environment, new Clause.OverRows(from.scope(), "WHERE"));
-      plan = new Plan.Filter(plan, where.condition(select.where()));
+  /// A `?` that is a whole column of the result takes its type from `wanted`.
+  Relation bind(List<Query.SortItem> order, List<DataType> wanted) {
+    environment.expansion().countQuery();
+    WindowBinder.checkNames(select.windows());
+    Stage stage = new Stage(environment, deferred, from.plan());
+    Term where = select.where();
+    if (where != null) {
+      TermBinder binder = new TermBinder(environment, new Clause.OverRows(deferred, "WHERE"));
+      stage.filter(binder.condition(where), where.location());
     }
-    select.items().forEach(this::addItem);
-    resultColumns = outputs.size();
-    if (resultColumns > TableDefinition.MAX_COLUMNS) {
-      throw new SheafException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "A query has at most %d columns".formatted(TableDefinition.MAX_COLUMNS));
+    bindItems(wanted);
+    Location location = outputs.getFirst().location();
+    Query.GroupBy groupBy = select.groupBy();
+    if (groupBy != null) {
+      bindKeys(groupBy);
     }
-    for (Term key : select.groupBy()) {
-      grouping.addKey(ordinalOrTerm(key, Winner.COLUMN), key.location());
-    }
-    Term having = select.having();
-    Expression condition = having == null ? null : binder(Winner.GROUPED_COLUMN).condition(having);
-    List<SortKey> sortKeys = sortKeys(order, select.distinct());
+    Output having = condition(select.having(), Winner.GROUPED_COLUMN);
+    Output qualify =
+        condition(select.qualify(), grouping.isNeeded() ? Winner.GROUPED_COLUMN : Winner.COLUMN);
+    List<SortKey> sortKeys = sortKeys(order);
 
-    plan = grouping.isEmpty() ? plan : grouping.aggregate(plan);
-    if (having != null && condition != null) {
-      plan = new Plan.Filter(plan, afterGrouping(condition, having.location()));
+    grouping.checkMasks(location);
+    if (grouping.isNeeded()) {
+      stage = grouping.group(stage, groupBy == null ? location : groupBy.location());
     }
-    plan =
-        new Plan.Project(
-            plan,
-            outputs.stream()
-                .map(each -> afterGrouping(each.expression(), each.location()))
-                .toList());
+    if (having != null) {
+      stage.filter(having.expression(), having.location());
+    }
+    WindowPart.computeAll(deferred, stage, location);
+    if (qualify != null) {
+      stage.filter(qualify.expression(), qualify.location());
+    }
+    return result(stage, sortKeys);
+  }
+
+  private Relation result(Stage stage, List<SortKey> sortKeys) {
+    List<Expression> columns = new ArrayList<>();
+    outputs.forEach(each -> columns.add(stage.resolve(each.expression(), each.location())));
+    Plan plan = new Plan.Project(stage.plan(), columns);
     if (select.distinct()) {
-      plan =
-          new Plan.Aggregate(plan, IntStream.range(0, resultColumns).boxed().toList(), List.of());
+      outputs.forEach(
+          each -> Assembly.checkKey(each.expression().type(), "DISTINCT", each.location()));
+      plan = Assembly.distinct(plan, resultColumns);
     }
     if (!sortKeys.isEmpty()) {
       plan = new Plan.Sort(plan, sortKeys);
     }
     Scope result =
-        new Scope(
+        Scope.of(
+            List.of(),
             results().stream()
-                .map(each -> new Scope.Entry(List.of(), each.name(), each.expression().type()))
+                .map(each -> new Field(each.name(), each.expression().type(), true))
                 .toList());
     if (outputs.size() > resultColumns) {
-      plan =
-          new Plan.Project(
-              plan,
-              IntStream.range(0, resultColumns).<Expression>mapToObj(result::column).toList());
+      plan = new Plan.Project(plan, Columns.between(0, resultColumns, result.types()));
     }
     return new Relation(plan, result);
   }
@@ -107,41 +118,95 @@ final class SelectBinder {
     return outputs.subList(0, resultColumns);
   }
 
-  private Expression afterGrouping(Expression expression, Location location) {
-    return grouping.isEmpty() ? expression : grouping.rebind(expression, location);
+  private @Nullable Output condition(@Nullable Term term, Winner winner) {
+    return term == null ? null : new Output("", binder(winner).condition(term), term.location());
   }
 
-  private void addItem(Query.SelectItem item) {
-    List<Scope.Entry> entries = from.scope().entries();
-    switch (item) {
-      case Query.SingleColumn(Term term, String alias, String text) -> {
-        DataType ifMark =
-            outputs.size() < wanted.size() ? wanted.get(outputs.size()) : DataType.NULL;
-        Expression expression = binder(Winner.COLUMN).bind(term, ifMark);
-        String name =
-            term.form() instanceof Term.Reference && expression instanceof Column column
-                ? entries.get(column.index()).name()
-                : text;
-        outputs.add(new Output(alias == null ? name : alias, expression, term.location()));
-      }
-      case Query.AllColumns(List<Name> qualifier, Location location) -> {
-        int before = outputs.size();
-        for (int position = 0; position < entries.size(); position++) {
-          Scope.Entry entry = entries.get(position);
-          if (entry.isWithin(qualifier)) {
-            outputs.add(new Output(entry.name(), from.scope().column(position), location));
-          }
+  private void bindItems(List<DataType> wanted) {
+    for (Query.SelectItem item : select.items()) {
+      switch (item) {
+        case Query.SingleColumn(Term term, String alias, String text) -> {
+          DataType ifMark =
+              outputs.size() < wanted.size() ? wanted.get(outputs.size()) : DataType.NULL;
+          Expression expression = binder(Winner.COLUMN).bind(term, ifMark);
+          String name = alias == null ? name(term, expression, text) : alias;
+          outputs.add(new Output(name, expression, term.location()));
         }
-        if (outputs.size() == before) {
-          throw qualifier.isEmpty()
-              ? location.error(ErrorCode.INVALID_STATEMENT, "SELECT * needs a FROM")
-              : location.error(ErrorCode.NOT_FOUND, "FROM has no table %s", Scope.join(qualifier));
-        }
+        case Query.AllColumns all -> addAll(all);
       }
+      if (outputs.size() > TableDefinition.MAX_COLUMNS) {
+        throw new SheafException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "A query has at most %d columns".formatted(TableDefinition.MAX_COLUMNS));
+      }
+    }
+    resultColumns = outputs.size();
+    deferred.matchSubqueries();
+  }
+
+  /// A column is named as it was created, and a field as it was written.
+  private String name(Term term, Expression expression, String text) {
+    return switch (term.form()) {
+      case Term.Reference(List<Name> parts) when expression instanceof Column ->
+          from.scope().entry(parts).map(Scope.Entry::name).orElse(text);
+      case Term.Reference(List<Name> parts) when !(expression instanceof Literal) ->
+          parts.getLast().text();
+      case Term.Member(Name field) -> field.text();
+      default -> text;
+    };
+  }
+
+  private void addAll(Query.AllColumns all) {
+    Location location = all.location();
+    List<Scope.Entry> entries = from.scope().listed(all.qualifier());
+    if (entries.isEmpty()) {
+      throw all.qualifier().isEmpty()
+          ? location.error(ErrorCode.INVALID_STATEMENT, "SELECT * needs a FROM")
+          : location.error(
+              ErrorCode.NOT_FOUND, "FROM has no table %s", Scope.join(all.qualifier()));
+    }
+    for (Name name : all.except()) {
+      if (!entries.removeIf(entry -> name.is(entry.name()))) {
+        throw Scope.unknown(List.of(name), entries.stream().map(Scope.Entry::name).toList());
+      }
+    }
+    if (entries.isEmpty()) {
+      throw location.error(ErrorCode.INVALID_STATEMENT, "Every column of * is left out");
+    }
+    entries.forEach(entry -> outputs.add(new Output(entry.name(), entry.column(), location)));
+  }
+
+  private void bindKeys(Query.GroupBy groupBy) {
+    if (groupBy.sets().isEmpty()) {
+      List<Expression> keys =
+          outputs.stream()
+              .map(Output::expression)
+              .filter(each -> !(each instanceof Literal) && !each.anyMatch(this::needsGroups))
+              .toList();
+      keys.forEach(key -> Assembly.checkKey(key.type(), "GROUP BY", groupBy.location()));
+      grouping.addSet(keys);
+    }
+    // A term is in many sets, and must be one key in them all even if it is volatile.
+    Map<Location, Expression> keys = new HashMap<>();
+    for (List<Term> set : groupBy.sets()) {
+      List<Expression> members = new ArrayList<>();
+      for (Term term : set) {
+        members.add(
+            keys.computeIfAbsent(term.location(), _ -> key(term, Winner.COLUMN, "GROUP BY")));
+      }
+      grouping.addSet(members);
     }
   }
 
-  private List<SortKey> sortKeys(List<Query.SortItem> order, boolean distinct) {
+  private boolean needsGroups(Expression node) {
+    Deferred.Part part = deferred.part(node);
+    return part instanceof SubqueryPart subquery
+        ? Stream.concat(subquery.operands().stream(), subquery.source().captured().stream())
+            .anyMatch(input -> input.anyMatch(this::needsGroups))
+        : part != null;
+  }
+
+  private List<SortKey> sortKeys(List<Query.SortItem> order) {
     List<SortKey> keys = new ArrayList<>();
     Map<Expression, Integer> positions = new HashMap<>();
     for (int position = 0; position < outputs.size() && !order.isEmpty(); position++) {
@@ -150,10 +215,10 @@ final class SelectBinder {
     BitSet sorted = new BitSet();
     for (Query.SortItem item : order) {
       Location location = item.term().location();
-      Expression expression = ordinalOrTerm(item.term(), Winner.ALIAS);
+      Expression expression = key(item.term(), Winner.ALIAS, "ORDER BY");
       int position = positions.computeIfAbsent(expression, _ -> outputs.size());
       if (position == outputs.size()) {
-        if (distinct) {
+        if (select.distinct()) {
           throw location.error(
               ErrorCode.INVALID_STATEMENT,
               "SELECT DISTINCT can be ordered only by what it selects");
@@ -166,6 +231,12 @@ final class SelectBinder {
       }
     }
     return keys;
+  }
+
+  private Expression key(Term term, Winner winner, String clause) {
+    Expression key = ordinalOrTerm(term, winner);
+    Assembly.checkKey(key.type(), clause, term.location());
+    return key;
   }
 
   private Expression ordinalOrTerm(Term term, Winner winner) {
@@ -197,16 +268,25 @@ final class SelectBinder {
     }
 
     @Override
+    public String title() {
+      return "SELECT";
+    }
+
+    @Override
     public Optional<Expression> find(List<Name> reference) {
       return switch (winner) {
         case COLUMN -> column(reference).or(() -> alias(reference));
         case ALIAS -> alias(reference).or(() -> column(reference));
         case GROUPED_COLUMN ->
-            column(reference)
-                .filter(grouping::isKey)
-                .or(() -> alias(reference))
-                .or(() -> column(reference));
+            groupedColumn(reference).or(() -> alias(reference)).or(() -> column(reference));
       };
+    }
+
+    /// A name that several tables have is no longer ambiguous if only one of them is grouped.
+    private Optional<Expression> groupedColumn(List<Name> reference) {
+      List<Scope.Entry> keys =
+          from.scope().entries().stream().filter(entry -> grouping.isKey(entry.column())).toList();
+      return new Scope(keys, from.scope().types()).find(reference).map(Expression.class::cast);
     }
 
     private Optional<Expression> column(List<Name> reference) {
@@ -233,8 +313,13 @@ final class SelectBinder {
     }
 
     @Override
-    public Expression aggregate(AggregateFunction function, Term call) {
-      return grouping.addCall(function, call);
+    public Deferred deferred() {
+      return deferred;
+    }
+
+    @Override
+    public boolean seesGroups() {
+      return true;
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
@@ -10,13 +12,17 @@ import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.explain.TableText;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.session.Variables;
+import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Statement;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,8 +44,13 @@ final class ShowBinder {
           case DATABASES ->
               table(List.of("Database"), sorted(catalog.databaseNames()).map(List::of));
           case TABLES -> tables(names.database(show.name()), show.full());
-          case COLUMNS -> columns(names.table(show.name()).definition(), show.full());
+          case COLUMNS -> columns(show.name(), show.full());
+          case CREATE_VIEW -> createView(names.view(show.name()));
+          case FUNCTIONS -> functions(show.full());
           case CREATE_TABLE -> {
+            if (names.findView(show.name()).isPresent()) {
+              yield createView(names.view(show.name()));
+            }
             Table table = names.table(show.name());
             yield table(
                 List.of("Table", "Create Table"),
@@ -62,28 +73,90 @@ final class ShowBinder {
 
   private Relation tables(String database, boolean full) {
     int width = full ? 2 : 1;
+    String tableType =
+        Names.same(database, CatalogView.INFORMATION_SCHEMA) ? "SYSTEM VIEW" : "BASE TABLE";
+    Map<String, String> types = new HashMap<>();
+    catalog.tableNames(database).forEach(name -> types.put(name, tableType));
+    catalog.viewNames(database).forEach(name -> types.put(name, "VIEW"));
     return table(
         List.of("Tables_in_" + database, "Table_type").subList(0, width),
-        sorted(catalog.tableNames(database))
-            .map(name -> List.of(name, "BASE TABLE").subList(0, width)));
+        sorted(List.copyOf(types.keySet()))
+            .map(name -> List.of(name, requireNonNull(types.get(name))).subList(0, width)));
   }
 
-  private static Relation columns(TableDefinition table, boolean full) {
+  private Relation columns(List<Name> name, boolean full) {
+    CatalogNames names = environment.catalog();
+    Stream<List<?>> rows =
+        names
+            .findView(name)
+            .map(
+                view ->
+                    view.columns().stream()
+                        .<List<?>>map(each -> column(each.field(), each.comment())))
+            .or(
+                () ->
+                    names
+                        .findSystemTable(name)
+                        .map(table -> table.fields().stream().map(field -> column(field, ""))))
+            .orElseGet(() -> columns(names.table(name).definition()));
     int width = full ? 7 : 6;
     return table(
         List.of("Field", "Type", "Null", "Key", "Default", "Extra", "Comment").subList(0, width),
-        table.columns().stream()
+        rows.map(row -> row.subList(0, width)));
+  }
+
+  private static Stream<List<?>> columns(TableDefinition table) {
+    return table.columns().stream()
+        .map(
+            column ->
+                column(
+                    column.field(),
+                    table.sortColumnIds().contains(column.id()),
+                    column.defaultSql() == null ? Value.NULL : Value.of(column.defaultSql()),
+                    table.hasBloomFilter(column.id()) ? "BLOOM_FILTER" : "",
+                    column.comment()));
+  }
+
+  private static List<?> column(Field field, String comment) {
+    return column(field, false, Value.NULL, "", comment);
+  }
+
+  private static List<?> column(
+      Field field, boolean isKey, Value defaultSql, String extra, String comment) {
+    return List.of(
+        field.name(),
+        field.type(),
+        field.nullable() ? "YES" : "NO",
+        isKey,
+        defaultSql,
+        extra,
+        comment);
+  }
+
+  private static Relation createView(View view) {
+    return table(
+        List.of("View", "Create View"),
+        Stream.of(List.of(view.name(), ViewBinder.createStatement(view))));
+  }
+
+  private static Relation functions(boolean full) {
+    List<FunctionListing> functions = FunctionListing.all();
+    if (!full) {
+      return table(
+          List.of("Function Name"),
+          functions.stream().map(FunctionListing::name).distinct().map(List::of));
+    }
+    return table(
+        List.of("Function Name", "Signature", "Return Type", "Function Type", "Description"),
+        functions.stream()
             .map(
-                column ->
+                each ->
                     List.of(
-                            column.name(),
-                            column.type().toString(),
-                            column.nullable() ? "YES" : "NO",
-                            String.valueOf(table.sortColumnIds().contains(column.id())),
-                            column.defaultSql() == null ? Value.NULL : column.defaultSql(),
-                            table.hasBloomFilter(column.id()) ? "BLOOM_FILTER" : "",
-                            column.comment())
-                        .subList(0, width)));
+                        each.name(),
+                        each.usage(),
+                        each.result(),
+                        each.kind(),
+                        each.description())));
   }
 
   private Relation partitions(Table table) {

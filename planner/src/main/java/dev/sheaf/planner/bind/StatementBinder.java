@@ -6,6 +6,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.explain.Explain;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.QueryPlan;
@@ -104,6 +105,13 @@ public final class StatementBinder {
       }
       case Statement.CreateTable create -> createTable(create);
       case Statement.DropTable(List<Name> name, boolean ifExists) -> dropTable(name, ifExists);
+      case Statement.CreateView create -> new ViewBinder(environment).create(create);
+      case Statement.DropView(List<Name> name, boolean ifExists) -> dropView(name, ifExists);
+      case Statement.Analyze(List<Name> name, List<Name> columns) -> {
+        Table table = names.table(name);
+        var _ = TableBinder.positions(columns, Scope.of(List.of(), table.definition().fields()));
+        yield new BoundStatement.Analyze(table);
+      }
       case Statement.CreateDatabase create -> {
         if (!create.properties().isEmpty()) {
           throw create.properties().getFirst().location().unsupported("properties of a database");
@@ -113,9 +121,9 @@ public final class StatementBinder {
       }
       case Statement.DropDatabase(List<Name> name, boolean ifExists) ->
           new BoundStatement.DropDatabase(
-              ifExists
-                  ? names.findDatabase(name).orElse(name.getLast().text())
-                  : names.database(name),
+              ifExists && names.findDatabase(name).isEmpty()
+                  ? name.getLast().text()
+                  : names.writableDatabase(name),
               ifExists);
       case Statement.Use(List<Name> name) -> new BoundStatement.Use(names.database(name));
       case Statement.Compact(List<Name> name) -> new BoundStatement.Compact(names.table(name));
@@ -124,8 +132,7 @@ public final class StatementBinder {
   }
 
   private BoundStatement query(Relation relation) {
-    return new BoundStatement.Query(
-        environment.optimizer().planQuery(relation.plan(), relation.scope().fields()));
+    return new BoundStatement.Query(environment.planQuery(relation));
   }
 
   private BoundStatement explain(Statement.Explain explain) {
@@ -155,7 +162,7 @@ public final class StatementBinder {
   }
 
   private BoundStatement createTable(Statement.CreateTable create) {
-    String database = names.database(CatalogNames.qualifier(create.name()));
+    String database = names.writableDatabase(CatalogNames.qualifier(create.name()));
     for (TableClauses.Column column : create.clauses().columns()) {
       if (column.value() != null && hasMark(column.value().term())) {
         throw column
@@ -175,25 +182,34 @@ public final class StatementBinder {
     QueryPlan rows =
         source == null
             ? null
-            : new InsertBinder(environment, definition).cast(source.plan(), definition.columns());
+            : new InsertBinder(environment, definition).cast(source, definition.columns());
     return new BoundStatement.CreateTable(
         database, definition, table.partitions(), create.ifNotExists(), rows);
   }
 
   private static boolean hasMark(Term term) {
-    return term.form() instanceof Term.Parameter
-        || term.operands().stream().anyMatch(StatementBinder::hasMark);
+    return term.anyMatch(part -> part.form() instanceof Term.Parameter);
   }
 
   private BoundStatement dropTable(List<Name> name, boolean ifExists) {
-    if (!ifExists) {
-      Table table = names.table(name);
-      return new BoundStatement.DropTable(table.database(), table.definition().name(), false);
+    if (ifExists && !names.exists(name)) {
+      return new BoundStatement.DropTable(databaseAsWritten(name), name.getLast().text(), true);
     }
+    Table table = names.table(name);
+    return new BoundStatement.DropTable(table.database(), table.definition().name(), ifExists);
+  }
+
+  private BoundStatement dropView(List<Name> name, boolean ifExists) {
+    if (ifExists && !names.exists(name)) {
+      return new BoundStatement.DropView(databaseAsWritten(name), name.getLast().text(), true);
+    }
+    View view = names.view(name);
+    return new BoundStatement.DropView(view.database(), view.name(), ifExists);
+  }
+
+  private String databaseAsWritten(List<Name> name) {
     List<Name> qualifier = CatalogNames.qualifier(name);
-    String database =
-        qualifier.isEmpty() ? names.currentDatabase() : names.databasePart(qualifier).text();
-    return new BoundStatement.DropTable(database, name.getLast().text(), true);
+    return qualifier.isEmpty() ? names.currentDatabase() : names.databasePart(qualifier).text();
   }
 
   private BoundStatement assign(List<Statement.Assignment> assignments) {

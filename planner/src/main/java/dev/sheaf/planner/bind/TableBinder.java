@@ -128,7 +128,15 @@ final class TableBinder {
 
   /// A column of nothing but NULLs may later get anything, and anything casts to a string.
   private static DataType storable(Field field) {
-    return field.type().kind() == TypeKind.NULL ? DataType.VARCHAR : field.type();
+    DataType type = field.type();
+    if (type.isNested()) {
+      List<Field> parts =
+          type.fields().stream()
+              .map(part -> new Field(part.name(), storable(part), part.nullable()))
+              .toList();
+      return new DataType(type.kind(), 0, 0, parts);
+    }
+    return type.kind() == TypeKind.NULL ? DataType.VARCHAR : type;
   }
 
   private List<IndexDefinition> indexes(Scope scope) {
@@ -153,8 +161,27 @@ final class TableBinder {
     return List.copyOf(indexes);
   }
 
-  /// A new table's column ids are their positions.
+  /// The columns of a key or an index, which must be of simple types.
   static List<Integer> ids(List<Name> names, Scope columns) {
+    List<Integer> ids = positions(names, columns);
+    for (int at = 0; at < ids.size(); at++) {
+      DataType type = columns.types().get(ids.get(at));
+      if (type.isNested() || !type.isComparable()) {
+        throw names
+            .get(at)
+            .location()
+            .error(
+                ErrorCode.TYPE_MISMATCH,
+                "Column %s is %s, which cannot be sorted, partitioned, bucketed or indexed",
+                names.get(at).text(),
+                type);
+      }
+    }
+    return ids;
+  }
+
+  /// A new table's column ids are their positions.
+  static List<Integer> positions(List<Name> names, Scope columns) {
     Set<Integer> ids = new LinkedHashSet<>();
     for (Name name : names) {
       List<Name> reference = List.of(new Name(name.text(), null, name.location()));

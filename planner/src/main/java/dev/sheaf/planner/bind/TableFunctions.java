@@ -14,10 +14,12 @@ import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Binds the functions that may stand in FROM.
 final class TableFunctions {
@@ -40,6 +42,9 @@ final class TableFunctions {
           Scope.of(List.of(SERIES), List.of(new Field(SERIES, DataType.BIGINT, true))));
     }
     if (name.is(FILES) || name.is("s3")) {
+      if (call.withOrdinality()) {
+        throw name.location().error(ErrorCode.INVALID_STATEMENT, "FILES takes no WITH ORDINALITY");
+      }
       Map<String, String> properties = properties(call);
       ExternalTable table =
           name.location().blame(() -> environment.context().files().resolve(properties));
@@ -52,7 +57,13 @@ final class TableFunctions {
             ErrorCode.NOT_FOUND,
             "There is no table function %s%s",
             name.text(),
-            Names.suggest(name.text(), List.of(SERIES, FILES)));
+            Names.suggest(name.text(), names()));
+  }
+
+  static List<String> names() {
+    return Stream.concat(
+            Stream.of(FILES), Arrays.stream(Generator.Kind.values()).map(Generator.Kind::sqlName))
+        .toList();
   }
 
   private Plan series(Query.TableFunction call) {
@@ -62,7 +73,9 @@ final class TableFunctions {
     if (arguments.size() < 2
         || arguments.size() > 3
         || arguments.stream()
-            .anyMatch(each -> !each.type().isInteger() && !each.value().isNull())) {
+            .anyMatch(
+                each ->
+                    (!each.type().isInteger() || each.type().isWide()) && !each.value().isNull())) {
       throw location.error(
           ErrorCode.TYPE_MISMATCH,
           "generate_series takes integers: a start, an end and maybe a step");

@@ -1,6 +1,5 @@
 package dev.sheaf.planner.bind;
 
-import dev.sheaf.exec.aggregate.AggregateFunction;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.ArithmeticOperator;
@@ -9,11 +8,11 @@ import dev.sheaf.exec.expr.ComparisonOperator;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.expr.NestedExpressions;
 import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.planner.syntax.Name;
@@ -21,7 +20,6 @@ import dev.sheaf.planner.syntax.Term;
 import dev.sheaf.planner.syntax.Term.Operator;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +33,6 @@ final class TermBinder {
   private static final Set<String> BARE_FUNCTIONS =
       Set.of("current_date", "current_time", "current_timestamp", "localtime", "localtimestamp");
 
-  private static final Set<String> UNIT_FIRST = Set.of("timestampadd", "timestampdiff");
-
   private final Environment environment;
   private final Clause clause;
 
@@ -46,7 +42,15 @@ final class TermBinder {
   }
 
   static TermBinder withoutColumns(Environment environment, String title) {
-    return new TermBinder(environment, new Clause.WithoutColumns(title));
+    return new TermBinder(environment.alone(), new Clause.WithoutColumns(null, title));
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  Clause clause() {
+    return clause;
   }
 
   Expression bind(Term term) {
@@ -68,6 +72,41 @@ final class TermBinder {
 
   /// `wanted` is the type that the term gets if it is a `?`.
   Expression bind(Term term, DataType wanted) {
+    environment.expansion().enterTerm(term.location());
+    Expression bound = build(term, wanted);
+    environment.expansion().leaveTerm();
+    return bound;
+  }
+
+  /// Whether the name means something here or in an enclosing query.
+  boolean sees(List<Name> reference) {
+    Enclosing enclosing = environment.enclosing();
+    return clause.find(reference).isPresent() || (enclosing != null && enclosing.sees(reference));
+  }
+
+  /// What is computed by an operator of its own has one value for a row, not one for an element.
+  void refuseLambdaParameters(Term term, String what) {
+    if (!(clause instanceof Clause.InLambda)) {
+      return;
+    }
+    if (term.form() instanceof Term.Reference(List<Name> parts)
+        && clause.isLambdaParameter(parts.subList(0, 1))) {
+      throw lambdaParameterIn(what, parts.getFirst());
+    }
+    term.operands().forEach(operand -> refuseLambdaParameters(operand, what));
+  }
+
+  static SheafException lambdaParameterIn(String what, Name parameter) {
+    return parameter
+        .location()
+        .error(
+            ErrorCode.INVALID_STATEMENT,
+            "%s cannot read %s, which is the parameter of a lambda",
+            what,
+            parameter.text());
+  }
+
+  private Expression build(Term term, DataType wanted) {
     return switch (term.form()) {
       case Term.Constant(Literal literal) -> literal;
       case Term.Parameter(int index) -> environment.marks().value(index, wanted);
@@ -78,7 +117,20 @@ final class TermBinder {
                   () ->
                       Expressions.literal(
                           Variables.get(environment.context().settings(), name.text())));
-      case Term.Call call -> call(call, term);
+      case Term.Call call -> new CallBinder(this).bind(call, term);
+      case Term.Subquery subquery -> SubqueryPart.bind(this, subquery, term);
+      case Term.Member(Name field) ->
+          apply(term, one -> NestedExpressions.field(one.getFirst(), field.text()));
+      case Term.Lambda _ ->
+          throw term.location()
+              .error(ErrorCode.INVALID_STATEMENT, "A call takes at most one lambda");
+      case Term.Comparison(ComparisonOperator operator) when startsWithRow(term) ->
+          compareRows(operator, term);
+      case Operator operator when operator == Operator.IN && startsWithRow(term) ->
+          compareRows(ComparisonOperator.EQUAL, term);
+      case Operator operator when operator == Operator.ARRAY ->
+          apply(term, NestedExpressions::array);
+      case Operator operator when operator == Operator.MAP -> apply(term, NestedExpressions::map);
       case Term.Interval _ ->
           throw term.location()
               .error(
@@ -106,11 +158,46 @@ final class TermBinder {
         && !environment.context().settings().ansiQuotes()) {
       return Expressions.literal(name.asString());
     }
-    Optional<Expression> found = clause.find(parts);
-    if (found.isEmpty() && parts.size() == 1 && BARE_FUNCTIONS.contains(Names.key(name.text()))) {
+    for (int end = parts.size(); end > 0; end--) {
+      Optional<Expression> found = find(parts.subList(0, end));
+      if (found.isPresent() && (end == parts.size() || found.get().type().isNested())) {
+        Expression value = found.get();
+        for (Name field : parts.subList(end, parts.size())) {
+          Expression struct = value;
+          value = field.location().blame(() -> NestedExpressions.field(struct, field.text()));
+        }
+        return value;
+      }
+    }
+    if (parts.size() == 1 && BARE_FUNCTIONS.contains(Names.key(name.text()))) {
       return name.location().blame(() -> Calls.call(name.text()));
     }
-    return found.orElseThrow(() -> Scope.unknown(parts, clause.names()));
+    throw Scope.unknown(parts, clause.names());
+  }
+
+  private Optional<Expression> find(List<Name> reference) {
+    Optional<Expression> found = clause.find(reference);
+    Enclosing enclosing = environment.enclosing();
+    return found.isPresent() || enclosing == null ? found : enclosing.find(reference);
+  }
+
+  private static boolean startsWithRow(Term term) {
+    return term.operands().getFirst().form() == Operator.ROW;
+  }
+
+  /// Whether the first operand compares so with any of the others.
+  private Expression compareRows(ComparisonOperator operator, Term term) {
+    List<Expression> left = term.operands().getFirst().operands().stream().map(this::bind).toList();
+    List<Expression> tests = new ArrayList<>();
+    for (Term row : term.operands().subList(1, term.operands().size())) {
+      List<Expression> right = new ArrayList<>();
+      for (Term value : row.rowValues()) {
+        right.add(bind(value, left.get(Math.min(right.size(), left.size() - 1)).type()));
+      }
+      tests.add(
+          row.location().blame(() -> readStrings(RowComparisons.compare(operator, left, right))));
+    }
+    return Expressions.or(tests);
   }
 
   private Expression operate(Operator operator, List<Expression> operands) {
@@ -140,8 +227,20 @@ final class TermBinder {
               first, operands.get(1), rest.size() > 1 ? last : null, operator == Operator.ILIKE);
       case CASE -> Expressions.caseWhen(branches(operands), last);
       case CASE_OF -> Expressions.caseOf(first, branches(rest), last);
-      case DEFAULT -> throw new AssertionError();
+      case SUBSCRIPT -> NestedExpressions.subscript(first, last);
+      case ARROW -> Calls.call("json_query", first, last);
+      case AT_TIME_ZONE -> atTimeZone(first, last);
+      case ROW ->
+          throw new SheafException(
+              ErrorCode.INVALID_STATEMENT,
+              "A list of values can only be compared with another; row(...) makes a struct");
+      case DEFAULT, ARRAY, MAP -> throw new AssertionError();
     };
+  }
+
+  /// An instant becomes the zone's wall clock, and a wall clock in the zone becomes an instant.
+  private static Expression atTimeZone(Expression time, Expression zone) {
+    return Calls.call("timezone", zone, time);
   }
 
   private static List<Expression.When> branches(List<Expression> pairs) {
@@ -186,7 +285,7 @@ final class TermBinder {
     return apply(term, both -> Expressions.arithmetic(operator, both.get(0), both.get(1)));
   }
 
-  private Expression shift(Term time, Term interval, boolean forwards) {
+  Expression shift(Term time, Term interval, boolean forwards) {
     String unit = ((Term.Interval) interval.form()).unit();
     Expression start = bind(time, DataType.DATETIME);
     Expression amount = bind(interval.operands().getFirst(), DataType.BIGINT);
@@ -199,71 +298,8 @@ final class TermBinder {
                     : Calls.subtractInterval(start, amount, unit));
   }
 
-  private Expression call(Term.Call call, Term term) {
-    String name = Names.key(call.name().text());
-    Optional<AggregateFunction> aggregate = AggregateFunction.named(name);
-    if (aggregate.isPresent()) {
-      return clause.aggregate(aggregate.get(), term);
-    }
-    List<Term> operands = term.operands();
-    Optional<String> fact = operands.isEmpty() ? sessionFact(name) : Optional.empty();
-    if (fact.isPresent()) {
-      return Expressions.literal(fact.get());
-    }
-    if (!Calls.exists(name)) {
-      throw unknownFunction(call.name());
-    }
-    if (call.distinct()) {
-      throw term.location()
-          .error(ErrorCode.INVALID_STATEMENT, "%s is no aggregate, so it takes no DISTINCT", name);
-    }
-    if (operands.size() == 2 && operands.getLast().form() instanceof Term.Interval) {
-      boolean forwards = name.equals("date_add") || name.equals("adddate");
-      if (forwards || name.equals("date_sub") || name.equals("subdate")) {
-        return shift(operands.getFirst(), operands.getLast(), forwards);
-      }
-    }
-    List<Term> arguments = new ArrayList<>();
-    for (Term operand : operands) {
-      if (arguments.isEmpty() && UNIT_FIRST.contains(name) && operand.asName().isPresent()) {
-        arguments.add(string(operand.asName().get().text(), operand));
-      } else if (name.equals("time_slice")
-          && operand.form() instanceof Term.Interval(String unit)) {
-        arguments.addAll(List.of(operand.operands().getFirst(), string(unit, operand)));
-      } else {
-        arguments.add(operand);
-      }
-    }
-    return apply(Term.of(call, arguments, term.location()), bound -> Calls.call(name, bound));
-  }
-
-  private static Term string(String text, Term at) {
-    return Term.of(new Term.Constant(Expressions.literal(text)), List.of(), at.location());
-  }
-
-  private Optional<String> sessionFact(String function) {
-    return switch (function) {
-      case "database", "schema", "current_database" ->
-          Optional.of(environment.context().database());
-      case "catalog", "current_catalog" -> Optional.of(CatalogView.NAME);
-      case "version" -> Optional.of(environment.context().version());
-      default -> Optional.empty();
-    };
-  }
-
-  private static SheafException unknownFunction(Name name) {
-    List<String> known = new ArrayList<>(Calls.names());
-    Arrays.stream(AggregateFunction.values()).map(AggregateFunction::sqlName).forEach(known::add);
-    return name.location()
-        .error(
-            ErrorCode.NOT_FOUND,
-            "There is no function %s%s",
-            name.text(),
-            Names.suggest(name.text(), known));
-  }
-
   /// Binds a term's operands, and builds its expression from them.
-  private Expression apply(Term term, Function<List<Expression>, Expression> builder) {
+  Expression apply(Term term, Function<List<Expression>, Expression> builder) {
     List<Term> terms = term.operands();
     List<Expression> operands = new ArrayList<>(terms.size());
     boolean infers = false;

@@ -38,6 +38,9 @@ final class BoundedParser extends SqlParser {
     return rule == RULE_operand
         || rule == RULE_test
         || rule == RULE_query
+        || rule == RULE_suffix
+        || rule == RULE_relations
+        || rule == RULE_nestedType
         || rule == RULE_statement;
   }
 }

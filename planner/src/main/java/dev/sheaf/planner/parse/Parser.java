@@ -4,20 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.ParsedStatement;
+import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.antlr.v4.runtime.tree.Trees;
 
 /// Turns SQL text into syntax records.
 public final class Parser {
@@ -37,6 +43,34 @@ public final class Parser {
     CommonTokenStream tokens = tokenize(sql);
     return new TermBuilder(tokens.getTokens())
         .expression(parse(tokens, SqlParser::singleExpression).expression());
+  }
+
+  public static Query query(String sql) {
+    CommonTokenStream tokens = tokenize(sql);
+    return new TermBuilder(tokens.getTokens())
+        .queries()
+        .query(parse(tokens, SqlParser::singleQuery).query());
+  }
+
+  /// A query in which double quotes make strings, rewritten to mean the same in any `sql_mode`.
+  public static String withSingleQuotes(String query) {
+    CommonTokenStream tokens = tokenize(query);
+    CharStream source = tokens.getTokenSource().getInputStream();
+    StringBuilder text = new StringBuilder();
+    int copied = 0;
+    for (ParseTree node :
+        Trees.findAllRuleNodes(parse(tokens, SqlParser::singleQuery), SqlParser.RULE_primary)) {
+      if (node instanceof SqlParser.ReferenceContext reference
+          && reference.getStart().getType() == SqlLexer.DOUBLE_QUOTED
+          && !(node.getParent() instanceof SqlParser.OperandContext operand
+              && operand.suffix(0) instanceof SqlParser.FieldContext)) {
+        Token string = reference.getStart();
+        text.append(source.getText(Interval.of(copied, string.getStartIndex() - 1)))
+            .append(Expressions.literal(Tokens.string(string)).toSql(_ -> ""));
+        copied = string.getStopIndex() + 1;
+      }
+    }
+    return text + source.getText(Interval.of(copied, source.size() - 1));
   }
 
   /// The statements of a script, without their semicolons or the comments between them.
@@ -70,21 +104,31 @@ public final class Parser {
     int brackets = 0;
     for (Token token = tokens.LT(1); token.getType() != Token.EOF; token = tokens.LT(1)) {
       switch (token.getType()) {
-        case SqlLexer.OPEN, SqlLexer.OPEN_SQUARE -> brackets++;
-        case SqlLexer.CLOSE -> brackets--;
+        case SqlLexer.OPEN, SqlLexer.OPEN_SQUARE, SqlLexer.OPEN_CURLY -> brackets++;
+        case SqlLexer.CLOSE, SqlLexer.CLOSE_SQUARE, SqlLexer.CLOSE_CURLY -> brackets--;
+        case SqlLexer.ARROW -> {
+          if (tokens.LA(2) != SqlLexer.STRING) {
+            ((CommonToken) token).setType(SqlParser.LAMBDA);
+          }
+        }
         case SqlLexer.UNCLOSED -> throw SyntaxErrors.unclosed(token);
         default -> {}
       }
       if (brackets > Term.MAX_NESTING) {
         Term.checkNesting(brackets, Tokens.location(token));
       }
-      if (token.getTokenIndex() == MAX_TOKENS) {
+      if (token.getTokenIndex() >= MAX_TOKENS) {
         throw new SheafException(
             ErrorCode.LIMIT_EXCEEDED,
             "The statement has more than %d tokens; split it, or use bulk ingest"
                 .formatted(MAX_TOKENS));
       }
       tokens.consume();
+    }
+    for (Token token : tokens.getTokens()) {
+      if (token.getType() == SqlLexer.HINT) {
+        Hints.checkComment(token);
+      }
     }
     tokens.seek(0);
     return tokens;

@@ -1,15 +1,16 @@
 package dev.sheaf.planner.parse;
 
-import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Query;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Builds queries from their parse trees.
 final class QueryBuilder {
-  /// Each query adds several operators to a plan, so fewer may nest than expressions.
-  private static final int MAX_NESTING = 32;
-
   private final TermBuilder terms;
   private int depth;
 
@@ -18,18 +19,91 @@ final class QueryBuilder {
   }
 
   Query query(SqlParser.QueryContext node) {
-    if (++depth > MAX_NESTING) {
-      throw Tokens.location(node)
-          .error(ErrorCode.LIMIT_EXCEEDED, "Queries nest more than %d levels deep", MAX_NESTING);
-    }
-    Query.Body body = body(node.queryBody());
+    Query.checkNesting(++depth, Tokens.location(node));
+    Query.With with = with(node.with());
+    Query.Body body = setOperations(node);
+    List<Query.SortItem> order = terms.order(node.orderBy());
     depth--;
     SqlParser.LimitContext limit = node.limit();
+    if (limit == null) {
+      return new Query(with, body, order, null, null);
+    }
+    SqlParser.RowCountContext count =
+        limit.fetch() == null ? limit.count : limit.fetch().rowCount();
     return new Query(
+        with,
         body,
-        node.sortItem().stream().map(this::sortItem).toList(),
-        limit == null || limit.offset == null ? null : terms.atom(limit.offset.getStart()),
-        limit == null || limit.count == null ? null : terms.atom(limit.count.getStart()));
+        order,
+        limit.offset == null ? null : terms.atom(limit.offset.getStart()),
+        count == null ? null : terms.atom(count.getStart()));
+  }
+
+  Query.Subquery subquery(SqlParser.QueryContext node) {
+    return new Query.Subquery(query(node), Tokens.location(node));
+  }
+
+  Query.With with(SqlParser.@Nullable WithContext node) {
+    if (node == null) {
+      return Query.With.NONE;
+    }
+    List<Query.NamedQuery> queries = new ArrayList<>();
+    for (SqlParser.NamedQueryContext named : node.namedQuery()) {
+      queries.add(
+          new Query.NamedQuery(
+              Tokens.name(named.identifier()), Tokens.names(named.names()), query(named.query())));
+    }
+    return new Query.With(node.RECURSIVE() != null, queries);
+  }
+
+  /// INTERSECT binds more tightly than UNION and EXCEPT.
+  private Query.Body setOperations(SqlParser.QueryContext node) {
+    List<SqlParser.QueryBodyContext> bodies = node.queryBody();
+    if (bodies.size() == 1) {
+      return body(bodies.getFirst());
+    }
+    List<SqlParser.SetOperatorContext> operators = node.setOperator();
+    List<Query.Body> operands = bodies.stream().map(this::body).toList();
+    List<SqlParser.SetOperatorContext> looser = new ArrayList<>();
+    List<Query.Body> intersections = new ArrayList<>();
+    int start = 0;
+    for (int end = 0; end <= operators.size(); end++) {
+      if (end == operators.size() || operators.get(end).INTERSECT() == null) {
+        intersections.add(chain(operands.subList(start, end + 1), operators.subList(start, end)));
+        looser.addAll(operators.subList(end, Math.min(end + 1, operators.size())));
+        start = end + 1;
+      }
+    }
+    return chain(intersections, looser);
+  }
+
+  private static Query.Body chain(
+      List<Query.Body> operands, List<SqlParser.SetOperatorContext> operators) {
+    Deque<Query.SetStep> steps = new ArrayDeque<>();
+    for (int position = operators.size() - 1; position >= 0; position--) {
+      SqlParser.SetOperatorContext node = operators.get(position);
+      Query.SetOperator operator =
+          switch (node.getStart().getType()) {
+            case SqlLexer.UNION -> Query.SetOperator.UNION;
+            case SqlLexer.INTERSECT -> Query.SetOperator.INTERSECT;
+            default -> Query.SetOperator.EXCEPT;
+          };
+      boolean all = node.ALL() != null;
+      Query.SetStep next = steps.peekFirst();
+      // A UNION removes the duplicates of the UNION ALLs before it too.
+      boolean continues =
+          next != null
+              && next.operator() == operator
+              && (next.all() == all || (all && operator == Query.SetOperator.UNION));
+      if (!continues) {
+        List<Query.Body> backwards = new ArrayList<>();
+        steps.addFirst(
+            new Query.SetStep(operator, all, backwards.reversed(), Tokens.location(node)));
+      }
+      steps.getFirst().operands().addFirst(operands.get(position + 1));
+    }
+    return steps.isEmpty()
+        ? operands.getFirst()
+        : new Query.SetOperations(operands.getFirst(), List.copyOf(steps));
   }
 
   private Query.Body body(SqlParser.QueryBodyContext node) {
@@ -38,28 +112,37 @@ final class QueryBuilder {
       case SqlParser.ValuesContext values ->
           new Query.Values(
               values.row().stream().map(row -> terms.expressions(row.expressions())).toList());
-      case SqlParser.NestedQueryContext nested -> new Query.Subquery(query(nested.query()));
+      case SqlParser.NestedQueryContext nested -> subquery(nested.query());
       default -> throw TermBuilder.unknown(node);
     };
   }
 
   private Query.Select select(SqlParser.SelectContext node) {
-    List<SqlParser.RelationContext> from = node.relation();
-    if (from.size() > 1) {
-      throw Tokens.location(from.get(1)).unsupported("joins");
+    List<Query.SelectItem> items = new ArrayList<>();
+    for (SqlParser.SelectItemContext item : node.selectItem()) {
+      items.add(selectItem(item));
+    }
+    List<Query.NamedWindow> windows = new ArrayList<>();
+    for (SqlParser.NamedWindowContext named : node.namedWindow()) {
+      windows.add(
+          new Query.NamedWindow(
+              Tokens.name(named.identifier()), new CallBuilder(terms).window(named.window())));
     }
     return new Query.Select(
         node.DISTINCT() != null,
-        node.selectItem().stream().map(this::selectItem).toList(),
-        from.isEmpty() ? null : relation(from.getFirst()),
+        items,
+        node.relations() == null ? null : new RelationBuilder(terms).relations(node.relations()),
         node.where == null ? null : terms.expression(node.where),
-        terms.expressions(node.expressions()),
-        node.having == null ? null : terms.expression(node.having));
+        node.groupBy() == null ? null : new GroupByBuilder(terms).groupBy(node.groupBy()),
+        node.having == null ? null : terms.expression(node.having),
+        windows,
+        node.qualify == null ? null : terms.expression(node.qualify));
   }
 
   private Query.SelectItem selectItem(SqlParser.SelectItemContext node) {
     if (node instanceof SqlParser.AllColumnsContext all) {
-      return new Query.AllColumns(Tokens.parts(all.qualifiedName()), Tokens.location(all));
+      return new Query.AllColumns(
+          Tokens.parts(all.qualifiedName()), Tokens.names(all.names()), Tokens.location(all));
     }
     SqlParser.SingleColumnContext column = (SqlParser.SingleColumnContext) node;
     String alias = null;
@@ -70,29 +153,5 @@ final class QueryBuilder {
     }
     return new Query.SingleColumn(
         terms.expression(column.expression()), alias, Tokens.source(column.expression()));
-  }
-
-  private Query.SortItem sortItem(SqlParser.SortItemContext node) {
-    boolean descending = node.DESC() != null;
-    return new Query.SortItem(
-        terms.expression(node.expression()),
-        descending,
-        node.NULLS() == null ? !descending : node.FIRST() != null);
-  }
-
-  private Query.Relation relation(SqlParser.RelationContext node) {
-    Query.Relation relation =
-        switch (node.source()) {
-          case SqlParser.TableSourceContext table ->
-              new Query.TableName(Tokens.parts(table.qualifiedName()));
-          case SqlParser.FunctionSourceContext call ->
-              new Query.TableFunction(
-                  Tokens.name(call.identifier()), terms.expressions(call.expressions()));
-          case SqlParser.QuerySourceContext derived -> new Query.Subquery(query(derived.query()));
-          default -> throw TermBuilder.unknown(node);
-        };
-    return node.identifier() == null
-        ? relation
-        : new Query.Aliased(relation, Tokens.name(node.identifier()), Tokens.names(node.names()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.planner.parse;
 
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Name;
@@ -18,7 +19,7 @@ final class StatementBuilder {
 
   StatementBuilder(TermBuilder terms) {
     this.terms = terms;
-    this.queries = new QueryBuilder(terms);
+    this.queries = terms.queries();
   }
 
   Statement statement(SqlParser.StatementContext tree) {
@@ -27,7 +28,11 @@ final class StatementBuilder {
       case SqlParser.QueryStatementContext node ->
           new Statement.Select(queries.query(node.query()));
       case SqlParser.InsertContext node ->
-          new Statement.Insert(name, Tokens.names(node.names()), queries.query(node.query()));
+          new Statement.Insert(
+              queries.with(node.with()),
+              name,
+              Tokens.names(node.names()),
+              queries.query(node.query()));
       case SqlParser.ExplainContext node -> {
         expectOneOf(node.level, "VERBOSE", "COSTS", "LOGICAL");
         yield new Statement.Explain(
@@ -47,6 +52,13 @@ final class StatementBuilder {
               node.query() == null ? null : queries.query(node.query()));
       case SqlParser.DropTableContext node ->
           new Statement.DropTable(name, node.ifExists() != null);
+      case SqlParser.CreateViewContext node -> createView(name, node);
+      case SqlParser.DropViewContext node -> new Statement.DropView(name, node.ifExists() != null);
+      case SqlParser.AnalyzeContext node -> {
+        expectOneOf(node.level, "SAMPLE");
+        yield new Statement.Analyze(name, Tokens.names(node.names()));
+      }
+      case SqlParser.ShowFunctionsContext _ -> show(Listing.FUNCTIONS, name, tree);
       case SqlParser.CompactContext node -> {
         expectOneOf(node.level, "BASE", "CUMULATIVE");
         yield new Statement.Compact(name);
@@ -59,7 +71,8 @@ final class StatementBuilder {
               Stream.concat(Tokens.parts(node.database).stream(), name.stream()).toList(),
               tree);
       case SqlParser.DescribeContext _ -> show(Listing.COLUMNS, name, tree);
-      case SqlParser.ShowCreateTableContext _ -> show(Listing.CREATE_TABLE, name, tree);
+      case SqlParser.ShowCreateTableContext node ->
+          show(node.VIEW() == null ? Listing.CREATE_TABLE : Listing.CREATE_VIEW, name, tree);
       case SqlParser.ShowPartitionsContext _ -> show(Listing.PARTITIONS, name, tree);
       case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
       case SqlParser.SetContext node ->
@@ -67,6 +80,32 @@ final class StatementBuilder {
               node.assignment().stream().map(StatementBuilder::assignment).toList());
       default -> throw TermBuilder.unknown(tree);
     };
+  }
+
+  private Statement createView(List<Name> name, SqlParser.CreateViewContext node) {
+    Statement.IfPresent ifPresent = Statement.IfPresent.FAIL;
+    if (node.ALTER() != null || node.REPLACE() != null) {
+      if (node.ifNotExists() != null) {
+        throw SyntaxErrors.at(
+            Tokens.location(node.ifNotExists()), "IF NOT EXISTS goes with a plain CREATE VIEW");
+      }
+      ifPresent = node.ALTER() == null ? Statement.IfPresent.REPLACE : Statement.IfPresent.ALTER;
+    } else if (node.ifNotExists() != null) {
+      ifPresent = Statement.IfPresent.KEEP;
+    }
+    if (terms.parameterCount() > 0) {
+      throw Tokens.location(node.query())
+          .error(ErrorCode.INVALID_STATEMENT, "The query of a view cannot have a ?");
+    }
+    return new Statement.CreateView(
+        name,
+        ifPresent,
+        node.viewColumn().stream()
+            .map(each -> new Statement.ViewColumn(Tokens.name(each), Tokens.string(each.text())))
+            .toList(),
+        Tokens.string(node.text()),
+        Tokens.source(node.query()),
+        queries.query(node.query()));
   }
 
   private static Statement show(Listing listing, List<Name> name, SqlParser.StatementContext node) {
@@ -98,7 +137,7 @@ final class StatementBuilder {
   }
 
   /// These words mean something in one place only, so the grammar has no keywords for them.
-  private static void expectOneOf(@Nullable Token word, String... words) {
+  static void expectOneOf(@Nullable Token word, String... words) {
     if (word != null && Arrays.stream(words).noneMatch(word.getText()::equalsIgnoreCase)) {
       throw SyntaxErrors.at(Tokens.location(word), "unexpected " + word.getText());
     }

@@ -33,13 +33,11 @@ final class SyntaxErrors {
           "ROLLBACK",
           "KILL",
           "REFRESH",
-          "RECOVER",
-          "ANALYZE");
+          "RECOVER");
 
   /// What may follow CREATE, DROP or INSERT in the peers' SQL.
   private static final Set<String> OTHER_OBJECTS =
       Set.of(
-          "VIEW",
           "MATERIALIZED",
           "INDEX",
           "USER",
@@ -109,44 +107,16 @@ final class SyntaxErrors {
 
   private static @Nullable String missingFeature(Token token, TokenStream tokens) {
     String word = token.getText().toUpperCase(Locale.ROOT);
-    int previous = previous(token, tokens);
     if (token.getTokenIndex() == 0 && OTHER_STATEMENTS.contains(word)) {
       return word;
     }
     if (token.getTokenIndex() == 1 && OTHER_OBJECTS.contains(word)) {
       return tokens.get(0).getText().toUpperCase(Locale.ROOT) + " " + word;
     }
-    if (tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF) {
-      return "any ALTER but ALTER TABLE ... COMPACT";
-    }
-    if (word.equals("<")
-        && TypeNames.isNested(tokens.get(Math.max(0, token.getTokenIndex() - 1)).getText())) {
-      return "nested types";
-    }
-    int next =
-        token.getType() == Token.EOF ? Token.EOF : tokens.get(token.getTokenIndex() + 1).getType();
-    return switch (token.getType()) {
-      case SqlLexer.JOIN -> "joins";
-      case SqlLexer.INNER,
-          SqlLexer.LEFT,
-          SqlLexer.RIGHT,
-          SqlLexer.FULL,
-          SqlLexer.CROSS,
-          SqlLexer.NATURAL ->
-          isWord(next) ? "joins" : null;
-      case SqlLexer.UNION, SqlLexer.INTERSECT, SqlLexer.EXCEPT -> word;
-      case SqlLexer.OVER, SqlLexer.QUALIFY -> "window functions";
-      case SqlLexer.WITH -> "WITH";
-      case SqlLexer.EXISTS -> next == SqlLexer.OPEN ? "subqueries in expressions" : null;
-      case SqlLexer.SELECT -> previous == SqlLexer.OPEN ? "subqueries in expressions" : null;
-      case SqlLexer.HINT -> "hints";
-      default -> null;
-    };
-  }
-
-  /// JOIN, or a word such as OUTER or SEMI that comes before it.
-  private static boolean isWord(int type) {
-    return type == SqlLexer.JOIN || type == SqlLexer.IDENTIFIER;
+    boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;
+    return alters && tokens.get(1).getType() != SqlLexer.VIEW
+        ? "any ALTER but ALTER VIEW and ALTER TABLE ... COMPACT"
+        : null;
   }
 
   private static int previous(Token token, TokenStream tokens) {

@@ -11,6 +11,7 @@ import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
 import dev.sheaf.planner.syntax.Term.Operator;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class TermBuilder {
   /// Where each `?` is among the tokens, ascending.
   private final int[] parameters;
 
+  private final QueryBuilder queries;
   private int depth;
 
   TermBuilder(List<Token> tokens) {
@@ -35,6 +38,24 @@ final class TermBuilder {
             .filter(token -> token.getType() == SqlLexer.PARAMETER)
             .mapToInt(Token::getTokenIndex)
             .toArray();
+    this.queries = new QueryBuilder(this);
+  }
+
+  QueryBuilder queries() {
+    return queries;
+  }
+
+  List<Query.SortItem> order(SqlParser.@Nullable OrderByContext node) {
+    if (node == null) {
+      return List.of();
+    }
+    List<Query.SortItem> items = new ArrayList<>();
+    for (SqlParser.SortItemContext item : node.sortItem()) {
+      boolean descending = item.DESC() != null;
+      boolean nullsFirst = item.NULLS() == null ? !descending : item.FIRST() != null;
+      items.add(new Query.SortItem(expression(item.expression()), descending, nullsFirst));
+    }
+    return items;
   }
 
   int parameterCount() {
@@ -61,6 +82,9 @@ final class TermBuilder {
 
   Term operand(SqlParser.OperandContext node) {
     Term term = primary(node.primary());
+    for (SqlParser.SuffixContext suffix : node.suffix()) {
+      term = suffix(term, suffix);
+    }
     for (Token sign : node.signs.reversed()) {
       term =
           switch (sign.getText()) {
@@ -71,6 +95,34 @@ final class TermBuilder {
           };
     }
     return term;
+  }
+
+  private Term suffix(Term value, SqlParser.SuffixContext node) {
+    return switch (node) {
+      case SqlParser.FieldContext field -> {
+        Name name = Tokens.name(field.identifier());
+        if (!(value.form() instanceof Term.Reference(List<Name> parts))) {
+          yield term(new Term.Member(name), List.of(value), node);
+        }
+        // Only the binder knows where the name of a column ends and those of its fields begin.
+        Term.checkNesting(parts.size(), name.location());
+        List<Name> longer = Stream.concat(parts.stream(), Stream.of(name)).toList();
+        yield Term.of(new Term.Reference(longer), List.of(), value.location());
+      }
+      case SqlParser.SubscriptContext index ->
+          term(Operator.SUBSCRIPT, List.of(value, expression(index.expression())), node);
+      case SqlParser.JsonPathContext path ->
+          term(
+              path.ARROW() == null ? function("get_json_string", path.arrow) : Operator.ARROW,
+              List.of(value, atom(path.STRING().getSymbol())),
+              node);
+      case SqlParser.AtTimeZoneContext zone -> {
+        StatementBuilder.expectOneOf(zone.IDENTIFIER(0).getSymbol(), "TIME");
+        StatementBuilder.expectOneOf(zone.IDENTIFIER(1).getSymbol(), "ZONE");
+        yield term(Operator.AT_TIME_ZONE, List.of(value, primary(zone.primary())), node);
+      }
+      default -> throw unknown(node);
+    };
   }
 
   Term atom(Token token) {
@@ -128,7 +180,15 @@ final class TermBuilder {
     boolean negated = node.getToken(SqlLexer.NOT, 0) != null;
     Term.Form form =
         switch (node) {
-          case SqlParser.ComparisonContext test -> new Term.Comparison(comparison(test.operator));
+          case SqlParser.ComparisonContext test ->
+              new Term.Comparison(comparison(test.comparator().getStart()));
+          case SqlParser.QuantifiedContext test ->
+              subquery(
+                  test.query(),
+                  new Term.Quantified(
+                      comparison(test.comparator().getStart()), test.ALL() != null));
+          case SqlParser.InContext test when test.query() != null ->
+              subquery(test.query(), new Term.Quantified(ComparisonOperator.EQUAL, false));
           case SqlParser.BetweenContext _ -> Operator.BETWEEN;
           case SqlParser.InContext test -> {
             operands.addAll(expressions(test.expressions()));
@@ -143,7 +203,7 @@ final class TermBuilder {
             }
             yield test.LIKE() != null
                 ? Operator.LIKE
-                : new Term.Call(new Name("regexp", null, location), false);
+                : new Term.Call(new Name("regexp", null, location));
           }
           case SqlParser.IsContext test ->
               test.NULL() != null
@@ -159,6 +219,10 @@ final class TermBuilder {
     return negated ? not(term) : term;
   }
 
+  private Term.Form subquery(SqlParser.QueryContext node, Term.Use use) {
+    return new Term.Subquery(queries.query(node), use, Tokens.source(node));
+  }
+
   private static ComparisonOperator comparison(Token operator) {
     String symbol = operator.getText();
     for (ComparisonOperator candidate : ComparisonOperator.values()) {
@@ -169,7 +233,7 @@ final class TermBuilder {
     return ComparisonOperator.NOT_EQUAL; // Spelled "!=".
   }
 
-  private Term arithmetic(SqlParser.ArithmeticContext node) {
+  Term arithmetic(SqlParser.ArithmeticContext node) {
     Token operator = node.operator;
     if (operator == null) {
       return operand(node.operand());
@@ -192,7 +256,7 @@ final class TermBuilder {
           case "|" -> function("bitor", operator);
           case "^" -> function("bitxor", operator);
           case "<<" -> function("bit_shift_left", operator);
-          case ">>" -> function("bit_shift_right", operator);
+          case ">" -> function("bit_shift_right", operator);
           default -> throw unknown(node);
         };
     return Term.of(form, operands, location);
@@ -202,13 +266,36 @@ final class TermBuilder {
     return switch (node) {
       case SqlParser.AtomContext atom -> atom(atom.value);
       case SqlParser.ReferenceContext reference ->
-          term(new Term.Reference(Tokens.parts(reference.qualifiedName())), List.of(), node);
-      case SqlParser.ParenthesizedContext inner -> expression(inner.expression());
-      case SqlParser.CallContext call ->
+          term(new Term.Reference(List.of(Tokens.name(reference))), List.of(), node);
+      case SqlParser.ParenthesizedContext inner -> {
+        List<Term> values = expressions(inner.expressions());
+        yield values.size() == 1 ? values.getFirst() : term(Operator.ROW, values, node);
+      }
+      case SqlParser.SubqueryContext inner ->
           term(
-              new Term.Call(Tokens.name(call.getStart()), call.DISTINCT() != null),
-              arguments(call),
+              subquery(
+                  inner.query(), inner.EXISTS() == null ? new Term.ItsValue() : new Term.Exists()),
+              List.of(),
               node);
+      case SqlParser.CallContext call -> new CallBuilder(this).call(call);
+      case SqlParser.PositionContext position ->
+          call(
+              "locate",
+              node.getStart(),
+              List.of(arithmetic(position.arithmetic()), expression(position.expression())));
+      case SqlParser.TrimContext trim ->
+          call(
+              trim.BOTH() != null ? "trim" : trim.LEADING() != null ? "ltrim" : "rtrim",
+              node.getStart(),
+              trim.expression().reversed().stream().map(this::expression).toList());
+      case SqlParser.ArrayContext array ->
+          typed(term(Operator.ARRAY, expressions(array.expressions()), node), array.nestedType());
+      case SqlParser.MapContext map -> {
+        List<Term> pairs = new ArrayList<>();
+        map.entry()
+            .forEach(entry -> entry.expression().forEach(each -> pairs.add(expression(each))));
+        yield typed(term(Operator.MAP, pairs, node), map.nestedType());
+      }
       case SqlParser.TypedTextContext typed ->
           term(
               new Term.Cast(
@@ -237,11 +324,10 @@ final class TermBuilder {
     };
   }
 
-  private List<Term> arguments(SqlParser.CallContext call) {
-    if (call.star != null && !Tokens.name(call.getStart()).is("count")) {
-      throw SyntaxErrors.at(Tokens.location(call.star), "only count takes *");
-    }
-    return expressions(call.expressions());
+  private static Term typed(Term value, SqlParser.@Nullable NestedTypeContext type) {
+    return type == null
+        ? value
+        : term(new Term.Cast(TypeNames.nested(type), false), List.of(value), type);
   }
 
   private Term choice(SqlParser.CaseContext node) {
@@ -267,7 +353,7 @@ final class TermBuilder {
   }
 
   private static Term.Form function(String name, Token operator) {
-    return new Term.Call(new Name(name, null, Tokens.location(operator)), false);
+    return new Term.Call(new Name(name, null, Tokens.location(operator)));
   }
 
   private static Term term(Term.Form form, List<Term> operands, ParserRuleContext node) {

@@ -2,25 +2,24 @@ package dev.sheaf.planner.parse;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /// The spellings of types.
 final class TypeNames {
   private static final int LONGEST_DECLARED_STRING = 1 << 30;
   private static final Map<String, DataType> TYPES = new TreeMap<>();
-  private static final Set<String> OTHER_TYPES =
-      Set.of("LARGEINT", "JSON", "JSONB", "VARIANT", "ARRAY", "MAP", "STRUCT", "HLL", "BITMAP");
 
   static {
     spell(DataType.BOOLEAN, "BOOLEAN", "BOOL", "BIT");
@@ -45,6 +44,10 @@ final class TypeNames {
     spell(DataType.DATETIME, "DATETIME", "DATETIMEV2", "TIMESTAMP");
     spell(DataType.TIMESTAMPTZ, "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE");
     spell(DataType.TIME, "TIME");
+    spell(DataType.LARGEINT, "LARGEINT");
+    spell(DataType.JSON, "JSON", "JSONB");
+    spell(DataType.HLL, "HLL");
+    spell(DataType.BITMAP, "BITMAP");
   }
 
   private TypeNames() {}
@@ -55,16 +58,9 @@ final class TypeNames {
     }
   }
 
-  static boolean isNested(String name) {
-    return Stream.of("array", "map", "struct").anyMatch(name::equalsIgnoreCase);
-  }
-
   static DataType named(String name, Location location) {
     String key = name.toUpperCase(Locale.ROOT);
     DataType type = TYPES.get(key);
-    if (OTHER_TYPES.contains(key)) {
-      throw location.unsupported("the type " + key);
-    }
     if (type == null) {
       throw location.error(
           ErrorCode.NOT_FOUND, "There is no type %s%s", name, Names.suggest(name, TYPES.keySet()));
@@ -72,7 +68,28 @@ final class TypeNames {
     return type;
   }
 
+  static DataType nested(SqlParser.NestedTypeContext node) {
+    List<DataType> parts = node.type().stream().map(TypeNames::type).toList();
+    if (node.STRUCT() == null) {
+      return Tokens.location(node)
+          .blame(
+              () ->
+                  node.MAP() == null
+                      ? DataType.array(parts.getFirst())
+                      : DataType.map(parts.getFirst(), parts.getLast()));
+    }
+    List<Field> fields = new ArrayList<>();
+    for (SqlParser.IdentifierContext identifier : node.identifier()) {
+      Name name = Tokens.name(identifier);
+      fields.add(new Field(name.text(), parts.get(fields.size()), true));
+    }
+    return Tokens.location(node).blame(() -> DataType.struct(fields));
+  }
+
   static DataType type(SqlParser.TypeContext node) {
+    if (node.nestedType() != null) {
+      return nested(node.nestedType());
+    }
     Location location = Tokens.location(node);
     DataType type =
         named(
@@ -95,7 +112,7 @@ final class TypeNames {
         sizes.size() == 1
             && switch (type.kind()) {
               case CHAR, VARCHAR, VARBINARY -> size > 0;
-              case TINYINT, SMALLINT, INT, BIGINT -> true;
+              case TINYINT, SMALLINT, INT, BIGINT, LARGEINT -> true;
               case BOOLEAN -> size == 1;
               case DATETIME, TIMESTAMPTZ, TIME -> size <= 6;
               default -> false;

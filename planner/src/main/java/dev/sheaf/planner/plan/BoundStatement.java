@@ -5,7 +5,9 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.syntax.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,14 @@ public sealed interface BoundStatement {
 
   /// With `ifExists`, the database need not exist either.
   record DropTable(String database, String name, boolean ifExists) implements BoundStatement {}
+
+  record CreateView(View view, Statement.IfPresent ifPresent) implements BoundStatement {}
+
+  /// With `ifExists`, the database need not exist either.
+  record DropView(String database, String name, boolean ifExists) implements BoundStatement {}
+
+  /// Has nothing to do, since statistics are gathered as rows are written.
+  record Analyze(Table table) implements BoundStatement {}
 
   record CreateDatabase(String name, boolean ifNotExists) implements BoundStatement {}
 

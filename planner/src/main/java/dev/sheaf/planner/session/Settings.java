@@ -11,16 +11,21 @@ import java.util.Set;
 ///
 /// @param ansiQuotes whether double quotes make a name rather than a string
 /// @param maxThreads the most threads that a statement may use, where 0 means all
+/// @param queryMemLimit the bytes past which a statement spills, where 0 leaves that to the node
+/// @param maxRecursionDepth the most rounds of a recursive query
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
 /// @param switchedOff the names of the shortcuts' own switches that are off
 public record Settings(
     ZoneId timeZone,
     boolean ansiQuotes,
     int maxThreads,
+    long queryMemLimit,
+    long maxRecursionDepth,
     boolean shortcuts,
     Set<String> switchedOff) {
 
-  public static final Settings DEFAULT = new Settings(ZoneId.of("UTC"), true, 0, true, Set.of());
+  public static final Settings DEFAULT =
+      new Settings(ZoneId.of("UTC"), true, 0, 0, 1_000_000, true, Set.of());
 
   static final String SIMD = "enable_simd";
 

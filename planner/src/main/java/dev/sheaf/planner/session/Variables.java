@@ -2,6 +2,7 @@ package dev.sheaf.planner.session;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.scan.PruningStep;
@@ -53,6 +54,8 @@ public final class Variables {
     values.put("character_set_client", "utf8");
     values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
     values.put("max_threads", String.valueOf(settings.maxThreads()));
+    values.put("query_mem_limit", String.valueOf(settings.queryMemLimit()));
+    values.put("recursive_cte_max_depth", String.valueOf(settings.maxRecursionDepth()));
     values.put("sql_mode", settings.ansiQuotes() ? ANSI_QUOTES : "");
     values.put("time_zone", settings.timeZone().getId());
     Stream.of(
@@ -64,9 +67,13 @@ public final class Variables {
     return values;
   }
 
+  public static boolean hasNoEffect(String name) {
+    return WITHOUT_EFFECT.contains(Names.key(name));
+  }
+
   public static String get(Settings settings, String name) {
     Map<String, String> values = of(settings);
-    String value = values.get(Names.key(name));
+    String value = values.get(ownName(name));
     if (value == null) {
       throw new SheafException(
           ErrorCode.NOT_FOUND,
@@ -77,8 +84,8 @@ public final class Variables {
 
   /// The settings with one variable changed, where a null `given` restores its default.
   public static Settings set(Settings old, String variable, @Nullable String given) {
-    String name = Names.key(variable);
-    if (WITHOUT_EFFECT.contains(name)) {
+    String name = ownName(variable);
+    if (hasNoEffect(name)) {
       return old;
     }
     String initial = get(Settings.DEFAULT, variable);
@@ -86,6 +93,8 @@ public final class Variables {
     ZoneId zone = old.timeZone();
     boolean ansiQuotes = old.ansiQuotes();
     int threads = old.maxThreads();
+    long memory = old.queryMemLimit();
+    long rounds = old.maxRecursionDepth();
     boolean shortcuts = old.shortcuts();
     Set<String> switchedOff = new HashSet<>(old.switchedOff());
     switch (name) {
@@ -94,6 +103,9 @@ public final class Variables {
           require(value.matches("(?i)utf8(mb4)?"), "Text is always UTF-8");
       case "enable_shortcuts" -> shortcuts = flag(name, value);
       case "max_threads" -> threads = threads(value);
+      case "query_mem_limit" ->
+          memory = count(name, value, 0, "a number of bytes, or 0 for no limit");
+      case "recursive_cte_max_depth" -> rounds = count(name, value, 1, "a number of rounds");
       case "sql_mode" -> ansiQuotes = hasAnsiQuotes(value);
       case "time_zone" -> zone = zone(value);
       default -> {
@@ -103,7 +115,20 @@ public final class Variables {
         }
       }
     }
-    return new Settings(zone, ansiQuotes, threads, shortcuts, Set.copyOf(switchedOff));
+    return new Settings(
+        zone, ansiQuotes, threads, memory, rounds, shortcuts, Set.copyOf(switchedOff));
+  }
+
+  private static String ownName(String variable) {
+    return Names.same(variable, "exec_mem_limit") ? "query_mem_limit" : Names.key(variable);
+  }
+
+  private static long count(String name, String value, long least, String wanted) {
+    Long count = Longs.tryParse(value);
+    if (count == null || count < least) {
+      throw invalid(name, value, wanted);
+    }
+    return count;
   }
 
   private static void require(boolean holds, String fact) {

@@ -4,10 +4,13 @@ import com.google.errorprone.annotations.FormatMethod;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /// A place in a statement's text, counted from 1.
 public record Location(int line, int column) {
   public static final Location START = new Location(1, 1);
+
+  private static final Pattern PLACED = Pattern.compile("\\(line \\d+, column \\d+\\)$");
 
   @FormatMethod
   public SheafException error(ErrorCode code, String format, Object... arguments) {
@@ -18,12 +21,15 @@ public record Location(int line, int column) {
     return error(ErrorCode.NOT_SUPPORTED, "Sheaf does not support %s yet", feature);
   }
 
-  /// Runs code that knows nothing of the text, and adds this place to its errors.
+  /// Runs code that knows nothing of the text, and adds this place to those of its errors that have
+  /// none.
   public <T> T blame(Supplier<T> code) {
     try {
       return code.get();
     } catch (SheafException e) {
-      throw new SheafException(e.code(), e.getMessage() + " (" + this + ")", e);
+      throw PLACED.matcher(e.getMessage()).find()
+          ? e
+          : new SheafException(e.code(), e.getMessage() + " (" + this + ")", e);
     }
   }
 

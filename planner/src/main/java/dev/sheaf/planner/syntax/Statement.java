@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
   record Select(Query query) implements Statement {}
 
-  record Insert(List<Name> table, List<Name> columns, Query query) implements Statement {}
+  /// `with` is what stands before the word INSERT.
+  record Insert(Query.With with, List<Name> table, List<Name> columns, Query query)
+      implements Statement {}
 
   record Explain(Statement statement, boolean analyze, Location location) implements Statement {}
 
@@ -26,6 +28,31 @@ public sealed interface Statement {
 
   record DropTable(List<Name> name, boolean ifExists) implements Statement {}
 
+  /// `sql` is the text of the query.
+  record CreateView(
+      List<Name> name,
+      IfPresent ifPresent,
+      List<ViewColumn> columns,
+      String comment,
+      String sql,
+      Query query)
+      implements Statement {}
+
+  record ViewColumn(Name name, String comment) {}
+
+  /// What becomes of a view that already has the name.
+  enum IfPresent {
+    FAIL,
+    KEEP,
+    REPLACE,
+    /// Replaces it, and fails if there is none.
+    ALTER
+  }
+
+  record DropView(List<Name> name, boolean ifExists) implements Statement {}
+
+  record Analyze(List<Name> table, List<Name> columns) implements Statement {}
+
   record Compact(List<Name> table) implements Statement {}
 
   record Assign(List<Assignment> assignments) implements Statement {}
@@ -42,6 +69,8 @@ public sealed interface Statement {
     TABLES,
     COLUMNS,
     CREATE_TABLE,
+    CREATE_VIEW,
+    FUNCTIONS,
     PARTITIONS,
     VARIABLES
   }

@@ -1,0 +1,125 @@
+package dev.sheaf.planner.bind;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.parse.Parser;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.PlanningContext;
+import dev.sheaf.planner.session.Variables;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Statement;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/// Defines views, and binds their queries where they are used.
+final class ViewBinder {
+  private final Environment environment;
+
+  ViewBinder(Environment environment) {
+    this.environment = environment;
+  }
+
+  BoundStatement create(Statement.CreateView create) {
+    CatalogNames names = environment.catalog();
+    String database = names.writableDatabase(CatalogNames.qualifier(create.name()));
+    Name written = create.name().getLast();
+    String name =
+        create.ifPresent() == Statement.IfPresent.ALTER
+            ? names.view(create.name()).name()
+            : CatalogNames.checked(written.text(), "view");
+    PlanningContext context = environment.context();
+    Environment inside = environment.inView(database + "." + name, context);
+    Relation rows = new QueryBinder(inside).bind(create.query());
+    var _ = environment.expansion().finish(rows.plan());
+    List<Name> given = create.columns().stream().map(Statement.ViewColumn::name).toList();
+    List<View.Column> columns = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (Field field : rows.scope().renamed(written, given).fields()) {
+      if (!taken.add(Names.key(CatalogNames.checked(field.name(), "column")))) {
+        throw Scope.ambiguous(new Name(field.name(), null, written.location()));
+      }
+      String comment = given.isEmpty() ? "" : create.columns().get(columns.size()).comment();
+      columns.add(new View.Column(field, comment));
+    }
+    return new BoundStatement.CreateView(
+        new View(
+            database,
+            name,
+            List.copyOf(columns),
+            create.sql(),
+            context.database(),
+            context.settings().ansiQuotes(),
+            create.comment()),
+        create.ifPresent());
+  }
+
+  Relation read(View view, Name reference) {
+    String name = view.qualifiedName();
+    if (environment.views().stream().anyMatch(around -> Names.same(around, name))) {
+      throw reference
+          .location()
+          .error(
+              ErrorCode.INVALID_STATEMENT,
+              "A view cannot read itself: %s reads %s",
+              String.join(" reads ", environment.views()),
+              name);
+    }
+    Relation rows = query(view, reference);
+    List<Field> fields = view.fields();
+    if (!rows.scope().types().equals(fields.stream().map(Field::type).toList())) {
+      throw reference
+          .location()
+          .error(
+              ErrorCode.INVALID_STATEMENT,
+              "The columns that view %s reads have changed; define it again with ALTER VIEW",
+              name);
+    }
+    return new Relation(rows.plan(), Scope.of(List.of(view.database(), view.name()), fields));
+  }
+
+  /// Places in an error are in the view's own text, so the error says which view that is.
+  private Relation query(View view, Name reference) {
+    PlanningContext context = environment.context();
+    PlanningContext own =
+        new PlanningContext(
+            context.catalog(),
+            context.files(),
+            view.currentDatabase(),
+            Variables.set(context.settings(), "sql_mode", view.ansiQuotes() ? "ANSI_QUOTES" : ""),
+            context.now(),
+            context.version());
+    try {
+      return new QueryBinder(environment.inView(view.qualifiedName(), own))
+          .bind(Parser.query(view.sql()), reference.location());
+    } catch (SheafException e) {
+      throw e.code() == ErrorCode.LIMIT_EXCEEDED
+          ? e
+          : new SheafException(e.code(), e.getMessage() + " in view " + view.qualifiedName(), e);
+    }
+  }
+
+  /// What SHOW CREATE VIEW gives.
+  static String createStatement(View view) {
+    String columns =
+        view.columns().stream()
+            .map(column -> Names.quote(column.field().name()) + comment(column.comment()))
+            .collect(Collectors.joining(", "));
+    return "CREATE VIEW %s (%s)%s AS %s"
+        .formatted(
+            Names.quote(view.name()),
+            columns,
+            comment(view.comment()),
+            view.ansiQuotes() ? view.sql() : Parser.withSingleQuotes(view.sql()));
+  }
+
+  private static String comment(String text) {
+    return text.isEmpty() ? "" : " COMMENT " + Expressions.literal(text).toSql(_ -> "");
+  }
+}
