@@ -59,6 +59,10 @@ public final class MergePlan {
     }
   }
 
+  public long rows() {
+    return runs.stream().mapToLong(SortedRun::length).sum();
+  }
+
   public int morsels() {
     return cuts.size() + 1;
   }

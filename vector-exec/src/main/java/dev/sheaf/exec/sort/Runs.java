@@ -15,6 +15,9 @@ import java.util.List;
 /// The first half of a sort. As a sink, it has each thread sort its rows into runs of bounded size,
 /// and moves the oldest runs to disk for as long as a spill is due.
 public final class Runs implements Sink {
+  /// Ends a pipeline whose source only does work.
+  public static final Sink NOWHERE = () -> _ -> Push.NEEDS_INPUT;
+
   private static final int RUN_ROWS = 1 << 19;
   private static final long MOST_WORK_BYTES = 32 << 20;
 
@@ -49,8 +52,7 @@ public final class Runs implements Sink {
   /// ready for [#plan].
   public Pipeline fill(Flow input, Sink sink, Profile profile) {
     Pipeline sorting = input.into(sink, profile);
-    Sink nowhere = () -> _ -> Push.NEEDS_INPUT;
-    return input.graph().from(new RunReducer(this), profile, sorting).into(nowhere, profile);
+    return input.graph().from(new RunReducer(this), profile, sorting).into(NOWHERE, profile);
   }
 
   /// Cuts the runs into morsels.

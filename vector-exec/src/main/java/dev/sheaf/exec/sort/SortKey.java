@@ -65,8 +65,7 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
     return descending ? right.compareTo(left) : left.compareTo(right);
   }
 
-  /// Negative if the left row comes first.
-  public int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+  private int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
     if (left.isNull(leftRow) || right.isNull(rightRow)) {
       return compareNulls(left.isNull(leftRow), right.isNull(rightRow));
     }

@@ -43,10 +43,7 @@ final class SortedBatch implements Batch {
 
   @Override
   public Vector column(int index) {
-    Vector known = columns.get(index);
-    return known != null
-        ? known
-        : columns.put(
-            index, columns.buffer(index).gather(input.column(index), permutation, rows()));
+    return columns.get(
+        index, (column, into) -> into.gather(input.column(column), permutation, rows()));
   }
 }

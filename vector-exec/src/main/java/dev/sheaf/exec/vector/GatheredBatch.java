@@ -45,10 +45,7 @@ public final class GatheredBatch implements Batch {
 
   @Override
   public Vector column(int index) {
-    Vector known = columns.get(index);
-    return known != null
-        ? known
-        : columns.put(index, columns.buffer(index).gather(input.column(index), positions, rows));
+    return columns.get(index, (column, into) -> into.gather(input.column(column), positions, rows));
   }
 
   @Override

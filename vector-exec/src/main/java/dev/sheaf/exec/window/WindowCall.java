@@ -10,6 +10,8 @@ import java.util.function.IntUnaryOperator;
 public sealed interface WindowCall {
   DataType type();
 
+  Frame frame();
+
   /// The same call, with each position that it reads replaced.
   WindowCall mapColumns(IntUnaryOperator position);
 

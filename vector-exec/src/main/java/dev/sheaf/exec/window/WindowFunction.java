@@ -108,6 +108,15 @@ public enum WindowFunction {
     return this == PERCENT_RANK || this == CUME_DIST ? DataType.DOUBLE : DataType.BIGINT;
   }
 
+  /// The count that `ntile` or `nth_value` was given.
+  long requirePositive(long count) {
+    if (count < 1) {
+      throw new SheafException(
+          ErrorCode.INVALID_VALUE, sqlName() + " takes a number from 1 up, not " + count);
+    }
+    return count;
+  }
+
   private SheafException mismatch(List<DataType> given) {
     return new SheafException(
         ErrorCode.TYPE_MISMATCH,
