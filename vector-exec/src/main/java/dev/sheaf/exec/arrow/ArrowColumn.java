@@ -34,6 +34,11 @@ record ArrowColumn(
     return address(vector.getDataBuffer(), (long) from * width, (long) rows * width);
   }
 
+  /// The address of the first of these rows' offsets, of which there is one more than rows.
+  long offsets(int width) {
+    return address(vector.getOffsetBuffer(), (long) from * width, (rows + 1L) * width);
+  }
+
   /// The address of a range that must lie inside `buffer`.
   long address(ArrowBuf buffer, long start, long bytes) {
     if (start < 0 || bytes < 0 || start > buffer.capacity() || bytes > buffer.capacity() - start) {

@@ -15,10 +15,7 @@ import java.util.function.Consumer;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
 /// Turns Arrow record batches into batches, in the types of [ArrowTypes].
 ///
@@ -26,11 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// batches are copies that do not refer to it.
 public final class ArrowImporter {
   private final List<Field> fields;
-  private final List<Column> columns = new ArrayList<>();
-  private final DictionaryProvider dictionaries;
-
-  /// @param entries reads the dictionary, if `values` reads indexes into one
-  private record Column(ColumnImporter values, @Nullable DictionaryImporter entries) {}
+  private final List<FieldImporter> columns = new ArrayList<>();
 
   public ArrowImporter(Schema schema, Workspace workspace) {
     this(schema, new DictionaryProvider.MapDictionaryProvider(), workspace);
@@ -38,17 +31,10 @@ public final class ArrowImporter {
 
   /// @param schema as a reader holds it, with a dictionary column in the type of its indexes
   public ArrowImporter(Schema schema, DictionaryProvider dictionaries, Workspace workspace) {
-    this.dictionaries = dictionaries;
     this.fields = fields(schema, dictionaries);
-    for (int i = 0; i < fields.size(); i++) {
-      var field = schema.getFields().get(i);
-      String name = fields.get(i).name();
-      DictionaryImporter entries = null;
-      if (field.getDictionary() != null) {
-        var reader = new ColumnImporter(name, valueType(field, dictionaries), workspace);
-        entries = new DictionaryImporter(name, reader, workspace);
-      }
-      columns.add(new Column(new ColumnImporter(name, field.getType(), workspace), entries));
+    for (var field : schema.getFields()) {
+      String name = fields.get(columns.size()).name();
+      columns.add(FieldImporter.of(field, name, dictionaries, workspace));
     }
   }
 
@@ -57,7 +43,7 @@ public final class ArrowImporter {
     List<Field> fields = new ArrayList<>();
     for (var field : schema.getFields()) {
       String name = Objects.requireNonNullElse(field.getName(), "");
-      DataType type = ArrowTypes.fromArrow(valueType(field, dictionaries), name);
+      DataType type = ArrowTypes.fromArrow(field, dictionaries, name);
       boolean nullable =
           field.isNullable() || field.getDictionary() != null || type.kind() == TypeKind.NULL;
       fields.add(new Field(name, type, nullable));
@@ -100,30 +86,16 @@ public final class ArrowImporter {
   private Batch slice(VectorSchemaRoot root, int from, int count) {
     List<Vector> vectors = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
       FieldVector source = root.getVector(i);
-      FlatVector values = column.values().read(source, from, count);
-      long[] valid = values.validity();
-      if (valid != null && !fields.get(i).nullable()) {
+      if (from == 0) {
+        columns.get(i).startBatch();
+      }
+      FlatVector values = columns.get(i).read(source, from, count);
+      if (values.mayHaveNulls() && !fields.get(i).nullable()) {
         throw ArrowColumn.invalidValue(source.getName(), "is declared not null, but has a NULL");
       }
-      DictionaryImporter entries = column.entries();
-      if (entries != null && from == 0) {
-        // A stream may replace a dictionary before any record batch.
-        entries.load(dictionary(source.getField().getDictionary(), dictionaries));
-      }
-      vectors.add(entries == null ? values : entries.decode(values));
+      vectors.add(values);
     }
     return Batch.of(count, vectors);
-  }
-
-  private static ArrowType valueType(
-      org.apache.arrow.vector.types.pojo.Field field, DictionaryProvider dictionaries) {
-    DictionaryEncoding encoding = field.getDictionary();
-    return (encoding == null ? field : dictionary(encoding, dictionaries).getField()).getType();
-  }
-
-  private static FieldVector dictionary(DictionaryEncoding encoding, DictionaryProvider provider) {
-    return provider.lookup(encoding.getId()).getVector();
   }
 }

@@ -4,8 +4,10 @@ import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.Unpacker;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -20,6 +22,7 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.jspecify.annotations.Nullable;
 
 /// Builds one column of a record batch, in Arrow's layout.
 final class ColumnExporter {
@@ -30,6 +33,9 @@ final class ColumnExporter {
   private final Buffer validity;
   private final Buffer offsets;
   private final Buffer data;
+  private final @Nullable TextForms textForms;
+  private final @Nullable Unpacker unpacker;
+  private final List<ColumnExporter> parts;
   private int rows;
   private int nulls;
   private long dataBytes;
@@ -42,6 +48,12 @@ final class ColumnExporter {
     this.validity = workspace.newBuffer();
     this.offsets = workspace.newBuffer();
     this.data = workspace.newBuffer();
+    this.textForms = TextForms.applyTo(type) ? new TextForms(type, workspace) : null;
+    this.unpacker = type.isNested() ? new Unpacker(type, workspace) : null;
+    this.parts =
+        ArrowTypes.exportedParts(type).stream()
+            .map(part -> new ColumnExporter(part.type(), workspace))
+            .toList();
   }
 
   static long totalLength(BytesVector strings, int from, int count) {
@@ -52,8 +64,10 @@ final class ColumnExporter {
     return total;
   }
 
+  /// The values as [#append] takes them.
   FlatVector flatten(Vector vector) {
-    return flattened.flatten(vector);
+    FlatVector flat = flattened.flatten(vector);
+    return textForms == null ? flat : textForms.of(flat);
   }
 
   void append(FlatVector vector) {
@@ -66,6 +80,8 @@ final class ColumnExporter {
     }
     if (width > 0) {
       appendFixed(vector, extend((long) count * width));
+    } else if (unpacker != null) {
+      appendParts(unpacker.load(vector), count);
     } else if (vector instanceof BytesVector strings) {
       appendStrings(strings);
     } else if (type.kind() == TypeKind.BOOLEAN) {
@@ -81,14 +97,46 @@ final class ColumnExporter {
         switch (type.kind()) {
           case NULL -> List.of();
           case BOOLEAN -> List.of(valid, lend(data, bitmapBytes(rows)));
-          case CHAR, VARCHAR, VARBINARY ->
-              List.of(valid, lend(offsets, 4L * rows + 4), lend(data, dataBytes));
+          case CHAR, VARCHAR, VARBINARY, LARGEINT, JSON, HLL, BITMAP ->
+              List.of(valid, lendOffsets(), lend(data, dataBytes));
+          case ARRAY, MAP -> List.of(valid, lendOffsets());
+          case STRUCT -> List.of(valid);
           default -> List.of(valid, lend(data, dataBytes));
         };
     vector.loadFieldBuffers(new ArrowFieldNode(rows, nulls), buffers);
+    FieldVector parent = vector;
+    if (type.kind() == TypeKind.MAP) {
+      // The entries, like their keys, are never NULL.
+      ColumnExporter keys = parts.getFirst();
+      parent = vector.getChildrenFromFields().getFirst();
+      parent.loadFieldBuffers(
+          new ArrowFieldNode(keys.rows, 0), List.of(lend(keys.validity, bitmapBytes(keys.rows))));
+    }
+    for (int i = 0; i < parts.size(); i++) {
+      parts.get(i).lendTo(parent.getChildrenFromFields().get(i));
+    }
     rows = 0;
     nulls = 0;
     dataBytes = 0;
+  }
+
+  private void appendParts(Unpacker values, int count) {
+    long ends = offsets.grow(4L * (rows + count + 1)) + 4L * rows;
+    int end = parts.getFirst().rows;
+    for (int row = 0; row < count; row++) {
+      end += values.lengths()[row];
+      Memory.putInt(ends + 4L * row + 4, end);
+    }
+    while (values.next(Batch.MAX_ROWS) > 0) {
+      for (int i = 0; i < parts.size(); i++) {
+        parts.get(i).append(parts.get(i).flatten(values.part(i)));
+      }
+    }
+  }
+
+  private ArrowBuf lendOffsets() {
+    Memory.putInt(offsets.grow(Integer.BYTES), 0);
+    return lend(offsets, 4L * rows + 4);
   }
 
   private void appendFixed(FlatVector vector, long to) {
@@ -116,7 +164,6 @@ final class ColumnExporter {
     long ends = offsets.grow(4L * (rows + count + 1)) + 4L * rows;
     int end = (int) dataBytes;
     long base = extend(totalLength(strings, 0, count)) - end;
-    Memory.putInt(ends, end);
     for (int row = 0; row < count; row++) {
       long view = strings.view(row);
       // What a NULL row holds is some other row's business, and is not sent.

@@ -23,7 +23,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
 /// Checks and copies the values of one Arrow column. A NULL row becomes zero, or the empty string.
-final class ColumnImporter {
+final class ColumnImporter implements FieldImporter {
   private static final long END_DAY = Dates.LAST_DAY + 1;
 
   private final String name;
@@ -44,12 +44,8 @@ final class ColumnImporter {
     this.strings = new StringImporter(output, type.isText());
   }
 
-  DataType type() {
-    return type;
-  }
-
-  /// The result is valid until the next call.
-  FlatVector read(FieldVector vector, int from, int rows) {
+  @Override
+  public FlatVector read(FieldVector vector, int from, int rows) {
     ArrowColumn column = new ArrowColumn(name, vector, from, rows, validity(vector, from, rows));
     return switch (arrowType) {
       case ArrowType.Null _ -> integers(column, output.reserve(rows, 1), 1);

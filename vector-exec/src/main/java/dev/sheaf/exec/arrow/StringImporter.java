@@ -37,9 +37,7 @@ final class StringImporter {
 
   private void readOffsets(ArrowColumn column, int width, long views) {
     int rows = column.rows();
-    long offsets =
-        column.address(
-            column.vector().getOffsetBuffer(), (long) column.from() * width, (rows + 1L) * width);
+    long offsets = column.offsets(width);
     long first = Memory.getInteger(offsets, width, 0);
     long last = Memory.getInteger(offsets, width, rows);
     long data = copy(column, column.vector().getDataBuffer(), first, last - first);

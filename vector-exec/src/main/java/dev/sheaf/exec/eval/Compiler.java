@@ -37,11 +37,16 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /// Picks the node for each kind of expression. Operands are compiled through the scope.
 final class Compiler {
+  private static final int FEW_OPERANDS = 8;
+
   private final Scope scope;
   private final FunctionCompiler functions;
 
@@ -90,18 +95,42 @@ final class Compiler {
 
   private Node condition(Condition condition) {
     return switch (condition) {
-      case And and -> new JunctionNode(scope, and.operands(), /* isOr= */ false);
-      case Or or -> new JunctionNode(scope, or.operands(), /* isOr= */ true);
+      case And and ->
+          new JunctionNode(scope, byColumn(and.operands(), And::new), /* isOr= */ false);
+      case Or or -> new JunctionNode(scope, byColumn(or.operands(), Or::new), /* isOr= */ true);
       case Not not -> ConditionNode.not(scope.condition(not.operand()));
       case Comparison comparison -> comparison(comparison);
       case In(Expression value, List<Expression> candidates) -> {
         List<Expression> tests = new ArrayList<>();
-        candidates.forEach(
-            each -> tests.add(new Comparison(ComparisonOperator.EQUAL, value, each)));
+        List<Expression> literals = candidates.stream().filter(Literal.class::isInstance).toList();
+        if (!literals.isEmpty()) {
+          tests.add(new In(value, literals));
+        }
+        candidates.stream()
+            .filter(each -> !(each instanceof Literal))
+            .forEach(each -> tests.add(new Comparison(ComparisonOperator.EQUAL, value, each)));
         yield new JunctionNode(scope, tests, /* isOr= */ true);
       }
       case IsNull _ -> throw new IllegalArgumentException("IS NULL is always a value test");
     };
+  }
+
+  /// Joins the tests of each column against constants into one, where the first of them stood. They
+  /// cannot fail, so moving them forward is safe. A few are left in their writer's order.
+  private static List<Expression> byColumn(
+      List<Expression> operands, Function<List<Expression>, Expression> junction) {
+    if (operands.size() <= FEW_OPERANDS) {
+      return operands;
+    }
+    Map<Object, List<Expression>> groups = new LinkedHashMap<>();
+    for (Expression operand : operands) {
+      Object key =
+          ValueTest.of(operand).subject() instanceof Column column ? column : groups.size();
+      groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(operand);
+    }
+    return groups.values().stream()
+        .map(group -> group.size() == 1 ? group.getFirst() : junction.apply(group))
+        .toList();
   }
 
   private Node comparison(Comparison comparison) {

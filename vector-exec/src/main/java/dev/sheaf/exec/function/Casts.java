@@ -32,6 +32,9 @@ public final class Casts {
   private Casts() {}
 
   public static RowFunction between(DataType from, DataType to) {
+    if (from.kind() == TypeKind.JSON || to.kind() == TypeKind.JSON) {
+      return JsonCasts.between(from, to);
+    }
     return BY_NAME.computeIfAbsent(methodFor(from, to), name -> RowFunction.of(Casts.class, name));
   }
 

@@ -15,7 +15,7 @@ import dev.sheaf.exec.text.ValueParser;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.value.StatementTime;
-import dev.sheaf.exec.value.WallClock;
+import dev.sheaf.exec.value.ZoneTable;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.Rows;
@@ -59,7 +59,7 @@ public final class Invocation {
   private final Int128 spareNumber = new Int128();
   private final VectorBuffer out;
   private final VectorBuffer scratch;
-  private final WallClock clock;
+  private final ZoneTable clock;
   private @Nullable NestedBuilder nested;
   private @Nullable ValueParser parser;
   private @Nullable ValueFormatter formatter;
@@ -95,7 +95,7 @@ public final class Invocation {
     Arrays.setAll(numbers, _ -> new Int128());
     this.out = workspace.newVectorBuffer();
     this.scratch = workspace.newVectorBuffer();
-    this.clock = new WallClock(time.zone());
+    this.clock = ZoneTable.of(time.zone());
   }
 
   /// Sets an argument, at the width of its [Form]. A `constant` one has a single row.
@@ -260,7 +260,7 @@ public final class Invocation {
     return time.zone();
   }
 
-  WallClock clock() {
+  ZoneTable clock() {
     return clock;
   }
 

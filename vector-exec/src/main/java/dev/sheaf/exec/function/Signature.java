@@ -99,7 +99,7 @@ public record Signature(List<Slot> parameters, boolean variadic, Slot result) {
   }
 
   private static boolean take(Deque<String> tokens, String expected) {
-    boolean found = tokens.element().equals(expected);
+    boolean found = expected.equals(tokens.peek());
     if (found) {
       tokens.remove();
     }

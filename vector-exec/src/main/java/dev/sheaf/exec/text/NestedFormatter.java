@@ -1,5 +1,7 @@
 package dev.sheaf.exec.text;
 
+import dev.sheaf.exec.json.JsonPrinter;
+import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.type.DataType;
@@ -10,6 +12,7 @@ import java.time.ZoneId;
 /// Writes nested values as `[1,null]`, `{"k":1}` and `{"a":1,"b":"x"}`. Used by one thread.
 public final class NestedFormatter {
   private final ValueFormatter formatter;
+  private final JsonValue json = new JsonValue();
   private final Text text = new Text();
   private final Int128 number = new Int128();
 
@@ -41,7 +44,7 @@ public final class NestedFormatter {
     return switch (type.kind()) {
       case ARRAY, MAP, STRUCT -> format(element.contents(), out);
       case CHAR, VARCHAR -> quoted(text.at(element), out);
-      case JSON -> throw new UnsupportedOperationException("TODO");
+      case JSON -> JsonPrinter.print(json.at(text.at(element)), out);
       case VARBINARY, HLL, BITMAP ->
           out.append('"').append(ValueText.format(element.toValue(), type)).append('"');
       case FLOAT, DOUBLE -> ValueFormatter.real(element.getDouble(), type, out);

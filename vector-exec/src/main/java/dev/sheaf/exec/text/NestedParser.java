@@ -1,6 +1,8 @@
 package dev.sheaf.exec.text;
 
 import com.google.common.collect.Iterables;
+import dev.sheaf.exec.json.JsonReader;
+import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -14,6 +16,7 @@ import java.util.Objects;
 /// escapes, and a struct's fields in any order, or in order without names. Used by one thread.
 public final class NestedParser {
   private final ValueParser parser;
+  private final JsonReader jsonReader = new JsonReader();
   private final TextBuilder token = new TextBuilder();
   private byte[] bytes = new byte[0];
   private int at;
@@ -108,7 +111,12 @@ public final class NestedParser {
   }
 
   private boolean json(int start, NestedBuilder out) {
-    throw new UnsupportedOperationException("TODO");
+    JsonValue value = jsonReader.read(bytes, start, at);
+    if (value != null) {
+      value.appendStored(token.clear());
+      out.addBytes(token.bytes(), 0, token.length());
+    }
+    return value != null;
   }
 
   private boolean scalar(DataType type, NestedBuilder out) {

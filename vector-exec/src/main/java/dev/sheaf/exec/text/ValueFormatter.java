@@ -4,17 +4,17 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.value.Int128;
-import dev.sheaf.exec.value.WallClock;
+import dev.sheaf.exec.value.ZoneTable;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 
 /// Writes the text forms of values. Used by one thread.
 public final class ValueFormatter {
-  private final WallClock clock;
+  private final ZoneTable clock;
   private final Int128 number = new Int128();
 
   public ValueFormatter(ZoneId zone) {
-    this.clock = new WallClock(zone);
+    this.clock = ZoneTable.of(zone);
   }
 
   /// Writes a value of any type that is held as an integer.

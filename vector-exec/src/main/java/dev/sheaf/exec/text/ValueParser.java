@@ -5,7 +5,7 @@ import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.value.TypeRange;
-import dev.sheaf.exec.value.WallClock;
+import dev.sheaf.exec.value.ZoneTable;
 import java.time.ZoneId;
 
 /// Reads the text forms of numbers, booleans, dates and times from bytes, without allocating. Used
@@ -20,13 +20,13 @@ public final class ValueParser {
   private final Cursor cursor = new Cursor();
   private final Int128 integer = new Int128();
   private final NumberParser numbers = new NumberParser(cursor, integer);
-  private final WallClock clock;
+  private final ZoneTable clock;
   private DataType rangeType = DataType.NULL;
   private TypeRange range = TypeRange.of(rangeType);
 
   /// @param zone the zone of a TIMESTAMPTZ that has no offset, and of a DATETIME that has one
   public ValueParser(ZoneId zone) {
-    this.clock = new WallClock(zone);
+    this.clock = ZoneTable.of(zone);
   }
 
   /// Whether the bytes from `from` up to `to` are a value of the type, which is not a string type.

@@ -3,6 +3,9 @@ package dev.sheaf.exec.text;
 import com.google.common.base.Utf8;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.json.JsonPrinter;
+import dev.sheaf.exec.json.JsonReader;
+import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
@@ -13,6 +16,7 @@ import dev.sheaf.exec.value.Int128;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Optional;
@@ -37,6 +41,9 @@ public final class ValueText {
               value,
               type,
               reader -> new NestedFormatter(zone).format(reader, new TextBuilder()).toString());
+      case Value.Bytes(byte[] bytes) when type.kind() == TypeKind.JSON ->
+          JsonPrinter.print(new JsonValue().at(bytes, 0, bytes.length), new TextBuilder())
+              .toString();
       case Value.Bytes bytes ->
           type.isText() ? bytes.text() : HexFormat.of().withUpperCase().formatHex(bytes.value());
       case Value.Real(double real) -> ValueFormatter.real(real, type, new TextBuilder()).toString();
@@ -96,6 +103,11 @@ public final class ValueText {
             boolean parsed = new NestedParser(zone).parse(bytes, 0, bytes.length, out);
             return parsed ? Optional.of(out.toValue()) : Optional.empty();
           });
+    }
+    if (type.kind() == TypeKind.JSON) {
+      return Optional.ofNullable(new JsonReader().read(bytes, 0, bytes.length))
+          .map(json -> json.appendStored(new TextBuilder()))
+          .map(stored -> Value.of(Arrays.copyOf(stored.bytes(), stored.length())));
     }
     if (type.physical() == PhysicalType.BYTES) {
       return type.isComparable() && fits(text, type)

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.nested.NestedValues;
+import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Dictionary;
@@ -51,13 +54,21 @@ class ArrowRoundTripTest {
           DataType.DATE,
           DataType.DATETIME,
           DataType.TIMESTAMPTZ,
-          DataType.TIME);
+          DataType.TIME,
+          DataType.JSON,
+          DataType.array(DataType.NULL),
+          DataType.array(DataType.array(DataType.VARCHAR)),
+          DataType.map(DataType.DATE, DataType.array(DataType.BOOLEAN)),
+          DataType.array(
+              DataType.struct(
+                  List.of("a", "b"),
+                  List.of(DataType.map(DataType.VARCHAR, DataType.JSON), DataType.FLOAT))));
   private static final List<Field> FIELDS =
       TYPES.stream().map(type -> new Field(type.toString(), type, true)).toList();
 
   @Property(tries = 40, seed = "7")
   void everyValueComesBackHoweverBatchesAreCutAndJoined(
-      @ForAll long seed, @ForAll @IntRange(min = 1000, max = 200_000) int targetBytes) {
+      @ForAll long seed, @ForAll @IntRange(min = 2000, max = 200_000) int targetBytes) {
     Random random = new Random(seed);
     List<List<Value>> sent = new ArrayList<>();
     List<List<Value>> received = new ArrayList<>();
@@ -146,7 +157,19 @@ class ArrowRoundTripTest {
       case DATE -> Value.of(bits % 700_000);
       case DATETIME, TIMESTAMPTZ -> Value.of(bits % 60_000_000_000_000_000L);
       case TIME -> Value.of(Math.floorMod(bits, 86_400_000_000L));
-      default -> throw new UnsupportedOperationException("TODO");
+      case JSON -> ValueText.parse("{\"a\": [%d]}".formatted(bits), type);
+      case ARRAY, MAP, STRUCT -> {
+        List<Value> elements = new ArrayList<>();
+        for (int left = type.kind() == TypeKind.STRUCT ? 1 : random.nextInt(3); left > 0; left--) {
+          for (Field part : type.fields()) {
+            boolean isNull = !part.name().equals("key") && random.nextInt(5) == 0;
+            elements.add(isNull ? Value.NULL : value(part.type(), random, shift));
+          }
+        }
+        yield NestedValues.of(type, elements);
+      }
+      case LARGEINT, HLL, BITMAP ->
+          throw new IllegalArgumentException(type + " comes back as another type");
     };
   }
 }

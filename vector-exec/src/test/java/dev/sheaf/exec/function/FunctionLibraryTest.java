@@ -126,7 +126,7 @@ class FunctionLibraryTest {
       case LONG -> DataType.BIGINT;
       case WIDE -> DataType.decimal(20, 3);
       case REAL -> DataType.DOUBLE;
-      case TEXT -> DataType.VARCHAR;
+      case TEXT, ELEMENT -> DataType.VARCHAR;
     };
   }
 

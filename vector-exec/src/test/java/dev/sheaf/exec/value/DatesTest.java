@@ -28,7 +28,7 @@ class DatesTest {
   @ValueSource(strings = {"Europe/Berlin", "Australia/Lord_Howe", "Pacific/Apia", "-03:30"})
   void wallClockAgreesWithJavaTime(String name) {
     ZoneId zone = ZoneId.of(name);
-    WallClock clock = new WallClock(zone);
+    ZoneTable clock = ZoneTable.of(zone);
     long start = LocalDate.of(2011, 1, 1).toEpochDay() * 86_400;
     for (long second = start; second < start + 400 * 86_400; second += 900) {
       long local =
