@@ -21,7 +21,9 @@ class RewritesTest {
   private record Example(String query, String line) {}
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "JOIN.*|EMPTY.*|CONDITION.*|.*INFERENCE")
+  @EnumSource(
+      mode = EnumSource.Mode.MATCH_NONE,
+      names = "JOIN.*|EMPTY.*|CONDITION.*|.*INFERENCE|SHARED.*|AGGREGATE_P.*|LIMIT.*|WINDOW.*")
   void showsUnlessItIsOff(Rewrite rewrite) {
     Example example =
         switch (rewrite) {

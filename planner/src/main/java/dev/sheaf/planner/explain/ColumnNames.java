@@ -11,11 +11,12 @@ import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.plan.Side;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +29,11 @@ final class ColumnNames {
 
   private final QueryPlan plan;
   private final IdentityHashMap<Plan, List<String>> known = new IdentityHashMap<>();
-  private final Map<Integer, Plan> sharedTables = new HashMap<>();
+  private final Map<Integer, Plan> sharedTables;
 
   ColumnNames(QueryPlan plan) {
     this.plan = plan;
-    plan.fragments().forEach(fragment -> findSharedTables(fragment.root()));
+    this.sharedTables = Plans.sharedTables(Lists.transform(plan.fragments(), Fragment::root));
   }
 
   List<String> of(Plan node) {
@@ -63,15 +64,6 @@ final class ColumnNames {
               + (key.nullsFirst() == key.descending() ? nulls : ""));
     }
     return list(terms);
-  }
-
-  private void findSharedTables(Plan node) {
-    switch (node) {
-      case Plan.With with -> sharedTables.put(with.id(), with.left());
-      case Plan.Recursion recursion -> sharedTables.put(recursion.id(), recursion.left());
-      default -> {}
-    }
-    node.inputs().forEach(this::findSharedTables);
   }
 
   private List<String> name(Plan node) {
@@ -162,7 +154,7 @@ final class ColumnNames {
       case WindowCall.Positional positional ->
           "%s(%s)"
               .formatted(
-                  Ascii.toLowerCase(positional.function().name()),
+                  positional.function().sqlName(),
                   String.join(", ", Lists.transform(positional.arguments(), input::get)));
     };
   }

@@ -9,6 +9,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.join.Nearest;
+import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Fragment;
@@ -17,6 +18,7 @@ import dev.sheaf.planner.plan.QueryPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /// The text of EXPLAIN. Rows flow upwards, from a fragment's last line to its first.
@@ -25,11 +27,13 @@ public final class Explain {
 
   private final Function<Plan, List<String>> notes;
   private final ColumnNames columnNames;
+  private final ToDoubleFunction<Plan> estimates;
   private final List<String> lines = new ArrayList<>();
 
   private Explain(QueryPlan plan, Function<Plan, List<String>> notes) {
     this.columnNames = new ColumnNames(plan);
     this.notes = notes;
+    this.estimates = plan.estimates().get();
   }
 
   /// The lines of a plan, with `notes` under each operator. Two operators may be equal, so a caller
@@ -47,6 +51,9 @@ public final class Explain {
     List<String> text = describe(node);
     add(firstIndent + text.getFirst());
     text.stream().skip(1).forEach(detail -> add(indent + "    " + detail));
+    if (isEstimated(node)) {
+      add(indent + "    estimated rows: %.0f".formatted(estimates.applyAsDouble(node)));
+    }
     notes.apply(node).forEach(note -> add(indent + "    " + note));
     List<Plan> inputs = node.inputs();
     if (inputs.size() == 1) {
@@ -56,6 +63,15 @@ public final class Explain {
     for (int index = 0; index < inputs.size(); index++) {
       print(inputs.get(index), indent + "+ ", indent + (index + 1 < inputs.size() ? "| " : "  "));
     }
+  }
+
+  /// For other operators the number is plain from their inputs'.
+  private static boolean isEstimated(Plan node) {
+    return switch (node) {
+      case Plan.Scan _, Plan.ExternalScan _, Plan.Filter _, Plan.Join _ -> true;
+      case Plan.Aggregate aggregate -> !aggregate.keys().isEmpty();
+      default -> false;
+    };
   }
 
   private void add(String line) {
@@ -195,6 +211,10 @@ public final class Explain {
     }
     if (!window.order().isEmpty()) {
       text.add("ORDER BY: " + order(window.order(), names));
+    }
+    PartitionLimit limit = window.limit();
+    if (limit != null) {
+      text.add("LIMIT: %s() <= %d".formatted(limit.ranking().sqlName(), limit.count()));
     }
     return text;
   }

@@ -75,7 +75,8 @@ public final class Conditions {
     };
   }
 
-  private static boolean isNull(Expression expression, BitSet nulls) {
+  /// Whether the expression is NULL for a row in which all these columns are.
+  public static boolean isNull(Expression expression, BitSet nulls) {
     Predicate<Expression> isNull = each -> isNull(each, nulls);
     return switch (expression) {
       case Column column -> nulls.get(column.index());

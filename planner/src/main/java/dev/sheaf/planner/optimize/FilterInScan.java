@@ -17,6 +17,8 @@ import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.logic.Conditions;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.routing.TabletPruning;
@@ -54,11 +56,11 @@ final class FilterInScan implements UnaryOperator<Plan> {
     List<Expression> residual = new ArrayList<>();
     for (Expression conjunct : Expressions.conjuncts(condition)) {
       Optional<ColumnDomain> found = domainOf(conjunct);
-      found.ifPresent(
-          it ->
-              excluded
-                  .computeIfAbsent(it.column().index(), _ -> new ArrayList<>())
-                  .add(it.domain().complement()));
+      for (ColumnDomain each : found.map(List::of).orElseGet(() -> impliedBy(conjunct))) {
+        excluded
+            .computeIfAbsent(each.column().index(), _ -> new ArrayList<>())
+            .add(each.domain().complement());
+      }
       if (found.filter(ColumnDomain::exact).isEmpty()) {
         residual.add(conjunct);
       }
@@ -85,6 +87,17 @@ final class FilterInScan implements UnaryOperator<Plan> {
             || conjunct instanceof Expression.Call
             || ValueTest.of(conjunct).subject() instanceof Column;
     return mayTry ? ColumnDomain.of(conjunct, time) : Optional.empty();
+  }
+
+  /// The domains of the columns that every operand of an OR tests.
+  private List<ColumnDomain> impliedBy(Expression conjunct) {
+    if (!(conjunct instanceof Expression.Or or) || !settings.isOn(Rewrite.PREDICATE_INFERENCE)) {
+      return List.of();
+    }
+    return or.operands().getFirst().columns().stream()
+        .mapToObj(column -> Conditions.impliedBy(or, Columns.positions(column, column + 1)::equals))
+        .flatMap(implied -> implied.flatMap(this::domainOf).stream())
+        .toList();
   }
 
   private TabletSelection prune(Table table, Map<Integer, Domain> domains) {

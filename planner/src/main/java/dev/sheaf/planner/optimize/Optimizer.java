@@ -1,67 +1,96 @@
 package dev.sheaf.planner.optimize;
 
 import dev.sheaf.exec.eval.ConstantFolder;
+import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.StatementTime;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.decorrelate.Decorrelator;
+import dev.sheaf.planner.estimate.Estimator;
+import dev.sheaf.planner.estimate.Statistics;
+import dev.sheaf.planner.order.OrderJoins;
+import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Rewrite;
 import dev.sheaf.planner.session.Settings;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /// Applies the rewrites that the settings allow, and cuts the result into fragments.
 public final class Optimizer {
   private final Settings settings;
   private final StatementTime time;
-  private final Function<Table, Optional<TableStatistics>> statistics;
+  private final Statistics statistics;
 
-  public Optimizer(Settings settings, StatementTime time) {
-    this(settings, time, _ -> Optional.empty());
-  }
-
-  public Optimizer(
-      Settings settings,
-      StatementTime time,
-      Function<Table, Optional<TableStatistics>> statistics) {
-    this.statistics = statistics;
+  public Optimizer(Settings settings, StatementTime time, Statistics statistics) {
     this.settings = settings;
     this.time = time;
+    this.statistics = statistics;
   }
 
   /// For rows that go to a client, in order.
   public QueryPlan planQuery(Plan plan, List<Field> fields) {
-    return new QueryPlan(Fragmenter.cut(optimize(plan), /* gatherResult= */ true), fields);
+    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ true), fields);
   }
 
   /// For rows that go into a table, from any thread.
   public QueryPlan planWrite(Plan plan, List<Field> fields) {
-    return new QueryPlan(Fragmenter.cut(optimize(plan), /* gatherResult= */ false), fields);
+    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ false), fields);
+  }
+
+  private QueryPlan finish(List<Fragment> fragments, List<Field> fields) {
+    List<Plan> roots = fragments.stream().map(Fragment::root).toList();
+    return new QueryPlan(fragments, fields, () -> new Estimator(statistics, roots)::rows);
   }
 
   private Plan optimize(Plan bound) {
+    Plan plan = simplify(Decorrelator.apply(bound));
+    boolean combinesRows =
+        Plans.count(plan, it -> it.inputs().size() > 1 || it instanceof Plan.Expand) > 0;
+    plan = combinesRows ? chooseByCost(prune(plan)) : plan;
+    plan = apply(Rewrite.WINDOW_LIMITS, prune(plan), WindowRules::limit);
+    if (settings.isOn(PruningStep.RUNTIME_FILTERS)) {
+      plan = Plans.rewrite(plan, PlaceThresholds::apply);
+    }
+    return apply(Rewrite.SUMMARY_SCANS, plan, SummarizeInScan::apply);
+  }
+
+  /// The rewrites that are right to make whatever the tables hold.
+  private Plan simplify(Plan decorrelated) {
     ConstantFolder constants = new ConstantFolder(time);
-    Plan plan = Decorrelator.apply(bound);
-    plan = apply(Rewrite.CONSTANT_FOLDING, plan, new FoldConstants(constants));
+    Plan plan = apply(Rewrite.CONSTANT_FOLDING, decorrelated, new FoldConstants(constants));
+    plan = apply(Rewrite.SHARED_TABLE_INLINING, plan, InlineSharedTables::apply);
+    plan = apply(Rewrite.WINDOW_MERGING, plan, WindowRules::merge);
     plan = apply(Rewrite.CONDITION_SIMPLIFICATION, plan, SimplifyConditions::apply);
     if (settings.isOn(Rewrite.PREDICATE_PUSHDOWN)) {
       plan = new PushDownPredicates(settings, constants).apply(plan);
     }
     plan = apply(Rewrite.EMPTY_INPUT_REMOVAL, plan, PropagateEmptiness::apply);
     plan = apply(Rewrite.SCAN_FILTERS, plan, new FilterInScan(settings, time));
-    plan = Plans.rewrite(plan, FindJoinKeys::apply);
-    plan = apply(Rewrite.TOP_N, plan, new LimitSortToTopN(settings));
-    plan = apply(Rewrite.NARROW_AGGREGATES, plan, NarrowAggregates::apply);
-    if (settings.isOn(Rewrite.COLUMN_PRUNING)) {
-      plan = new PruneColumns(settings).apply(plan);
+    plan = Plans.rewrite(plan, new PushDownLimits(settings));
+    return apply(Rewrite.NARROW_AGGREGATES, plan, NarrowAggregates::apply);
+  }
+
+  private Plan chooseByCost(Plan simplified) {
+    Estimator estimator = new Estimator(statistics, List.of(simplified));
+    Plan plan = orderJoins(simplified, estimator);
+    if (settings.isOn(Rewrite.AGGREGATE_PUSHDOWN)) {
+      Plan pushed = new PushDownAggregates(estimator).apply(plan);
+      plan = Plans.isSame(pushed, plan) ? plan : orderJoins(pushed, estimator);
     }
-    return apply(Rewrite.SUMMARY_SCANS, plan, SummarizeInScan::apply);
+    plan = Plans.rewrite(plan, FindJoinKeys::apply);
+    return settings.isOn(Rewrite.JOIN_FILTERS) && settings.isOn(PruningStep.RUNTIME_FILTERS)
+        ? new PlaceJoinFilters(estimator).apply(plan)
+        : plan;
+  }
+
+  private Plan orderJoins(Plan plan, Estimator estimator) {
+    return settings.isOn(Rewrite.JOIN_ORDERING) ? new OrderJoins(estimator).apply(plan) : plan;
+  }
+
+  private Plan prune(Plan plan) {
+    return settings.isOn(Rewrite.COLUMN_PRUNING) ? new PruneColumns(settings).apply(plan) : plan;
   }
 
   private Plan apply(Rewrite rewrite, Plan plan, UnaryOperator<Plan> rule) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /// Relates the three ways to number a join's columns: within an input, within a pair of rows, which
 /// is what its condition reads, and within its output.
@@ -20,9 +21,33 @@ public final class JoinLayout {
   private final List<DataType> pairTypes;
   private final int leftWidth;
 
-  /// A condition that equates an expression of the left's columns with one of the right's. Each is
-  /// numbered within its input.
+  /// A condition that equates an expression of the left's columns with one of the right's.
   public record Equality(Expression left, Expression right, boolean nullSafe) {
+    /// @param isLeft whether a position is one of the left's
+    public static Optional<Equality> of(Expression conjunct, IntPredicate isLeft) {
+      if (conjunct instanceof Comparison(ComparisonOperator operator, var first, var second)
+          && (operator == ComparisonOperator.EQUAL
+              || operator == ComparisonOperator.NULL_SAFE_EQUAL)
+          && conjunct.isDeterministic()) {
+        boolean nullSafe = operator == ComparisonOperator.NULL_SAFE_EQUAL;
+        if (readsOnly(first, isLeft) && readsOnly(second, isLeft.negate())) {
+          return Optional.of(new Equality(first, second, nullSafe));
+        }
+        if (readsOnly(second, isLeft) && readsOnly(first, isLeft.negate())) {
+          return Optional.of(new Equality(second, first, nullSafe));
+        }
+      }
+      return Optional.empty();
+    }
+
+    private static boolean readsOnly(Expression expression, IntPredicate side) {
+      if (expression instanceof Column column) {
+        return side.test(column.index());
+      }
+      BitSet columns = expression.columns();
+      return !columns.isEmpty() && columns.stream().allMatch(side);
+    }
+
     public Expression on(Side side) {
       return side == Side.LEFT ? left : right;
     }
@@ -106,19 +131,10 @@ public final class JoinLayout {
     return conjuncts;
   }
 
+  /// With each operand numbered within its input.
   public Optional<Equality> asEquality(Expression conjunct) {
-    if (conjunct instanceof Comparison(ComparisonOperator operator, var first, var second)
-        && (operator == ComparisonOperator.EQUAL || operator == ComparisonOperator.NULL_SAFE_EQUAL)
-        && conjunct.isDeterministic()) {
-      boolean nullSafe = operator == ComparisonOperator.NULL_SAFE_EQUAL;
-      if (readsOnly(first, Side.LEFT) && readsOnly(second, Side.RIGHT)) {
-        return Optional.of(new Equality(first, Columns.shift(second, -leftWidth), nullSafe));
-      }
-      if (readsOnly(second, Side.LEFT) && readsOnly(first, Side.RIGHT)) {
-        return Optional.of(new Equality(second, Columns.shift(first, -leftWidth), nullSafe));
-      }
-    }
-    return Optional.empty();
+    return Equality.of(conjunct, position -> position < leftWidth)
+        .map(it -> new Equality(it.left(), Columns.shift(it.right(), -leftWidth), it.nullSafe()));
   }
 
   /// The positions within a side of the columns that have one value for each row of the other.
@@ -130,10 +146,5 @@ public final class JoinLayout {
       }
     }
     return equated;
-  }
-
-  private boolean readsOnly(Expression expression, Side side) {
-    BitSet columns = expression.columns();
-    return !columns.isEmpty() && areWithin(columns, side);
   }
 }

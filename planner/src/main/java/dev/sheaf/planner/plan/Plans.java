@@ -6,7 +6,9 @@ import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.type.DataType;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -64,6 +66,20 @@ public final class Plans {
       count += count(input, test);
     }
     return count;
+  }
+
+  /// By id, the plan that gives the rows of each shared table, or the first rows of a recursion.
+  public static Map<Integer, Plan> sharedTables(List<Plan> roots) {
+    Map<Integer, Plan> tables = new HashMap<>();
+    for (Plan plan : roots) {
+      switch (plan) {
+        case Plan.With with -> tables.put(with.id(), with.left());
+        case Plan.Recursion recursion -> tables.put(recursion.id(), recursion.left());
+        default -> {}
+      }
+      tables.putAll(sharedTables(plan.inputs()));
+    }
+    return tables;
   }
 
   /// Whether a rule has returned what it was given. `equals` would compare whole trees.

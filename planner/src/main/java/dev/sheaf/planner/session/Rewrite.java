@@ -13,6 +13,20 @@ public enum Rewrite {
   /// Drops a join that adds no row, and no column that is read.
   JOIN_ELIMINATION,
   EMPTY_INPUT_REMOVAL,
+  /// Does not hold the rows of a CTE that is read once, or is just a table.
+  SHARED_TABLE_INLINING,
+  /// Chooses the order of joins, and the side of each that is held in memory, by cost.
+  JOIN_ORDERING,
+  /// Lets scans skip the rows whose keys a join above them will not find.
+  JOIN_FILTERS,
+  /// Aggregates in part below joins, unions and grouping sets.
+  AGGREGATE_PUSHDOWN,
+  /// Takes a limit or a top N through unions, outer joins and other limits.
+  LIMIT_PUSHDOWN,
+  /// Computes windows that order rows alike over one sort.
+  WINDOW_MERGING,
+  /// Sorts only the rows of a partition that a filter on their ranking may pass.
+  WINDOW_LIMITS,
   COLUMN_PRUNING,
   /// Compares a column, not a cast or a monotonic function of it, with a constant.
   COMPARISON_UNWRAPPING,
