@@ -14,7 +14,6 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
@@ -194,7 +193,7 @@ final class Connection implements AutoCloseable {
       List<@Nullable String> cells = new ArrayList<>(fields.size());
       for (int column = 0; column < fields.size(); column++) {
         Value value = batch.column(column).get(row);
-        cells.add(value.isNull() ? null : ValueText.format(value, fields.get(column).type()));
+        cells.add(value.isNull() ? null : printer.cell(value, fields.get(column).type()));
       }
       printer.row(cells);
     }

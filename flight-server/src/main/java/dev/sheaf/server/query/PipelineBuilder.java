@@ -32,6 +32,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.RowWindow;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.exec.window.Window;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.plan.Plan;
 import java.util.ArrayList;
@@ -83,12 +84,12 @@ record PipelineBuilder(
       case Plan.Aggregate aggregate -> released(own -> own.aggregate(aggregate, profile));
       case Plan.Sort sort -> released(own -> own.sort(sort, profile));
       case Plan.TopN top -> released(own -> own.topN(top, profile));
+      case Plan.Window window -> released(own -> own.window(window, profile));
       case Plan.Join join -> released(own -> own.join(join, profile));
       case Plan.AsOfJoin join -> released(own -> own.join(join, profile));
       case Plan.With with -> released(own -> own.share(with, profile)).through(PASS, profile);
       case Plan.Recursion recursion -> released(own -> own.recur(recursion, profile));
       case Plan.Apply _ -> throw new IllegalArgumentException("The plan is still correlated");
-      default -> throw new UnsupportedOperationException("TODO");
     };
   }
 
@@ -168,6 +169,19 @@ record PipelineBuilder(
     return TopN.add(rows, top.types(), top.keys(), window, filter, workspace, profile);
   }
 
+  private Flow window(Plan.Window plan, Profile profile) {
+    Plan input = plan.input();
+    return Window.add(
+        build(input),
+        input.types(),
+        plan.partition(),
+        plan.order(),
+        plan.calls(),
+        plan.limit(),
+        workspace,
+        profile);
+  }
+
   private Flow join(Plan.Join plan, Profile profile) {
     JoinSpec spec =
         new JoinSpec(
@@ -215,7 +229,7 @@ record PipelineBuilder(
   }
 
   private Flow recur(Plan.Recursion plan, Profile profile) {
-    long maxDepth = 1_000_000;
+    long maxDepth = run.context().settings().maxRecursionDepth();
     Recursion recursion =
         new Recursion(plan.types(), plan.distinct(), maxDepth, workspace, profile);
     Function<Workspace, Source> previous =

@@ -103,6 +103,9 @@ public final class RunningStatements implements AutoCloseable {
       this.settings = settings;
       this.cancellation = cancellation;
       this.workspace = new Workspace(budget.newScope(), settings.kernels());
+      if (settings.queryMemLimit() > 0) {
+        workspace.memory().spillAbove(settings.queryMemLimit());
+      }
     }
 
     Catalog catalog() {

@@ -6,9 +6,11 @@ import dev.sheaf.exec.exchange.Feed;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.syntax.Statement.IfPresent;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.load.Loader;
@@ -74,6 +76,14 @@ public final class StatementRunner {
       }
       case BoundStatement.DropTable(String database, String name, boolean ifExists) ->
           commit(new Entry.DropTable(database, name), ifExists, ErrorCode.NOT_FOUND);
+      case BoundStatement.CreateView(View view, IfPresent ifPresent) -> {
+        boolean alters = ifPresent == IfPresent.ALTER;
+        Entry put = new Entry.PutView(view, !alters, alters || ifPresent == IfPresent.REPLACE);
+        commit(put, ifPresent == IfPresent.KEEP, ErrorCode.ALREADY_EXISTS);
+      }
+      case BoundStatement.DropView(String database, String name, boolean ifExists) ->
+          commit(new Entry.DropView(database, name), ifExists, ErrorCode.NOT_FOUND);
+      case BoundStatement.Analyze _ -> {}
       case BoundStatement.CreateDatabase(String name, boolean ifNotExists) ->
           commit(new Entry.CreateDatabase(name), ifNotExists, ErrorCode.ALREADY_EXISTS);
       case BoundStatement.DropDatabase(String name, boolean ifExists) ->
@@ -81,7 +91,6 @@ public final class StatementRunner {
       case BoundStatement.Compact(Table table) -> flusher.flush(table.id(), run::checkNotCancelled);
       case BoundStatement.Use(String database) -> session.use(database);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
-      default -> throw new UnsupportedOperationException("TODO");
     }
     return 0;
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
+import dev.sheaf.server.Jvms;
 import dev.sheaf.server.log.LogOptions;
 import dev.sheaf.server.write.WriteOptions;
 import java.io.BufferedReader;
@@ -54,18 +55,9 @@ class KillTest {
   }
 
   private List<String> writeUntilKilled(int round, int statements) throws Exception {
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "@" + Path.of(System.getProperty("sheaf.root"), "bin", "jvm.options"),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Writer.class.getName(),
-                folder.toString(),
-                String.valueOf(round))
-            .redirectErrorStream(true)
-            .start();
+    ProcessBuilder command = Jvms.running(Writer.class, folder.toString(), String.valueOf(round));
+    command.command().add(1, "-XX:TieredStopAtLevel=1");
+    Process child = command.start();
     List<String> acknowledged = new ArrayList<>();
     StringBuilder otherOutput = new StringBuilder();
     try (BufferedReader output = child.inputReader()) {
