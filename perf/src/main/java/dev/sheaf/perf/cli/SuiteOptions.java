@@ -1,5 +1,6 @@
 package dev.sheaf.perf.cli;
 
+import dev.sheaf.server.cli.MemorySize;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.MoreFiles;
@@ -24,10 +25,8 @@ import picocli.CommandLine.Option;
 
 /// The options that every suite takes, and the run that they describe.
 final class SuiteOptions {
-  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9})([mg])b?");
-
-  @Option(names = "--memory", paramLabel = "SIZE", description = "Each engine's memory.")
-  private String memory = "4g";
+  @Option(names = "--memory", paramLabel = "SIZE", converter = MemorySize.class, defaultValue = "4g", description = "Each engine's memory.")
+  private long memory;
 
   @Option(names = "--threads", paramLabel = "N", description = "Each engine's threads.")
   private int threads = Runtime.getRuntime().availableProcessors();
@@ -80,7 +79,7 @@ final class SuiteOptions {
     try {
       checkArgument(threads > 0 && runs > 0 && warmUps >= 0, "There must be a thread and a run");
       suite = source.get().filtered(queries);
-      limits = new Engine.Limits(threads, mebibytes());
+      limits = new Engine.Limits(threads, memory >> 20);
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
       return ExitCode.USAGE;
@@ -103,11 +102,5 @@ final class SuiteOptions {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
       }
     }
-  }
-
-  private long mebibytes() {
-    Matcher size = SIZE.matcher(memory);
-    checkArgument(size.matches(), "--memory takes a size such as 512m or 4g");
-    return Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("g") ? 10 : 0);
   }
 }

@@ -1,13 +1,17 @@
 package dev.sheaf.store.scan;
 
+import dev.sheaf.exec.scan.ColumnPart;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.encoding.Scratch;
 import dev.sheaf.store.segment.ReadCounts;
 import dev.sheaf.store.segment.Segment;
+import dev.sheaf.store.segment.SegmentColumn;
 import java.util.Arrays;
-import java.util.function.IntFunction;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The cursors of the morsel that one thread is on, each opened when it is first needed.
@@ -15,37 +19,52 @@ final class Cursors {
   private final Scratch scratch;
   private final VectorBuffer memoryScratch;
   private final ReadCounts counts;
-  private final int[] columnIds;
+  private final Workspace workspace;
+  private final List<ColumnPart> parts;
   private final @Nullable ColumnCursor[] open;
-  private IntFunction<ColumnCursor> opener =
+  private Function<ColumnPart, ColumnCursor> opener =
       _ -> {
         throw new IllegalStateException("No morsel");
       };
 
-  /// @param columnIds every column that will be asked for, ascending
-  Cursors(int[] columnIds, Workspace workspace, ReadCounts counts) {
+  /// @param parts all that will be asked for
+  Cursors(List<ColumnPart> parts, Workspace workspace, ReadCounts counts) {
     this.scratch = new Scratch(workspace);
     this.memoryScratch = workspace.newVectorBuffer();
     this.counts = counts;
-    this.columnIds = columnIds;
-    this.open = new ColumnCursor[columnIds.length];
+    this.workspace = workspace;
+    this.parts = parts;
+    this.open = new ColumnCursor[parts.size()];
   }
 
   void moveTo(Segment segment) {
     release();
-    opener = id -> new SegmentCursor(segment.column(id), scratch, counts);
+    opener = part -> open(segment, part);
   }
 
   void moveTo(MemoryRows rows) {
     release();
-    opener = id -> new MemoryCursor(rows, id, memoryScratch);
+    opener = part -> new MemoryCursor(rows, part, memoryScratch, workspace);
   }
 
+  /// Of a whole column that is filtered.
   ColumnCursor of(int columnId) {
-    int index = Arrays.binarySearch(columnIds, columnId);
+    int index = 0;
+    while (parts.get(index).columnId() != columnId || !parts.get(index).path().isEmpty()) {
+      index++;
+    }
+    return at(index);
+  }
+
+  /// The position of a part, for [#at].
+  int indexOf(ColumnPart part) {
+    return parts.indexOf(part);
+  }
+
+  ColumnCursor at(int index) {
     ColumnCursor cursor = open[index];
     if (cursor == null) {
-      cursor = opener.apply(columnId);
+      cursor = opener.apply(parts.get(index));
       open[index] = cursor;
     }
     return cursor;
@@ -76,9 +95,22 @@ final class Cursors {
 
   private int zoneEnd(int row, int limit) {
     int end = limit;
-    for (int id : columnIds) {
-      end = Math.min(end, of(id).zoneEnd(row));
+    for (int index = 0; index < open.length; index++) {
+      end = Math.min(end, at(index).zoneEnd(row));
     }
     return end;
+  }
+
+  private ColumnCursor open(Segment segment, ColumnPart part) {
+    SegmentColumn column = segment.column(part.columnId());
+    DataType type = part.type();
+    for (int step : part.path()) {
+      if (step == ColumnPart.LENGTH) {
+        return new SegmentCursor(column, scratch, counts);
+      }
+      column = column.parts().get(1 + step);
+      type = type.part(step);
+    }
+    return NestedCursor.open(type, column, scratch, counts, workspace);
   }
 }

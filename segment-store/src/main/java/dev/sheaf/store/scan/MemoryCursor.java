@@ -3,15 +3,22 @@ package dev.sheaf.store.scan;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.DomainMatcher;
 import dev.sheaf.exec.domain.Match;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.scan.ColumnPart;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.segment.Shreds;
 
 /// Reads unflushed rows, which have no indexes.
-record MemoryCursor(MemoryRows rows, int columnId, VectorBuffer scratch) implements ColumnCursor {
+record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Workspace workspace)
+    implements ColumnCursor {
   @Override
   public int zoneEnd(int row) {
     return rows.rows();
@@ -24,7 +31,24 @@ record MemoryCursor(MemoryRows rows, int columnId, VectorBuffer scratch) impleme
 
   @Override
   public FlatVector read(int from, int count, VectorBuffer into) {
-    return rows.read(columnId, from, count, into);
+    if (part.path().isEmpty()) {
+      return rows.read(part.columnId(), from, count, into);
+    }
+    try (MemoryScope memory = workspace.memory().newChild()) {
+      Workspace temporary = new Workspace(memory, workspace.kernels());
+      FlatVector values = rows.read(part.columnId(), from, count, temporary.newVectorBuffer());
+      DataType type = part.type();
+      for (int step : part.path()) {
+        if (step == ColumnPart.LENGTH) {
+          return into.copy(Shreds.lengthsOf(type, values, temporary));
+        }
+        Unpacker unpacker = new Unpacker(type, temporary).load(values);
+        var _ = unpacker.next(count);
+        values = unpacker.part(step);
+        type = type.part(step);
+      }
+      return into.copy(values);
+    }
   }
 
   @Override

@@ -3,15 +3,18 @@ package dev.sheaf.store.scan;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.DomainMatcher;
 import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// One filter of a scan, for one thread, with a record of how well it has done.
 final class RowFilter {
   final int columnId;
+  final ColumnPart part;
   private final PhysicalType type;
   private final Workspace workspace;
   private final @Nullable RuntimeFilter runtime;
@@ -34,6 +37,7 @@ final class RowFilter {
       @Nullable RuntimeFilter runtime,
       Workspace workspace) {
     this.columnId = columnId;
+    this.part = new ColumnPart(columnId, type, List.of());
     this.type = type.physical();
     this.workspace = workspace;
     this.runtime = runtime;

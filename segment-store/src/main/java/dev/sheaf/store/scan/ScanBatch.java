@@ -23,6 +23,7 @@ import java.util.List;
 final class ScanBatch implements Batch {
   private final List<ScanOutput> outputs;
   private final Cursors cursors;
+  private final int[] cursorOf;
   private final LazyColumns columns;
   private final Selection nested;
   private final VectorBuffer counted;
@@ -33,6 +34,7 @@ final class ScanBatch implements Batch {
   ScanBatch(List<ScanOutput> outputs, Cursors cursors, Workspace workspace) {
     this.outputs = outputs;
     this.cursors = cursors;
+    this.cursorOf = outputs.stream().mapToInt(output -> cursors.indexOf(output.part())).toArray();
     this.columns = new LazyColumns(workspace);
     this.kernels = workspace.kernels();
     this.nested = new Selection(kernels);
@@ -59,10 +61,7 @@ final class ScanBatch implements Batch {
 
   @Override
   public Vector column(int index) {
-    Vector known = columns.get(index);
-    return known != null
-        ? known
-        : columns.put(index, read(outputs.get(index), selection, columns.buffer(index)));
+    return columns.get(index, (column, into) -> read(column, selection, into));
   }
 
   @Override
@@ -72,16 +71,16 @@ final class ScanBatch implements Batch {
       return into.select(known, inner);
     }
     if (selection.isAll()) {
-      return read(outputs.get(index), inner, into);
+      return read(index, inner, into);
     }
     nested.setWithin(selection, inner.mask());
-    return read(outputs.get(index), nested, into);
+    return read(index, nested, into);
   }
 
-  private Vector read(ScanOutput output, Selection rows, VectorBuffer into) {
-    return switch (output.role()) {
-      case VALUES, MINIMUM, MAXIMUM -> cursors.of(output.columnId()).read(from, rows, into);
-      case VALUE_COUNT -> presence(cursors.of(output.columnId()).read(from, rows, counted), into);
+  private Vector read(int index, Selection rows, VectorBuffer into) {
+    return switch (outputs.get(index).role()) {
+      case VALUES, MINIMUM, MAXIMUM -> cursors.at(cursorOf[index]).read(from, rows, into);
+      case VALUE_COUNT -> presence(cursors.at(cursorOf[index]).read(from, rows, counted), into);
       case ROW_COUNT -> into.constant(Value.of(1), PhysicalType.INTEGER, rows.count());
     };
   }

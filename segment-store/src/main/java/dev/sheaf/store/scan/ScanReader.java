@@ -1,10 +1,10 @@
 package dev.sheaf.store.scan;
 
-import com.google.common.primitives.Ints;
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Source.Pull;
+import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.scan.RuntimeFilter;
@@ -23,9 +23,9 @@ import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /// One thread's part of a [TableScan]: takes a morsel, prunes it, and returns it batch by batch.
 final class ScanReader implements Source.Reader {
@@ -70,14 +70,14 @@ final class ScanReader implements Source.Reader {
         }
       }
     }
-    Set<Integer> columnIds = new TreeSet<>();
-    filters.forEach(filter -> columnIds.add(filter.columnId));
+    Set<ColumnPart> parts = new LinkedHashSet<>();
+    filters.forEach(filter -> parts.add(filter.part));
     for (ScanOutput output : request.outputs()) {
       if (output.role() != ScanOutput.Role.ROW_COUNT) {
-        columnIds.add(output.columnId());
+        parts.add(output.part());
       }
     }
-    this.cursors = new Cursors(Ints.toArray(columnIds), workspace, counts.bytes);
+    this.cursors = new Cursors(List.copyOf(parts), workspace, counts.bytes);
     this.pruner = new Pruner(steps, new SortKeySearch(cursors, workspace), counts);
     this.batchFilter =
         new BatchFilter(
@@ -150,12 +150,13 @@ final class ScanReader implements Source.Reader {
     }
     for (ScanOutput output : request.outputs()) {
       boolean known =
-          switch (output.role()) {
-            case ROW_COUNT -> true;
-            case VALUE_COUNT -> passesWhole(segment);
-            case MINIMUM, MAXIMUM -> passesWhole(segment) && zoneMap(segment, output).exact();
-            case VALUES -> false;
-          };
+          output.part().path().isEmpty()
+              && switch (output.role()) {
+                case ROW_COUNT -> true;
+                case VALUE_COUNT -> passesWhole(segment);
+                case MINIMUM, MAXIMUM -> passesWhole(segment) && zoneMap(segment, output).exact();
+                case VALUES -> false;
+              };
       if (!known) {
         return false;
       }

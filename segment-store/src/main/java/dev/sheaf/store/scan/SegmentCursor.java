@@ -48,8 +48,12 @@ final class SegmentCursor implements ColumnCursor {
 
   @Override
   public Vector read(int from, int count, VectorBuffer into) {
-    Page holder = pageOf(from);
-    return decode(holder.read(from - pages.firstRow(index), count, into, scratch));
+    return decode(stored(from, count, into));
+  }
+
+  /// For a column of integers that is not coded.
+  IntegerVector readIntegers(int from, int count, VectorBuffer into) {
+    return (IntegerVector) stored(from, count, into);
   }
 
   @Override
@@ -71,6 +75,11 @@ final class SegmentCursor implements ColumnCursor {
       dictionary.close();
       dictionary = null;
     }
+  }
+
+  private FlatVector stored(int from, int count, VectorBuffer into) {
+    Page holder = pageOf(from);
+    return holder.read(from - pages.firstRow(index), count, into, scratch);
   }
 
   private Vector decode(FlatVector stored) {

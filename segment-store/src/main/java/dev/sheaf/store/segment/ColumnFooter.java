@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /// One column's part of the footer.
 ///
+/// @param id a table column's, or for a part of a nested column, its depth negated. Parts follow
+///   what they are part of, in the order that [Shreds] gives
 /// @param pages the list of [PageEntry], which is the ordinal index and the page zone maps
 /// @param distinct the number of entries in `values`
 /// @param values the sorted distinct values, for the pages' codes, the bitmap index or both
@@ -24,6 +26,10 @@ record ColumnFooter(
     boolean coded,
     @Nullable Chunk bitmaps,
     @Nullable Chunk prefixIndex) {
+
+  static int idOfPartOf(int id) {
+    return Math.min(id, 0) - 1;
+  }
 
   static ColumnFooter read(Input in) {
     return new ColumnFooter(

@@ -1,5 +1,7 @@
 package dev.sheaf.store.segment;
 
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.encoding.DictionaryFormat;
@@ -29,7 +31,9 @@ final class ColumnWriter {
   private final StoredColumn column;
   private final ChunkWriter file;
   private final SegmentOptions options;
+  private final Workspace workspace;
   private final Output heldIndexes;
+  private final List<ColumnWriter> parts = new ArrayList<>();
   private final List<PageEntry> pages = new ArrayList<>();
   private final List<Held> bloomFilters = new ArrayList<>();
   private final Map<Integer, Held> bitmapGroups = new TreeMap<>();
@@ -46,12 +50,32 @@ final class ColumnWriter {
     this.column = column;
     this.file = file;
     this.options = options;
+    this.workspace = workspace;
     this.heldIndexes = new Output(workspace);
   }
 
   /// @param temporary memory that is not needed after this call
   ColumnSummary writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
       throws IOException {
+    FlatVector fewer = write(values, temporary);
+    prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
+    return ColumnSummary.of(column, values, fewer, wholeZoneMap());
+  }
+
+  /// Adds the footers of the column and of its parts.
+  void writeIndexes(Output out, List<ColumnFooter> footers) throws IOException {
+    footers.add(writeOwnIndexes(out));
+    for (ColumnWriter part : parts) {
+      part.writeIndexes(out, footers);
+    }
+  }
+
+  /// Returns the distinct values if it found them on the way, or else all.
+  private FlatVector write(FlatVector values, Workspace temporary) throws IOException {
+    if (column.type().isNested()) {
+      writeNested(values, temporary);
+      return values;
+    }
     Output out = new Output(temporary);
     int limit = column.bitmapIndex() ? values.length() : DictionaryChoice.maxEntries(values);
     DistinctValues distinct =
@@ -67,12 +91,32 @@ final class ColumnWriter {
       }
     }
     writePages(values, coded ? distinct : null, out, temporary);
-    prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
-    return ColumnSummary.of(
-        column, values, distinct == null ? values : distinct.entries(), wholeZoneMap());
+    return distinct == null ? values : distinct.entries();
   }
 
-  ColumnFooter writeIndexes(Output out) throws IOException {
+  private void writeNested(FlatVector values, Workspace temporary) throws IOException {
+    Shreds shreds = new Shreds(column.type(), values, temporary);
+    Output out = new Output(temporary);
+    writePages(values, shreds.lengths(), null, out, temporary);
+    if (!shreds.hasEntries()) {
+      return;
+    }
+    addPart(DataType.BIGINT).writePages(shreds.offsets(), null, out, temporary);
+    for (int field = 0; field < column.type().fields().size(); field++) {
+      try (MemoryScope memory = temporary.memory().newChild()) {
+        Workspace own = new Workspace(memory, temporary.kernels());
+        var _ = addPart(column.type().part(field)).write(shreds.field(field, own), own);
+      }
+    }
+  }
+
+  private ColumnWriter addPart(DataType type) {
+    int id = ColumnFooter.idOfPartOf(column.id());
+    parts.add(new ColumnWriter(new StoredColumn(id, type, false, false), file, options, workspace));
+    return parts.getLast();
+  }
+
+  private ColumnFooter writeOwnIndexes(Output out) throws IOException {
     for (int page = 0; page < bloomFilters.size(); page++) {
       PageEntry entry = pages.get(page);
       pages.set(page, new PageEntry(entry.zoneMap(), entry.data(), write(bloomFilters.get(page))));
@@ -114,11 +158,23 @@ final class ColumnWriter {
   private void writePages(
       FlatVector values, @Nullable DistinctValues dictionary, Output out, Workspace temporary)
       throws IOException {
-    FlatVector stored = dictionary == null ? values : dictionary.codes();
+    writePages(
+        values, dictionary == null ? values : dictionary.codes(), dictionary, out, temporary);
+  }
+
+  /// @param stored the values, their codes, or the lengths of nested ones
+  private void writePages(
+      FlatVector values,
+      FlatVector stored,
+      @Nullable DistinctValues dictionary,
+      Output out,
+      Workspace temporary)
+      throws IOException {
+    FlatVector bounded = dictionary == null ? values : stored;
     PageEncoder encoder = encoder(stored, temporary);
     for (int from = 0; from < values.length(); ) {
       int rows = encoder.encode(from, out);
-      ZoneMap zoneMap = ZoneMap.of(column.type(), stored.slice(from, rows), temporary.kernels());
+      ZoneMap zoneMap = ZoneMap.of(column.type(), bounded.slice(from, rows), temporary.kernels());
       zoneMap = dictionary == null ? zoneMap : zoneMap.decode(dictionary.entries());
       pages.add(new PageEntry(zoneMap, file.write(out), null));
       if (column.bloomFilter()) {

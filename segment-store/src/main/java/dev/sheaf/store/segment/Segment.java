@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.io.Chunk;
 import dev.sheaf.store.io.ChunkReader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +26,11 @@ public final class Segment {
     Chunk footerChunk = Trailer.readFooterChunk(file, info);
     this.footer = file.parse(footerChunk, Footer::read);
     long metadataBytes = footerChunk.rawBytes();
+    Deque<ColumnFooter> unread = new ArrayDeque<>(footer.columns());
+    while (!unread.isEmpty()) {
+      columns.put(unread.getFirst().id(), takeColumn(unread, file, cache));
+    }
     for (ColumnFooter column : footer.columns()) {
-      columns.put(column.id(), new SegmentColumn(column, file, cache));
       metadataBytes +=
           Stream.of(column.pages(), column.bitmaps(), column.prefixIndex())
               .mapToLong(chunk -> chunk == null ? 0 : chunk.rawBytes())
@@ -49,5 +55,15 @@ public final class Segment {
 
   void verify() {
     columns.values().forEach(SegmentColumn::verify);
+  }
+
+  private static SegmentColumn takeColumn(
+      Deque<ColumnFooter> unread, ChunkReader file, PageCache cache) {
+    ColumnFooter column = unread.remove();
+    List<SegmentColumn> parts = new ArrayList<>();
+    while (!unread.isEmpty() && unread.getFirst().id() == ColumnFooter.idOfPartOf(column.id())) {
+      parts.add(takeColumn(unread, file, cache));
+    }
+    return new SegmentColumn(column, List.copyOf(parts), file, cache);
   }
 }

@@ -29,6 +29,7 @@ import org.roaringbitmap.RoaringBitmap;
 /// One column of an open segment. Each index is read when it is first needed.
 public final class SegmentColumn {
   private final ColumnFooter footer;
+  private final List<SegmentColumn> parts;
   private final ChunkReader file;
   private final PageCache cache;
   private final Supplier<PageList> pages;
@@ -36,8 +37,9 @@ public final class SegmentColumn {
   private final @Nullable Supplier<PrefixIndex> prefixIndex;
   private final @Nullable Supplier<NavigableMap<Integer, CachedChunk<BitmapGroup>>> bitmapGroups;
 
-  SegmentColumn(ColumnFooter footer, ChunkReader file, PageCache cache) {
+  SegmentColumn(ColumnFooter footer, List<SegmentColumn> parts, ChunkReader file, PageCache cache) {
     this.footer = footer;
+    this.parts = parts;
     this.file = file;
     this.cache = cache;
     this.pages = lazily(file, footer.pages(), in -> new PageList(in.getList(PageEntry::read)));
@@ -57,6 +59,11 @@ public final class SegmentColumn {
 
   public ZoneMap zoneMap() {
     return footer.zoneMap();
+  }
+
+  /// Those of a nested column: see [Shreds].
+  public List<SegmentColumn> parts() {
+    return parts;
   }
 
   public PageList pages() {
@@ -117,6 +124,7 @@ public final class SegmentColumn {
     }
     chunks.forEach(chunk -> chunk.verify(file));
     var _ = prefixIndex();
+    parts.forEach(SegmentColumn::verify);
   }
 
   private static <T> Supplier<T> lazily(ChunkReader file, Chunk chunk, Function<Input, T> parser) {

@@ -49,7 +49,7 @@ final class SegmentWriter {
     Output out = new Output(workspace);
     List<ColumnFooter> columns = new ArrayList<>();
     for (ColumnWriter writer : writers) {
-      columns.add(writer.writeIndexes(out));
+      writer.writeIndexes(out, columns);
     }
     new Footer(schema.sortKey(), columns).write(out);
     Chunk footer = file.writeUncompressed(out.address(), out.size());
