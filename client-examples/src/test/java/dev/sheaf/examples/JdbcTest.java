@@ -1,5 +1,6 @@
 package dev.sheaf.examples;
 
+import java.util.Map;
 import static dev.sheaf.examples.Server.query;
 import static dev.sheaf.examples.Server.rows;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -202,6 +203,29 @@ class JdbcTest {
         .contains("Price," + Types.DECIMAL + ",DECIMAL,7,");
     assertThat(rows(metadata.getPrimaryKeys(null, "listed", "Prices"))).isEmpty();
     assertThat(rows(metadata.getImportedKeys(null, "listed", "Prices"))).isEmpty();
+  }
+
+  @Test
+  void nestedValuesGoInAsTextAndComeBackAsObjects() throws SQLException {
+    update("CREATE TABLE nested (a ARRAY<INT>, m MAP<VARCHAR,INT>, s STRUCT<x INT>, j JSON, n LARGEINT)");
+    String largest = "170141183460469231731687303715884105727";
+    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO nested VALUES (?, ?, ?, ?, ?)")) {
+      insert.setString(1, "[1, null]");
+      insert.setString(2, "{k: 2}");
+      insert.setString(3, "{x: 3}");
+      insert.setString(4, "{\"a\":4}");
+      insert.setString(5, largest);
+      insert.executeUpdate();
+    }
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery("SELECT * FROM nested")) {
+      assertThat(row.next()).isTrue();
+      assertThat((Object[]) row.getArray("a").getArray()).containsExactly(1, null);
+      assertThat(row.getObject("m")).isInstanceOf(Map.class).hasToString("{\"k\":2}");
+      assertThat(row.getObject("s")).isEqualTo(Map.of("x", 3));
+      assertThat(row.getString("j")).isEqualTo("{\"a\": 4}");
+      assertThat(row.getBigDecimal("n")).isEqualTo(new BigDecimal(largest));
+    }
   }
 
   /// Database tools call them all as they connect.

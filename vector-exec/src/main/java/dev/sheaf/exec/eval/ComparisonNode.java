@@ -3,9 +3,11 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.expr.ComparisonOperator;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.PlainCompareKernels;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.RealVector;
 import dev.sheaf.exec.vector.Rows;
+import dev.sheaf.exec.vector.Views;
 
 /// Compares two operands of one physical form and scale, row by row.
 final class ComparisonNode extends ConditionNode {
@@ -67,6 +69,12 @@ final class ComparisonNode extends ConditionNode {
   private void compareByRow(FlatVector first, FlatVector second) {
     long[] mask = result.trues();
     Bits.fill(mask, first.length(), false);
+    if (equality && first instanceof BytesVector strings && second instanceof BytesVector others) {
+      for (int row = 0; row < strings.length(); row++) {
+        mask[row >>> 6] |= (Views.equal(strings.view(row), others.view(row)) ? 1L : 0L) << row;
+      }
+      return;
+    }
     for (int row = 0; row < first.length(); row++) {
       int order = Rows.compare(first, row, second, row);
       mask[row >>> 6] |= ((equality ? order == 0 : order < 0) ? 1L : 0L) << row;

@@ -41,7 +41,8 @@ final class MappingComputation implements Computation {
     this.partsPerSource = mapping.sources().getFirst().type().fields().size();
     this.parameters = sources.length * partsPerSource;
     this.bodies = new Evaluator(mapping.bodies(), scope.time(), workspace);
-    this.packer = new Packer(mapping.type(), orNull, workspace);
+    this.packer =
+        new Packer(mapping.type(), orNull ? Packer.Keys.OR_NULL : Packer.Keys.CHECKED, workspace);
     this.masks = workspace.newVectorBuffer();
     this.captured = new LazyColumns(workspace);
   }

@@ -50,7 +50,7 @@ final class RowErrors {
     operands.forEach(
         each -> placeholders.add(new Expression.Column(placeholders.size(), each.type())));
     String written = expression.withChildren(placeholders).toSql(describe);
-    return type.isNumeric()
+    return type.isNumeric() || (type.kind() == TypeKind.ARRAY && type.part(0).isNumeric())
         ? new SheafException(ErrorCode.NUMERIC_OVERFLOW, written + " does not fit " + type)
         : new SheafException(ErrorCode.INVALID_VALUE, written + " gives no valid " + type);
   }

@@ -4,7 +4,6 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 
 /// Gives a map its canonical form: entries in the order of their keys, and the last of equal keys.
@@ -21,23 +20,8 @@ final class MapSorter {
     this.sorted = workspace.newBuffer();
   }
 
-  static boolean isCanonical(Layout map, long start, int length) {
-    long previous = 0;
-    for (long key = start; key < start + length; ) {
-      long value = map.parts[0].skip(key);
-      if (previous == 0
-          ? Memory.getByte(key) == Layout.NULL
-          : Views.compareBytes(previous, key, (int) Math.min(value - key, key - previous)) >= 0) {
-        return false;
-      }
-      previous = key;
-      key = map.parts[1].skip(value);
-    }
-    return true;
-  }
-
-  static boolean hasNullKey(Layout map, long start, int length) {
-    for (long key = start; key < start + length; key = map.parts[1].skip(map.parts[0].skip(key))) {
+  boolean hasNullKey(long start, int length) {
+    for (long key = start; key < start + length; key = layout.skipEntry(key)) {
       if (Memory.getByte(key) == Layout.NULL) {
         return true;
       }
@@ -47,7 +31,26 @@ final class MapSorter {
 
   /// Works in place, and returns the new length.
   int sort(long start, int length) {
-    if (hasNullKey(layout, start, length)) {
+    return isCanonical(start, length) ? length : rewrite(start, length);
+  }
+
+  private boolean isCanonical(long start, int length) {
+    long previous = 0;
+    for (long key = start; key < start + length; ) {
+      long value = layout.parts[0].skip(key);
+      if (previous == 0
+          ? Memory.getByte(key) == Layout.NULL
+          : Element.compare(previous, key, (int) Math.min(value - key, key - previous)) >= 0) {
+        return false;
+      }
+      previous = key;
+      key = layout.parts[1].skip(value);
+    }
+    return true;
+  }
+
+  private int rewrite(long start, int length) {
+    if (hasNullKey(start, length)) {
       throw new SheafException(ErrorCode.INVALID_VALUE, "The key of a map cannot be NULL");
     }
     keys.clear();
@@ -65,7 +68,7 @@ final class MapSorter {
         written += size;
       }
     }
-    NestedBuilder.copy(target, start, written);
+    Memory.copy(target, start, written);
     return written;
   }
 }

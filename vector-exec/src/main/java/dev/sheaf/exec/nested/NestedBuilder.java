@@ -17,6 +17,7 @@ import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.exec.vector.Workspace;
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Writes one nested value after another. Elements are added in order: an array's elements, a map's
@@ -27,20 +28,23 @@ public final class NestedBuilder {
 
   private final Layout layout;
   private final Layout[] parts;
+  private final long mostBytes;
   private final Workspace workspace;
   private final Buffer buffer;
   private final @Nullable NestedBuilder[] children;
-  private @Nullable MapSorter sorter;
+  private final @Nullable MapSorter sorter;
   private long start;
   private long limit;
   private long position;
   private int part;
 
   public NestedBuilder(DataType type, Workspace workspace) {
-    this(new Layout(type), workspace);
+    this(new Layout(type), MAX_BYTES, workspace);
   }
 
-  private NestedBuilder(Layout layout, Workspace workspace) {
+  NestedBuilder(Layout layout, long mostBytes, Workspace workspace) {
+    this.mostBytes = mostBytes;
+    this.sorter = layout.type.kind() == TypeKind.MAP ? new MapSorter(layout, workspace) : null;
     this.layout = layout;
     this.parts = layout.parts;
     this.workspace = workspace;
@@ -68,7 +72,7 @@ public final class NestedBuilder {
   public NestedBuilder child() {
     NestedBuilder child = children[part];
     if (child == null) {
-      child = new NestedBuilder(parts[part], workspace);
+      child = new NestedBuilder(parts[part], MAX_BYTES, workspace);
       children[part] = child;
     }
     return child.clear();
@@ -146,39 +150,51 @@ public final class NestedBuilder {
   }
 
   public NestedBuilder add(FlatVector vector, int row) {
-    if (vector.isNull(row)) {
-      return addNull();
-    }
+    // Asking each class by itself keeps the calls direct.
     if (vector instanceof IntegerVector integers) {
-      return addLong(integers.getLong(row));
+      return integers.isNull(row) ? addNull() : addLong(integers.getLong(row));
     }
     if (vector instanceof BytesVector strings) {
-      return addBytes(Views.data(strings.view(row)), Views.length(strings.view(row)));
+      return strings.isNull(row) ? addNull() : addView(strings.view(row));
     }
-    return vector instanceof WideVector wide
-        ? addWide(wide.high(row), wide.low(row))
-        : addDouble(((RealVector) vector).getDouble(row));
+    if (vector instanceof RealVector reals) {
+      return reals.isNull(row) ? addNull() : addDouble(reals.getDouble(row));
+    }
+    WideVector wide = (WideVector) vector;
+    return wide.isNull(row) ? addNull() : addWide(wide.high(row), wide.low(row));
   }
 
   /// Adds an entry for each of the rows from `from` up to `to`, given a vector for each part.
   public NestedBuilder addEntries(FlatVector[] vectors, int from, int to) {
-    int stride = layout.stride;
-    if (vectors.length == 1
-        && vectors[0] instanceof IntegerVector integers
-        && !integers.mayHaveNulls()
-        && stride <= 1 + Long.BYTES) {
-      long at = claim((long) stride * (to - from));
-      for (int row = from; row < to; row++, at += stride) {
-        writeNumber(at, integers.getLong(row), stride - 1);
-      }
-      return this;
-    }
     for (int row = from; row < to; row++) {
       for (FlatVector vector : vectors) {
         add(vector, row);
       }
     }
     return this;
+  }
+
+  /// Adds an entry for each row, given a vector for each part.
+  ///
+  /// @param starts receives the offset of each entry, and then that of the end
+  void addEntries(FlatVector[] vectors, long[] starts) {
+    int count = vectors[0].length();
+    long first = size();
+    int stride = layout.stride;
+    if (stride == 0 || Arrays.stream(parts).anyMatch(each -> each.width > Long.BYTES)) {
+      starts[0] = first;
+      for (int row = 0; row < count; row++) {
+        starts[row + 1] = addEntries(vectors, row, row + 1).size();
+      }
+      return;
+    }
+    long at = claim((long) stride * count);
+    for (int row = 0; row <= count; row++) {
+      starts[row] = first + (long) stride * row;
+    }
+    for (int i = 0; i < parts.length; at += 1 + parts[i++].width) {
+      writeNumbers(vectors[i], parts[i].width, at, stride);
+    }
   }
 
   public NestedBuilder add(Value value) {
@@ -194,7 +210,7 @@ public final class NestedBuilder {
 
   /// Whether this is a map that has a NULL key, and so cannot be finished.
   public boolean hasNullKey() {
-    return layout.type.kind() == TypeKind.MAP && MapSorter.hasNullKey(layout, start, length());
+    return sorter != null && sorter.hasNullKey(start, length());
   }
 
   /// Finishes the value, and makes a [Views] view of a copy of it.
@@ -215,20 +231,25 @@ public final class NestedBuilder {
 
   /// Puts a map's entries in order, keeping the last for each key. Returns the value's address.
   public long finish() {
-    if (start == 0) {
-      makeRoom(1);
-    }
-    if (layout.type.kind() == TypeKind.MAP && !MapSorter.isCanonical(layout, start, length())) {
-      if (sorter == null) {
-        sorter = new MapSorter(layout, workspace);
-      }
+    if (sorter != null) {
       position = start + sorter.sort(start, length());
     }
-    return start;
+    return address();
   }
 
   public int length() {
-    return (int) (position - start);
+    return (int) size();
+  }
+
+  long size() {
+    return position - start;
+  }
+
+  long address() {
+    if (start == 0) {
+      makeRoom(1);
+    }
+    return start;
   }
 
   /// Copies whole words, so it may write up to 7 bytes too many.
@@ -240,7 +261,48 @@ public final class NestedBuilder {
 
   private static void writeNumber(long element, long value, int width) {
     Memory.putByte(element, Layout.PRESENT);
-    Memory.putLong(element + 1, Long.reverseBytes((value << (-8 * width)) ^ Long.MIN_VALUE));
+    Memory.putLong(element + 1, ordered(value, width));
+  }
+
+  /// A word whose lowest bytes are the number as it is written.
+  private static long ordered(long value, int width) {
+    return Long.reverseBytes((value << (-8 * width)) ^ Long.MIN_VALUE);
+  }
+
+  /// Writes one part of entries that are `stride` apart, and leaves the bytes between alone.
+  private static void writeNumbers(FlatVector numbers, int width, long first, int stride) {
+    long[] validity = numbers.validity();
+    boolean real = numbers instanceof RealVector;
+    long from = numbers.address();
+    int fromWidth = numbers.width();
+    long at = first;
+    for (int row = 0, count = numbers.length(); row < count; row++, at += stride) {
+      long present = validity == null ? 1 : (validity[row >>> 6] >>> row) & 1;
+      long value =
+          real
+              ? Reals.toOrdered(Memory.getDouble(from + 8L * row))
+              : Memory.getInteger(from, fromWidth, row);
+      Memory.putByte(at, (byte) (Layout.NULL + present));
+      Memory.putInteger(at + 1, width, 0, ordered(value & -present, width));
+    }
+  }
+
+  /// A short string is copied and checked as two words, with no loop.
+  private NestedBuilder addView(long view) {
+    int length = Views.length(view);
+    long head = Memory.getLong(view + 4);
+    int tail = Memory.getInt(view + 12);
+    if (length > Views.MAX_INLINE
+        || Layout.needsEscape(head, length)
+        || Layout.needsEscape(tail, length - Long.BYTES)) {
+      return addBytes(Views.data(view), length);
+    }
+    long at = claim(length + 2L);
+    Memory.putByte(at, Layout.PRESENT);
+    Memory.putLong(at + 1, head);
+    Memory.putInt(at + 1 + Long.BYTES, tail);
+    Memory.putByte(at + 1 + length, Layout.END);
+    return advance();
   }
 
   private NestedBuilder addVerbatim(long address, int length) {
@@ -273,7 +335,7 @@ public final class NestedBuilder {
   /// The address of the next `bytes` of the value.
   private long claim(long bytes) {
     if (position + bytes > limit) {
-      if (length() + bytes > MAX_BYTES) {
+      if (size() + bytes > mostBytes) {
         throw tooLarge();
       }
       makeRoom(bytes);
@@ -283,10 +345,10 @@ public final class NestedBuilder {
   }
 
   private void makeRoom(long bytes) {
-    int length = length();
+    long length = size();
     start = buffer.grow(length + bytes);
     position = start + length;
-    limit = start + Math.min(buffer.capacity(), MAX_BYTES);
+    limit = start + Math.min(buffer.capacity(), mostBytes);
   }
 
   public static SheafException tooLarge() {

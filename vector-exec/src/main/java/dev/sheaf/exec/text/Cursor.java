@@ -59,6 +59,17 @@ public final class Cursor {
     return at < end && bytes[at] >= '0' && bytes[at] <= '9' ? bytes[at++] - '0' : -1;
   }
 
+  /// Appends the next digits to a number that is not negative, for as long as it is sure to fit.
+  long takeDigitsAfter(long number) {
+    long value = number;
+    int next = at;
+    for (; next < end && value >>> 59 == 0 && (char) (bytes[next] - '0') <= 9; next++) {
+      value = 10 * value + (bytes[next] - '0');
+    }
+    at = next;
+    return value;
+  }
+
   /// The number in the next digits, of which it reads at most nine, or -1 if there are too few.
   public int takeNumber(int fewestDigits, int mostDigits) {
     int value = 0;

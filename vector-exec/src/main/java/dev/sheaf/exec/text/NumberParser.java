@@ -128,10 +128,11 @@ final class NumberParser {
 
   private int takeDigits() {
     int start = cursor.position();
+    if (digits.fitsLong()) {
+      digits.set(cursor.takeDigitsAfter(digits.low()));
+    }
     for (int digit = cursor.takeDigit(); digit >= 0; digit = cursor.takeDigit()) {
-      if (digits.high() == 0 && digits.low() >>> 59 == 0) {
-        digits.set(0, 10 * digits.low() + digit);
-      } else if (digits.fitsDigits(DataType.MAX_DECIMAL_DIGITS - 1)) {
+      if (digits.fitsDigits(DataType.MAX_DECIMAL_DIGITS - 1)) {
         digits.multiply(10).add(digit);
       } else {
         laterDroppedNonZero |= firstDropped >= 0 && digit != 0;

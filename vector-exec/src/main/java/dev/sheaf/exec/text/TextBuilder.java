@@ -1,8 +1,13 @@
 package dev.sheaf.exec.text;
 
+import com.google.common.math.LongMath;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Memory;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.RoundingMode;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Objects;
@@ -11,6 +16,9 @@ import java.util.Objects;
 public final class TextBuilder {
   /// The longest string that an expression may build.
   public static final int MAX_BYTES = 16 << 20;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private byte[] bytes = new byte[64];
   private int length;
@@ -81,7 +89,15 @@ public final class TextBuilder {
   public TextBuilder append(Text text, int from, int to) {
     Objects.checkFromToIndex(from, to, text.length());
     reserve(to - from);
-    Memory.copy(text.address() + from, bytes, length, to - from);
+    if (to - from <= 2 * Long.BYTES && bytes.length - length >= 2 * Long.BYTES) {
+      // Two words cost less than a call. The second is read only if the text reaches it.
+      long source = text.address() + from;
+      WORDS.set(bytes, length, Memory.getLong(source));
+      WORDS.set(
+          bytes, length + Long.BYTES, Memory.getLong(source + Math.min(to - from, Long.BYTES)));
+    } else {
+      Memory.copy(text.address() + from, bytes, length, to - from);
+    }
     length += to - from;
     return this;
   }
@@ -100,17 +116,18 @@ public final class TextBuilder {
 
   /// Appends a number that is not negative, with zeros in front to make up `width` digits.
   public TextBuilder appendDigits(long value, int width) {
-    int digits = 1;
-    for (long rest = value / 10; rest > 0; rest /= 10) {
-      digits++;
-    }
-    digits = Math.max(digits, width);
-    reserve(digits);
+    int digits = Math.max(LongMath.log10(value | 1, RoundingMode.DOWN) + 1, width);
+    int first = extend(digits);
     long rest = value;
-    for (int at = length + digits - 1; at >= length; at--, rest /= 10) {
-      bytes[at] = (byte) ('0' + rest % 10);
+    int at = length;
+    for (; at - first >= 2; rest /= 100) {
+      int pair = (int) (rest % 100);
+      bytes[--at] = (byte) ('0' + pair % 10);
+      bytes[--at] = (byte) ('0' + pair / 10);
     }
-    length += digits;
+    if (at > first) {
+      bytes[first] = (byte) ('0' + rest);
+    }
     return this;
   }
 

@@ -2,6 +2,9 @@ package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.ByteArena;
 import dev.sheaf.exec.memory.Memory;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /// A string's 16-byte view, by its address.
 ///
@@ -13,6 +16,9 @@ import dev.sheaf.exec.memory.Memory;
 public final class Views {
   public static final int BYTES = 16;
   public static final int MAX_INLINE = 12;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Views() {}
 
@@ -42,6 +48,13 @@ public final class Views {
 
   /// Makes a view of a copy of the bytes.
   public static void write(long view, byte[] bytes, int offset, int length, ByteArena arena) {
+    if (length >= 0 && length <= MAX_INLINE && bytes.length - offset >= MAX_INLINE) {
+      long head = (long) WORDS.get(bytes, offset) & lowBytes(Math.min(length, 4));
+      Memory.putLong(view, length | head << 32);
+      Memory.putLong(
+          view + 8, (long) WORDS.get(bytes, offset + 4) & lowBytes(Math.max(length - 4, 0)));
+      return;
+    }
     long data = length <= MAX_INLINE ? view + 4 : arena.allocate(length);
     Memory.copy(bytes, offset, data, length);
     write(view, data, length);

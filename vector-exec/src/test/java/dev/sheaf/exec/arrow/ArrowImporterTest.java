@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
@@ -20,6 +22,8 @@ import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
+import org.apache.arrow.vector.complex.impl.UnionListWriter;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.types.DateUnit;
@@ -174,6 +178,30 @@ class ArrowImporterTest {
   void typesWithoutAnSqlTypeAreRefused() {
     assertRefused(integers(new ArrowType.Duration(TimeUnit.SECOND), 1L), "which no SQL type holds");
     assertRefused(integers(new ArrowType.Decimal(40, 0, 256), 1L), "which no SQL type holds");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void listOffsetsOutsideTheElementsAreRefused(int position) {
+    for (int offset : new int[] {-1, 4, Integer.MAX_VALUE}) {
+      ListVector lists = (ListVector) create(FieldType.nullable(ArrowType.List.INSTANCE));
+      UnionListWriter writer = lists.getWriter();
+      for (int row = 0; row < 2; row++) {
+        writer.setPosition(row);
+        writer.startList();
+        writer.writeInt(row);
+        writer.endList();
+      }
+      lists.setValueCount(2);
+      try (VectorSchemaRoot root = VectorSchemaRoot.of(lists)) {
+        assertThat(read(root))
+            .map(list -> ValueText.format(list, DataType.array(DataType.INT)))
+            .containsExactly("[0]", "[1]");
+        lists.getOffsetBuffer().setInt(4L * position, offset);
+        assertThatThrownBy(() -> read(root))
+            .hasMessageContaining("Column 'c' is not valid Arrow data");
+      }
+    }
   }
 
   private FieldVector integers(ArrowType type, Long... values) {
