@@ -1,6 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -43,8 +44,10 @@ interface Accumulator {
     DataType first = types.isEmpty() ? DataType.NULL : types.getFirst();
     boolean real = first.isFloatingPoint();
     AggregateFunction function = call.function();
+    CollectingAggregates collecting = new CollectingAggregates(call, types, workspace);
+    List<Value> parameters = call.parameters();
     return switch (function) {
-      case COUNT, COUNT_IF -> new Count(workspace);
+      case COUNT, COUNT_IF, REGR_COUNT -> new Count(workspace);
       case SUM -> real ? new RealSum(workspace) : new IntegerSum(first, call.type(), workspace);
       case AVG -> new Average(first, call.type(), workspace);
       case MIN, MAX, ANY_VALUE -> {
@@ -53,7 +56,47 @@ interface Accumulator {
             ? new WideExtreme(first, greatest, workspace)
             : new NarrowExtreme(real, greatest, workspace);
       }
-      default -> throw new UnsupportedOperationException("TODO");
+      case MIN_BY, MAX_BY ->
+          new ExtremeBy(first, types.get(1), function == AggregateFunction.MAX_BY, workspace);
+      case AVG_WEIGHTED -> new WeightedAverage(workspace);
+      case BIT_AND, BIT_OR, BIT_XOR -> new Bitwise(function, first, workspace);
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, SKEWNESS, KURTOSIS ->
+          new Moments(function, workspace);
+      case COVAR_POP, COVAR_SAMP, CORR, REGR_SLOPE, REGR_INTERCEPT, REGR_R2 ->
+          new CoMoments(function, workspace);
+      case REGR_AVGX, REGR_AVGY, REGR_SXX, REGR_SYY, REGR_SXY -> new CoMoments(function, workspace);
+      case PERCENTILE_CONT, PERCENTILE_ARRAY -> new Percentiles(call, first, workspace);
+      case PERCENTILE_DISC ->
+          Codec.usesBytes(first)
+              ? collecting.percentileDisc()
+              : new Percentiles(call, first, workspace);
+      case PERCENTILE_APPROX ->
+          new Digest(parameters.get(0).asDouble(), parameters.get(1).asDouble(), workspace);
+      case MODE -> collecting.mode();
+      case APPROX_TOP_K -> collecting.approxTopK();
+      case TOPN -> collecting.topN();
+      case TOPN_ARRAY -> collecting.topNArray();
+      case HISTOGRAM -> collecting.histogram();
+      case GROUP_CONCAT -> collecting.groupConcat();
+      case ARRAY_AGG -> collecting.arrayAgg();
+      case COLLECT_LIST -> collecting.collectList();
+      case ARRAY_UNIQUE_AGG -> collecting.arrayUniqueAgg();
+      case MAP_AGG -> collecting.mapAgg();
+      case WINDOW_FUNNEL -> new Funnel(call, types, workspace);
+      case RETENTION -> new Retention(types, call.type(), workspace);
+      case APPROX_COUNT_DISTINCT, HLL_UNION, HLL_UNION_AGG -> new HllUnion(function, workspace);
+      case BITMAP_AGG, BITMAP_UNION, BITMAP_UNION_COUNT, BITMAP_INTERSECT, INTERSECT_COUNT ->
+          new BitmapLog(call, workspace);
+      case MULTI_DISTINCT_COUNT,
+          MULTI_DISTINCT_SUM,
+          BITMAP_UNION_INT,
+          BOOL_AND,
+          BOOL_OR,
+          MEDIAN,
+          STRING_AGG,
+          ARRAY_AGG_DISTINCT,
+          COLLECT_SET ->
+          throw new IllegalArgumentException(function + " is bound as another function");
     };
   }
 }

@@ -11,6 +11,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.When;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import java.util.ArrayList;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class AggregateBinder {
   private static final int MAX_COUNTERS = 100_000;
   private static final int LEAST_DEFAULT_COUNTERS = 100;
+  private static final int MAX_FRACTIONS = 1024;
+  private static final double LEAST_COMPRESSION = 2048;
+  private static final double MOST_COMPRESSION = 10_000;
 
   private final AggregateFunction written;
   private final ConstantFolder folder;
@@ -161,8 +165,22 @@ final class AggregateBinder {
   /// Checks their ranges, and leaves them as the accumulators take them.
   private void settleParameters(AggregateFunction function) {
     switch (function) {
-      case PERCENTILE_CONT, PERCENTILE_DISC, PERCENTILE_APPROX ->
-          checkFraction(parameters.getFirst());
+      case PERCENTILE_CONT, PERCENTILE_DISC -> checkFraction(parameters.getFirst());
+      case PERCENTILE_APPROX -> {
+        checkFraction(parameters.getFirst());
+        double compression = parameters.get(1).asDouble();
+        boolean usable = compression >= LEAST_COMPRESSION && compression <= MOST_COMPRESSION;
+        parameters.set(1, Value.of(usable ? compression : MOST_COMPRESSION));
+      }
+      case PERCENTILE_ARRAY -> {
+        parameters.addAll(
+            NestedValues.elements(parameters.removeFirst(), DataType.array(DataType.DOUBLE)));
+        if (parameters.size() > MAX_FRACTIONS) {
+          throw invalid("takes at most %d fractions".formatted(MAX_FRACTIONS));
+        }
+        parameters.forEach(this::checkFraction);
+      }
+      case RETENTION -> Conditions.checkCount(arguments.size());
       case APPROX_TOP_K -> {
         long k = within("k", 0, 1, MAX_COUNTERS);
         long counters = within("counters", 1, 0, MAX_COUNTERS);
@@ -184,7 +202,8 @@ final class AggregateBinder {
         if (parameters.get(1) instanceof Value.Bytes name) {
           parameters.set(1, Value.of(funnelMode(name.text())));
         }
-        within("mode", 1, 0, 7);
+        within("mode", 1, 0, Funnel.DEDUPLICATION | Funnel.FIXED | Funnel.INCREASE);
+        Conditions.checkCount(arguments.size() - 1);
       }
       default -> {}
     }
@@ -193,9 +212,9 @@ final class AggregateBinder {
   private long funnelMode(String name) {
     return switch (name.toLowerCase(Locale.ROOT)) {
       case "default" -> 0;
-      case "deduplication" -> 1;
-      case "fixed" -> 2;
-      case "increase" -> 4;
+      case "deduplication" -> Funnel.DEDUPLICATION;
+      case "fixed" -> Funnel.FIXED;
+      case "increase" -> Funnel.INCREASE;
       default ->
           throw invalid(
               "has the modes default, deduplication, fixed and increase, not '%s'".formatted(name));

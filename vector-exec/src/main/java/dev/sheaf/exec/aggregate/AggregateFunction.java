@@ -4,6 +4,8 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.sketch.Bitmaps;
+import dev.sheaf.exec.sketch.Hll;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
@@ -98,7 +100,7 @@ public enum AggregateFunction {
   PERCENTILE_ARRAY(
       "",
       "x DOUBLE, const fractions ARRAY<DOUBLE> -> ARRAY<DOUBLE>",
-      "`percentile_cont` for each of the fractions."),
+      "`percentile_cont` for each of up to 1,024 fractions."),
   PERCENTILE_APPROX(
       "",
       "x DOUBLE, const fraction DOUBLE, const compression DOUBLE = 10000 -> DOUBLE",
@@ -151,7 +153,7 @@ public enum AggregateFunction {
   ARRAY_UNIQUE_AGG(
       "group_array_union",
       "x ARRAY<T> -> ARRAY<T>",
-      "The different elements of all the arrays, in ascending order."),
+      "The different elements of all the arrays, in ascending order. Of none, an empty array."),
   MAP_AGG(
       "",
       "key T, value ANY -> MAP<T, ANY>",
@@ -281,6 +283,10 @@ public enum AggregateFunction {
     return switch (this) {
       case COUNT, COUNT_IF, REGR_COUNT, APPROX_COUNT_DISTINCT, WINDOW_FUNNEL -> Value.of(0);
       case HLL_UNION_AGG, BITMAP_UNION_COUNT, INTERSECT_COUNT -> Value.of(0);
+      case HLL_UNION -> Hll.empty();
+      case BITMAP_AGG, BITMAP_UNION, BITMAP_INTERSECT -> Bitmaps.empty();
+      // An array or a map of no entries has no bytes.
+      case COLLECT_LIST, ARRAY_UNIQUE_AGG, MAP_AGG -> Value.of(new byte[0]);
       default -> Value.NULL;
     };
   }

@@ -58,6 +58,7 @@ final class Arguments implements Batch {
     if (narrowed) {
       present.update(batch.rows());
       narrowed = !present.isAll();
+      selected.reset(columns.size());
     }
     return narrowed ? present : null;
   }
@@ -72,11 +73,10 @@ final class Arguments implements Batch {
     return columns.size();
   }
 
-  /// Each call selects anew, so an accumulator asks once for a column.
   @Override
   public Vector column(int index) {
     Vector all = batch.column(columns.get(index));
-    return narrowed ? selected.buffer(index).select(all, present) : all;
+    return narrowed ? selected.get(index, (_, into) -> into.select(all, present)) : all;
   }
 
   private void keepPresent(Vector values) {

@@ -112,11 +112,8 @@ final class ArrayTable implements GroupTable {
   }
 
   private Groups occupyTallied(Groups groups) {
-    Tally tally = requireNonNull(groups.tally());
-    for (int i = 0; i < tally.groups().length; i++) {
-      if (tally.rows()[i] > 0) {
-        occupyIfNew(tally.groups()[i]);
-      }
+    for (int slot : requireNonNull(groups.tally()).groups()) {
+      occupyIfNew(slot);
     }
     return groups;
   }

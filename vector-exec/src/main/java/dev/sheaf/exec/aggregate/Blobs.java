@@ -17,7 +17,7 @@ import java.util.Map;
 /// the address of the state's word that points to it, and that word is zero while there is none.
 ///
 ///     0  i32  length
-///     4  i32  capacity, which with this header is a power of two
+///     4  i32  capacity, which with this header is a power of two unless it is large
 ///     8       the bytes
 final class Blobs {
   static final int HEADER_BYTES = 8;
@@ -65,12 +65,16 @@ final class Blobs {
     return resize(word, length + bytes) + length;
   }
 
-  /// Appends all of another blob.
-  void appendBlob(long word, long source) {
-    int bytes = length(source);
-    if (bytes > 0) {
-      Memory.copy(data(source), append(word, bytes), bytes);
-    }
+  /// [#append], for a blob that has the room.
+  static long extend(long word, int bytes) {
+    long header = Memory.getLong(word);
+    int length = Memory.getInt(header);
+    Memory.putInt(header, length + bytes);
+    return header + HEADER_BYTES + length;
+  }
+
+  static void shorten(long word, long bytes) {
+    Memory.putInt(Memory.getLong(word), (int) bytes);
   }
 
   /// Replaces the contents with bytes from elsewhere.
@@ -112,6 +116,11 @@ final class Blobs {
     }
     int size = Math.max(SMALLEST, IntMath.ceilingPowerOfTwo((int) bytes + HEADER_BYTES));
     long old = Memory.getLong(word);
+    if (size > OWN_BLOCK) {
+      long doubled =
+          old == 0 || Memory.getInt(old + 4) < OWN_BLOCK ? 0 : 2L * Memory.getInt(old + 4);
+      size = Math.clamp(doubled, (int) bytes + HEADER_BYTES, LARGEST);
+    }
     long header = allocate(size);
     Memory.putInt(header, 0);
     if (old != 0) {

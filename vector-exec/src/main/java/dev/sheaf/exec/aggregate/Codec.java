@@ -81,10 +81,10 @@ final class Codec {
     return new RealVector(address, rows, validity);
   }
 
-  /// The unsigned order of two strings of bytes.
-  static int compare(long left, int leftLength, long right, int rightLength) {
-    int order = Views.compareBytes(left, right, Math.min(leftLength, rightLength));
-    return order != 0 ? order : Integer.compare(leftLength, rightLength);
+  /// -1, 0 or 1, as some bytes are before, equal to or after those of a blob.
+  static int compare(long data, int length, long word) {
+    int order = Views.compareBytes(data, Blobs.data(word), Math.min(length, Blobs.length(word)));
+    return Integer.signum(order != 0 ? order : length - Blobs.length(word));
   }
 
   private IntegerVector ordered(RealVector reals) {

@@ -82,8 +82,7 @@ final class GroupBatch implements Batch {
 
   @Override
   public Vector column(int index) {
-    Vector known = columns.get(index);
-    return known != null ? known : columns.put(index, read(index, groups, columns.buffer(index)));
+    return columns.get(index, (column, into) -> read(column, groups, into));
   }
 
   @Override

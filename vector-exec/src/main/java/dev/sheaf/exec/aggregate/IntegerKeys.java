@@ -3,9 +3,10 @@ package dev.sheaf.exec.aggregate;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 final class IntegerKeys {
   private final Kernels kernels;
   private final @Nullable NumberedKey[] numbered;
-  private final LazyColumns flattened;
+  private final VectorBuffer[] flattened;
 
   /// @param first the first keys that this thread sees
   IntegerKeys(Grouping grouping, List<Vector> first) {
     this.kernels = grouping.workspace.kernels();
-    this.flattened = new LazyColumns(grouping.workspace);
+    this.flattened = new VectorBuffer[first.size()];
+    Arrays.setAll(flattened, _ -> grouping.workspace.newVectorBuffer());
     this.numbered = new NumberedKey[first.size()];
     grouping
         .chooseNumberedKeys(first)
@@ -57,6 +59,6 @@ final class IntegerKeys {
       return numbering.numbers(vector);
     }
     Vector values = vector instanceof ConstantVector constant ? constant.value() : vector;
-    return flattened.buffer(key).flatten(values) instanceof IntegerVector flat ? flat : null;
+    return flattened[key].flatten(values) instanceof IntegerVector flat ? flat : null;
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
@@ -31,6 +32,7 @@ final class IntegerSum implements Accumulator.Reducing {
   private final Kernels kernels;
   private final VectorBuffer flat;
   private final VectorBuffer resized;
+  private final Buffer widenedGroups;
 
   IntegerSum(DataType argument, DataType type, Workspace workspace) {
     this.takesWide = argument.isWide();
@@ -38,6 +40,7 @@ final class IntegerSum implements Accumulator.Reducing {
     this.kernels = workspace.kernels();
     this.flat = workspace.newVectorBuffer();
     this.resized = workspace.newVectorBuffer();
+    this.widenedGroups = workspace.newBuffer();
   }
 
   @Override
@@ -49,10 +52,14 @@ final class IntegerSum implements Accumulator.Reducing {
   public void add(States states, Groups groups, Batch values) {
     FlatVector vector = flat.flatten(values.column(0));
     Tally tally = groups.tally();
-    if (tally != null
-        && vector instanceof IntegerVector integers
-        && fits(integers, LARGEST_TALLIED)) {
-      addTallied(states, groups, tally, resized.resize(integers, Integer.BYTES));
+    if (tally != null && vector instanceof IntegerVector integers && isTalliable(integers, tally)) {
+      long[] sums =
+          fits(integers, LARGEST_TALLIED)
+              ? sumInts(groups, tally, resized.resize(integers, Integer.BYTES))
+              : sumLongs(groups, tally, resized.resize(integers, Long.BYTES));
+      for (int i = 0; i < sums.length; i++) {
+        addSmall(states, tally.groups()[i], sums[i]);
+      }
       return;
     }
     if (vector instanceof IntegerVector integers && fits(integers, LARGEST_DIRECT)) {
@@ -139,7 +146,24 @@ final class IntegerSum implements Accumulator.Reducing {
     return integers.min() >= -magnitude && integers.max() <= magnitude;
   }
 
-  private void addTallied(States states, Groups groups, Tally tally, IntegerVector ints) {
+  /// A register holds half as many longs as ints, so they pay for half as many groups.
+  private boolean isTalliable(IntegerVector integers, Tally tally) {
+    return fits(integers, LARGEST_TALLIED)
+        || (fits(integers, LARGEST_DIRECT / Batch.MAX_ROWS)
+            && 2 * tally.groups().length <= kernels.group().maxGroups());
+  }
+
+  private long[] sumLongs(Groups groups, Tally tally, IntegerVector longs) {
+    long[] sums = new long[tally.groups().length];
+    long wideGroups = widenedGroups.reserve(8L * groups.count());
+    kernels
+        .move()
+        .convert(groups.address(), Integer.BYTES, groups.count(), 0, wideGroups, Long.BYTES);
+    kernels.group().sumLongs(wideGroups, longs.address(), groups.count(), tally.groups(), sums);
+    return sums;
+  }
+
+  private long[] sumInts(Groups groups, Tally tally, IntegerVector ints) {
     long[] sums = new long[tally.groups().length];
     long magnitude = Math.max(1, Math.max(-ints.min(), ints.max()));
     int step = Integer.highestOneBit((int) (Integer.MAX_VALUE / magnitude));
@@ -149,11 +173,7 @@ final class IntegerSum implements Accumulator.Reducing {
           .group()
           .sum(groups.address() + 4L * row, ints.address() + 4L * row, count, tally.groups(), sums);
     }
-    for (int i = 0; i < sums.length; i++) {
-      if (tally.rows()[i] > 0) {
-        addSmall(states, tally.groups()[i], sums[i]);
-      }
-    }
+    return sums;
   }
 
   private void mergeUpperWords(States into, int target, States from, int source) {

@@ -6,12 +6,15 @@ import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.ByteArena;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.WideVector;
@@ -28,10 +31,17 @@ final class Results {
   private final long address;
   private final int count;
   private final long[] validity;
+  private final boolean bytes;
   private boolean hasNulls;
   private boolean wide;
 
+  /// For numbers, or for bytes if no row is NULL.
   Results(VectorBuffer into, int count) {
+    this(into, count, false);
+  }
+
+  Results(VectorBuffer into, int count, boolean bytes) {
+    this.bytes = bytes;
     this.address = into.reserve(count, WideVector.WIDTH);
     this.strings = into.strings();
     this.count = count;
@@ -40,7 +50,11 @@ final class Results {
   }
 
   void setNull(int row) {
-    set(row, 0L);
+    if (bytes) {
+      putHalves(row, 0, 0);
+    } else {
+      set(row, 0L);
+    }
     Bits.clear(validity, row);
     hasNulls = true;
   }
@@ -89,24 +103,38 @@ final class Results {
     set(row, value.shiftRight(Long.SIZE).longValue(), value.longValue());
   }
 
-  void setNullBytes(int row) {
-    putHalves(row, 0, 0);
-    Bits.clear(validity, row);
-    hasNulls = true;
-  }
-
   /// A long value goes on pointing to `data`.
   void setBytes(int row, long data, int length) {
     Views.write(address + 16L * row, data, length);
   }
 
-  void copyBytes(int row, long view) {
-    Views.copy(view, address + 16L * row);
-    Views.detach(address + 16L * row, strings);
+  /// Copies a value that is not NULL.
+  void copy(int row, FlatVector values, int index) {
+    switch (values) {
+      case IntegerVector _, WideVector _ ->
+          set(row, Rows.high(values, index), Rows.low(values, index));
+      case RealVector reals -> set(row, reals.getDouble(index));
+      case BytesVector views -> {
+        Views.copy(views.view(index), address + 16L * row);
+        Views.detach(address + 16L * row, strings);
+      }
+    }
+  }
+
+  void copyBytes(int row, NestedBuilder built) {
+    built.writeTo(address + 16L * row, strings);
   }
 
   void copyBytes(int row, TextBuilder built) {
     Views.write(address + 16L * row, built.bytes(), 0, built.length(), strings);
+  }
+
+  FlatVector as(PhysicalType type, Kernels kernels) {
+    return switch (type) {
+      case INTEGER -> asIntegers(kernels);
+      case REAL -> asReals();
+      case BYTES -> asBytes();
+    };
   }
 
   FlatVector asIntegers(Kernels kernels) {

@@ -13,6 +13,7 @@ import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
@@ -50,11 +51,12 @@ final class SpilledStates {
 
   void write(GroupBatch groups, PartitionedFile.Writer file) {
     List<Vector> vectors = new ArrayList<>();
+    columns.reset(accumulators.words());
     for (int key = 0; key < keyCount; key++) {
       vectors.add(groups.column(key));
     }
     for (int word = 0; word < accumulators.words(); word++) {
-      vectors.add(columnOf(word, groups.states(), groups.groups()));
+      vectors.add(columns.get(word, (each, into) -> columnOf(each, groups, into)));
     }
     Batch all = Batch.of(groups.rows(), vectors);
     hashes = hashes.length < all.rows() ? new long[all.rows()] : hashes;
@@ -91,10 +93,12 @@ final class SpilledStates {
     return states;
   }
 
-  private FlatVector columnOf(int word, States states, Groups groups) {
+  private FlatVector columnOf(int word, GroupBatch batch, VectorBuffer into) {
+    States states = batch.states();
+    Groups groups = batch.groups();
     int rows = groups.count();
     if (accumulators.isBlob(word)) {
-      Results blobs = new Results(columns.buffer(word), rows);
+      Results blobs = new Results(into, rows);
       for (int row = 0; row < rows; row++) {
         long at = states.at(groups.get(row), word);
         if (Blobs.exists(at)) {
@@ -105,7 +109,7 @@ final class SpilledStates {
       }
       return blobs.asBytes();
     }
-    long address = columns.buffer(word).reserve(rows, Long.BYTES);
+    long address = into.reserve(rows, Long.BYTES);
     for (int row = 0; row < rows; row++) {
       Memory.putLong(address + 8L * row, Memory.getLong(states.at(groups.get(row), word)));
     }

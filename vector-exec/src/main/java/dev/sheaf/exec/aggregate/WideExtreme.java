@@ -62,13 +62,13 @@ final class WideExtreme implements Accumulator.Reducing {
 
   @Override
   public Vector results(States states, Groups groups, VectorBuffer into) {
-    Results results = new Results(into, groups.count());
+    Results results = new Results(into, groups.count(), true);
     for (int i = 0; i < groups.count(); i++) {
       long word = states.at(groups.get(i), 0);
       if (Blobs.exists(word)) {
         results.setBytes(i, Blobs.data(word), Blobs.length(word));
       } else {
-        results.setNullBytes(i);
+        results.setNull(i);
       }
     }
     return results.decodedBy(codec);
@@ -76,9 +76,7 @@ final class WideExtreme implements Accumulator.Reducing {
 
   private void offer(States states, int group, long data, int length) {
     long word = states.at(group, 0);
-    if (!Blobs.exists(word)
-        || Integer.signum(Codec.compare(data, length, Blobs.data(word), Blobs.length(word)))
-            == better) {
+    if (!Blobs.exists(word) || Codec.compare(data, length, word) == better) {
       states.blobs().set(word, data, length);
     }
   }

@@ -44,6 +44,8 @@ final class FunctionFamilies {
               "Arrays",
               List.of(ArrayFunctions.class, ArraySearchFunctions.class, ArrayMathFunctions.class))
           .put("Maps and structs", List.of(MapFunctions.class, StructFunctions.class))
+          .put("HLL sketches", List.of(HllFunctions.class))
+          .put("Bitmaps", List.of(BitmapConversionFunctions.class, BitmapFunctions.class))
           .buildOrThrow();
 
   private FunctionFamilies() {}

@@ -1,11 +1,13 @@
 package dev.sheaf.exec.kernel;
 
 import static dev.sheaf.exec.kernel.Species.INTS;
+import static dev.sheaf.exec.kernel.Species.LONGS;
 import static dev.sheaf.exec.kernel.Species.REGISTER_BYTES;
 import static jdk.incubator.vector.VectorOperators.ADD;
 
 import dev.sheaf.exec.memory.Memory;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 
 final class SimdGroupKernels extends PlainGroupKernels {
   private static final int GROUPS_PER_PASS = 4;
@@ -31,6 +33,40 @@ final class SimdGroupKernels extends PlainGroupKernels {
       sumFour(groups, values, -1, bytes, wanted, first, totals);
     }
     super.sum(groups + bytes, values + bytes, count % INTS.length(), wanted, totals);
+  }
+
+  @Override
+  public void sumLongs(long groups, long values, int count, int[] wanted, long[] totals) {
+    long bytes = 8L * LONGS.loopBound(count);
+    for (int first = 0; first < wanted.length; first += GROUPS_PER_PASS) {
+      sumFourLongs(groups, values, bytes, wanted, first, totals);
+    }
+    super.sumLongs(groups + bytes, values + bytes, count % LONGS.length(), wanted, totals);
+  }
+
+  private static void sumFourLongs(
+      long groups, long values, long bytes, int[] wanted, int first, long[] totals) {
+    int last = wanted.length - 1;
+    LongVector group0 = LongVector.broadcast(LONGS, wanted[first]);
+    LongVector group1 = LongVector.broadcast(LONGS, wanted[Math.min(first + 1, last)]);
+    LongVector group2 = LongVector.broadcast(LONGS, wanted[Math.min(first + 2, last)]);
+    LongVector group3 = LongVector.broadcast(LONGS, wanted[Math.min(first + 3, last)]);
+    LongVector sum0 = LongVector.zero(LONGS);
+    LongVector sum1 = sum0;
+    LongVector sum2 = sum0;
+    LongVector sum3 = sum0;
+    for (long at = 0; at < bytes; at += REGISTER_BYTES) {
+      LongVector rows = Memory.loadLongs(LONGS, groups + at);
+      LongVector lanes = Memory.loadLongs(LONGS, values + at);
+      sum0 = sum0.add(lanes, rows.eq(group0));
+      sum1 = sum1.add(lanes, rows.eq(group1));
+      sum2 = sum2.add(lanes, rows.eq(group2));
+      sum3 = sum3.add(lanes, rows.eq(group3));
+    }
+    add(totals, first, sum0.reduceLanes(ADD));
+    add(totals, first + 1, sum1.reduceLanes(ADD));
+    add(totals, first + 2, sum2.reduceLanes(ADD));
+    add(totals, first + 3, sum3.reduceLanes(ADD));
   }
 
   /// @param keep -1 to add up the values, or 0 to add up ones in their place
@@ -59,7 +95,7 @@ final class SimdGroupKernels extends PlainGroupKernels {
     add(totals, first + 3, sum3.reduceLanes(ADD));
   }
 
-  private static void add(long[] totals, int index, int sum) {
+  private static void add(long[] totals, int index, long sum) {
     if (index < totals.length) {
       totals[index] += sum;
     }

@@ -1,0 +1,78 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Reads a row's conditions as the bits of a long: from an array, or else from a column each. NULL
+/// counts as false.
+final class Conditions {
+  static final int MAX = Long.SIZE;
+
+  private final int firstColumn;
+  private final @Nullable Unpacker unpacker;
+  private final VectorBuffer flat;
+  private final Buffer masks;
+
+  /// @param types those of all the aggregate's arguments
+  Conditions(List<DataType> types, int firstColumn, Workspace workspace) {
+    DataType first = types.get(firstColumn);
+    this.firstColumn = firstColumn;
+    this.unpacker = first.isNested() ? new Unpacker(first, workspace) : null;
+    this.flat = workspace.newVectorBuffer();
+    this.masks = workspace.newBuffer();
+  }
+
+  static void checkCount(int conditions) {
+    if (conditions > MAX) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "An aggregate takes at most %d conditions, not %d".formatted(MAX, conditions));
+    }
+  }
+
+  /// The address of a long for each row.
+  long read(Batch values) {
+    long address = masks.reserveZeroed(8L * values.rows());
+    if (unpacker != null) {
+      readArrays(unpacker.load(values.column(firstColumn)), address);
+      return address;
+    }
+    for (int column = firstColumn; column < values.columnCount(); column++) {
+      IntegerVector truths = (IntegerVector) flat.flatten(values.column(column));
+      for (int row = 0; row < values.rows(); row++) {
+        Count.increase(address + 8L * row, bit(truths, row) << (column - firstColumn));
+      }
+    }
+    return address;
+  }
+
+  /// How many conditions a row of the batch that was last read has.
+  int count(Batch values, int row) {
+    return unpacker != null ? unpacker.lengths()[row] : values.columnCount() - firstColumn;
+  }
+
+  private static void readArrays(Unpacker arrays, long address) {
+    for (int count; (count = arrays.next(Batch.MAX_ROWS)) > 0; ) {
+      IntegerVector truths = (IntegerVector) arrays.part(0);
+      int[] rows = arrays.rows();
+      for (int i = 0, position = arrays.firstPosition(); i < count; i++, position++) {
+        position = i > 0 && rows[i] != rows[i - 1] ? 0 : position;
+        checkCount(arrays.lengths()[rows[i]]);
+        Count.increase(address + 8L * rows[i], bit(truths, i) << position);
+      }
+    }
+  }
+
+  private static long bit(IntegerVector truths, int row) {
+    return truths.isNull(row) ? 0 : truths.getLong(row);
+  }
+}

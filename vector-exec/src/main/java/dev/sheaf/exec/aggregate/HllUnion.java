@@ -1,0 +1,188 @@
+package dev.sheaf.exec.aggregate;
+
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.sketch.Hll;
+import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.Arrays;
+
+/// The aggregates on [Hll] sketches. Word 0 is a blob: a hash table of the hashes while there are
+/// few, in which zero is a free slot, and then the registers. Word 1 is the number of hashes, or
+/// -1.
+final class HllUnion implements Accumulator {
+  private static final long DENSE = -1;
+
+  private final AggregateFunction function;
+  private final Kernels kernels;
+  private final VectorBuffer flat;
+  private final TextBuilder out = new TextBuilder();
+  private long[] hashes = new long[0];
+  private long[] listed = new long[0];
+
+  HllUnion(AggregateFunction function, Workspace workspace) {
+    this.function = function;
+    this.kernels = workspace.kernels();
+    this.flat = workspace.newVectorBuffer();
+  }
+
+  @Override
+  public int words() {
+    return 2;
+  }
+
+  @Override
+  public boolean isBlob(int word) {
+    return word == 0;
+  }
+
+  @Override
+  public void add(States states, Groups groups, Batch values) {
+    int rows = groups.count();
+    if (function == AggregateFunction.APPROX_COUNT_DISTINCT) {
+      hashes = hashes.length < rows ? new long[rows] : hashes;
+      Arrays.fill(hashes, 0, rows, 0);
+      Hashes.combine(hashes, values.column(0));
+      for (int row = 0; row < rows; row++) {
+        add(states, groups.get(row), Hll.hash(hashes[row]));
+      }
+      return;
+    }
+    BytesVector sketches = (BytesVector) flat.flatten(values.column(0));
+    for (int row = 0; row < rows; row++) {
+      long sketch = Views.data(sketches.view(row));
+      int bytes = Views.length(sketches.view(row)) - Hll.HEADER_BYTES;
+      addAll(states, groups.get(row), Hll.isDense(sketch), sketch + Hll.HEADER_BYTES, bytes);
+    }
+  }
+
+  @Override
+  public void merge(States into, Groups targets, States from, Groups sources) {
+    for (int i = 0; i < targets.count(); i++) {
+      long word = from.at(sources.get(i), 0);
+      long count = from.getLong(sources.get(i), 1);
+      int target = targets.get(i);
+      if (count != 0 && into.getLong(target, 1) == 0) {
+        into.blobs().set(into.at(target, 0), Blobs.data(word), Blobs.length(word));
+        into.putLong(target, 1, count);
+      } else {
+        addAll(into, target, count == DENSE, Blobs.data(word), Blobs.length(word));
+      }
+    }
+  }
+
+  @Override
+  public Vector results(States states, Groups groups, VectorBuffer into) {
+    Results results = new Results(into, groups.count());
+    for (int i = 0; i < groups.count(); i++) {
+      long word = states.at(groups.get(i), 0);
+      long count = states.getLong(groups.get(i), 1);
+      if (function != AggregateFunction.HLL_UNION) {
+        results.set(i, count == DENSE ? Hll.estimate(Blobs.data(word)) : count);
+      } else if (count == DENSE) {
+        byte[] registers = Memory.toArray(Blobs.data(word), Hll.REGISTERS);
+        results.copyBytes(i, Hll.start(out.clear(), true).append(registers, 0, registers.length));
+      } else {
+        int found = list(word);
+        Arrays.sort(listed, 0, found);
+        Hll.start(out.clear(), false);
+        for (int hash = 0; hash < found; hash++) {
+          Hll.appendHash(out, listed[hash]);
+        }
+        results.copyBytes(i, out);
+      }
+    }
+    return function == AggregateFunction.HLL_UNION
+        ? results.asBytes()
+        : results.asIntegers(kernels);
+  }
+
+  private void addAll(States states, int group, boolean dense, long body, int bytes) {
+    if (dense) {
+      if (states.getLong(group, 1) != DENSE) {
+        makeDense(states, group);
+      }
+      Hll.mergeRegisters(Blobs.data(states.at(group, 0)), body);
+      return;
+    }
+    for (long at = body; at < body + bytes; at += Long.BYTES) {
+      if (Memory.getLong(at) != 0) {
+        add(states, group, Memory.getLong(at));
+      }
+    }
+  }
+
+  private void add(States states, int group, long hash) {
+    long word = states.at(group, 0);
+    long count = states.getLong(group, 1);
+    if (count == DENSE) {
+      Hll.addToRegisters(Blobs.data(word), hash);
+    } else if (count == 0 || Memory.getLong(slotOf(word, hash)) == 0) {
+      insert(states, group, hash);
+    }
+  }
+
+  private void insert(States states, int group, long hash) {
+    long word = states.at(group, 0);
+    long count = states.getLong(group, 1);
+    if (count == Hll.MAX_HASHES) {
+      makeDense(states, group);
+      Hll.addToRegisters(Blobs.data(word), hash);
+      return;
+    }
+    int slots = Blobs.length(word) / Long.BYTES;
+    if (2 * count >= slots) {
+      // One less than a power of two fills a blob. Four times as many makes few moves.
+      int found = clear(states, word, Long.BYTES * Math.min(4 * slots + 3, 2 * Hll.MAX_HASHES - 1));
+      for (int i = 0; i < found; i++) {
+        Memory.putLong(slotOf(word, listed[i]), listed[i]);
+      }
+    }
+    Memory.putLong(slotOf(word, hash), hash);
+    states.putLong(group, 1, count + 1);
+  }
+
+  private void makeDense(States states, int group) {
+    long word = states.at(group, 0);
+    int found = clear(states, word, Hll.REGISTERS);
+    for (int i = 0; i < found; i++) {
+      Hll.addToRegisters(Blobs.data(word), listed[i]);
+    }
+    states.putLong(group, 1, DENSE);
+  }
+
+  /// Lists the table's hashes, and replaces it with zeros.
+  private int clear(States states, long word, int bytes) {
+    int found = list(word);
+    Memory.fill(states.blobs().resize(word, bytes), bytes, (byte) 0);
+    return found;
+  }
+
+  private int list(long word) {
+    int slots = Blobs.length(word) / Long.BYTES;
+    listed = listed.length < slots ? new long[slots] : listed;
+    int found = 0;
+    for (int slot = 0; slot < slots; slot++) {
+      listed[found] = Memory.getLong(Blobs.data(word) + 8L * slot);
+      found += listed[found] != 0 ? 1 : 0;
+    }
+    return found;
+  }
+
+  /// The slot that has the hash, or else the free one where it belongs.
+  private static long slotOf(long word, long hash) {
+    long table = Blobs.data(word);
+    int bytes = Blobs.length(word);
+    long at = ((hash & 0xFFFFFFFFL) * bytes >>> Integer.SIZE) & -Long.BYTES;
+    while (Memory.getLong(table + at) != hash && Memory.getLong(table + at) != 0) {
+      at = at + Long.BYTES == bytes ? 0 : at + Long.BYTES;
+    }
+    return table + at;
+  }
+}
