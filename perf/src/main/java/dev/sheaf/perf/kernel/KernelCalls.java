@@ -130,6 +130,8 @@ final class KernelCalls {
     long[] totals = new long[eight.length];
     calls.put("group.count", () -> kernels.group().count(groups, ROWS, eight, totals));
     calls.put("group.sum", () -> kernels.group().sum(groups, values, ROWS, eight, totals));
+    long longs = bench.integers(Long.BYTES);
+    calls.put("group.sumLongs", () -> kernels.group().sumLongs(longs, longs, ROWS, eight, totals));
   }
 
   private void addDecoding() {

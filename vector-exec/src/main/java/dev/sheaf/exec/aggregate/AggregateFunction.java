@@ -192,7 +192,10 @@ public enum AggregateFunction {
   }
 
   private final ImmutableList<String> names;
+
+  @SuppressWarnings("ImmutableEnumChecker") // They are records of strings and fixed lists.
   private final ImmutableList<AggregateSignature> signatures;
+
   private final String doc;
 
   AggregateFunction(String aliases, String signatures, String doc) {

@@ -153,8 +153,8 @@ final class Blobs {
       int sizeClass = Integer.numberOfTrailingZeros(size);
       Memory.putLong(piece, free[sizeClass]);
       free[sizeClass] = piece;
-    } else if (large.remove(piece) instanceof Buffer buffer) {
-      buffer.release();
+    } else if (large.containsKey(piece)) {
+      large.remove(piece).release();
     }
   }
 }

@@ -72,6 +72,11 @@ class ReduceKernelsTest extends SampledTest {
       totals = new long[wanted.length];
       kernels.group().sum(ids, samples.write(values, 4), groups.length, wanted, totals);
       assertThat(totals).isEqualTo(Arrays.copyOf(sums, wanted.length));
+      totals = new long[wanted.length];
+      long large = samples.write(Arrays.stream(values).map(value -> value << 32).toArray(), 8);
+      kernels.group().sumLongs(samples.write(groups, 8), large, groups.length, wanted, totals);
+      assertThat(totals)
+          .isEqualTo(Arrays.stream(sums, 0, wanted.length).map(sum -> sum << 32).toArray());
     }
   }
 
