@@ -89,10 +89,8 @@ public final class TpchSuite {
   private static List<String> statements(int number) {
     URL file = Resources.getResource("io/trino/tpch/queries/q" + number + ".sql");
     try {
-      return Splitter.on(';')
-          .trimResults()
-          .omitEmptyStrings()
-          .splitToList(Resources.toString(file, StandardCharsets.UTF_8));
+      String script = Resources.toString(file, StandardCharsets.UTF_8).replaceAll("--.*", "");
+      return Splitter.on(';').trimResults().omitEmptyStrings().splitToList(script);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
