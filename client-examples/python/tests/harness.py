@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from adbc_driver_flightsql import dbapi
+from adbc_driver_manager.dbapi import Connection
+
 ROOT = Path(__file__).resolve().parents[3]
 SHEAF = ROOT / "bin" / "sheaf"
 PASSWORD = "open: sesame"
@@ -64,3 +67,8 @@ def serve(data: Path, *options: str | Path, password: str | None = PASSWORD) -> 
             yield Server(process, data, url.group(), banner)
         finally:
             process.kill()
+
+
+def connect(server: Server, password: str = PASSWORD) -> Connection:
+    login = {"username": "root", "password": password}
+    return dbapi.connect(server.url, db_kwargs=login, autocommit=True)

@@ -6,22 +6,10 @@ from typing import Any
 
 import pyarrow as pa
 import pytest
-from adbc_driver_flightsql import dbapi
 from adbc_driver_manager import Error, OperationalError, ProgrammingError
-from adbc_driver_manager.dbapi import Connection, Cursor
-from harness import PASSWORD, Server
+from adbc_driver_manager.dbapi import Cursor
+from harness import PASSWORD, Server, connect
 from pyarrow import flight
-
-
-def connect(server: Server, password: str = PASSWORD) -> Connection:
-    login = {"username": "root", "password": password}
-    return dbapi.connect(server.url, db_kwargs=login, autocommit=True)
-
-
-@pytest.fixture
-def cursor(server: Server) -> Iterator[Cursor]:
-    with connect(server) as connection, connection.cursor() as cursor:
-        yield cursor
 
 
 def rows(cursor: Cursor, sql: str, *parameters: object) -> list[Any]:
@@ -115,8 +103,8 @@ def test_every_arrow_type_comes_back_as_its_plain_type(cursor: Cursor) -> None:
 
 
 def test_other_arrow_types_are_refused(cursor: Cursor) -> None:
-    with pytest.raises(ProgrammingError, match="NOT_SUPPORTED: Column 'tags'"):
-        cursor.adbc_ingest("refused", pa.table({"tags": [[1, 2]]}))
+    with pytest.raises(ProgrammingError, match="NOT_SUPPORTED: Column 'span'"):
+        cursor.adbc_ingest("refused", pa.table({"span": [dt.timedelta(1)]}))
     with pytest.raises(ProgrammingError, match="INVALID_INPUT: .*decimal"):
         cursor.adbc_ingest("refused", pa.table({"d": pa.array([1], pa.decimal32(4, 2))}))
 

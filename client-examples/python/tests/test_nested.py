@@ -1,14 +1,11 @@
 import datetime as dt
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 import pyarrow as pa
 import pytest
-from adbc_driver_flightsql import dbapi
 from adbc_driver_manager import Error
 from adbc_driver_manager.dbapi import Cursor
-from harness import PASSWORD, Server
 
 POINT = pa.struct([("x", pa.decimal128(5, 2)), ("days", pa.list_(pa.date32()))])
 WORDS = pa.list_(pa.string())
@@ -30,14 +27,6 @@ COLUMNS: list[tuple[Any, Any, list[Any]]] = [
     (POINT, None, [None, {"x": None, "days": None}, {"x": Decimal("-1.00"), "days": []}]),
     (pa.json_(), None, ['{"a": [1, null]}', "null", None]),
 ]
-
-
-@pytest.fixture
-def cursor(server: Server) -> Iterator[Cursor]:
-    login = {"username": "root", "password": PASSWORD}
-    with dbapi.connect(server.url, db_kwargs=login, autocommit=True) as sheaf:
-        with sheaf.cursor() as cursor:
-            yield cursor
 
 
 def fetch(cursor: Cursor, sql: str) -> Any:
