@@ -89,6 +89,7 @@ SELECT array_contains_all(a, [1, NULL]), array_contains_all(a, []), array_contai
 SELECT array_union(a, [7, 1]), array_except(a, [1]), array_intersect(a, [1, 3, 5], [NULL, 1, 3]) FROM t ORDER BY id; -- => [3,null,1,7]|[3,null]|[3,1];[7,1]|[]|[];NULL|NULL|NULL
 SELECT array_min(a), array_max(a), array_min(w), array_max(w), array_max([a, [id]]) FROM t ORDER BY id; -- => 1|3|pear|pears and plums|[3,null,1,3];NULL|NULL|NULL|NULL|[2];NULL|NULL|NULL|NULL|[3]
 SELECT array_contains([DATE '2031-01-09'], '2031-01-09'), array_length(array_distinct(array_concat(array_range(500), array_range(700)))); -- => true|700
+SELECT array_contains(ARRAY<FLOAT>[0.1], 0.1), array_contains([1.50], '1.5'), map{2: 'x'}['02']; -- => true|true|x
 
 -- case: Arrays of numbers
 SELECT array_sum([1, NULL, 127]), array_sum([]), array_sum([0.1, 0.25]), array_sum([1e0, 0.5]), array_sum([9223372036854775808, 1]), array_avg([1, NULL, 2]), array_avg([0.5]), array_product([2, NULL, 4]); -- => 128|NULL|0.35|1.5|9223372036854775809|1.5|0.5|8

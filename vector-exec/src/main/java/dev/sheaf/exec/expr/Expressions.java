@@ -290,7 +290,7 @@ public final class Expressions {
   }
 
   /// Reads a string as what it is compared with, without losing digits or a time of day.
-  private static Expression comparable(Expression operand, DataType other) {
+  static Expression comparable(Expression operand, DataType other) {
     DataType type = operand.type();
     if (type.kind() == TypeKind.JSON && other.isComparable() && !other.isNested()) {
       return comparable(cast(operand, DataType.VARCHAR), other);

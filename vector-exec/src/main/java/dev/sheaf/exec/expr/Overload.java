@@ -25,10 +25,13 @@ final class Overload {
   Overload(ScalarFunction function, List<Expression> arguments) {
     this.function = function;
     this.signature = function.signature();
-    this.arguments = arguments;
+    this.arguments = new ArrayList<>(arguments);
     long total = signature.takes(arguments.size()) ? 0 : Coercions.NEVER;
     for (int i = 0; i < arguments.size() && total < Coercions.NEVER; i++) {
-      total += match(signature.parameter(i), arguments.get(i).type());
+      if (signature.parameter(i) instanceof Signature.Variable variable && isSought(variable, i)) {
+        this.arguments.set(i, Expressions.comparable(arguments.get(i), typeOf(variable)));
+      }
+      total += match(signature.parameter(i), this.arguments.get(i).type());
     }
     boolean holdsResult =
         !(signature.result() instanceof Signature.Variable result)
@@ -54,6 +57,12 @@ final class Overload {
       typed.add(exactly ? Expressions.cast(argument, type) : Expressions.convert(argument, type));
     }
     return new Call(function.forCallSite(), typed, resultType(signature.result(), typed));
+  }
+
+  /// Whether the argument is looked for among elements or keys, and so is read as `=` would read it.
+  private boolean isSought(Signature.Variable variable, int position) {
+    return (function.declaration().compares() || variable.name().equals("K"))
+        && function.body().argument(position, typeOf(variable)) == Form.ELEMENT;
   }
 
   private long match(Slot slot, DataType type) {
