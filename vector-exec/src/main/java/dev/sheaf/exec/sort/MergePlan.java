@@ -16,12 +16,13 @@ import java.util.stream.IntStream;
 /// position, so morsels are of about one size however many keys are equal.
 public final class MergePlan {
   private static final int MORSEL_ROWS = 1 << 16;
-  private static final int MIN_SAMPLE_SPACING = 64;
+  private static final int MIN_SAMPLE_SPACING = 256;
 
   private final List<SortedRun> runs;
   private final List<DataType> types;
   private final List<SortKey> keys;
   private final List<SortKey> groupKeys;
+  private final long rows;
   private final List<Sample> samples = new ArrayList<>();
   private final List<Cut> cuts = new ArrayList<>();
   private List<FlatVector> sampledKeys = List.of();
@@ -43,11 +44,10 @@ public final class MergePlan {
     this.types = types;
     this.keys = keys;
     this.groupKeys = keys.subList(0, groupKeys);
-    long rows = 0;
+    this.rows = runs.stream().mapToLong(SortedRun::length).sum();
     long bytes = 0;
     long spilledRuns = 0;
     for (SortedRun run : runs) {
-      rows += run.length();
       bytes += run.bytes();
       spilledRuns += run instanceof SpilledRun ? 1 : 0;
     }
@@ -60,7 +60,7 @@ public final class MergePlan {
   }
 
   public long rows() {
-    return runs.stream().mapToLong(SortedRun::length).sum();
+    return rows;
   }
 
   public int morsels() {

@@ -56,6 +56,9 @@ public final class RowSorter {
       return null;
     }
     splitKeys(rows);
+    if (fields.isEmpty()) {
+      return null;
+    }
     rowBits = WordSorter.bitsToCount(count);
     rowMask = (int) ((1L << rowBits) - 1);
     wanted = Math.min(limit, count);

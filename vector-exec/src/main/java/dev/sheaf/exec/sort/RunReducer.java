@@ -44,6 +44,9 @@ final class RunReducer implements Source {
     @Override
     public Pull next() {
       if (merge == null) {
+        if (runs.makeRoomToMerge()) {
+          return new Pull.Progress(0);
+        }
         List<SortedRun> sources = runs.takeExcess(fanIn);
         if (sources.isEmpty()) {
           return Pull.FINISHED;

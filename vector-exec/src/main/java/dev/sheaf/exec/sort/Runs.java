@@ -9,8 +9,11 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ColumnsBuilder;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// The first half of a sort. As a sink, it has each thread sort its rows into runs of bounded size,
 /// and moves the oldest runs to disk for as long as a spill is due.
@@ -28,10 +31,8 @@ public final class Runs implements Sink {
   private final List<SortKey> keys;
   private final long limit;
   private final Spill spill;
-  private final List<SortedRun> runs = new ArrayList<>();
-
-  /// The runs before this one are on disk, or on their way.
-  private int nextToSpill;
+  private final Deque<SortedRun> onDisk = new ArrayDeque<>();
+  private final Deque<MemoryRun> inMemory = new ArrayDeque<>();
 
   /// Makes a sink with no runs.
   ///
@@ -60,7 +61,16 @@ public final class Runs implements Sink {
   /// @param groupKeys rows that tie in this many leading keys share a morsel, unless they are more
   ///   than one holds; with none, all rows are one group
   public synchronized MergePlan plan(int groupKeys) {
-    return plan(List.copyOf(runs), groupKeys, spill.workspace());
+    return plan(all(), groupKeys, spill.workspace());
+  }
+
+  /// Gives up the runs, once every morsel has been copied.
+  public synchronized void release() {
+    all().forEach(SortedRun::release);
+  }
+
+  private List<SortedRun> all() {
+    return Stream.concat(onDisk.stream(), inMemory.stream()).toList();
   }
 
   MergePlan plan(List<SortedRun> some, int groupKeys, Workspace workspace) {
@@ -81,42 +91,51 @@ public final class Runs implements Sink {
   }
 
   synchronized void add(SortedRun run) {
-    if (run.length() > 0) {
-      runs.add(run);
+    switch (run) {
+      case SpilledRun spilled -> onDisk.add(spilled);
+      case MemoryRun empty when empty.length() == 0 -> empty.release();
+      case MemoryRun memory -> inMemory.add(memory);
     }
   }
 
   /// Spills one run at most, so that no call is long. There is a call for each batch.
   void spillIfDue() {
-    int index;
+    spillOldestFor(0);
+  }
+
+  /// Spills a run if less than half of the allowance is left for the merge, and returns whether it
+  /// did.
+  boolean makeRoomToMerge() {
+    return spillOldestFor(spill.allowance() / 2);
+  }
+
+  private boolean spillOldestFor(long neededBytes) {
     MemoryRun run;
     synchronized (this) {
-      if (nextToSpill == runs.size() || !spill.isDue()) {
-        return;
+      if (inMemory.isEmpty() || !spill.isDue(neededBytes)) {
+        return false;
       }
-      index = nextToSpill++;
-      run = (MemoryRun) runs.get(index);
+      run = inMemory.remove();
     }
     SpilledRun spilled = newSpilledRun(List.of(run));
     spilled.append(run.rows());
     run.release();
-    synchronized (this) {
-      runs.set(index, spilled);
-    }
+    add(spilled);
+    return true;
   }
 
   synchronized boolean hasSpilled() {
-    return nextToSpill > 0;
+    return !onDisk.isEmpty();
   }
 
   /// Removes the oldest spilled runs whose merger would bring their number nearer to `most`.
   synchronized List<SortedRun> takeExcess(int most) {
-    List<SortedRun> spilled = runs.stream().filter(SpilledRun.class::isInstance).toList();
-    if (spilled.size() <= most) {
-      return List.of();
+    List<SortedRun> taken = new ArrayList<>();
+    if (onDisk.size() > most) {
+      while (taken.size() < most && onDisk.size() >= most) {
+        taken.add(onDisk.remove());
+      }
     }
-    List<SortedRun> taken = spilled.subList(0, Math.min(most, spilled.size() - most + 1));
-    runs.removeIf(run -> run instanceof SpilledRun && taken.contains(run));
     return taken;
   }
 

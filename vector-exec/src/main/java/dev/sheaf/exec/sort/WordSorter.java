@@ -39,6 +39,10 @@ final class WordSorter {
       insertionSort(words, 0, count);
       return;
     }
+    if (depth > 0 && isSorted(words, count)) {
+      // Rows often arrive in the order of a later key, as events do in time.
+      return;
+    }
     int keyBits = Long.SIZE - Long.numberOfLeadingZeros(differingBits(words, count) >>> lowBits);
     if (keyBits == 0) {
       return;

@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Merges and keeps the morsels that share a partition with another. It is a source only in order
@@ -26,7 +27,7 @@ final class LargePartitions implements Source {
   private final NavigableMap<Integer, Part> parts = new TreeMap<>();
   private final Map<Integer, Place> places = new HashMap<>();
 
-  /// Where a morsel's rows lie in their stretch.
+  /// The rows of a stretch that go with a morsel's number, which may be none.
   record Place(Stretch stretch, int start, int end) {}
 
   LargePartitions(WindowSpec spec, Supplier<MergePlan> plan, Spill spill) {
@@ -51,22 +52,35 @@ final class LargePartitions implements Source {
     return unmerged.isEmpty() ? () -> Pull.FINISHED : new PartReader();
   }
 
-  /// Joins the parts into stretches, once all are merged.
-  void join() {
+  /// Joins the parts into stretches, once all are merged, and returns how many there are.
+  int join() {
     List<Part> joined = new ArrayList<>();
     for (Map.Entry<Integer, Part> entry : parts.entrySet()) {
       joined.add(entry.getValue());
       int next = entry.getKey() + 1;
       if (plan.get().startsGroup(next)) {
         Stretch stretch = new Stretch(joined, spec, spill.workspace());
-        for (int i = 0; i < joined.size(); i++) {
-          Place place = new Place(stretch, stretch.startOfPart(i), stretch.startOfPart(i + 1));
-          places.put(next - joined.size() + i, place);
+        boolean divided = !foldsFromTheStart(stretch);
+        for (int i = 0, start = 0; i < joined.size(); i++) {
+          int end = divided ? stretch.startOfPart(i + 1) : stretch.rows();
+          places.put(next - joined.size() + i, new Place(stretch, start, end));
+          start = end;
         }
         joined.clear();
       }
     }
     parts.clear();
+    return places.size();
+  }
+
+  /// Whether every thread that took a part would have to collect the partition's values anew.
+  private boolean foldsFromTheStart(Stretch stretch) {
+    return IntStream.range(0, spec.calls().size())
+        .anyMatch(
+            call ->
+                spec.calls().get(call) instanceof WindowCall.Aggregate aggregate
+                    && aggregate.frame().start() instanceof Frame.Bound.Unbounded
+                    && stretch.totals(call) == null);
   }
 
   /// Null for a morsel of whole partitions.

@@ -3,6 +3,7 @@ package dev.sheaf.exec.window;
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.MemoryScope;
+import java.util.Arrays;
 
 /// Some of a stretch's rows, such as those that start a partition, as a bitmap that can be counted
 /// and searched. It is filled, then [#index]ed, and then only read.
@@ -61,6 +62,10 @@ final class Marks {
   /// For each of `count` rows, the last marked row that is not after it.
   void fillStarts(int from, int count, int[] starts) {
     int start = find(countBefore(from) - 1L);
+    if (countBefore(from) == countBefore(from + count)) {
+      Arrays.fill(starts, 0, count, start);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       start = has(from + i) ? from + i : start;
       starts[i] = start;
@@ -70,6 +75,10 @@ final class Marks {
   /// For each of `count` rows, the first marked row after it, or the number of rows.
   void fillEnds(int from, int count, int[] ends) {
     int end = find(countBefore(from + count));
+    if (countBefore(from) == countBefore(from + count)) {
+      Arrays.fill(ends, 0, count, end);
+      return;
+    }
     for (int i = count - 1; i >= 0; i--) {
       ends[i] = end;
       end = has(from + i) ? from + i : end;

@@ -44,7 +44,8 @@ final class PartMaker {
     int rows = merged.rows();
     List<FlatVector> columns = columnsOf(merged);
     Workspace owner = spill.workspace();
-    if (!spill.isDue()) {
+    // The rest of the allowance is for evaluating them.
+    if (!spill.isDue(spill.allowance() / 4)) {
       List<FlatVector> copies =
           columns.stream().map(column -> owner.newVectorBuffer().copy(column)).toList();
       return describe(rows, columns, new Part.Storage.InMemory(copies), true, owner);

@@ -2,6 +2,7 @@ package dev.sheaf.exec.window;
 
 import dev.sheaf.exec.aggregate.AggregateStates;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 
@@ -68,6 +69,9 @@ final class ScannedAggregate implements WindowColumn {
     fillLeaves();
     merges.run(states, states);
     Vector values = states.results(stateOfFrame, frames, results);
+    if (frames == 1) {
+      return new ConstantVector(spread.flatten(values), rows);
+    }
     return frames == rows ? values : spread.gather(values, frameOfRow, rows);
   }
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// The source of a window's sorted rows, with the values of its calls.
 final class WindowSource implements Source {
   private final WindowSpec spec;
+  private final Runs runs;
   private final Workspace workspace;
   private final Supplier<MergePlan> plan;
   private final LargePartitions large;
@@ -33,6 +34,7 @@ final class WindowSource implements Source {
 
   private WindowSource(WindowSpec spec, Runs runs, Spill spill) {
     this.spec = spec;
+    this.runs = runs;
     this.workspace = spill.workspace();
     this.plan = Suppliers.memoize(() -> runs.plan(spec.partition().size()));
     this.large = new LargePartitions(spec, plan, spill);
@@ -57,7 +59,9 @@ final class WindowSource implements Source {
 
   @Override
   public int parallelism() {
-    large.join();
+    if (large.join() == plan.get().morsels()) {
+      runs.release();
+    }
     return plan.get().morsels();
   }
 
@@ -132,12 +136,12 @@ final class WindowSource implements Source {
       }
       while ((morsel = nextMorsel.getAndIncrement()) < plan.get().morsels()) {
         LargePartitions.Place place = large.placeOf(morsel);
-        if (place != null) {
+        if (place != null && place.start() < place.end()) {
           page.moveTo(place.stretch(), place.start());
           endOfMorsel = place.end();
           return true;
         }
-        endOfMorsel = merger.collect(morsel);
+        endOfMorsel = place == null ? merger.collect(morsel) : 0;
         if (endOfMorsel > 0) {
           Workspace own = Spill.childOf(workspace);
           morselMemory = own.memory();

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /// Random rows and keys, full of ties and extremes, and the order that they should come in. The
 /// last column is each row's position, and is never a key.
-record SortCase(List<DataType> types, List<List<Value>> rows, List<SortKey> keys) {
+public record SortCase(List<DataType> types, List<List<Value>> rows, List<SortKey> keys) {
   private static final List<DataType> TYPES =
       List.of(DataType.BIGINT, DataType.DOUBLE, DataType.VARBINARY, DataType.decimal(38, 0));
   private static final double[] ODD_REALS = {
@@ -56,6 +56,10 @@ record SortCase(List<DataType> types, List<List<Value>> rows, List<SortKey> keys
   }
 
   Comparator<List<Value>> order() {
+    return orderOf(keys);
+  }
+
+  public static Comparator<List<Value>> orderOf(List<SortKey> keys) {
     Comparator<List<Value>> order = (_, _) -> 0;
     for (SortKey key : keys) {
       Comparator<Value> values =
