@@ -59,9 +59,12 @@ final class AddressFunctions {
       name = "ipv4_string_to_num",
       type = TO_NUMBER,
       doc = "Like `inet_aton`, but an error if it is none.")
-  static long toNumber(Text address, Invocation call) {
+  static long toNumber(Text address) {
     long number = parseVersion4(address);
-    return number < 0 ? call.fail() : number;
+    if (number < 0) {
+      throw Choices.invalid(address.toString(), "an IP address of version 4");
+    }
+    return number;
   }
 
   @Scalar(
@@ -145,7 +148,7 @@ final class AddressFunctions {
   static boolean isInRange(Text address, Network range, Invocation call) {
     Int128 bits = parse(address, call);
     if (bits == null) {
-      return call.fail() != 0;
+      throw Choices.invalid(address.toString(), "an IP address");
     }
     return ((bits.high() ^ range.high()) & range.highMask()) == 0
         && ((bits.low() ^ range.low()) & range.lowMask()) == 0

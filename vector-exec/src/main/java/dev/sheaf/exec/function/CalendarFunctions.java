@@ -1,5 +1,8 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.value.Dates;
 import java.time.Year;
 
@@ -136,6 +139,11 @@ final class CalendarFunctions {
     return Dates.timeOfDay(time) / Dates.SECOND;
   }
 
+  @Scalar(name = "time_to_sec", type = "VARCHAR -> INT", volatility = Volatility.STABLE)
+  static long timeToSeconds(Text time, Invocation call) {
+    return timeToSeconds(DateTextFunctions.parseAnyTime(time, call));
+  }
+
   @Scalar(
       name = "sec_to_time",
       type = "BIGINT -> TIME",
@@ -151,7 +159,7 @@ final class CalendarFunctions {
       type = "BIGINT, BIGINT -> BIGINT",
       doc = "So many `months` after a month that is written as `203101` or `3101`.")
   static long addToPeriod(long period, long months, Invocation call) {
-    long month = Math.addExact(monthNumber(period, call), months);
+    long month = Math.addExact(monthNumber(period), months);
     return month < 0 || month >= 10_000 * 12 ? call.fail() : month / 12 * 100 + month % 12 + 1;
   }
 
@@ -159,15 +167,15 @@ final class CalendarFunctions {
       name = "period_diff",
       type = "BIGINT, BIGINT -> BIGINT",
       doc = "The months between two that are written as for `period_add`.")
-  static long betweenPeriods(long to, long from, Invocation call) {
-    return monthNumber(to, call) - monthNumber(from, call);
+  static long betweenPeriods(long to, long from) {
+    return monthNumber(to) - monthNumber(from);
   }
 
-  private static long monthNumber(long period, Invocation call) {
+  private static long monthNumber(long period) {
     long year = period / 100;
     long month = period % 100;
     if (month < 1 || month > 12 || year > 9999) {
-      return call.fail();
+      throw new SheafException(ErrorCode.INVALID_VALUE, period + " is not a month such as 203101");
     }
     return (year + (year < 70 ? 2000 : year < 100 ? 1900 : 0)) * 12 + month - 1;
   }

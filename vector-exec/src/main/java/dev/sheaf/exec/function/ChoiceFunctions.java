@@ -22,18 +22,27 @@ final class ChoiceFunctions {
 
   @Scalar(
       name = "field",
-      type = {
-        "BIGINT, BIGINT... -> INT",
-        "DOUBLE, DOUBLE... -> INT",
-        "DATETIME, DATETIME... -> INT",
-        "VARCHAR, VARCHAR... -> INT"
-      },
+      type = {"DOUBLE, DOUBLE... -> INT", "VARCHAR, VARCHAR... -> INT"},
       strict = false,
-      doc = "The place of the first argument among the others. 0 if it is not there, or NULL.")
+      doc = "The place of the first argument among the others. 0 if it is NULL or not there.")
   static long place(Invocation call) {
     for (int i = 1; i < call.argumentCount() && !call.isNull(0); i++) {
       if (!call.isNull(i) && call.compare(0, i) == 0) {
         return i;
+      }
+    }
+    return 0;
+  }
+
+  @Scalar(
+      name = "field",
+      type = {"BIGINT, BIGINT... -> INT", "DATETIME, DATETIME... -> INT"},
+      strict = false)
+  static long placeOfInteger(Invocation call) {
+    long sought = call.integer(0);
+    for (int i = 1; i < call.argumentCount(); i++) {
+      if (call.integer(i) == sought && !call.isNull(i)) {
+        return call.isNull(0) ? 0 : i;
       }
     }
     return 0;

@@ -59,7 +59,7 @@ final class DateReader {
       cursor.skipSpace();
       if (fields[i].kind() == Kind.LITERAL
           ? fields[i].width() != ' ' && !cursor.take(fields[i].width())
-          : readField(fields[i]) < 0) {
+          : !readField(fields[i])) {
         return NO_MATCH;
       }
     }
@@ -77,30 +77,42 @@ final class DateReader {
     return Dates.of(year, month, day) * Dates.DAY + seconds * Dates.SECOND + micros;
   }
 
+  private boolean readField(DateField field) {
+    int value = readValue(field);
+    switch (field.kind()) {
+      case YEAR -> year = value;
+      case YEAR_OF_CENTURY -> year = value + (value < 70 ? 2000 : 1900);
+      case MONTH -> month = value;
+      case MONTH_NAME -> month = value + 1;
+      case DAY, DAY_WITH_SUFFIX -> day = value;
+      case DAY_OF_YEAR -> dayOfYear = value;
+      case HOUR -> hour = value;
+      case HOUR_OF_TWELVE -> hour = value % 12;
+      case HALF_OF_DAY -> afternoon = value;
+      case MINUTE -> minute = value;
+      case SECOND -> second = value;
+      case FRACTION -> micros = value;
+      default -> {} // The weekday follows from the date.
+    }
+    return value >= 0;
+  }
+
   /// Negative if the field is not there.
-  private int readField(DateField field) {
+  private int readValue(DateField field) {
     return switch (field.kind()) {
-      case YEAR -> year = cursor.takeNumber(4, 4);
-      case YEAR_OF_CENTURY -> {
-        int digits = readBetween(0, 99);
-        yield digits < 0 ? digits : (year = digits + (digits < 70 ? 2000 : 1900));
-      }
-      case MONTH -> month = readBetween(1, 12);
-      case MONTH_NAME ->
-          (month = readName(field.width() > 0 ? SHORT_MONTHS : DateFormat.MONTHS) + 1) - 1;
-      case DAY -> day = readBetween(1, 31);
-      case DAY_WITH_SUFFIX ->
-          cursor.takeWord(DateFormat.suffix(day = readBetween(1, 31))) ? day : -1;
-      case DAY_OF_YEAR -> dayOfYear = cursor.takeNumber(1, 3);
-      case HOUR -> hour = readBetween(0, 23);
-      case HOUR_OF_TWELVE -> hour = readBetween(1, 12) % 12;
-      case HALF_OF_DAY -> afternoon = cursor.takeWord("am") ? 0 : cursor.takeWord("pm") ? 12 : -1;
-      case MINUTE -> minute = readBetween(0, 59);
-      case SECOND -> second = readBetween(0, 59);
-      case FRACTION -> micros = cursor.takeMicros();
-      // The weekday follows from the date.
+      case YEAR -> cursor.takeNumber(4, 4);
+      case YEAR_OF_CENTURY -> readBetween(0, 99);
+      case DAY_OF_YEAR -> cursor.takeNumber(1, 3);
+      case FRACTION -> cursor.takeMicros();
+      case MONTH_NAME -> readName(field.width() > 0 ? SHORT_MONTHS : DateFormat.MONTHS);
       case DAY_NAME -> readName(field.width() > 0 ? SHORT_DAYS : DateFormat.DAYS);
-      default -> readBetween(0, 7);
+      case HALF_OF_DAY -> cursor.takeWord("am") ? 0 : cursor.takeWord("pm") ? 12 : -1;
+      case HOUR_OF_TWELVE -> readBetween(1, 12);
+      case DAY_WITH_SUFFIX -> {
+        int number = readBetween(1, 31);
+        yield cursor.takeWord(DateFormat.suffix(number)) ? number : -1;
+      }
+      default -> readBetween(0, 59);
     };
   }
 

@@ -219,6 +219,9 @@ final class DateSliceFunctions {
 
   private static long boundary(DateUnit unit, long time, int later, Invocation call) {
     int arguments = call.argumentCount();
+    if (arguments == 1 && later == 0) {
+      return unit.truncate(time);
+    }
     boolean hasCount = arguments > 1 && call.type(1).isInteger();
     boolean hasOrigin = arguments > (hasCount ? 2 : 1);
     long origin = hasOrigin ? call.integer(arguments - 1) : ORIGIN;

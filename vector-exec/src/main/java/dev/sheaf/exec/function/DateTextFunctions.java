@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Dates;
 
 /// Times as text in a format. Text that does not match its format gives NULL.
@@ -60,6 +61,14 @@ final class DateTextFunctions {
   }
 
   @Scalar(
+      name = "time_format",
+      type = "VARCHAR, VARCHAR -> VARCHAR",
+      volatility = Volatility.STABLE)
+  static TextBuilder formatTime(Text time, TimeFormat format, Invocation call) {
+    return formatTime(parseAnyTime(time, call), format, call);
+  }
+
+  @Scalar(
       name = "jodatime_format",
       type = WRITE,
       doc =
@@ -115,5 +124,15 @@ final class DateTextFunctions {
   @Scalar(name = "to_tera_date", type = READ_DATE, doc = "The date of `to_tera_timestamp`.")
   static long parseTeradataDate(Text text, TeradataReader format, Invocation call) {
     return parseDate(text, format.reader(), call);
+  }
+
+  /// Reads a TIME, or else a DATETIME.
+  static long parseAnyTime(Text text, Invocation call) {
+    byte[] bytes = call.builder().append(text).bytes();
+    if (!call.parser().parse(bytes, 0, text.length(), DataType.TIME)
+        && !call.parser().parse(bytes, 0, text.length(), DataType.DATETIME)) {
+      throw Choices.invalid(text.toString(), "a time");
+    }
+    return call.parser().integer().low();
   }
 }

@@ -15,15 +15,14 @@ final class JsonArgument {
   private final JsonReader reader = new JsonReader();
   private final JsonBuilder scratch = new JsonBuilder();
   private final TextBuilder copy = new TextBuilder();
-  private final boolean isText;
+  private boolean isText;
 
-  private JsonArgument(boolean isText) {
-    this.isText = isText;
-  }
+  private JsonArgument() {}
 
   static JsonArgument of(Invocation call) {
-    return call.state(
-        JsonArgument.class, () -> new JsonArgument(call.type(0).kind() != TypeKind.JSON));
+    JsonArgument argument = call.state(JsonArgument.class, JsonArgument::new);
+    argument.isText = call.type(0).kind() != TypeKind.JSON;
+    return argument;
   }
 
   /// What the path leads to. Null if that is nothing, or if the argument is text that is not JSON.

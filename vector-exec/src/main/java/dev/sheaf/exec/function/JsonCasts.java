@@ -202,6 +202,9 @@ final class JsonCasts {
   private static void addKey(Element key, JsonBuilder out, Invocation call) {
     if (key.type().isText()) {
       out.key().append(call.state(Text.class, Text::new).at(key));
+    } else if (key.type().physical() == PhysicalType.INTEGER) {
+      Int128 number = key.getWide(call.spareNumber());
+      call.formatter().integer(number.high(), number.low(), key.type(), out.key());
     } else {
       out.key().append(ValueText.format(key.toValue(), key.type(), call.zone()));
     }

@@ -229,7 +229,7 @@ final class JsonQueryFunctions {
       return call.nullResult();
     }
     return call.state(JsonContainment.class, JsonContainment::new)
-            .contains(value, JsonCasts.window(part, call))
+            .test(value, JsonCasts.window(part, call))
         ? 1
         : 0;
   }

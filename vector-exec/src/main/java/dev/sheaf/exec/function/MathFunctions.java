@@ -1,6 +1,8 @@
 package dev.sheaf.exec.function;
 
 import com.google.common.math.LongMath;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.Reals;
 import dev.sheaf.exec.value.Int128;
 import java.util.concurrent.ThreadLocalRandom;
@@ -12,6 +14,7 @@ final class MathFunctions {
   private static final String TEST = "DOUBLE -> BOOLEAN";
   private static final String BINARY = "DOUBLE, DOUBLE -> DOUBLE";
 
+  private static final double LN_2 = Math.log(2);
   private static final long[] FACTORIALS =
       IntStream.rangeClosed(0, 20).mapToLong(LongMath::factorial).toArray();
 
@@ -110,9 +113,8 @@ final class MathFunctions {
 
   @Scalar(name = "log2", type = UNARY, doc = "The logarithm to base 2.")
   static double log2(double x, Invocation call) {
-    // Splitting off the exponent keeps powers of two exact.
-    int exponent = x > 0.5 && x < 2 ? 0 : Math.getExponent(x);
-    return exponent + ln(Math.scalb(x, -exponent), call) / Math.log(2);
+    boolean isPowerOfTwo = Double.doubleToRawLongBits(x) << 12 == 0 && x > 0 && Double.isFinite(x);
+    return isPowerOfTwo ? Math.getExponent(x) : ln(x, call) / LN_2;
   }
 
   @Scalar(
@@ -160,7 +162,13 @@ final class MathFunctions {
 
   @Scalar(name = "log1p", type = UNARY, doc = "`ln(1 + x)`, without the loss of digits near 0.")
   static double log1p(double x, Invocation call) {
-    return x <= -1 ? call.nullResult() : Math.log1p(x);
+    return x <= -1 ? call.nullResult() : log1p(x);
+  }
+
+  /// The quotient undoes the rounding of the sum. Unlike `Math.log1p`, `Math.log` is an intrinsic.
+  static double log1p(double x) {
+    double sum = 1 + x;
+    return sum == 1 || sum == Double.POSITIVE_INFINITY ? x : Math.log(sum) * (x / (sum - 1));
   }
 
   @Scalar(name = "gcd", type = "BIGINT, BIGINT -> BIGINT", doc = "The greatest common divisor.")
@@ -212,14 +220,17 @@ final class MathFunctions {
       type = "DOUBLE, DOUBLE, DOUBLE, BIGINT -> BIGINT",
       doc =
           "Which of so many equal `buckets` from `start` up to `end` holds `x`, from 1. It is 0 before them, and one more than `buckets` after.")
-  static long widthBucket(double x, double start, double end, long buckets, Invocation call) {
-    if (buckets < 1 || start == end || !Double.isFinite(end - start) || Double.isNaN(x)) {
-      return call.fail();
+  static long widthBucket(double x, double start, double end, long buckets) {
+    if (buckets < 1 || start == end || !Double.isFinite(end - start)) {
+      throw new SheafException(
+          ErrorCode.INVALID_VALUE,
+          "Cannot make %d buckets from %s to %s".formatted(buckets, start, end));
     }
-    if (start < end ? x < start : x > start) {
+    // NaN is above every number.
+    if (start < end ? x < start : !(x <= start)) {
       return 0;
     }
-    if (start < end ? x >= end : x <= end) {
+    if (start < end ? !(x < end) : x <= end) {
       return Math.incrementExact(buckets);
     }
     return Math.min((long) ((x - start) * (double) buckets / (end - start)), buckets - 1) + 1;

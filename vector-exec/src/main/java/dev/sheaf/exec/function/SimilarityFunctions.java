@@ -78,10 +78,19 @@ final class SimilarityFunctions {
       name = "hamming_distance",
       type = MEASURE,
       doc = "At how many places two strings of the same number of characters differ.")
-  static long hammingDistance(Text a, Text b, Invocation call) {
+  static long hammingDistance(Text a, Text b) {
     int differences = 0;
     int inA = 0;
-    int inB = 0;
+    for (int shared = Math.min(a.length(), b.length()), count; inA < shared; inA += count) {
+      count = Math.min(shared - inA, Long.BYTES);
+      long wordOfA = Words.get(a, inA, count);
+      long wordOfB = Words.get(b, inA, count);
+      if (((wordOfA | wordOfB) & Words.HIGH_BITS) != 0) {
+        break;
+      }
+      differences += Long.bitCount(Words.between(wordOfA ^ wordOfB, (char) 1, (char) 0x7F));
+    }
+    int inB = inA;
     while (inA < a.length() && inB < b.length()) {
       int nextInA = LetterFunctions.after(a, inA);
       int nextInB = LetterFunctions.after(b, inB);
@@ -89,7 +98,13 @@ final class SimilarityFunctions {
       inA = nextInA;
       inB = nextInB;
     }
-    return inA == a.length() && inB == b.length() ? differences : call.fail();
+    if (inA < a.length() || inB < b.length()) {
+      throw new SheafException(
+          ErrorCode.INVALID_VALUE,
+          "hamming_distance takes strings of one length, not of %d and %d characters"
+              .formatted(a.characters(), b.characters()));
+    }
+    return differences;
   }
 
   @Scalar(

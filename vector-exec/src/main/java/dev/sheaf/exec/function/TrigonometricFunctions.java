@@ -101,7 +101,7 @@ final class TrigonometricFunctions {
     }
     double root = Math.sqrt(size * size + 1);
     return Math.copySign(
-        size > 2 ? Math.log(size + root) : Math.log1p(size + size * size / (1 + root)), x);
+        size > 2 ? Math.log(size + root) : MathFunctions.log1p(size + size * size / (1 + root)), x);
   }
 
   @Scalar(name = "acosh", type = UNARY, doc = "The inverse of `cosh`.")
@@ -110,7 +110,7 @@ final class TrigonometricFunctions {
       return x < 1 ? call.nullResult() : Math.log(x) + Math.log(2);
     }
     double root = Math.sqrt((x - 1) * (x + 1));
-    return x > 2 ? Math.log(x + root) : Math.log1p(x - 1 + root);
+    return x > 2 ? Math.log(x + root) : MathFunctions.log1p(x - 1 + root);
   }
 
   @Scalar(name = "atanh", type = UNARY, doc = "The inverse of `tanh`.")
@@ -118,7 +118,7 @@ final class TrigonometricFunctions {
     double size = Math.abs(x);
     return size >= 1
         ? call.nullResult()
-        : Math.copySign(0.5 * Math.log1p(2 * size / (1 - size)), x);
+        : Math.copySign(0.5 * MathFunctions.log1p(2 * size / (1 - size)), x);
   }
 
   @Scalar(

@@ -10,7 +10,7 @@ import java.nio.ByteOrder;
 /// Works on text eight bytes at a time. The first byte of a word is its lowest.
 final class Words {
   static final long ONES = 0x0101010101010101L;
-  static final long HIGH_BITS = 0x80 * ONES;
+  static final long HIGH_BITS = 0x8080808080808080L;
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

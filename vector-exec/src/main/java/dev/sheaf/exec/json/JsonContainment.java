@@ -1,18 +1,34 @@
 package dev.sheaf.exec.json;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.text.TextBuilder;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
 /// Decides whether one JSON value contains another, by MySQL's rules. Used by one thread.
 public final class JsonContainment {
+  /// Two arrays take a comparison for each pair of their elements.
+  private static final int MOST_COMPARISONS = 100_000_000;
+
   private final TextBuilder left = new TextBuilder();
   private final TextBuilder right = new TextBuilder();
+  private int comparisons;
 
   /// A scalar contains an equal one. An object contains another if it has each of its keys, with a
   /// value that contains the other's. An array contains what some element does, and an array of
   /// such.
-  public boolean contains(JsonValue whole, JsonValue part) {
+  public boolean test(JsonValue whole, JsonValue part) {
+    comparisons = 0;
+    return contains(whole, part);
+  }
+
+  private boolean contains(JsonValue whole, JsonValue part) {
+    if (++comparisons > MOST_COMPARISONS) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "json_contains may make at most " + MOST_COMPARISONS + " comparisons for a row");
+    }
     if (whole.kind() == JsonKind.ARRAY && part.kind() != JsonKind.ARRAY) {
       return someElementContains(whole, part);
     }

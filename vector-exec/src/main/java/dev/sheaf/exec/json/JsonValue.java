@@ -116,6 +116,7 @@ public final class JsonValue {
         ErrorCode.LIMIT_EXCEEDED, "JSON may not be nested more than " + MAX_DEPTH + " levels deep");
   }
 
+  @SuppressWarnings("ReferenceEquality") // The same array, not an equal one.
   private JsonValue moveTo(byte @Nullable [] array, long first, int bytes) {
     // Storing a reference costs a barrier of the garbage collector.
     if (heap != array) {

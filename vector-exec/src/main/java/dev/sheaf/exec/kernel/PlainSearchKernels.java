@@ -4,10 +4,16 @@ import dev.sheaf.exec.memory.Memory;
 
 /// Finds bytes in strings, reading at most 8 bytes past their end.
 public class PlainSearchKernels {
+  /// Comparing a longer part anew at each offset could take hours on the longest strings.
+  static final int LONGEST_PLAIN_PART = 256;
+
   PlainSearchKernels() {}
 
   /// The first offset in the text of the first `partLength` bytes of `part`, or -1.
   public int indexOf(long text, int length, byte[] part, int partLength) {
+    if (partLength > LONGEST_PLAIN_PART && length >= partLength) {
+      return indexOfLong(text, length, part, partLength);
+    }
     for (int at = 0; at <= length - partLength; at++) {
       if (isAt(text + at, part, partLength)) {
         return at;
@@ -23,5 +29,29 @@ public class PlainSearchKernels {
       }
     }
     return true;
+  }
+
+  /// The search of Knuth, Morris and Pratt, which reads each byte once.
+  private static int indexOfLong(long text, int length, byte[] part, int partLength) {
+    // For each length of a partial match, that of the next shorter one that ends in the same place.
+    int[] shorter = new int[partLength + 1];
+    for (int at = 1; at < partLength; at++) {
+      shorter[at + 1] = extend(shorter[at], part[at], part, shorter);
+    }
+    for (int at = 0, matched = 0; at < length; at++) {
+      matched = extend(matched, Memory.getByte(text + at), part, shorter);
+      if (matched == partLength) {
+        return at + 1 - partLength;
+      }
+    }
+    return -1;
+  }
+
+  private static int extend(int matched, byte next, byte[] part, int[] shorter) {
+    int kept = matched;
+    while (kept > 0 && part[kept] != next) {
+      kept = shorter[kept];
+    }
+    return part[kept] == next ? kept + 1 : 0;
   }
 }

@@ -15,7 +15,7 @@ final class SimdSearchKernels extends PlainSearchKernels {
   @Override
   public int indexOf(long text, int length, byte[] part, int partLength) {
     int offsets = length - partLength + 1;
-    if (partLength == 0 || offsets < FEWEST_OFFSETS) {
+    if (partLength == 0 || partLength > LONGEST_PLAIN_PART || offsets < FEWEST_OFFSETS) {
       return super.indexOf(text, length, part, partLength);
     }
     byte first = part[0];

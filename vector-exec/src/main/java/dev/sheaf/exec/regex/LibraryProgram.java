@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -20,13 +19,31 @@ import java.util.stream.IntStream;
 final class LibraryProgram {
   private static final int FOLD_CASE = 1;
 
+  static {
+    // The library follows a letter's cases until it is back at the letter. From these nine, which
+    // are newer than its tables, it would never get back.
+    try {
+      Field orbits = Class.forName("com.google.re2j.UnicodeTables").getDeclaredField("CASE_ORBIT");
+      orbits.setAccessible(true);
+      for (char letter = 0x1C80; letter <= 0x1C88; letter++) {
+        ((char[]) orbits.get(null))[letter] = letter;
+      }
+    } catch (ReflectiveOperationException e) {
+      throw misfit(e);
+    }
+  }
+
   private LibraryProgram() {}
+
+  static Pattern compile(String source) {
+    return Pattern.compile(source, Pattern.DOTALL);
+  }
 
   static Program of(Pattern pattern) {
     try {
       Object program = field(field(pattern, "re2"), "prog");
       Object[] sources = (Object[]) field(program, "inst");
-      Map<int[], Characters> sets = new IdentityHashMap<>();
+      IdentityHashMap<int[], Characters> sets = new IdentityHashMap<>();
       List<Instruction> instructions = new ArrayList<>();
       for (Object source : Arrays.copyOf(sources, (int) field(program, "instSize"))) {
         Operation operation = operation((int) field(source, "op"));
@@ -40,7 +57,7 @@ final class LibraryProgram {
       }
       return new Program(instructions, (int) field(program, "start"));
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This version of RE2/J lays out its programs in another way", e);
+      throw misfit(e);
     }
   }
 
@@ -57,7 +74,8 @@ final class LibraryProgram {
   }
 
   /// @param runes the bounds of ranges, or one character
-  private static Characters characters(int[] runes, int flags, Map<int[], Characters> known)
+  private static Characters characters(
+      int[] runes, int flags, IdentityHashMap<int[], Characters> known)
       throws ReflectiveOperationException {
     if (runes.length != 1) {
       return known.computeIfAbsent(runes, Characters::new);
@@ -81,5 +99,9 @@ final class LibraryProgram {
     Field field = owner.getClass().getDeclaredField(name);
     field.setAccessible(true);
     return field.get(owner);
+  }
+
+  private static LinkageError misfit(ReflectiveOperationException cause) {
+    return new LinkageError("This version of RE2/J has other fields", cause);
   }
 }

@@ -6,7 +6,6 @@ import com.google.re2j.PatternSyntaxException;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
-import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
@@ -15,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /// A regular expression in RE2's syntax, and its latest match. Used by one thread.
 ///
-/// RE2/J compiles it, but matches at a tenth of RE2's speed. So a SIMD search finds the first place
-/// where a match may start, one [Automaton] finds its end and another its start, and groups are
-/// worked out only if they are asked for. All of it takes time in proportion to the text.
+/// RE2/J compiles it, but its matcher follows every thread for every character. So a SIMD search
+/// finds the first place where a match may start, one [Automaton] finds its end and another its
+/// start, and groups are worked out only if they are asked for. All of it takes time in proportion
+/// to the text.
 public final class Regex {
   /// A search may read far past the match that it finds, and the next one reads that again.
   private static final int MOST_PASSES = 1000;
@@ -56,7 +56,7 @@ public final class Regex {
     String shown = ValueText.describe(Value.of(source), DataType.VARCHAR);
     PatternLimits.check(source, shown);
     try {
-      return new Regex(Pattern.compile(source, Pattern.DOTALL));
+      return new Regex(LibraryProgram.compile(source));
     } catch (PatternSyntaxException e) {
       throw new SheafException(
           ErrorCode.INVALID_VALUE,
@@ -151,16 +151,16 @@ public final class Regex {
     return slots;
   }
 
-  /// The library is given the match and a character on each side, which assertions may look at.
+  /// The library is given the match and a character on each side, which assertions may look at. On
+  /// bytes it would misjudge those that follow a character of four.
   private void findGroupsOfLongMatch(Text text, int start) {
     int from = Math.max(0, text.skipBack(start, 1));
-    Matcher matcher =
-        pattern.matcher(Memory.toArray(text.address() + from, text.skip(end(), 1) - from));
-    matcher.find(start - from);
-    for (int group = 1; group <= groupCount(); group++) {
-      boolean tookPart = matcher.start(group) >= 0;
-      slots[2 * group] = tookPart ? from + matcher.start(group) : -1;
-      slots[2 * group + 1] = tookPart ? from + matcher.end(group) : -1;
+    String part = new Text().at(text.address() + from, text.skip(end(), 1) - from).toString();
+    Matcher matcher = pattern.matcher(part);
+    matcher.find(from == start ? 0 : part.offsetByCodePoints(0, 1));
+    for (int slot = 2; slot < slots.length; slot++) {
+      int index = slot % 2 == 0 ? matcher.start(slot / 2) : matcher.end(slot / 2);
+      slots[slot] = index < 0 ? -1 : text.skip(from, part.codePointCount(0, index));
     }
   }
 }

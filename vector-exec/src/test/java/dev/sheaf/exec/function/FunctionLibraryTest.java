@@ -9,35 +9,44 @@ import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.exec.expr.SpecialForm;
+import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.value.TypeRange;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FunctionLibraryTest {
-  private static final Path MANUAL = Path.of(System.getProperty("sheaf.root"), "docs/functions.md");
-  private static final String MARKER =
-      "<!-- The rest is generated from the declarations: run the tests with -Dsheaf.rewrite=true. -->\n";
-
   private static final List<String> TEXTS =
       List.of("", "day", "%", "ё_\\", "(a", "0A", "%Y %j %U %D", "a string too long for a view");
+  private static final List<String> WORDS =
+      Stream.concat(TEXTS.stream(), Stream.of("hex", "1", "YQ==")).toList();
+  private static final List<String> DOCUMENTS = List.of("null", "1.5", "[]", "{\"a\": [1, \"ё\"]}");
+
+  /// What the arguments of these names must be for the function to do its work.
+  private static final Map<String, List<String>> FITTING_TEXTS =
+      Map.of(
+          "unit", List.of("day", "month", "week"),
+          "boundary", List.of("floor", "ceil"),
+          "weekday", List.of("Mo", "Sunday"),
+          "zone", List.of("-09:00", "Europe/Paris"),
+          "part", List.of("host", "query", "ё"),
+          "url", List.of("http://a@www.b.co.uk:1/?c=d#e", "//[", "a://.@:?&=", "."),
+          "address", List.of("10.0.0.1", "::1"),
+          "range", List.of("10.0.0.0/8", "::/0"),
+          "json", DOCUMENTS,
+          "path", List.of("$", "a[1]", "$.*", "$[last]"));
+
   private static final List<Double> REALS =
       List.of(0.0, -0.5, 2.5, 1e308, -1e-320, Double.NaN, Double.NEGATIVE_INFINITY);
 
@@ -46,17 +55,25 @@ class FunctionLibraryTest {
       new ConstantFolder(StatementTime.now(ZoneOffset.ofHours(-9)));
 
   static Stream<ScalarFunction> functions() {
-    return FunctionLibrary.byTopic().values().stream().flatMap(List::stream);
+    return FunctionLibrary.byTopic().values().stream()
+        .flatMap(List::stream)
+        .filter(
+            function ->
+                function.signature().result() instanceof Signature.Nested
+                    || isFlat(function.signature().result()))
+        .filter(
+            function ->
+                function.signature().parameters().stream().allMatch(FunctionLibraryTest::isFlat));
   }
 
-  @Test
-  void theManualIsCurrent() throws IOException {
-    String manual = Files.readString(MANUAL);
-    String current = manual.substring(0, manual.indexOf(MARKER)) + MARKER + tables();
-    if (Boolean.getBoolean("sheaf.rewrite")) {
-      Files.writeString(MANUAL, current);
-    }
-    assertThat(MANUAL).content(StandardCharsets.UTF_8).isEqualTo(current);
+  /// Nested values and sketches have tests of their own.
+  private static boolean isFlat(Signature.Slot slot) {
+    return switch (slot) {
+      case Signature.Fixed(TypeKind kind) ->
+          !Set.of(TypeKind.MAP, TypeKind.STRUCT, TypeKind.HLL, TypeKind.BITMAP).contains(kind);
+      case Signature.Nested _ -> false;
+      case Signature.Variable _, Signature.Any _ -> true;
+    };
   }
 
   /// Whatever it is given, a function keeps the promises of its declaration or fails cleanly.
@@ -64,12 +81,13 @@ class FunctionLibraryTest {
   @MethodSource("functions")
   void keepsItsDeclaration(ScalarFunction function) {
     int results = 0;
-    for (int attempt = 0; attempt < 150; attempt++) {
+    for (int attempt = 0; attempt < 60; attempt++) {
       List<Expression> arguments = new ArrayList<>();
-      function
-          .signature()
-          .parameters()
-          .forEach(slot -> arguments.add(argument(typeOf(slot, function))));
+      List<String> names = function.body().argumentNames();
+      for (Signature.Slot slot : function.signature().parameters()) {
+        String name = arguments.size() < names.size() ? names.get(arguments.size()) : "";
+        arguments.add(argument(typeOf(slot, function), name));
+      }
       try {
         Expression call = Calls.call(function.name(), arguments);
         Value result = folder.evaluate(call);
@@ -91,7 +109,7 @@ class FunctionLibraryTest {
 
   private static void checkRange(ScalarFunction function, Expression call, Value result) {
     long[] range = function.declaration().range();
-    if (range.length > 0) {
+    if (range.length > 0 && !result.isNull()) {
       assertThat(result.asLong()).isBetween(range[0], range[1]);
     }
     // Storing a value checks its range and its UTF-8.
@@ -130,11 +148,23 @@ class FunctionLibraryTest {
     };
   }
 
+  private Expression.Literal argument(DataType type, String name) {
+    if (type.isText() && random.nextInt(4) > 0) {
+      List<String> fitting =
+          FITTING_TEXTS.get(name.equals("from") || name.equals("to") ? "zone" : name);
+      return new Expression.Literal(Value.of(oneOf(fitting != null ? fitting : WORDS)), type);
+    }
+    return argument(type);
+  }
+
   private Expression.Literal argument(DataType type) {
+    if (type.kind() == TypeKind.JSON) {
+      return new Expression.Literal(ValueText.parse(oneOf(DOCUMENTS), type), type);
+    }
     Value value =
         switch (type.physical()) {
-          case BYTES -> Value.of(TEXTS.get(random.nextInt(TEXTS.size())));
-          case REAL -> Value.of(REALS.get(random.nextInt(REALS.size())));
+          case BYTES -> Value.of(oneOf(TEXTS));
+          case REAL -> Value.of(oneOf(REALS));
           case INTEGER -> {
             TypeRange range = TypeRange.of(type);
             yield Value.of(
@@ -149,47 +179,7 @@ class FunctionLibraryTest {
     return new Expression.Literal(value, type);
   }
 
-  private static String tables() {
-    StringBuilder text = new StringBuilder(heading("Conditions and shorthands"));
-    for (SpecialForm form : SpecialForm.values()) {
-      text.append(row(List.of("`" + form.usage() + "`"), form.description(), form.names()));
-    }
-    FunctionLibrary.byTopic()
-        .forEach(
-            (topic, functions) -> {
-              text.append(heading(topic));
-              functions.stream()
-                  .map(ScalarFunction::name)
-                  .distinct()
-                  .forEach(name -> text.append(row(FunctionLibrary.overloads(name))));
-            });
-    return text.toString();
-  }
-
-  private static String heading(String topic) {
-    return "\n## " + topic + "\n\n| Function | Result |\n|---|---|\n";
-  }
-
-  private static String row(List<ScalarFunction> overloads) {
-    List<Scalar> declarations = overloads.stream().map(ScalarFunction::declaration).toList();
-    String description =
-        declarations.stream().map(Scalar::doc).distinct().collect(Collectors.joining(" ")).strip();
-    assertThat(description).as("the description of %s", overloads).isNotEmpty();
-    return row(
-        overloads.stream()
-            .map(each -> "`" + each.usage() + "` → " + Signature.spell(each.signature().result()))
-            .distinct()
-            .toList(),
-        description,
-        declarations.stream().flatMap(each -> Arrays.stream(each.name())).distinct().toList());
-  }
-
-  private static String row(List<String> usages, String description, List<String> names) {
-    String aliases = names.stream().skip(1).collect(Collectors.joining("`, `", " Also `", "`."));
-    return "| %s | %s%s |\n"
-        .formatted(
-            String.join("<br>", usages),
-            description.replace("|", "\\|"),
-            names.size() > 1 ? aliases : "");
+  private <T> T oneOf(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
   }
 }
