@@ -16,14 +16,15 @@ class RewritesTest {
   @BeforeEach
   void createTable() {
     catalog.create("CREATE TABLE t (a INT, b INT, s VARCHAR, at DATETIME, z TIMESTAMPTZ)");
+    catalog.create("CREATE TABLE n (p STRUCT<x INT, y VARCHAR>, l ARRAY<INT>)");
+    MadeUpStatistics.create(catalog, "big", 1_000_000, "k INT 1000 1 1000; v INT 100 1 100");
+    MadeUpStatistics.create(catalog, "small", 1000, "id INT 1000 1 1000; name VARCHAR 1000");
   }
 
   private record Example(String query, String line) {}
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.MATCH_NONE,
-      names = "JOIN.*|EMPTY.*|CONDITION.*|.*INFERENCE|SHARED.*|AGGREGATE_P.*|LIMIT.*|WINDOW.*")
+  @EnumSource
   void showsUnlessItIsOff(Rewrite rewrite) {
     Example example =
         switch (rewrite) {
@@ -43,7 +44,58 @@ class RewritesTest {
           case SUMMARY_SCANS ->
               new Example(
                   "SELECT count(*), max(s) FROM t WHERE a = 1", "COLUMNS: count(*), max(s)");
-          default -> new Example("SELECT sum(CAST(a AS BIGINT)) FROM t", "AGGREGATE sum(a)");
+          case CONDITION_SIMPLIFICATION ->
+              new Example(
+                  "SELECT s FROM t WHERE a < b AND b = 1 OR a < b AND b = 3", "PREDICATES: a < b");
+          case PREDICATE_INFERENCE ->
+              new Example("SELECT v FROM big, small WHERE k = id AND id < 9", "PREDICATES: k <= 8");
+          case JOIN_SIMPLIFICATION ->
+              new Example(
+                  "SELECT v FROM big LEFT JOIN small ON k = id WHERE name > 'a'", "INNER JOIN");
+          case JOIN_ELIMINATION ->
+              new Example(
+                  "SELECT v FROM big LEFT JOIN (SELECT DISTINCT id FROM small) d ON k = id",
+                  "COLUMNS: v");
+          case EMPTY_INPUT_REMOVAL ->
+              new Example("SELECT v, id FROM big LEFT JOIN small ON false", "PROJECT v, NULL");
+          case SHARED_TABLE_INLINING ->
+              new Example(
+                  "WITH w AS (SELECT * FROM t) SELECT s FROM w UNION ALL SELECT s FROM w WHERE a < b",
+                  "COLUMNS: s");
+          case JOIN_ORDERING ->
+              new Example("SELECT v FROM small JOIN big ON id = k", "KEYS: k = id");
+          case JOIN_FILTERS ->
+              new Example(
+                  "SELECT v FROM big JOIN small ON k = id AND name = 'a'",
+                  "RUNTIME FILTER: #1 on k");
+          case SEMI_JOIN_REDUCTION ->
+              new Example(
+                  "SELECT (SELECT v FROM big WHERE k = id) FROM small WHERE name = 'a'",
+                  "LEFT SEMI JOIN");
+          case AGGREGATE_PUSHDOWN ->
+              new Example(
+                  "SELECT name, max(v) FROM big JOIN small ON k = id GROUP BY name",
+                  "AGGREGATE max(max(v))");
+          case AGGREGATE_SHARING ->
+              new Example(
+                  "SELECT max(a) FROM t GROUP BY b UNION ALL SELECT max(a) FROM t GROUP BY b",
+                  "WITH shared table 1");
+          case LIMIT_PUSHDOWN ->
+              new Example(
+                  "SELECT * FROM big LEFT JOIN small ON k = id ORDER BY v LIMIT 3", "RIGHT JOIN");
+          case WINDOW_MERGING ->
+              new Example(
+                  "SELECT r, sum(b) OVER (ORDER BY a) FROM (SELECT *, rank() OVER (ORDER BY a) r FROM t) d",
+                  "WINDOW rank(), sum(b)");
+          case WINDOW_LIMITS ->
+              new Example(
+                  "SELECT a FROM t QUALIFY rank() OVER (PARTITION BY b ORDER BY a) < 4",
+                  "LIMIT: rank() <= 3");
+          case COLUMN_PARTS ->
+              new Example(
+                  "SELECT p.y FROM n WHERE cardinality(l) > 1", "COLUMNS: p.y, cardinality(l)");
+          case NARROW_AGGREGATES ->
+              new Example("SELECT sum(CAST(a AS BIGINT)) FROM t", "AGGREGATE sum(a)");
         };
     assertThat(catalog.explain(example.query())).contains(example.line());
     catalog.set("enable_" + rewrite + " = false");
@@ -59,12 +111,14 @@ class RewritesTest {
             "FRAGMENT 1",
             "FILTER",
             "PREDICATES: a = 1",
+            "estimated rows: 1",
             "LIMIT 3",
             "GATHER from fragment 0",
             "FRAGMENT 0 (parallel)",
             "SCAN main.t",
             "COLUMNS: a",
-            "partitions=1/1, tablets=1/1");
+            "partitions=1/1, tablets=1/1",
+            "estimated rows: 100000");
   }
 
   @Test

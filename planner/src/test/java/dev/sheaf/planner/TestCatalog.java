@@ -8,6 +8,7 @@ import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.explain.Explain;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.QueryPlan;
@@ -24,6 +25,7 @@ import java.util.Optional;
 /// A database `main` that holds the tables that it is told to create, and no rows.
 final class TestCatalog implements CatalogView {
   private final Map<String, Table> tables = new HashMap<>();
+  private final Map<String, TableStatistics> statistics = new HashMap<>();
   private Settings settings = Settings.DEFAULT;
 
   Planner planner() {
@@ -51,9 +53,15 @@ final class TestCatalog implements CatalogView {
     return table;
   }
 
+  void describe(Table table, TableStatistics figures) {
+    statistics.put(table.qualifiedName(), figures);
+  }
+
   List<String> explain(String query) {
     QueryPlan plan = ((BoundStatement.Query) plan(query)).plan();
-    return Explain.lines(plan, _ -> List.of()).stream().map(String::strip).toList();
+    return Explain.lines(plan, _ -> List.of()).stream()
+        .map(line -> line.replaceFirst("^[ +|]*", ""))
+        .toList();
   }
 
   @Override
@@ -69,6 +77,11 @@ final class TestCatalog implements CatalogView {
   @Override
   public Optional<Table> table(String database, String name) {
     return Optional.ofNullable(tables.get(Names.key(name)));
+  }
+
+  @Override
+  public Optional<TableStatistics> statistics(Table table) {
+    return Optional.ofNullable(statistics.get(table.qualifiedName()));
   }
 
   @Override

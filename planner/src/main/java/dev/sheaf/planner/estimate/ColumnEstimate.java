@@ -13,13 +13,17 @@ import java.util.List;
 ///   filter on another column leaves it as it is, so that the chance of two keys being equal does
 ///   not change either
 /// @param min in the column's physical form, or NaN, as `max` then is, if unknown or no number
+/// @param mean of a count or a sum, whose values thin out above it but have no bound; or else NaN
 public record ColumnEstimate(
-    double distinct, double nullFraction, double min, double max, Origin origin) {
+    double distinct, double nullFraction, double min, double max, double mean, Origin origin) {
   /// What `column = constant` passes when nothing is known of the column.
   private static final double GUESSED_POINT = 0.05;
 
   private static final double GUESSED_OPEN_RANGE = 0.25;
   private static final double GUESSED_CLOSED_RANGE = 0.05;
+
+  /// Some groups are always far larger than the mean.
+  private static final double LEAST_TAIL = 0.001;
 
   /// The rows in which a column's values were first brought together. Its columns have no more
   /// combinations than it has rows. Compared by identity.
@@ -39,6 +43,16 @@ public record ColumnEstimate(
 
   public ColumnEstimate {
     distinct = Math.max(1, distinct);
+  }
+
+  ColumnEstimate(double distinct, double nullFraction, double min, double max, Origin origin) {
+    this(distinct, nullFraction, min, max, Double.NaN, origin);
+  }
+
+  /// A count or a sum of each of some groups.
+  static ColumnEstimate ofTotals(double groups, double mean) {
+    Origin origin = new Origin(groups, /* hasStatistics= */ false);
+    return new ColumnEstimate(groups, 0, Double.NaN, Double.NaN, mean, origin);
   }
 
   static ColumnEstimate of(ColumnStatistics statistics, Origin origin) {
@@ -69,11 +83,11 @@ public record ColumnEstimate(
   }
 
   public ColumnEstimate withDistinct(double distinct) {
-    return new ColumnEstimate(distinct, nullFraction, min, max, origin);
+    return new ColumnEstimate(distinct, nullFraction, min, max, mean, origin);
   }
 
   ColumnEstimate withNullFraction(double nullFraction) {
-    return new ColumnEstimate(distinct, nullFraction, min, max, origin);
+    return new ColumnEstimate(distinct, nullFraction, min, max, mean, origin);
   }
 
   /// The share of the rows whose value is in the domain.
@@ -122,8 +136,15 @@ public record ColumnEstimate(
     if (range.isPoint()) {
       return point;
     }
+    if (mean > 0) {
+      return Math.max(LEAST_TAIL, atLeast(range.low(), 1) - atLeast(range.high(), 0));
+    }
     boolean isOpen = range.low().isNull() || range.high().isNull();
     return Math.max(point, isOpen ? GUESSED_OPEN_RANGE : GUESSED_CLOSED_RANGE);
+  }
+
+  private double atLeast(Value total, double ifUnbounded) {
+    return total.isNull() ? ifUnbounded : Math.min(1, Math.exp(-asNumber(total) / mean));
   }
 
   private double low(Range range) {

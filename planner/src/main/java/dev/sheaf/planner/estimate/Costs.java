@@ -44,8 +44,9 @@ public final class Costs {
     return cost;
   }
 
-  public static double ofAggregation(double rows, double groups) {
-    return rows * (groups <= CACHED_ROWS ? 3 : groups <= 1e6 ? 10 : 20);
+  /// Few groups are found through small arrays or dictionaries, whatever their keys.
+  public static double ofAggregation(double rows, double groups, List<DataType> keys) {
+    return rows * (groups <= CACHED_ROWS ? 3 : (groups <= 1e6 ? 7 : 17) + 3 * ofCarrying(keys));
   }
 
   public static double ofSort(double rows) {

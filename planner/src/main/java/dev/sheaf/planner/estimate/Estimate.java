@@ -38,8 +38,21 @@ public record Estimate(double rows, List<ColumnEstimate> columns) {
   /// How many groups the rows make by these columns.
   public double groups(List<Integer> keys) {
     List<ColumnEstimate> chosen = keys.stream().map(columns::get).toList();
-    boolean isGuess = chosen.stream().anyMatch(ColumnEstimate::isGuess);
-    return bounded(Math.min(combinations(chosen), isGuess ? rows / GUESSED_GROUP : rows));
+    double possible = combinations(chosen);
+    if (chosen.stream().anyMatch(ColumnEstimate::isGuess)) {
+      return bounded(Math.min(possible, rows / GUESSED_GROUP));
+    }
+    if (!haveOneOrigin(chosen)) {
+      return Math.min(possible, rows);
+    }
+    // The rows are a sample of their origin's, which misses a group only if it misses all its rows.
+    double all = chosen.getFirst().origin().rows();
+    return bounded(possible * (1 - Math.pow(Math.max(0, 1 - rows / all), all / possible)));
+  }
+
+  static boolean haveOneOrigin(List<ColumnEstimate> columns) {
+    return !columns.isEmpty()
+        && columns.stream().allMatch(each -> each.origin().equals(columns.getFirst().origin()));
   }
 
   Estimate withRows(double rows) {

@@ -3,6 +3,7 @@ package dev.sheaf.planner.estimate;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import dev.sheaf.exec.aggregate.AggregateCall;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.join.JoinKind;
@@ -90,9 +91,7 @@ public final class Estimator {
       }
       case Plan.Project(Plan input, List<Expression> expressions) ->
           new Estimate(rows(input), valuesOf(expressions, input));
-      case Plan.Aggregate(Plan input, List<Integer> keys, var _) ->
-          widened(
-              plan, of(input).groups(keys), keys.stream().map(of(input).columns()::get).toList());
+      case Plan.Aggregate aggregate -> aggregate(aggregate);
       case Plan.Sort sort -> of(sort.input());
       case Plan.TopN top -> of(top.input()).withRows(Math.min(top.count(), rows(top.input())));
       case Plan.Limit(Plan input, long offset, long count) ->
@@ -136,11 +135,32 @@ public final class Estimator {
     List<ColumnEstimate> columns = new ArrayList<>();
     for (ScanOutput output : scan.outputs()) {
       columns.add(
-          output.role() == ScanOutput.Role.VALUES
+          output.role() == ScanOutput.Role.VALUES && output.part().path().isEmpty()
               ? byId.computeIfAbsent(output.columnId(), stored)
               : ColumnEstimate.unknown(rows));
     }
     return new Estimate(rows, columns);
+  }
+
+  private Estimate aggregate(Plan.Aggregate aggregate) {
+    Estimate input = of(aggregate.input());
+    double groups = input.groups(aggregate.keys());
+    double size = input.rows() / groups;
+    List<ColumnEstimate> columns = new ArrayList<>();
+    aggregate.keys().forEach(key -> columns.add(input.columns().get(key)));
+    for (AggregateCall call : aggregate.calls()) {
+      Supplier<ColumnEstimate> argument = () -> input.columns().get(call.arguments().getFirst());
+      columns.add(
+          switch (call.function()) {
+            case MIN, MAX, ANY_VALUE -> argument.get();
+            case COUNT -> ColumnEstimate.ofTotals(groups, size);
+            case SUM ->
+                ColumnEstimate.ofTotals(
+                    groups, size * (argument.get().min() + argument.get().max()) / 2);
+            default -> ColumnEstimate.unknown(groups);
+          });
+    }
+    return new Estimate(groups, columns);
   }
 
   private Estimate join(Plan.Join join) {

@@ -28,7 +28,7 @@ public record Overlap(double keys, double leftKeys, double rightKeys, double res
       mostOfOneKey = Math.max(mostOfOneKey, ofKey);
       present *= (1 - left.get(key).nullFraction()) * (1 - right.get(key).nullFraction());
     }
-    if (left.size() > 1 && haveOneOrigin(left) && haveOneOrigin(right)) {
+    if (left.size() > 1 && Estimate.haveOneOrigin(left) && Estimate.haveOneOrigin(right)) {
       // A foreign key of several columns: every combination is one that the smaller table holds.
       double held = Math.min(left.getFirst().origin().rows(), right.getFirst().origin().rows());
       values = Math.max(mostOfOneKey, Math.min(values, held));
@@ -103,9 +103,5 @@ public record Overlap(double keys, double leftKeys, double rightKeys, double res
       return left.isGuess() ? right.distinct() : left.distinct();
     }
     return Math.max(left.distinct(), right.distinct());
-  }
-
-  private static boolean haveOneOrigin(List<ColumnEstimate> columns) {
-    return columns.stream().allMatch(each -> each.origin().equals(columns.getFirst().origin()));
   }
 }

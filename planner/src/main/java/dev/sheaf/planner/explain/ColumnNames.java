@@ -7,8 +7,10 @@ import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKind;
+import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Fragment;
@@ -128,12 +130,25 @@ final class ColumnNames {
 
   private static String name(ScanOutput output, TableDefinition table) {
     return switch (output.role()) {
-      case VALUES -> table.column(output.columnId()).name();
+      case VALUES -> name(output.part(), table);
       case MINIMUM -> "min(" + table.column(output.columnId()).name() + ")";
       case MAXIMUM -> "max(" + table.column(output.columnId()).name() + ")";
       case VALUE_COUNT -> "count(" + table.column(output.columnId()).name() + ")";
       case ROW_COUNT -> "count(*)";
     };
+  }
+
+  private static String name(ColumnPart part, TableDefinition table) {
+    String name = table.column(part.columnId()).name();
+    DataType type = part.type();
+    for (int step : part.path()) {
+      if (step == ColumnPart.LENGTH) {
+        return "cardinality(" + name + ")";
+      }
+      name += "." + type.fields().get(step).name();
+      type = type.part(step);
+    }
+    return name;
   }
 
   private static String name(AggregateCall call, List<String> input) {

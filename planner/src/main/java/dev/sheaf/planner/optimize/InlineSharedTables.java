@@ -3,23 +3,16 @@ package dev.sheaf.planner.optimize;
 import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
-import java.util.function.Predicate;
 
-/// Puts a shared table's plan in the place of its readers, where holding its rows would save
-/// nothing and keep filters from its scans.
+/// Gives each reader a scan of its own where a shared table is just some stored columns. Holding
+/// its rows would save nothing, and keep filters from the scan.
 final class InlineSharedTables {
   private InlineSharedTables() {}
 
   static Plan apply(Plan plan) {
-    if (!(plan instanceof Plan.With(int id, Plan table, Plan query))) {
-      return plan;
-    }
-    Predicate<Plan> isReader = node -> node instanceof Plan.SharedScan scan && scan.id() == id;
-    Predicate<Plan> rereads =
-        node -> node instanceof Plan.Recursion loop && Plans.count(loop.right(), isReader) > 0;
-    boolean isReadOnce = Plans.count(query, isReader) <= 1 && Plans.count(query, rereads) == 0;
-    return isReadOnce || isStored(table)
-        ? Plans.rewrite(query, node -> isReader.test(node) ? table : node)
+    return plan instanceof Plan.With(int id, Plan table, Plan query) && isStored(table)
+        ? Plans.rewrite(
+            query, node -> node instanceof Plan.SharedScan scan && scan.id() == id ? table : node)
         : plan;
   }
 

@@ -48,12 +48,20 @@ public final class Optimizer {
     Plan plan = simplify(Decorrelator.apply(bound));
     boolean combinesRows =
         Plans.count(plan, it -> it.inputs().size() > 1 || it instanceof Plan.Expand) > 0;
-    plan = combinesRows ? chooseByCost(prune(plan)) : plan;
-    plan = apply(Rewrite.WINDOW_LIMITS, prune(plan), WindowRules::limit);
+    if (combinesRows) {
+      plan = prune(plan);
+      plan = settings.isOn(Rewrite.AGGREGATE_SHARING) ? ShareAggregates.apply(plan) : plan;
+      plan = chooseByCost(plan);
+    }
+    plan = apply(Rewrite.WINDOW_MERGING, prune(plan), WindowRules::merge);
+    plan = apply(Rewrite.WINDOW_LIMITS, plan, WindowRules::limit);
     if (settings.isOn(PruningStep.RUNTIME_FILTERS)) {
       plan = Plans.rewrite(plan, PlaceThresholds::apply);
     }
-    return apply(Rewrite.SUMMARY_SCANS, plan, SummarizeInScan::apply);
+    plan = apply(Rewrite.SUMMARY_SCANS, plan, SummarizeInScan::apply);
+    // Last, since the other rules take a scan's outputs to be whole columns.
+    Plan inParts = settings.isOn(Rewrite.COLUMN_PARTS) ? ReadColumnParts.apply(plan) : plan;
+    return Plans.isSame(inParts, plan) ? plan : prune(inParts);
   }
 
   /// The rewrites that are right to make whatever the tables hold.
@@ -61,7 +69,6 @@ public final class Optimizer {
     ConstantFolder constants = new ConstantFolder(time);
     Plan plan = apply(Rewrite.CONSTANT_FOLDING, decorrelated, new FoldConstants(constants));
     plan = apply(Rewrite.SHARED_TABLE_INLINING, plan, InlineSharedTables::apply);
-    plan = apply(Rewrite.WINDOW_MERGING, plan, WindowRules::merge);
     plan = apply(Rewrite.CONDITION_SIMPLIFICATION, plan, SimplifyConditions::apply);
     if (settings.isOn(Rewrite.PREDICATE_PUSHDOWN)) {
       plan = new PushDownPredicates(settings, constants).apply(plan);
@@ -78,6 +85,12 @@ public final class Optimizer {
     if (settings.isOn(Rewrite.AGGREGATE_PUSHDOWN)) {
       Plan pushed = new PushDownAggregates(estimator).apply(plan);
       plan = Plans.isSame(pushed, plan) ? plan : orderJoins(pushed, estimator);
+    }
+    if (settings.isOn(Rewrite.SEMI_JOIN_REDUCTION)) {
+      Plan reduced = new ReduceBySemiJoin(estimator, plan).apply(plan);
+      estimator =
+          Plans.isSame(reduced, plan) ? estimator : new Estimator(statistics, List.of(reduced));
+      plan = reduced;
     }
     plan = Plans.rewrite(plan, FindJoinKeys::apply);
     return settings.isOn(Rewrite.JOIN_FILTERS) && settings.isOn(PruningStep.RUNTIME_FILTERS)

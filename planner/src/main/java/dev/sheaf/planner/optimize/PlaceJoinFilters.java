@@ -1,8 +1,11 @@
 package dev.sheaf.planner.optimize;
 
+import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.planner.estimate.ColumnEstimate;
+import dev.sheaf.planner.estimate.Estimate;
 import dev.sheaf.planner.estimate.Estimator;
 import dev.sheaf.planner.logic.EqualColumns;
 import dev.sheaf.planner.logic.Facts;
@@ -78,14 +81,16 @@ final class PlaceJoinFilters {
       (side == Side.LEFT ? left : right).addAll(own);
       (side == Side.LEFT ? right : left).addAll(acrossKeys(join, side, own));
     }
-    int idBefore = lastId;
     Plan newRight = place(join.right(), fewest(right));
     List<Plan.JoinFilter> filters = new ArrayList<>();
-    if (!join.kind().keepsUnmatchedLeft() && (lastId > idBefore || mayThin(join))) {
+    if (!join.kind().keepsUnmatchedLeft()) {
+      boolean isWhole = Plans.count(newRight, PlaceJoinFilters::dropsRows) == 0;
       for (int index = 0; index < join.keys().size(); index++) {
         JoinKey key = join.keys().get(index);
-        Source source = new Source(index, key.nullSafe(), estimator.rows(join.right()), filters);
-        left.add(new Demand(key.left(), source));
+        if (!isWhole || lacksValues(join, key)) {
+          Source source = new Source(index, key.nullSafe(), estimator.rows(join.right()), filters);
+          left.add(new Demand(key.left(), source));
+        }
       }
     }
     Plan newLeft = place(join.left(), fewest(left));
@@ -127,14 +132,23 @@ final class PlaceJoinFilters {
     return across;
   }
 
-  /// The estimate is trusted only for a whole table, where it comes straight from statistics.
-  private boolean mayThin(Plan.Join join) {
-    Plan right = join.right();
-    while (right instanceof Plan.Project project) {
-      right = project.input();
-    }
-    return !(right instanceof Plan.Scan scan && scan.filters().isEmpty())
-        || estimator.overlap(join).found(estimator.rows(right)) <= MOST_PASSED;
+  /// Where rows are dropped the estimates may be far off, and a filter is worth trying in any case.
+  private static boolean dropsRows(Plan plan) {
+    return switch (plan) {
+      case Plan.Scan scan -> !scan.filters().isEmpty() || !scan.joinFilters().isEmpty();
+      case Plan.Join join ->
+          join.kind() != JoinKind.INNER || !join.condition().equals(Expression.Literal.TRUE);
+      case Plan.Project _, Plan.Aggregate _ -> false;
+      default -> true;
+    };
+  }
+
+  private boolean lacksValues(Plan.Join join, JoinKey key) {
+    Estimate right = estimator.of(join.right());
+    ColumnEstimate offered = right.columns().get(key.right());
+    ColumnEstimate sought = estimator.of(join.left()).columns().get(key.left());
+    return offered.isGuess()
+        || Math.min(right.rows(), offered.distinct()) <= sought.distinct() * MOST_PASSED;
   }
 
   private static List<Demand> fewest(List<Demand> demands) {

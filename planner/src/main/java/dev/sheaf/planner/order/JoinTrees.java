@@ -244,7 +244,10 @@ final class JoinTrees {
     double own =
         switch (plan) {
           case Plan.Aggregate aggregate ->
-              Costs.ofAggregation(estimator.rows(aggregate.input()), estimator.rows(plan));
+              Costs.ofAggregation(
+                  estimator.rows(aggregate.input()),
+                  estimator.rows(plan),
+                  plan.types().subList(0, aggregate.keys().size()));
           case Plan.Window _, Plan.Sort _ -> Costs.ofSort(estimator.rows(plan));
           default -> 0;
         };

@@ -16,6 +16,11 @@ public final class Columns {
     return new Column(position, types.get(position));
   }
 
+  public static List<Expression> at(List<Integer> positions, Plan plan) {
+    List<DataType> types = plan.types();
+    return positions.stream().<Expression>map(position -> at(position, types)).toList();
+  }
+
   /// The columns from `from` up to, but not including, `to`, in a list that may be changed.
   public static List<Expression> between(int from, int to, List<DataType> types) {
     List<Expression> columns = new ArrayList<>(to - from);

@@ -189,8 +189,7 @@ public sealed interface Plan {
 
     /// The keys, as columns of the input.
     public List<Expression> keyColumns() {
-      List<DataType> types = input.types();
-      return keys.stream().<Expression>map(key -> Columns.at(key, types)).toList();
+      return Columns.at(keys, input);
     }
   }
 

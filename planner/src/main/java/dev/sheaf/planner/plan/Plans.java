@@ -82,6 +82,11 @@ public final class Plans {
     return tables;
   }
 
+  /// An id that no shared table of the plan has, and above which none has any.
+  public static int unusedId(Plan plan) {
+    return sharedTables(List.of(plan)).keySet().stream().reduce(0, Math::max) + 1;
+  }
+
   /// Whether a rule has returned what it was given. `equals` would compare whole trees.
   public static boolean isSame(Object first, Object second) {
     return first == second;

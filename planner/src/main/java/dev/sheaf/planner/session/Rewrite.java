@@ -13,14 +13,18 @@ public enum Rewrite {
   /// Drops a join that adds no row, and no column that is read.
   JOIN_ELIMINATION,
   EMPTY_INPUT_REMOVAL,
-  /// Does not hold the rows of a CTE that is read once, or is just a table.
+  /// Does not hold the rows of a CTE that is just a table's columns.
   SHARED_TABLE_INLINING,
   /// Chooses the order of joins, and the side of each that is held in memory, by cost.
   JOIN_ORDERING,
   /// Lets scans skip the rows whose keys a join above them will not find.
   JOIN_FILTERS,
+  /// Reads only those rows of a large scalar subquery that a few outer rows can match.
+  SEMI_JOIN_REDUCTION,
   /// Aggregates in part below joins, unions and grouping sets.
   AGGREGATE_PUSHDOWN,
+  /// Computes once an aggregation that a query has several times.
+  AGGREGATE_SHARING,
   /// Takes a limit or a top N through unions, outer joins and other limits.
   LIMIT_PUSHDOWN,
   /// Computes windows that order rows alike over one sort.
@@ -28,6 +32,8 @@ public enum Rewrite {
   /// Sorts only the rows of a partition that a filter on their ranking may pass.
   WINDOW_LIMITS,
   COLUMN_PRUNING,
+  /// Reads only the fields of a struct that are used, or only the lengths of arrays and maps.
+  COLUMN_PARTS,
   /// Compares a column, not a cast or a monotonic function of it, with a constant.
   COMPARISON_UNWRAPPING,
   /// Hands conditions on one column to the scan.
