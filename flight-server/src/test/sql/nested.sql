@@ -68,6 +68,14 @@ INSERT INTO t VALUES (1, NULL); -- => error TYPE_MISMATCH
 INSERT INTO t VALUES ('[1, null]', '{1: ab}'), ([NULL], map{});
 SELECT * FROM t ORDER BY a; -- => [null]|{};[1,null]|{1:"ab"}
 
+-- case: Sketches travel as bytes, which are checked on the way back
+CREATE TABLE t (b BITMAP, h HLL, both_kinds STRUCT<b BITMAP, h HLL>);
+INSERT INTO t SELECT CAST(to_bitmap(7) AS VARBINARY), CAST(hll_hash(7) AS VARBINARY), row(to_bitmap(0), hll_empty());
+SELECT bitmap_to_string(b), hll_cardinality(h), bitmap_to_string(both_kinds.b), hll_cardinality(both_kinds.h) FROM t; -- => 7|1|0|0
+INSERT INTO t (b) VALUES (x'FFFFFF'); -- => error INVALID_VALUE: column b
+INSERT INTO t (h) VALUES ('text'); -- => error TYPE_MISMATCH
+SELECT TRY_CAST(x'FFFFFF' AS HLL) IS NULL, TRY_CAST(x'FFFFFF' AS BITMAP) IS NULL; -- => true|true
+
 -- case: Rearranging arrays
 CREATE TABLE t (id INT, a ARRAY<INT>, w ARRAY<VARCHAR>);
 INSERT INTO t VALUES (1, [3, NULL, 1, 3, 3], ['pear', NULL, 'apple', '', 'pear']), (2, [], []), (3, NULL, NULL);
@@ -98,6 +106,7 @@ SELECT array_cum_sum([100, NULL, 100]), array_cum_sum([0.5, 0.25]), array_cum_su
 SELECT array_cum_sum([9223372036854775807, 1]); -- => error NUMERIC_OVERFLOW
 SELECT array_generate(3), array_generate(3, 1), array_generate(1, 10, 4), array_generate(1, 2, -1), array_range(3), sequence(2, 9, 3), array_range(1, 2, 0), array_generate(9223372036854775806, 9223372036854775807, 5); -- => [1,2,3]|[3,2,1]|[1,5,9]|[]|[0,1,2]|[2,5,8]|NULL|[9223372036854775806]
 SELECT inner_product([1, 2], [3, 4]), l2_distance([0, 0], [3, 4]), cosine_similarity([1, 0], [2, 0]), cosine_distance([1, 0], [0, 1]), cosine_similarity([0], [1]), l2_distance([NULL], [1]); -- => 11|5|1|1|NULL|NULL
+SELECT l1_distance([0, 5], [3, 1]), countequal([1, NULL, 1], 1), countequal([1, NULL], NULL); -- => 7|2|1
 SELECT l2_distance([1], [1, 2]); -- => error INVALID_VALUE: equally long
 
 -- case: Maps
@@ -106,6 +115,7 @@ INSERT INTO t VALUES (1, map{'b': 2, 'a': NULL}), (2, map{}), (3, NULL);
 SELECT map_keys(m), map_values(m), map_entries(m), map_size(m) FROM t ORDER BY id; -- => ["a","b"]|[null,2]|[{"key":"a","value":null},{"key":"b","value":2}]|2;[]|[]|[]|0;NULL|NULL|NULL|NULL
 SELECT map_contains_key(m, 'a'), map_contains_value(m, 2), map_contains_value(m, NULL), map_concat(m, map{'b': id}) FROM t ORDER BY id; -- => true|true|true|{"a":null,"b":1};false|false|false|{"b":2};NULL|NULL|NULL|{"b":3}
 SELECT map_from_arrays([2, 1, 2], ['x', 'y', 'z']); -- => {1:"y",2:"z"}
+SELECT map_from_entries([row(2, 'x'), row(1, NULL)]), map_from_entries([row(1, 1), NULL]), map_from_entries([]); -- => {1:null,2:"x"}|NULL|{}
 SELECT map_from_arrays([1], []); -- => error INVALID_VALUE: equally long
 SELECT map_filter((k, v) -> v > 1, m), map_apply((k, v) -> (upper(k), v + id), m), transform_keys((k, v) -> id, m), transform_values((k, v) -> [k], m) FROM t ORDER BY id; -- => {"b":2}|{"A":null,"B":3}|{1:2}|{"a":["a"],"b":["b"]};{}|{}|{}|{};NULL|NULL|NULL|NULL
 SELECT transform_keys((k, v) -> v, m) FROM t; -- => error INVALID_VALUE: key of a map cannot be NULL

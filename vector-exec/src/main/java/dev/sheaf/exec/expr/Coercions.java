@@ -25,7 +25,9 @@ public final class Coercions {
       return true;
     }
     if (from.contains(Coercions::isSketch) || to.contains(Coercions::isSketch)) {
-      return isSketch(from) && to.equals(DataType.VARBINARY);
+      return isSketch(from)
+          ? to.equals(DataType.VARBINARY)
+          : isSketch(to) && from.kind() == TypeKind.VARBINARY;
     }
     if (from.isText() || to.isText()) {
       return to.kind() != TypeKind.NULL;

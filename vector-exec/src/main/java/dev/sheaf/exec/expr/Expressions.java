@@ -315,13 +315,20 @@ public final class Expressions {
   }
 
   static Expression repeatable(Expression operand) {
-    int[] nodes = {0};
-    if (operand.anyMatch(_ -> ++nodes[0] > LARGEST_REPEATED_OPERAND)) {
+    if (isTooLarge(operand, new int[1])) {
       throw new SheafException(
           ErrorCode.LIMIT_EXCEEDED,
-          "The operand of BETWEEN, IN, CASE or nullif has more than %d parts; simplify it"
+          "The operand of BETWEEN, IN, CASE, nullif or a lambda has more than %d parts; simplify it"
               .formatted(LARGEST_REPEATED_OPERAND));
     }
     return operand;
+  }
+
+  private static boolean isTooLarge(Expression operand, int[] counted) {
+    return operand.anyMatch(
+        node ->
+            ++counted[0] > LARGEST_REPEATED_OPERAND
+                || (node instanceof Expression.Mapping mapping
+                    && mapping.bodies().stream().anyMatch(body -> isTooLarge(body, counted))));
   }
 }

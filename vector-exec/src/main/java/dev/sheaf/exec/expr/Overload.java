@@ -59,7 +59,8 @@ final class Overload {
     return new Call(function.forCallSite(), typed, resultType(signature.result(), typed));
   }
 
-  /// Whether the argument is looked for among elements or keys, and so is read as `=` would read it.
+  /// Whether the argument is looked for among elements or keys, and so is read as `=` would read
+  /// it.
   private boolean isSought(Signature.Variable variable, int position) {
     return (function.declaration().compares() || variable.name().equals("K"))
         && function.body().argument(position, typeOf(variable)) == Form.ELEMENT;

@@ -165,6 +165,15 @@ final class ArrayMathFunctions {
     return sum;
   }
 
+  @Scalar(name = "l1_distance", type = OF_VECTORS, doc = "The sum of the absolute differences.")
+  static double taxicabDistance(NestedReader a, NestedReader b, Invocation call) {
+    double sum = 0;
+    for (int left = pairs("l1_distance", a, b); left > 0; left--) {
+      sum += Math.abs(nextReal(a, call) - nextReal(b, call));
+    }
+    return sum;
+  }
+
   @Scalar(name = "l2_distance", type = OF_VECTORS, doc = "The Euclidean distance.")
   static double euclideanDistance(NestedReader a, NestedReader b, Invocation call) {
     double sum = 0;

@@ -34,6 +34,19 @@ final class ArraySearchFunctions {
   }
 
   @Scalar(
+      name = "countequal",
+      type = "ARRAY<T>, T -> BIGINT",
+      compares = true,
+      doc = "The number of equal elements.")
+  static long countEqual(NestedReader array, Element element) {
+    long count = 0;
+    while (array.hasNext()) {
+      count += array.next().sameAs(element) ? 1 : 0;
+    }
+    return count;
+  }
+
+  @Scalar(
       name = "array_contains_all",
       type = TEST_OF_TWO,
       compares = true,

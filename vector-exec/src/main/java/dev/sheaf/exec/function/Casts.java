@@ -35,7 +35,12 @@ public final class Casts {
     if (from.kind() == TypeKind.JSON || to.kind() == TypeKind.JSON) {
       return JsonCasts.between(from, to);
     }
-    return BY_NAME.computeIfAbsent(methodFor(from, to), name -> RowFunction.of(Casts.class, name));
+    return switch (to.kind()) {
+      case HLL -> FunctionLibrary.overloads("hll_deserialize").getFirst().body();
+      case BITMAP -> FunctionLibrary.overloads("bitmap_from_binary").getFirst().body();
+      default ->
+          BY_NAME.computeIfAbsent(methodFor(from, to), name -> RowFunction.of(Casts.class, name));
+    };
   }
 
   private static String methodFor(DataType from, DataType to) {

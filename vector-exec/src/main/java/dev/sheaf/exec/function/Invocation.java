@@ -5,7 +5,6 @@ import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.ElementDecoder;
-import dev.sheaf.exec.nested.ElementList;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.text.Text;
@@ -16,22 +15,18 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.value.ZoneTable;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Hashes;
-import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// One thread's use of a [RowFunction] at one place in an expression: what its loop reads and
-/// writes, and what the function may ask about the current row.
-public final class Invocation {
+/// One thread's use of a [RowFunction] at one place in an expression: what its loop writes, and
+/// what the function may ask for besides its [Arguments].
+public final class Invocation extends Arguments {
   /// Decides what becomes of a row that a function cannot compute.
   public interface Failures {
     /// Throws, or returns to make the row NULL.
@@ -39,20 +34,9 @@ public final class Invocation {
   }
 
   private final RowFunction function;
-  private final List<DataType> types;
   private final DataType resultType;
   private final StatementTime time;
-  private final Workspace workspace;
   private final Failures failures;
-  private final FlatVector[] arguments;
-  private final long[] strides;
-  private final Text[] texts;
-  private final Int128[] numbers;
-  private final Object[] constants;
-  private final Compiled[] compiled;
-  private final @Nullable NestedReader[] readers;
-  private final @Nullable Element[] elements;
-  private final @Nullable ElementList[] lists;
   private final List<Object> states = new ArrayList<>();
   private final TextBuilder builder = new TextBuilder();
   private final TextBuilder sought = new TextBuilder();
@@ -67,7 +51,6 @@ public final class Invocation {
   private long @Nullable [] validity;
   private long results;
   private int rows;
-  private int row;
 
   public Invocation(
       RowFunction function,
@@ -76,32 +59,14 @@ public final class Invocation {
       StatementTime time,
       Workspace workspace,
       Failures failures) {
+    super(types, workspace);
     this.function = function;
-    this.types = types;
     this.resultType = resultType;
     this.time = time;
-    this.workspace = workspace;
     this.failures = failures;
-    this.arguments = new FlatVector[types.size()];
-    this.strides = new long[types.size()];
-    this.texts = new Text[types.size()];
-    this.numbers = new Int128[types.size()];
-    this.constants = new Object[types.size()];
-    this.compiled = new Compiled[types.size()];
-    this.readers = new NestedReader[types.size()];
-    this.elements = new Element[types.size()];
-    this.lists = new ElementList[types.size()];
-    Arrays.setAll(texts, _ -> new Text());
-    Arrays.setAll(numbers, _ -> new Int128());
     this.out = workspace.newVectorBuffer();
     this.scratch = workspace.newVectorBuffer();
     this.clock = ZoneTable.of(time.zone());
-  }
-
-  /// Sets an argument, at the width of its [Form]. A `constant` one has a single row.
-  public void bind(int index, FlatVector values, boolean constant) {
-    arguments[index] = values;
-    strides[index] = constant ? 0 : values.width();
   }
 
   /// Computes the rows whose bit in `wanted` is set, or all if it is null, and returns the address
@@ -111,7 +76,7 @@ public final class Invocation {
     this.wanted = wanted;
     validity = null;
     results = out.reserve(rows, function.result().width());
-    Arrays.fill(constants, null);
+    forgetConstants();
     for (int from = 0; from < rows; from = row + 1) {
       try {
         function.loop().run(this, from, rows);
@@ -130,48 +95,8 @@ public final class Invocation {
 
   // What functions may ask for.
 
-  int argumentCount() {
-    return arguments.length;
-  }
-
-  DataType type(int index) {
-    return types.get(index);
-  }
-
   DataType resultType() {
     return resultType;
-  }
-
-  boolean isNull(int index) {
-    return arguments[index].isNull(rowOf(index));
-  }
-
-  long integer(int index) {
-    return readLong(index, address(index));
-  }
-
-  /// An integer of any width.
-  Int128 wide(int index) {
-    FlatVector values = arguments[index];
-    return numbers[index].set(Rows.high(values, rowOf(index)), Rows.low(values, rowOf(index)));
-  }
-
-  double real(int index) {
-    return readReal(index, address(index));
-  }
-
-  Text text(int index) {
-    return readText(index, address(index));
-  }
-
-  /// A reader at the start of a nested argument.
-  NestedReader nested(int index) {
-    return readNested(index, address(index));
-  }
-
-  /// What the argument's text compiles to; see [Form#TEXT].
-  <T> T compiled(int index, Class<T> type) {
-    return type.cast(readCompiled(index, address(index), type));
   }
 
   /// The one object of this class that the function keeps from row to row.
@@ -184,15 +109,6 @@ public final class Invocation {
     T state = maker.get();
     states.add(state);
     return state;
-  }
-
-  long hash(int index) {
-    return Hashes.ofRow(arguments[index], rowOf(index));
-  }
-
-  /// The order of two arguments of one type.
-  int compare(int left, int right) {
-    return Rows.compare(arguments[left], rowOf(left), arguments[right], rowOf(right));
   }
 
   /// The first offset of `part` in `text` that is no less than `from`, or -1.
@@ -220,36 +136,18 @@ public final class Invocation {
   /// The one builder of a nested result, emptied.
   NestedBuilder nestedBuilder() {
     if (nested == null) {
-      nested = new NestedBuilder(resultType, workspace);
+      nested = new NestedBuilder(resultType, workspace());
     }
     return nested.clear();
   }
 
   /// A nested result whose elements are the arguments.
   NestedBuilder nestedArguments() {
-    NestedBuilder built = nestedBuilder();
-    for (int i = 0; i < arguments.length; i++) {
-      built.add(arguments[i], rowOf(i));
-    }
-    return built;
-  }
-
-  /// The one list for the elements of an array argument, emptied.
-  ElementList list(int index) {
-    ElementList list = lists[index];
-    if (list == null) {
-      list = new ElementList(types.get(index).part(0), workspace);
-      lists[index] = list;
-    }
-    return list.clear();
-  }
-
-  Workspace workspace() {
-    return workspace;
+    return addAllTo(nestedBuilder());
   }
 
   Kernels kernels() {
-    return workspace.kernels();
+    return workspace().kernels();
   }
 
   long statementStart() {
@@ -313,57 +211,9 @@ public final class Invocation {
     return results;
   }
 
-  long base(int index) {
-    return arguments[index].address();
-  }
-
-  long stride(int index) {
-    return strides[index];
-  }
-
   boolean enter(long @Nullable [] wanted, int row) {
     this.row = row;
     return wanted == null || Bits.get(wanted, row);
-  }
-
-  long readLong(int index, long address) {
-    return Memory.getLong(address);
-  }
-
-  double readReal(int index, long address) {
-    return Memory.getDouble(address);
-  }
-
-  Int128 readWide(int index, long address) {
-    return numbers[index].set(Memory.getLong(address + 8), Memory.getLong(address));
-  }
-
-  Text readText(int index, long address) {
-    return texts[index].at(address);
-  }
-
-  NestedReader readNested(int index, long address) {
-    NestedReader reader = readers[index];
-    if (reader == null) {
-      reader = new NestedReader(types.get(index), workspace);
-      readers[index] = reader;
-    }
-    return reader.at(address);
-  }
-
-  /// Such an argument is bound as a struct of one field.
-  Element readElement(int index, long address) {
-    Element element = elements[index];
-    if (element == null) {
-      element = new Element(types.get(index).part(0), workspace);
-      elements[index] = element;
-    }
-    return element.at(address);
-  }
-
-  Object readCompiled(int index, long address, Class<?> type) {
-    Object constant = constants[index];
-    return constant != null ? constant : compile(index, address, type);
   }
 
   void put(long results, int row, long value) {
@@ -422,24 +272,5 @@ public final class Invocation {
   /// Writes the element's address, for an [ElementDecoder].
   void put(long results, int row, @Nullable Element value) {
     put(results, row, value == null ? ElementDecoder.ABSENT : value.address());
-  }
-
-  private Object compile(int index, long address, Class<?> type) {
-    if (compiled[index] == null) {
-      compiled[index] = new Compiled(workspace);
-    }
-    Object result = compiled[index].of(address, type);
-    if (strides[index] == 0) {
-      constants[index] = result;
-    }
-    return result;
-  }
-
-  private int rowOf(int index) {
-    return strides[index] == 0 ? 0 : row;
-  }
-
-  private long address(int index) {
-    return base(index) + strides[index] * row;
   }
 }

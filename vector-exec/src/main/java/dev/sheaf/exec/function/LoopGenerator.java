@@ -145,7 +145,8 @@ final class LoopGenerator {
 
   private static Method invocation(String name, Class<?>... parameters) {
     try {
-      return Invocation.class.getDeclaredMethod(name, parameters);
+      boolean reads = name.startsWith("read") || name.equals("base") || name.equals("stride");
+      return (reads ? Arguments.class : Invocation.class).getDeclaredMethod(name, parameters);
     } catch (NoSuchMethodException e) {
       throw new LinkageError("A function uses a type that loops cannot pass", e);
     }

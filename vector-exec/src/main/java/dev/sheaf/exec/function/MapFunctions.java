@@ -34,6 +34,22 @@ final class MapFunctions {
   }
 
   @Scalar(
+      name = "map_from_entries",
+      type = "ARRAY<STRUCT<key K, value V>> -> MAP<K, V>",
+      doc = "A map of structs of two fields, whatever their names. NULL if any struct is.")
+  static @Nullable NestedBuilder fromEntries(NestedReader entries, Invocation call) {
+    NestedBuilder out = call.nestedBuilder();
+    while (entries.hasNext()) {
+      Element entry = entries.next();
+      if (entry.isNull()) {
+        return null;
+      }
+      out.addAll(entry.contents());
+    }
+    return out;
+  }
+
+  @Scalar(
       name = "element_at",
       type = "MAP<K, V>, K -> V",
       doc = "`map[key]`: the key's value, or NULL if there is none.")

@@ -143,7 +143,7 @@ public final class NestedBuilder {
     return advance();
   }
 
-  /// Adds every entry of a value of the same type.
+  /// Adds every entry of a value whose parts have the same types.
   public NestedBuilder addAll(NestedReader value) {
     copy(value.address(), claim(value.length()), value.length());
     return this;

@@ -32,7 +32,18 @@ public final class Decimals {
     if (unscaled.fitsLong() && (small || scale == 0)) {
       return (double) low / POWERS_OF_TEN[scale];
     }
+    long high = unscaled.high();
+    if (scale == 0 && high != Long.MIN_VALUE) {
+      return high < 0 ? -toDouble(low == 0 ? -high : ~high, -low) : toDouble(high, low);
+    }
     return new BigDecimal(unscaled.toBigInteger(), scale).doubleValue();
+  }
+
+  /// Of a magnitude that is past a long: its first 63 bits, the last of which stands for the rest.
+  private static double toDouble(long high, long low) {
+    int dropped = Long.SIZE + 1 - Long.numberOfLeadingZeros(high);
+    long kept = high << -dropped | (low >>> 1) >>> (dropped - 1);
+    return Math.scalb((double) (kept | (low << -dropped == 0 ? 0 : 1)), dropped);
   }
 
   /// Rounds a finite double as it is written, half away from zero: 1.005 becomes 1.01.

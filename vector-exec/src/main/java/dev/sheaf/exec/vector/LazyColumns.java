@@ -31,18 +31,17 @@ public final class LazyColumns {
 
   /// A column's vector, which is produced if this batch has yet to.
   public Vector get(int column, Producer producer) {
-    Vector known = vectors[column];
-    return known != null ? known : put(column, producer.produce(column, buffer(column)));
+    Vector vector = vectors[column];
+    if (vector == null) {
+      vector = producer.produce(column, buffer(column));
+      vectors[column] = vector;
+    }
+    return vector;
   }
 
   /// A column's vector if it was produced.
   public @Nullable Vector get(int column) {
     return vectors[column];
-  }
-
-  public Vector put(int column, Vector vector) {
-    vectors[column] = vector;
-    return vector;
   }
 
   public VectorBuffer buffer(int column) {
