@@ -1,8 +1,8 @@
 package dev.sheaf.server.cli;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.nested.NestedValues;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;

@@ -4,7 +4,7 @@ import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATETIME;
 import static dev.sheaf.exec.type.DataType.VARCHAR;
 
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnStatistics;

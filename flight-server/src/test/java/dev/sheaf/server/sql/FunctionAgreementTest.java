@@ -2,7 +2,7 @@ package dev.sheaf.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.server.node.Node;

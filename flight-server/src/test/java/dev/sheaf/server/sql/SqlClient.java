@@ -1,8 +1,8 @@
 package dev.sheaf.server.sql;
 
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.pipeline.Sink;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Vector;

@@ -2,7 +2,7 @@ package dev.sheaf.planner.bind;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.Expression.Literal;
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.plan.Plan;

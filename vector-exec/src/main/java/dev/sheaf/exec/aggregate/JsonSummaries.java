@@ -1,9 +1,9 @@
 package dev.sheaf.exec.aggregate;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.IntegerVector;

@@ -10,7 +10,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /// Checks and copies the values of an Arrow field: a column, or a part of one at any depth.
 interface FieldImporter {
-  /// @param column names the column in errors
+  /// The importer for the field's type, whose errors name `column`.
   static FieldImporter of(
       Field field, String column, DictionaryProvider dictionaries, Workspace workspace) {
     if (field.getDictionary() != null) {

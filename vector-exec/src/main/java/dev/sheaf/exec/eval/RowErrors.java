@@ -4,7 +4,7 @@ import com.google.common.base.Utf8;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;

@@ -21,7 +21,7 @@ import java.util.function.Function;
 /// A lambda is closed as it is built. What its body uses from outside becomes an operand of the
 /// [Mapping], so code that rewrites expressions never meets a parameter.
 public final class Lambdas {
-  /// @param body is called once, with an expression for each parameter
+  /// A lambda whose `body` is called once, with an expression for each parameter.
   public record Lambda(int arity, Function<List<Expression>, Expression> body) {}
 
   private final List<Expression> sources;
@@ -36,7 +36,7 @@ public final class Lambdas {
     }
   }
 
-  /// @param arguments all but the lambda, wherever that stood among them
+  /// A call of a lambda and the other arguments, wherever it stood among them.
   public static Expression call(String name, Lambda lambda, List<Expression> arguments) {
     LambdaForm form =
         LambdaForm.named(name.toLowerCase(Locale.ROOT))

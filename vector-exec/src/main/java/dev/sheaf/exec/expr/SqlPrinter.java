@@ -15,7 +15,7 @@ import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.Not;
 import dev.sheaf.exec.expr.Expression.Or;
 import dev.sheaf.exec.expr.Expression.When;
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;

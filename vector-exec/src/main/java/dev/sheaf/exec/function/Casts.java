@@ -1,13 +1,13 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.format.NestedFormatter;
+import dev.sheaf.exec.format.NestedParser;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedReader;
-import dev.sheaf.exec.text.NestedFormatter;
-import dev.sheaf.exec.text.NestedParser;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.text.ValueFormatter;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;

@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.json.JsonBuilder;
 import dev.sheaf.exec.json.JsonKind;
 import dev.sheaf.exec.json.JsonPath;
@@ -14,7 +15,6 @@ import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.text.ValueFormatter;
 import dev.sheaf.exec.text.ValueParser;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;

@@ -98,7 +98,7 @@ public final class Cursor {
     return new String(bytes, from, at - from, StandardCharsets.US_ASCII);
   }
 
-  static boolean isSpace(byte character) {
+  public static boolean isSpace(byte character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
   }
 }

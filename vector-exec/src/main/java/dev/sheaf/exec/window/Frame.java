@@ -2,8 +2,8 @@ package dev.sheaf.exec.window;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.function.DateUnit;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import java.math.BigDecimal;

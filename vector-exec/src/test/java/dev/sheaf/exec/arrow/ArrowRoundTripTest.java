@@ -2,11 +2,11 @@ package dev.sheaf.exec.arrow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.nested.NestedValues;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;

@@ -3,10 +3,10 @@ package dev.sheaf.exec.nested;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.testing.SampledTest;
 import dev.sheaf.exec.testing.Samples;
 import dev.sheaf.exec.testing.Samples.Column;
-import dev.sheaf.exec.text.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;

@@ -1,4 +1,4 @@
-package dev.sheaf.exec.text;
+package dev.sheaf.exec.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,9 +1,12 @@
-package dev.sheaf.exec.text;
+package dev.sheaf.exec.format;
 
 import com.google.common.collect.Iterables;
 import dev.sheaf.exec.json.JsonReader;
 import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.text.Cursor;
+import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.text.ValueParser;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;

@@ -1,4 +1,4 @@
-package dev.sheaf.exec.text;
+package dev.sheaf.exec.format;
 
 import com.google.common.base.Utf8;
 import dev.sheaf.exec.error.ErrorCode;
@@ -8,6 +8,9 @@ import dev.sheaf.exec.json.JsonReader;
 import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedValues;
+import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.text.ValueFormatter;
+import dev.sheaf.exec.text.ValueParser;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;

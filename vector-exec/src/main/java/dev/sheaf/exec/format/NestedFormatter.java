@@ -1,9 +1,12 @@
-package dev.sheaf.exec.text;
+package dev.sheaf.exec.format;
 
 import dev.sheaf.exec.json.JsonPrinter;
 import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.NestedReader;
+import dev.sheaf.exec.text.Text;
+import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.text.ValueFormatter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.value.Int128;
