@@ -1,7 +1,7 @@
 package dev.sheaf.planner;
 
 import com.google.common.base.Splitter;
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnStatistics;

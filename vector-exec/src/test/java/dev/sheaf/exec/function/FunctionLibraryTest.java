@@ -9,7 +9,7 @@ import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.exec.text.ValueText;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
