@@ -1,50 +1,70 @@
 package dev.sheaf.server.sql;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/// Seeded choices.
-final class Chance {
+/// Seeded choices. Generators make the first alternative the simplest, and a FALSE from [#oneIn]
+/// simpler than a TRUE, so that a query shrinks as its choices go to zero.
+class Chance {
   private final SplittableRandom random;
 
   Chance(long seed) {
     this.random = new SplittableRandom(seed);
   }
 
-  int below(int bound) {
-    return random.nextInt(bound);
+  /// From zero up to the bound, which is left out.
+  long draw(long bound) {
+    return random.nextLong(bound);
   }
 
-  long between(long least, long most) {
-    return most == Long.MAX_VALUE && least == Long.MIN_VALUE
-        ? random.nextLong()
-        : most == Long.MAX_VALUE
-            ? random.nextLong(least - 1, most) + 1
-            : random.nextLong(least, most + 1);
+  /// Marks the choices of one part of a query, which can then be shrunk by itself.
+  <T> T part(String kind, Supplier<T> generator) {
+    return generator.get();
   }
 
-  double fraction() {
-    return random.nextDouble();
+  /// A part that is there one time in so many, and is otherwise no text.
+  final String maybe(String kind, int times, Supplier<String> generator) {
+    return part(kind, () -> oneIn(times) ? generator.get() : "");
   }
 
-  boolean oneIn(int times) {
-    return below(times) == 0;
+  /// From one to `most` parts.
+  final <T> List<T> parts(String kind, int most, Supplier<T> generator) {
+    return Stream.generate(() -> part(kind, generator)).limit(1 + below(most)).toList();
   }
 
-  <T> T pick(List<T> items) {
+  final int below(int bound) {
+    return (int) draw(bound);
+  }
+
+  final long between(long least, long most) {
+    long count = most - least + 1;
+    return count > 0 ? least + draw(count) : Math.clamp(random.nextLong(), least, most);
+  }
+
+  final double fraction() {
+    return draw(1L << 53) / (double) (1L << 53);
+  }
+
+  final boolean oneIn(int times) {
+    return below(times) == times - 1;
+  }
+
+  final <T> T pick(List<T> items) {
     return items.get(below(items.size()));
   }
 
-  String pick(String... items) {
+  final String pick(String... items) {
     return pick(List.of(items));
   }
 
   /// From one to `most` different items, in any order.
-  <T> List<T> some(List<T> items, int most) {
-    List<T> shuffled = new ArrayList<>(items);
-    Collections.shuffle(shuffled, random);
-    return shuffled.subList(0, 1 + below(Math.min(most, items.size())));
+  final <T> List<T> some(List<T> items, int most) {
+    List<T> rest = new ArrayList<>(items);
+    return Stream.generate(() -> rest.remove(below(rest.size())))
+        .limit(1 + below(Math.min(most, items.size())))
+        .toList();
   }
 }

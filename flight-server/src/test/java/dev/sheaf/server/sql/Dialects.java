@@ -1,8 +1,10 @@
 package dev.sheaf.server.sql;
 
-/// One text for two engines, in which the parts that differ are marked. Marks do not nest.
+import java.util.regex.Pattern;
+
+/// One text for two engines, in which the parts that differ are marked. Marks may nest.
 final class Dialects {
-  private static final String MARKED = "«([^¦]*)¦([^»]*)»";
+  private static final Pattern INNERMOST = Pattern.compile("«([^«¦»]*+)¦([^«¦»]*+)»");
 
   private Dialects() {}
 
@@ -11,10 +13,15 @@ final class Dialects {
   }
 
   static String forSheaf(String text) {
-    return text.replaceAll(MARKED, "$1");
+    return choose(text, "$1");
   }
 
   static String forDuckDb(String text) {
-    return text.replaceAll(MARKED, "$2");
+    return choose(text, "$2");
+  }
+
+  private static String choose(String text, String side) {
+    String chosen = INNERMOST.matcher(text).replaceAll(side);
+    return chosen.equals(text) ? text : choose(chosen, side);
   }
 }

@@ -1,25 +1,35 @@
 package dev.sheaf.server.sql;
 
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /// The oracle: an in-memory DuckDB, set to Sheaf's order of NULLs.
 final class DuckDb implements AutoCloseable {
+  private static final int PATIENCE_SECONDS = 20;
+
   private final Connection connection;
 
   DuckDb() throws SQLException {
@@ -38,11 +48,20 @@ final class DuckDb implements AutoCloseable {
     return switch (type.kind()) {
       case VARBINARY -> "BLOB";
       case VARCHAR -> "VARCHAR";
+      case LARGEINT -> "HUGEINT";
+      case ARRAY -> typeName(type.fields().getFirst().type()) + "[]";
+      case MAP, STRUCT ->
+          type.fields().stream()
+              .map(
+                  each ->
+                      (type.kind() == TypeKind.MAP ? "" : each.name() + " ")
+                          + typeName(each.type()))
+              .collect(Collectors.joining(", ", type.kind() + "(", ")"));
       default -> type.toString();
     };
   }
 
-  /// Replaces the table `t`.
+  /// Replaces any table of the same name.
   void load(RandomTable table) throws SQLException {
     List<RandomColumn> columns = table.columns();
     execute(
@@ -55,7 +74,10 @@ final class DuckDb implements AutoCloseable {
         appender.beginRow();
         for (RandomColumn column : columns) {
           Value value = column.values().get(row);
-          appender.append(value.isNull() ? null : column.text(value));
+          appender.append(
+              value.isNull()
+                  ? null
+                  : column.type().isNested() ? json(value, column.type()) : column.text(value));
         }
         appender.endRow();
       }
@@ -66,24 +88,28 @@ final class DuckDb implements AutoCloseable {
                 column ->
                     (column.type().kind() == TypeKind.VARBINARY
                             ? "encode($)"
-                            : "$::" + typeName(column.type()))
+                            : (column.type().isNested() ? "$::JSON::" : "$::")
+                                + typeName(column.type()))
                         .concat(" AS $")
                         .replace("$", column.sql()))
             .collect(
-                Collectors.joining(", ", "CREATE OR REPLACE TABLE t AS SELECT ", " FROM texts")));
+                Collectors.joining(
+                    ", ",
+                    "CREATE OR REPLACE TABLE " + table.name() + " AS SELECT ",
+                    " FROM texts")));
   }
 
   /// The answer to a query, as the values that the given fields would hold.
   List<List<Value>> query(String sql, List<Field> fields) throws SQLException {
     String columns = fields.stream().map(DuckDb::readable).collect(Collectors.joining(", "));
     List<List<Value>> rows = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery("SELECT " + columns + " FROM (" + sql + ")")) {
+    try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(PATIENCE_SECONDS);
+      ResultSet result = statement.executeQuery("SELECT " + columns + " FROM (" + sql + ")");
       while (result.next()) {
         List<Value> row = new ArrayList<>();
         for (Field field : fields) {
-          String text = result.getString(row.size() + 1);
-          row.add(text == null ? Value.NULL : parse(text, field.type()));
+          row.add(value(result.getObject(row.size() + 1), field.type(), /* isElement= */ false));
         }
         rows.add(row);
       }
@@ -99,9 +125,38 @@ final class DuckDb implements AutoCloseable {
           case DATE -> "$ - DATE '1970-01-01'";
           case DATETIME, TIMESTAMPTZ, TIME -> "epoch_us($)";
           case CHAR, VARCHAR, VARBINARY -> "hex($)";
+          case ARRAY, MAP, STRUCT -> "$";
           default -> "$::VARCHAR";
         };
     return form.replace("$", field.name());
+  }
+
+  /// An element of a nested value has not been made [#readable].
+  private static Value value(@Nullable Object read, DataType type, boolean isElement)
+      throws SQLException {
+    return switch (read) {
+      case null -> Value.NULL;
+      case Array array -> nested(Arrays.asList((Object[]) array.getArray()), type);
+      case Struct struct -> nested(Arrays.asList(struct.getAttributes()), type);
+      case Map<?, ?> map ->
+          nested(
+              map.entrySet().stream()
+                  .flatMap(each -> Stream.of(each.getKey(), each.getValue()))
+                  .toList(),
+              type);
+      case Boolean flag -> Value.of(flag);
+      case String text when isElement -> Value.of(text);
+      default -> parse(read.toString(), type);
+    };
+  }
+
+  private static Value nested(List<?> read, DataType type) throws SQLException {
+    List<Value> elements = new ArrayList<>();
+    for (Object element : read) {
+      Field field = type.fields().get(elements.size() % type.fields().size());
+      elements.add(value(element, field.type(), /* isElement= */ true));
+    }
+    return NestedValues.of(type, elements);
   }
 
   private static Value parse(String text, DataType type) {
@@ -114,8 +169,31 @@ final class DuckDb implements AutoCloseable {
     };
   }
 
+  /// Generated strings hold nothing that JSON escapes.
+  private static String json(Value value, DataType type) {
+    if (value.isNull() || !type.isNested()) {
+      return value instanceof Value.Bytes text
+          ? '"' + text.text() + '"'
+          : value.isNull() ? "null" : String.valueOf(value.asLong());
+    }
+    List<String> parts = new ArrayList<>();
+    for (Value element : NestedValues.elements(value, type)) {
+      Field field = type.fields().get(parts.size() % type.fields().size());
+      String name = type.kind() == TypeKind.STRUCT ? '"' + field.name() + "\":" : "";
+      parts.add(name + json(element, field.type()));
+    }
+    return switch (type.kind()) {
+      case ARRAY -> "[" + String.join(",", parts) + "]";
+      default ->
+          Lists.partition(parts, type.kind() == TypeKind.MAP ? 2 : 1).stream()
+              .map(entry -> String.join(":", entry))
+              .collect(Collectors.joining(",", "{", "}"));
+    };
+  }
+
   void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(PATIENCE_SECONDS);
       statement.execute(sql);
     }
   }

@@ -3,142 +3,137 @@ package dev.sheaf.server.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
-import com.google.common.math.DoubleMath;
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.server.node.Node;
+import dev.sheaf.server.sql.Referee.Verdict;
 import dev.sheaf.store.segment.SegmentOptions;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Random tables and queries must give DuckDB's answers, whichever shortcuts are on.
+/// Random schemas, rows and queries must give DuckDB's answers: as they are, with some shortcuts
+/// off, and under a memory limit that makes every operator spill.
 ///
-/// `-Dsheaf.random.tables=1000` runs more, and `-Dsheaf.random.seed=N` starts at another table.
+/// `-Dsheaf.random.queries=100000` runs more. `-Dsheaf.random.seed=N` starts at another schema, and
+/// with `-Dsheaf.random.queries=1` runs that one alone.
 class DuckDbAgreementTest {
-  private static final int TABLES = Integer.getInteger("sheaf.random.tables", 24);
+  private static final int QUERIES = Integer.getInteger("sheaf.random.queries", 2000);
   private static final long FIRST_SEED = Long.getLong("sheaf.random.seed", 1);
-  private static final int QUERIES_PER_TABLE = 40;
-  private static final int MOST_FAILURES = 10;
+  private static final int MOST_FAILURES = Integer.getInteger("sheaf.random.failures", 5);
+  private static final int QUERIES_PER_SCHEMA = 100;
+  private static final int THREADS = Math.min(8, Runtime.getRuntime().availableProcessors());
 
-  private final List<String> failures = new ArrayList<>();
-  private int queriesWithRows;
+  private static final List<String> SWITCHES =
+      Variables.of(Settings.DEFAULT).keySet().stream()
+          .filter(name -> name.startsWith("enable_"))
+          .toList();
+
+  private final AtomicLong nextSeed = new AtomicLong(FIRST_SEED);
+  private final AtomicInteger agreed = new AtomicInteger();
+  private final AtomicInteger agreedOnNothing = new AtomicInteger();
+  private final Multiset<Feature> agreedWithRows = ConcurrentHashMultiset.create();
+  private final Multiset<String> undecided = ConcurrentHashMultiset.create();
+  private final Queue<String> failures = new ConcurrentLinkedQueue<>();
 
   @Test
-  void randomQueriesAgree(@TempDir Path folder) throws SQLException {
-    try (DuckDb oracle = new DuckDb();
-        Node usual = Node.start(SqlClient.config(folder.resolve("usual")));
+  void randomQueriesAgree(@TempDir Path folder) throws Exception {
+    try (Node usual = Node.start(SqlClient.config(folder.resolve("usual")));
         Node smallPages =
             Node.start(
-                SqlClient.config(folder.resolve("small")).withSegments(new SegmentOptions(37)))) {
-      for (long seed = FIRST_SEED;
-          seed < FIRST_SEED + TABLES && failures.size() < MOST_FAILURES;
-          seed++) {
-        checkTable(seed, seed % 2 == 0 ? usual : smallPages, oracle);
+                SqlClient.config(folder.resolve("small")).withSegments(new SegmentOptions(37)));
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS)) {
+      Callable<Void> work =
+          () -> {
+            while (agreed.get() < QUERIES
+                && failures.size() < MOST_FAILURES
+                && undecided.size() < QUERIES) {
+              long seed = nextSeed.getAndIncrement();
+              check(seed, seed % 2 == 0 ? usual : smallPages);
+            }
+            return null;
+          };
+      int workers = Math.min(THREADS, Math.ceilDiv(QUERIES, QUERIES_PER_SCHEMA));
+      for (Future<Void> worker : threads.invokeAll(Collections.nCopies(workers, work))) {
+        worker.get();
       }
     }
-    assertThat(String.join("\n\n", failures)).isEmpty();
-    assertThat(queriesWithRows).isGreaterThanOrEqualTo(TABLES / 4 * QUERIES_PER_TABLE);
+    System.out.printf(
+        "Seeds %d to %d: %d queries agreed, %d of them on no rows; %d failed; %d undecided: %s%n",
+        FIRST_SEED,
+        nextSeed.get() - 1,
+        agreed.get(),
+        agreedOnNothing.get(),
+        failures.size(),
+        undecided.size(),
+        Multisets.copyHighestCountFirst(undecided));
+    assertThat(failures.size()).as("%n%s%n", String.join("\n\n", failures)).isZero();
+    if (QUERIES >= 1000) {
+      assertThat(undecided.size()).as("undecided queries").isLessThan(agreed.get() / 50);
+      assertThat(agreedOnNothing.get()).as("answers with no rows").isLessThan(agreed.get() * 2 / 5);
+      for (Feature feature : Feature.values()) {
+        assertThat(agreedWithRows.count(feature)).as("%s", feature).isGreaterThan(QUERIES / 500);
+      }
+    }
   }
 
-  private void checkTable(long seed, Node node, DuckDb oracle) throws SQLException {
+  /// Stops at the first failure, whose reduction changes the tables.
+  private void check(long seed, Node node) throws SQLException {
     Chance chance = new Chance(seed);
-    int rows =
-        chance.below(chance.pick(List.of(3, 20, 200, 200, 3000, 3000, 3000, 20_000, 90_000)));
-    RandomTable table = RandomTable.generate(rows, chance);
-    String context = "seed %d, %d rows: %s".formatted(seed, rows, table.definition());
-    SqlClient loader = new SqlClient(node.openSession());
-    loader.dropAll();
-    try {
-      table.loadInto(loader, chance);
+    RandomSchema schema = RandomSchema.generate(chance);
+    try (Referee referee = new Referee(node, "seed" + seed)) {
+      for (RandomTable table : schema.tables()) {
+        referee.load(table);
+      }
+      for (int count = 0; count < QUERIES_PER_SCHEMA; count++) {
+        Choices.Recorder choices = new Choices.Recorder(chance.draw(Long.MAX_VALUE), null);
+        RandomQuery query = RandomQuery.generate(schema, choices);
+        switch (referee.judge(query, settings(chance))) {
+          case Verdict.Agreed(int rows) -> {
+            agreed.incrementAndGet();
+            agreedOnNothing.addAndGet(rows == 0 ? 1 : 0);
+            agreedWithRows.addAll(rows == 0 ? Set.of() : query.features());
+          }
+          case Verdict.Undecided(String reason) -> undecided.add(reason);
+          case Verdict.Failed failure -> {
+            Reducer reducer = new Reducer(referee, schema, query, failure);
+            failures.add("-- seed " + seed + "\n" + reducer.reproduction(choices.choices()));
+            return;
+          }
+        }
+      }
     } catch (SheafException e) {
-      failures.add(context + "\n" + Throwables.getStackTraceAsString(e));
-      return;
-    }
-    oracle.load(table);
-    RandomQueries queries = new RandomQueries(table, chance);
-    for (int count = 0; count < QUERIES_PER_TABLE; count++) {
-      RandomQueries.Generated query = queries.next();
-      String sql = Dialects.forSheaf(query.sql());
-      List<List<Value>> expected = null;
-      for (String settings : List.of("SET enable_shortcuts = true", someShortcutsOff(chance))) {
-        SqlClient client = new SqlClient(node.openSession());
-        client.run(settings);
-        String difference;
-        try {
-          SqlClient.Result actual = client.run(sql);
-          expected =
-              expected == null
-                  ? oracle.query(Dialects.forDuckDb(query.sql()), actual.fields())
-                  : expected;
-          difference = difference(actual, expected, query);
-        } catch (SheafException | SQLException e) {
-          difference = Throwables.getStackTraceAsString(e);
-        }
-        if (!difference.isEmpty()) {
-          failures.add(String.join("\n", context, settings, sql, difference));
-          return;
-        }
-      }
-      queriesWithRows += expected.isEmpty() ? 0 : 1;
+      failures.add("-- seed " + seed + "\n" + Throwables.getStackTraceAsString(e));
     }
   }
 
-  private static String someShortcutsOff(Chance chance) {
-    List<String> switches =
-        Variables.of(Settings.DEFAULT).keySet().stream()
-            .filter(name -> name.startsWith("enable_"))
-            .toList();
-    return chance.some(switches, 8).stream()
-        .map(name -> name + " = false")
-        .collect(Collectors.joining(", ", "SET ", ""));
-  }
-
-  /// Empty if there is none.
-  private static String difference(
-      SqlClient.Result actual, List<List<Value>> expected, RandomQueries.Generated query) {
-    List<List<Value>> ours = new ArrayList<>(actual.rows());
-    List<List<Value>> theirs = new ArrayList<>(expected);
-    if (!query.ordered()) {
-      ours.sort(PartitionKeys.ORDER);
-      theirs.sort(PartitionKeys.ORDER);
-    }
-    for (int row = 0; row < Math.max(ours.size(), theirs.size()); row++) {
-      List<Value> one = row < ours.size() ? ours.get(row) : List.of();
-      List<Value> other = row < theirs.size() ? theirs.get(row) : List.of();
-      if (!same(one, other, query.columns().size())) {
-        return "row %d: Sheaf has %s (of %d rows), DuckDB has %s (of %d)"
-            .formatted(row, one, ours.size(), other, theirs.size());
-      }
-    }
-    return "";
-  }
-
-  /// The columns after the exact ones are averages.
-  private static boolean same(List<Value> one, List<Value> other, int exactColumns) {
-    return one.size() == other.size()
-        && IntStream.range(0, one.size())
-            .allMatch(
-                at ->
-                    one.get(at).compareTo(other.get(at)) == 0
-                        || (at >= exactColumns && near(one.get(at), other.get(at))));
-  }
-
-  private static boolean near(Value one, Value other) {
-    if (one.isNull() || other.isNull()) {
-      return false;
-    }
-    return one instanceof Value.Real(double real)
-        ? DoubleMath.fuzzyEquals(real, other.asDouble(), 1e-12 * Math.max(1, Math.abs(real)))
-        : one.asBigInteger().subtract(other.asBigInteger()).abs().compareTo(BigInteger.ONE) <= 0;
+  private static List<String> settings(Chance chance) {
+    String someOff =
+        chance.oneIn(3)
+            ? "enable_shortcuts = false"
+            : chance.some(SWITCHES, 8).stream()
+                .map(name -> name + " = false")
+                .collect(Collectors.joining(", "));
+    return List.of(
+        "SET enable_shortcuts = true",
+        "SET " + someOff,
+        "SET query_mem_limit = " + chance.pick("1", "1", "300000"));
   }
 }

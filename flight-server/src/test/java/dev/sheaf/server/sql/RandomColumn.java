@@ -1,6 +1,9 @@
 package dev.sheaf.server.sql;
 
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.Dates;
@@ -16,7 +19,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /// A column of generated data, or an expression over such columns.
@@ -24,6 +29,11 @@ import java.util.stream.Stream;
 /// @param values those of a table's rows, or else some that are worth comparing it with
 /// @param tame whether arithmetic and sums on it are exact and cannot overflow
 record RandomColumn(String sql, DataType type, List<Value> values, boolean tame) {
+  static final DataType MAP = DataType.map(DataType.VARCHAR, DataType.INT);
+  static final DataType STRUCT =
+      DataType.struct(
+          List.of(new Field("a", DataType.INT, true), new Field("b", DataType.VARCHAR, true)));
+
   private static final List<DataType> TYPES =
       List.of(
           DataType.BOOLEAN,
@@ -45,7 +55,16 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
           DataType.DATETIME,
           DataType.DATETIME,
           DataType.TIMESTAMPTZ,
-          DataType.TIME);
+          DataType.TIME,
+          DataType.LARGEINT,
+          DataType.VARCHAR,
+          DataType.DATE,
+          DataType.array(DataType.INT),
+          DataType.array(DataType.VARCHAR),
+          DataType.array(DataType.array(DataType.INT)),
+          DataType.array(STRUCT),
+          MAP,
+          STRUCT);
 
   private static final List<String> SYLLABLES =
       List.of("a", "b", "ab", "Z", "é", "日本", "😀", " ", "%", "_", "'", "0", "https://", "/shop/");
@@ -57,27 +76,47 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
   /// 2026-02-20, so that nearby days cross the end of a month.
   private static final long SOME_DAY = 20_504;
 
-  static RandomColumn generate(String name, int rows, Chance chance) {
+  static RandomColumn integer(String sql, List<Value> values) {
+    return new RandomColumn(sql, DataType.BIGINT, values, true);
+  }
+
+  /// An integer that is usually very small.
+  static RandomColumn counter(String sql) {
+    return integer(sql, LongStream.of(1, 0, 2, 3, 10).mapToObj(Value::of).toList());
+  }
+
+  /// A type and some values, for the columns of several tables to draw from.
+  static RandomColumn pool(int rows, Chance chance) {
     DataType type = chance.pick(TYPES);
     boolean tame = !chance.oneIn(3);
-    int distinct = chance.pick(List.of(1, 3, 10, 100, rows / 4 + 1, rows + 1));
+    int distinct = chance.pick(List.of(1, 3, 5, 10, 100, rows / 4 + 1, rows + 1));
     long spread = chance.pick(List.of(5L, 100L, 30_000L, 1_000_000L));
-    List<Value> pool =
-        Stream.generate(() -> value(type, tame, spread, chance)).limit(distinct).toList();
-    double nulls = chance.pick(List.of(0.0, 0.0, 0.0, 0.01, 0.2, 0.2, 0.9, 1.0));
+    List<Value> values =
+        Stream.generate(() -> value(type, tame, spread, chance))
+            .limit(type.isNested() ? Math.min(distinct, 100) : distinct)
+            .toList();
+    return new RandomColumn("", type, values, tame);
+  }
+
+  /// A column of this pool's values and NULLs.
+  RandomColumn draw(String name, int rows, Chance chance) {
+    List<Value> pool = values;
+    int distinct = Math.min(pool.size(), 2 * rows);
+    double nulls =
+        chance.pick(List.of(0.0, 0.0, 0.0, 0.0, 0.01, 0.1, 0.2, 0.2, 0.2, 0.3, 0.9, 1.0));
     double skew = chance.pick(List.of(1.0, 1.0, 5.0));
-    List<Value> values = new ArrayList<>();
+    List<Value> drawn = new ArrayList<>();
     for (int row = 0; row < rows; row++) {
       int index = (int) (Math.pow(chance.fraction(), skew) * distinct);
-      values.add(chance.fraction() < nulls ? Value.NULL : pool.get(index));
+      drawn.add(chance.fraction() < nulls ? Value.NULL : pool.get(index));
     }
     if (chance.oneIn(3)) {
       int run = 1 + chance.below(rows + 1);
       for (int from = 0; from < rows; from += run) {
-        Collections.sort(values.subList(from, Math.min(rows, from + run)));
+        Collections.sort(drawn.subList(from, Math.min(rows, from + run)));
       }
     }
-    return new RandomColumn(name, type, values, tame);
+    return new RandomColumn(name, type, drawn, tame);
   }
 
   private static Value value(DataType type, boolean tame, long spread, Chance chance) {
@@ -96,6 +135,7 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
               Stream.generate(() -> chance.pick(SYLLABLES))
                   .limit(chance.below(spread > 100 ? 8 : 3))
                   .collect(Collectors.joining()));
+      case ARRAY, MAP, STRUCT -> nested(type, chance);
       default ->
           type.isWide() && !tame
               ? wide(type, chance)
@@ -103,8 +143,30 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
     };
   }
 
+  /// A map's keys are in order, since DuckDB's maps differ by their order.
+  private static Value nested(DataType type, Chance chance) {
+    List<Value> elements = new ArrayList<>();
+    Consumer<Field> add =
+        field -> elements.add(chance.oneIn(8) ? Value.NULL : value(field.type(), true, 5, chance));
+    if (type.kind() == TypeKind.STRUCT) {
+      type.fields().forEach(add);
+    } else {
+      for (String key : List.of("a", "ab", "b", "é")) {
+        if (chance.oneIn(2)) {
+          if (type.kind() == TypeKind.MAP) {
+            elements.add(Value.of(key));
+          }
+          add.accept(type.fields().getLast());
+        }
+      }
+    }
+    return NestedValues.of(type, elements);
+  }
+
   private static Value wide(DataType type, Chance chance) {
-    BigInteger most = BigInteger.TEN.pow(type.precision()).subtract(BigInteger.ONE);
+    BigInteger bound =
+        type.isDecimal() ? BigInteger.TEN.pow(type.precision()) : BigInteger.TWO.pow(127);
+    BigInteger most = bound.subtract(BigInteger.ONE);
     BigInteger magnitude =
         most.shiftRight(chance.below(2) * chance.below(100))
             .subtract(BigInteger.valueOf(chance.below(3)));
@@ -137,12 +199,52 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
     return switch (type.kind()) {
       case DATE -> new TypeRange(firstDay, Dates.LAST_DAY);
       case DATETIME, TIMESTAMPTZ -> new TypeRange(firstDay * Dates.DAY, Dates.LAST_MICROS);
+      case LARGEINT -> TypeRange.of(DataType.BIGINT);
       default -> TypeRange.of(type);
     };
   }
 
   RandomColumn as(String expression) {
     return new RandomColumn(expression, type, values, tame);
+  }
+
+  RandomColumn wild() {
+    return new RandomColumn(sql, type, values, false);
+  }
+
+  /// A column that holds values of this one and of one like it.
+  RandomColumn or(RandomColumn other) {
+    DataType common = type.isInteger() && !type.equals(other.type) ? DataType.BIGINT : type;
+    return new RandomColumn(sql, common, values, tame && other.tame);
+  }
+
+  /// An expression that gives elements of this array.
+  RandomColumn element(String expression) {
+    return new RandomColumn(expression, type.fields().getFirst().type(), List.of(), false);
+  }
+
+  /// An integer in a form that DuckDB's arithmetic does not overflow. Sheaf's widens by itself.
+  String widened() {
+    return Dialects.either("(", "CAST(") + sql + Dialects.either(")", " AS BIGINT)");
+  }
+
+  /// The engines put NULLs inside nested values at different ends.
+  boolean isOrderable() {
+    return !type.isNested();
+  }
+
+  /// Whether the two can be compared and mixed with no loss.
+  boolean isLike(RandomColumn other) {
+    return areAlike(type, other.type);
+  }
+
+  static boolean areAlike(DataType one, DataType other) {
+    if (one.kind() == TypeKind.ARRAY && other.kind() == TypeKind.ARRAY) {
+      return areAlike(one.fields().getFirst().type(), other.fields().getFirst().type());
+    }
+    return one.equals(other)
+        || (one.isText() && other.isText())
+        || (one.isInteger() && other.isInteger() && !one.isWide() && !other.isWide());
   }
 
   /// A value that the column holds, or one right beside such a value. Never NULL.
@@ -182,6 +284,9 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
     if (value.isNull()) {
       return "NULL";
     }
+    if (type.isNested()) {
+      return "CAST(" + nestedLiteral(value) + " AS " + typeName() + ")";
+    }
     String quoted = "'" + text(value).replace("'", "''") + "'";
     String cast = "CAST(" + quoted + " AS " + DuckDb.typeName(type) + ")";
     return switch (type.kind()) {
@@ -192,6 +297,27 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
               "x'" + HexFormat.of().formatHex(value.asBytes()) + "'", "encode(" + quoted + ")");
       case DATE, DATETIME, TIMESTAMPTZ, TIME -> Dialects.either(quoted, cast);
       default -> text(value);
+    };
+  }
+
+  String typeName() {
+    return Dialects.either(type.isText() ? "VARCHAR" : type.toString(), DuckDb.typeName(type));
+  }
+
+  private String nestedLiteral(Value value) {
+    List<Field> fields = type.fields();
+    List<String> parts = new ArrayList<>();
+    for (Value element : NestedValues.elements(value, type)) {
+      DataType of = fields.get(parts.size() % fields.size()).type();
+      parts.add(new RandomColumn("", of, List.of(), tame).literal(element));
+    }
+    return switch (type.kind()) {
+      case ARRAY -> "[" + String.join(", ", parts) + "]";
+      case MAP ->
+          Lists.partition(parts, 2).stream()
+              .map(entry -> String.join(": ", entry))
+              .collect(Collectors.joining(", ", "map{", "}"));
+      default -> "row(" + String.join(", ", parts) + ")";
     };
   }
 }

@@ -1,122 +1,132 @@
 package dev.sheaf.server.sql;
 
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Value;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
-/// Generates queries on a [RandomTable] that have exactly one right answer.
+/// Generates queries from SELECTs: CTEs, set operations, ORDER BY and LIMIT.
+///
+/// Where a method takes `wanted` columns, the query's are like them; with none, they are any.
 final class RandomQueries {
-  private final RandomTable table;
+  private final Surroundings around;
   private final Chance chance;
 
-  /// A query in the two dialects of [Dialects].
-  record Generated(String sql, List<RandomColumn> columns, boolean ordered) {}
-
-  RandomQueries(RandomTable table, Chance chance) {
-    this.table = table;
-    this.chance = chance;
+  RandomQueries(Surroundings around) {
+    this.around = around;
+    this.chance = around.chance();
   }
 
-  Generated next() {
-    return query(0);
+  Relation any(List<RandomColumn> wanted) {
+    Relation query = unordered(wanted);
+    return query.isOrderable()
+        ? query.withSql(query.sql() + chance.maybe("order", 6, () -> order(query)))
+        : query;
   }
 
-  private Generated query(int depth) {
-    String from = "t";
-    List<RandomColumn> columns = table.columns();
-    if (depth < 2 && chance.oneIn(4)) {
-      Generated inner = query(depth + 1);
-      from = "(" + inner.sql() + ") AS d" + depth;
-      columns = inner.columns();
-    }
-    RandomExpressions expressions = new RandomExpressions(columns, chance);
-    String where = chance.oneIn(4) ? "" : " WHERE " + expressions.condition(chance.below(3));
-    int shape = chance.below(5);
-    boolean aggregates = shape >= 2;
-    List<RandomColumn> items = new ArrayList<>();
-    int keys = shape == 2 ? 0 : 1 + chance.below(3);
-    Stream.generate(() -> expressions.value(chance.below(3))).limit(keys).forEach(items::add);
-    String grouping = "";
-    if (aggregates) {
-      Stream.generate(() -> aggregate(expressions)).limit(1 + chance.below(3)).forEach(items::add);
-      if (keys > 0) {
-        grouping =
-            " GROUP BY "
-                + String.join(
-                    ", ", IntStream.rangeClosed(1, keys).mapToObj(Integer::toString).toList());
-      }
-      if (chance.oneIn(5)) {
-        List<RandomColumn> totals = List.of(aggregate(expressions), aggregate(expressions));
-        grouping += " HAVING " + new RandomExpressions(totals, chance).test(totals.getFirst());
-      }
-    }
-    List<RandomColumn> outputs = new ArrayList<>();
-    List<String> select = new ArrayList<>();
-    for (RandomColumn item : items) {
-      outputs.add(item.as("v" + depth + outputs.size()));
-      select.add(item.sql() + " AS " + outputs.getLast().sql());
-    }
-    if (aggregates && depth == 0 && chance.oneIn(3)) {
-      // An average is inexact, so nothing is sorted or filtered by it.
-      RandomColumn input = expressions.value(1);
-      if (input.type().isNumeric() && input.tame()) {
-        select.add("avg(" + chance.pick("", "", "DISTINCT ") + input.sql() + ") AS mean");
-      }
-    }
-    String distinct = !aggregates && chance.oneIn(4) ? "DISTINCT " : "";
-    String order = chance.oneIn(2) ? "" : order(outputs);
-    return new Generated(
-        "SELECT "
-            + distinct
-            + String.join(", ", select)
-            + " FROM "
-            + from
-            + where
-            + grouping
-            + order,
-        outputs,
-        !order.isEmpty());
-  }
-
-  private RandomColumn aggregate(RandomExpressions expressions) {
-    RandomColumn input = expressions.value(chance.oneIn(3) ? 1 : 0);
-    String argument = "(" + chance.pick("", "", "DISTINCT ") + input.sql() + ")";
-    int choice = chance.below(6);
-    if (choice < 2 && input.type().isNumeric() && input.tame()) {
-      DataType type =
-          input.type().isInteger()
-              ? DataType.BIGINT
-              : input.type().isDecimal()
-                  ? DataType.decimal(30, input.type().scale())
-                  : DataType.DOUBLE;
-      return new RandomColumn("sum" + argument, type, input.values(), false);
-    }
-    if (choice < 4) {
-      return input.as(chance.pick("min", "max") + argument);
-    }
-    List<Value> counts = LongStream.of(0, 1, 2, 10).mapToObj(Value::of).toList();
-    return new RandomColumn("count" + chance.pick("(*)", argument), DataType.BIGINT, counts, true);
+  Relation unordered(List<RandomColumn> wanted) {
+    return chance.part("query", () -> around.nests(8) ? withCte(wanted) : body(wanted));
   }
 
   /// By every column, so that rows tie only if they are equal.
-  private String order(List<RandomColumn> outputs) {
-    List<RandomColumn> keys = new ArrayList<>(outputs);
+  String orderBy(Relation query) {
+    List<RandomColumn> keys = new ArrayList<>(query.columns());
     Collections.rotate(keys, chance.below(keys.size()));
-    String order =
-        keys.stream()
-            .map(
-                key ->
-                    key.sql()
-                        + chance.pick("", " DESC")
-                        + chance.pick("", "", " NULLS FIRST", " NULLS LAST"))
-            .collect(Collectors.joining(", ", " ORDER BY ", ""));
-    String limit = " LIMIT " + chance.pick(List.of(1, 3, 10, 10, 100, 9000));
-    return order + chance.pick("", limit, limit, limit + " OFFSET " + chance.below(20));
+    return " ORDER BY " + sortKeys(keys, chance);
+  }
+
+  String order(Relation query) {
+    String order = orderBy(query);
+    if (chance.oneIn(5)) {
+      return order;
+    }
+    around.uses(Feature.LIMIT);
+    return order
+        + " LIMIT "
+        + chance.pick((chance.oneIn(40) ? List.of(0) : List.of(1, 2, 3, 3, 10, 10, 100, 9000)))
+        + chance.maybe("offset", 6, () -> " OFFSET " + chance.pick(List.of(1, 1, 2, 15)));
+  }
+
+  static String sortKeys(List<RandomColumn> keys, Chance chance) {
+    return keys.stream()
+        .map(key -> key.sql() + chance.part("direction", () -> direction(chance)))
+        .collect(Collectors.joining(", "));
+  }
+
+  private static String direction(Chance chance) {
+    return chance.pick("", " DESC") + chance.pick("", "", " NULLS FIRST", " NULLS LAST");
+  }
+
+  private Relation body(List<RandomColumn> wanted) {
+    return around.nests(8)
+        ? setOperation(wanted)
+        : chance.part("select", () -> new RandomSelects(around).any(wanted));
+  }
+
+  private Relation setOperation(List<RandomColumn> wanted) {
+    String operator =
+        chance.pick(
+            "UNION ALL",
+            "UNION ALL",
+            "UNION",
+            "EXCEPT",
+            "INTERSECT",
+            "EXCEPT ALL",
+            "INTERSECT ALL");
+    around.uses(operator.startsWith("UNION") ? Feature.UNION : Feature.INTERSECT_OR_EXCEPT);
+    RandomQueries inner = new RandomQueries(around.deeper());
+    Relation left = inner.any(wanted);
+    Relation right = inner.any(left.columns());
+    return new Relation(
+        "(%s) %s (%s)".formatted(left.sql(), operator, right.sql()),
+        Streams.zip(left.columns().stream(), right.columns().stream(), RandomColumn::or).toList(),
+        left.rows() + right.rows());
+  }
+
+  private Relation withCte(List<RandomColumn> wanted) {
+    boolean recursive = chance.oneIn(3);
+    around.uses(recursive ? Feature.RECURSIVE_CTE : Feature.CTE);
+    String name = around.newName("w");
+    Relation cte =
+        recursive
+            ? chance.part("recursion", () -> recursion(name))
+            : new RandomQueries(around.deeper()).any(List.of());
+    Relation body = new RandomQueries(around.knowing(cte.withSql(name))).body(wanted);
+    return body.withSql(
+        "WITH %s%s AS (%s) %s"
+            .formatted(recursive ? "RECURSIVE " : "", name, cte.sql(), body.sql()));
+  }
+
+  /// Follows a column of a table to the row with that id, for a few rounds or until rows repeat.
+  private Relation recursion(String name) {
+    Surroundings inner = around.deeper().within(Math.min(around.budget() / 5, 300));
+    Relation table =
+        inner.pickFitting(inner.statement().tables, inner.budget()).as(around.newName("r"));
+    RandomColumn id = table.identity().getFirst();
+    Relation start =
+        new RandomQueries(inner).any(List.of(id)).parenthesized().as(around.newName("r"));
+    RandomColumn node = RandomColumn.integer(around.newName("v"), id.values()).wild();
+    RandomColumn round = RandomColumn.counter(around.newName("v"));
+    RandomExpressions expressions = new RandomExpressions(table, inner.within(0));
+    boolean untilRepeat = chance.oneIn(3);
+    String first =
+        "SELECT CAST(%s AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s FROM %s"
+            .formatted(start.columns().getFirst().sql(), node.sql(), round.sql(), start.sql());
+    String next =
+        "SELECT CAST(%s AS BIGINT), %s FROM %s JOIN %s ON %s = %s WHERE %s < 4%s"
+            .formatted(
+                expressions.like(id).sql(),
+                untilRepeat ? "1 - " + round.sql() : round.sql() + " + 1",
+                name,
+                table.sql(),
+                id.sql(),
+                node.sql(),
+                round.sql(),
+                chance.maybe("where", 3, () -> " AND " + expressions.condition(1)));
+    return new Relation(
+        first + (untilRepeat ? " UNION " : chance.pick(" UNION ALL ", " UNION ")) + next,
+        List.of(node, round),
+        start.rows() * 5 + (untilRepeat ? table.rows() * 2 : 0));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.server.sql;
 
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
@@ -12,25 +13,84 @@ import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.Upload;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/// A generated table `t`, with any kind of partitions, buckets, sort key and indexes.
-record RandomTable(List<RandomColumn> columns, int rows, String definition) {
-  static RandomTable generate(int rows, Chance chance) {
-    List<RandomColumn> columns =
-        IntStream.range(0, 3 + chance.below(6))
-            .mapToObj(index -> RandomColumn.generate("c" + index, rows, chance))
+/// A generated table, with any kind of partitions, buckets, sort key and indexes.
+///
+/// Its first column is a unique id, and its second has a few small numbers.
+///
+/// @param loadSeed decides how its rows are written, and which are flushed
+record RandomTable(
+    String name, List<RandomColumn> columns, int rows, String definition, long loadSeed) {
+  static RandomTable generate(char letter, int rows, List<RandomColumn> pools, Chance chance) {
+    List<Value> numbers = LongStream.rangeClosed(0, rows).mapToObj(Value::of).toList();
+    List<Value> ids = new ArrayList<>(numbers.subList(0, rows));
+    if (chance.oneIn(2)) {
+      IntStream.range(0, rows).forEach(row -> Collections.swap(ids, row, chance.below(rows)));
+    }
+    Supplier<DataType> integer = () -> chance.pick(List.of(DataType.INT, DataType.BIGINT));
+    List<Value> few = numbers.subList(0, Math.min(rows + 1, chance.pick(List.of(3, 6, 20))));
+    List<RandomColumn> all = new ArrayList<>();
+    all.add(new RandomColumn(letter + "0", integer.get(), ids, true));
+    all.add(new RandomColumn("", integer.get(), few, true).draw(letter + "1", rows, chance));
+    for (int count = 2 + chance.below(4); count > 0; count--) {
+      all.add(chance.pick(pools).draw(letter + "" + all.size(), rows, chance));
+    }
+    return new RandomTable(
+        "t" + letter,
+        all,
+        rows,
+        definition("t" + letter, all, chance),
+        chance.draw(Long.MAX_VALUE));
+  }
+
+  /// The same columns with no clauses, and without a range of rows.
+  RandomTable without(int from, int to) {
+    List<Integer> kept =
+        IntStream.range(0, rows).filter(row -> row < from || row >= to).boxed().toList();
+    List<RandomColumn> shorter =
+        columns.stream()
+            .map(
+                each ->
+                    new RandomColumn(
+                        each.sql(),
+                        each.type(),
+                        kept.stream().map(each.values()::get).toList(),
+                        each.tame()))
             .toList();
+    return new RandomTable(name, shorter, kept.size(), plainDefinition(name, shorter), loadSeed);
+  }
+
+  /// The same rows in the columns that a query names, with no clauses.
+  RandomTable plainFor(String query) {
+    List<RandomColumn> named =
+        columns.stream()
+            .filter(each -> each == columns.getFirst() || query.contains("." + each.sql()))
+            .toList();
+    return new RandomTable(name, named, rows, plainDefinition(name, named), loadSeed);
+  }
+
+  private static String plainDefinition(String name, List<RandomColumn> columns) {
+    return columns.stream()
+        .map(column -> column.sql() + " " + column.type())
+        .collect(Collectors.joining(", ", "CREATE TABLE " + name + " (", ")"));
+  }
+
+  private static String definition(String name, List<RandomColumn> all, Chance chance) {
+    List<RandomColumn> columns = all.stream().filter(RandomColumn::isOrderable).toList();
     List<String> elements = new ArrayList<>();
-    for (RandomColumn column : columns) {
+    for (RandomColumn column : all) {
       boolean required = !column.values().contains(Value.NULL) && chance.oneIn(2);
       elements.add(column.sql() + " " + column.type() + (required ? " NOT NULL" : ""));
     }
@@ -40,8 +100,8 @@ record RandomTable(List<RandomColumn> columns, int rows, String definition) {
     String definition =
         String.join(
             " ",
-            "CREATE TABLE t (" + String.join(", ", elements) + ")",
-            chance.oneIn(3) ? "" : partitions(columns, chance),
+            "CREATE TABLE " + name + " (" + String.join(", ", elements) + ")",
+            chance.oneIn(2) ? "" : partitions(columns, chance),
             chance.pick(
                 "",
                 "DISTRIBUTED BY RANDOM BUCKETS 3",
@@ -50,7 +110,7 @@ record RandomTable(List<RandomColumn> columns, int rows, String definition) {
             chance.oneIn(4) ? "" : "ORDER BY (" + names(chance.some(columns, 3)) + ")",
             "PROPERTIES ('bloom_filter_columns' = '%s', 'compression' = '%s')"
                 .formatted(names(chance.some(columns, 2)), chance.pick("lz4", "zstd", "none")));
-    return new RandomTable(columns, rows, Dialects.forSheaf(definition));
+    return Dialects.forSheaf(definition);
   }
 
   private static String partitions(List<RandomColumn> columns, Chance chance) {
@@ -110,27 +170,30 @@ record RandomTable(List<RandomColumn> columns, int rows, String definition) {
   }
 
   /// Creates the table and fills it in a few writes, of which some are flushed.
-  void loadInto(SqlClient client, Chance chance) {
+  void loadInto(SqlClient client) {
+    Chance chance = new Chance(loadSeed);
     client.run(definition);
     for (int from = 0; from < rows; ) {
       int to = chance.oneIn(3) ? rows : from + 1 + chance.below(rows - from);
       if (to - from <= 500 && chance.oneIn(2)) {
         client.run(Dialects.forSheaf(insert(from, to)));
       } else {
-        client.session().ingest(null, "t", IngestMode.APPEND, upload(from, to), new Cancellation());
+        client
+            .session()
+            .ingest(null, name, IngestMode.APPEND, upload(from, to), new Cancellation());
       }
-      if (!chance.oneIn(3)) {
-        client.flushAll();
+      if (chance.oneIn(2)) {
+        client.run("ALTER TABLE " + name + " COMPACT");
       }
       from = to;
     }
   }
 
-  private String insert(int from, int to) {
+  String insert(int from, int to) {
     return IntStream.range(from, to)
         .mapToObj(
             row -> tuple(columns, columns.stream().map(each -> each.values().get(row)).toList()))
-        .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", ""));
+        .collect(Collectors.joining(", ", "INSERT INTO " + name + " VALUES ", ""));
   }
 
   private Upload upload(int from, int to) {

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,9 +60,11 @@ record SqlClient(Session session) {
                       row -> rows.add(columns.stream().map(column -> column.get(row)).toList()));
               return Sink.Push.NEEDS_INPUT;
             };
+    Cancellation cancellation = new Cancellation();
     try {
-      statement.bind(List.of()).run(_ -> sink, new Cancellation()).join();
+      statement.bind(List.of()).run(_ -> sink, cancellation).orTimeout(2, TimeUnit.MINUTES).join();
     } catch (CompletionException e) {
+      cancellation.cancel();
       throw SheafException.from(e);
     }
     return new Result(statement.fields(), rows);

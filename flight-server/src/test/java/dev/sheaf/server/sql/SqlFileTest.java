@@ -20,10 +20,15 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Runs files of [SqlCase]s. No answer may depend on a shortcut, or on where the rows are stored.
+/// Runs files of [SqlCase]s. No answer may depend on a shortcut, on where the rows are stored, or
+/// on whether operators spill.
+///
+/// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that word.
 class SqlFileTest {
   private static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
   private static final Path CORPUS = ROOT.resolve("flight-server/src/test/sql");
+  private static final String ONLY = System.getProperty("sheaf.sql.file", "");
+  private static final String SHORTCUTS = "enable_shortcuts = true";
 
   private static Node usual;
   private static Node tinyPages;
@@ -53,15 +58,18 @@ class SqlFileTest {
   @TestFactory
   Stream<DynamicNode> corpus() throws IOException {
     List<Path> files = list(CORPUS, ".sql");
+    files = files.stream().filter(file -> file.toString().contains(ONLY)).toList();
     assertThat(files).isNotEmpty();
     return files.stream().map(SqlFileTest::inEveryWay);
   }
 
   @TestFactory
-  DynamicNode sharedPruningCases() {
-    Path file = ROOT.resolve("../shared/cases/pruning.sql");
-    assumeTrue(Files.exists(file), "The shared cases are absent");
-    return inEveryWay(file);
+  Stream<DynamicNode> sharedCases() {
+    Path folder = ROOT.resolve("../shared/cases");
+    assumeTrue(Files.exists(folder), "The shared cases are absent");
+    return Stream.of("pruning.sql", "queries.sql")
+        .map(folder::resolve)
+        .map(SqlFileTest::inEveryWay);
   }
 
   /// The `sql` blocks of a page are one case.
@@ -75,28 +83,33 @@ class SqlFileTest {
     }
     assertThat(pages).isNotEmpty();
     return pages.stream()
-        .map(page -> dynamicTest(page.title(), () -> run(page, Storage.UNFLUSHED, true)));
+        .map(page -> dynamicTest(page.title(), () -> run(page, Storage.UNFLUSHED, SHORTCUTS)));
   }
 
   private static DynamicNode inEveryWay(Path file) {
     List<DynamicNode> tests = new ArrayList<>();
     for (SqlCase each : SqlCase.parse(file.getFileName().toString(), lines(file))) {
       for (Storage storage : Storage.values()) {
-        for (boolean shortcuts : List.of(true, false)) {
-          String title = "%s (%s, shortcuts %s)".formatted(each.title(), storage, shortcuts);
-          tests.add(dynamicTest(title, () -> run(each, storage, shortcuts)));
+        for (String setting : List.of(SHORTCUTS, "enable_shortcuts = false")) {
+          tests.add(test(each, storage, setting));
         }
       }
+      tests.add(test(each, Storage.FLUSHED, "query_mem_limit = 1"));
     }
     return dynamicContainer(file.getFileName().toString(), tests);
   }
 
-  private static void run(SqlCase statements, Storage storage, boolean shortcuts) {
+  private static DynamicNode test(SqlCase statements, Storage storage, String setting) {
+    String title = "%s (%s, %s)".formatted(statements.title(), storage, setting);
+    return dynamicTest(title, () -> run(statements, storage, setting));
+  }
+
+  private static void run(SqlCase statements, Storage storage, String setting) {
     Node node = storage == Storage.PAGES_OF_TWO_ROWS ? tinyPages : usual;
     SqlClient janitor = new SqlClient(node.openSession());
     janitor.dropAll();
     SqlClient client = new SqlClient(node.openSession());
-    client.run("SET enable_shortcuts = " + shortcuts);
+    client.run("SET " + setting);
     statements.check(client, storage == Storage.UNFLUSHED ? () -> {} : janitor::flushAll);
   }
 

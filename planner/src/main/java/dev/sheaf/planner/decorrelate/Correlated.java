@@ -5,7 +5,9 @@ import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Comparison;
 import dev.sheaf.exec.expr.Expression.Outer;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,12 +33,12 @@ record Correlated(
   }
 
   static Correlated independent(Plan plan) {
-    return new Correlated(plan, Plans.columns(plan), List.of());
+    return new Correlated(plan, Columns.of(plan), List.of());
   }
 
   /// A plan whose last columns hold the values of `outers` for which each row is meant.
   static Correlated byTrailingColumns(Plan plan, List<Outer> outers) {
-    List<Expression> columns = Plans.columns(plan);
+    List<Expression> columns = Columns.of(plan);
     int width = columns.size() - outers.size();
     return new Correlated(plan, columns.subList(0, width), Link.toColumns(outers, width));
   }
@@ -51,13 +53,14 @@ record Correlated(
 
   /// Turns an expression over the outputs into one over the plan's columns.
   Expression inline(Expression expression) {
-    return expression.replaceColumns(column -> outputs.get(column.index()));
+    return Columns.inline(expression, outputs);
   }
 
   /// Adds conditions over the plan's columns. The plan takes those that need no outer row, unless
   /// they may fail on a row that no outer row asks for.
   Correlated where(List<Expression> more) {
-    List<Expression> all = Expressions.conjuncts(Expressions.and(Plans.concat(conditions, more)));
+    List<Expression> all =
+        Expressions.conjuncts(Expressions.and(Subplans.concat(conditions, more)));
     if (lookup != null) {
       return new Correlated(plan, outputs, all, lookup);
     }
@@ -81,7 +84,7 @@ record Correlated(
           !Outers.occurIn(simpler) && (!isCorrelated || Failures.mayRunEarly(simpler));
       (isLocal ? local : pending).add(simpler);
     }
-    return new Correlated(Plans.filter(plan, local), outputs, pending);
+    return new Correlated(Subplans.filter(plan, local), outputs, pending);
   }
 
   /// Makes the outputs read inner values in place of the outer ones that they must equal.
@@ -90,7 +93,7 @@ record Correlated(
     for (Expression condition : conditions) {
       Link.equality(condition).ifPresent(link -> equals.putIfAbsent(link.outer(), link.inner()));
     }
-    return withOutputs(Plans.map(outputs, output -> substitute(output, equals)));
+    return withOutputs(Subplans.map(outputs, output -> substitute(output, equals)));
   }
 
   /// Whether each outer row asks for one whole group of the plan's rows, or for none.
@@ -116,27 +119,27 @@ record Correlated(
                   return new Column(columns.size() - 1, value.type());
                 });
     List<Expression> moved =
-        Plans.map(
+        Subplans.map(
             conditions,
             condition ->
                 Link.equality(condition)
                     .map(link -> link.on(carry.apply(link.inner())))
                     .orElseGet(() -> condition.replaceColumns(carry::apply)));
     Plan projected = Plans.project(plan, List.copyOf(columns));
-    return new Correlated(projected, Plans.columns(projected).subList(0, outputs.size()), moved);
+    return new Correlated(projected, Columns.of(projected).subList(0, outputs.size()), moved);
   }
 
   /// The positions of the columns that [#computed] put after the outputs.
   List<Integer> carried() {
-    return Plans.positions(outputs.size(), plan.types().size());
+    return Subplans.positions(outputs.size(), plan.types().size());
   }
 
   /// After [#computed], for an operator over the plan that moves the carried columns to `first`.
   /// Its other columns are the outputs.
   Correlated under(Plan operator, int first) {
-    List<Expression> columns = new ArrayList<>(Plans.columns(operator));
+    List<Expression> columns = Columns.of(operator);
     columns.subList(first, first + carried().size()).clear();
-    return new Correlated(operator, columns, Plans.shift(conditions, first - outputs.size()));
+    return new Correlated(operator, columns, Subplans.shift(conditions, first - outputs.size()));
   }
 
   private static Expression substitute(Expression expression, Map<Expression, Expression> equals) {

@@ -6,6 +6,7 @@ import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -21,8 +22,8 @@ public final class Decorrelator {
   }
 
   public static Plan apply(Plan plan) {
-    return Plans.anyMatch(plan, node -> node instanceof Plan.Apply)
-        ? new Decorrelator(Plans.greatestId(plan)).lower(EarlyFilters.apply(plan))
+    return Subplans.anyMatch(plan, node -> node instanceof Plan.Apply)
+        ? new Decorrelator(Subplans.greatestId(plan)).lower(EarlyFilters.apply(plan))
         : plan;
   }
 
@@ -53,9 +54,9 @@ public final class Decorrelator {
       MarkJoins marks = new MarkJoins(left, unnest, this::nextId);
       return left.define(marks.mark(apply.right(), condition, nullIsFalse));
     }
-    Plan right = Plans.filter(apply.right(), Expressions.conjuncts(condition));
+    Plan right = Subplans.filter(apply.right(), Expressions.conjuncts(condition));
     boolean isSingle = apply.kind() == JoinKind.SINGLE;
-    JoinKind kind = isSingle && Plans.hasAtMostOneRow(right) ? JoinKind.LEFT : apply.kind();
+    JoinKind kind = isSingle && Subplans.hasAtMostOneRow(right) ? JoinKind.LEFT : apply.kind();
     Correlated rows = unnest.apply(right);
     return left.define(RowJoins.attach(kind, left.lastRead(), rows));
   }

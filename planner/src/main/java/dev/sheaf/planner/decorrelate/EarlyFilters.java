@@ -3,6 +3,7 @@ package dev.sheaf.planner.decorrelate;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,7 +23,7 @@ final class EarlyFilters {
 
   private static Plan push(Plan plan, List<Expression> conjuncts) {
     if (conjuncts.isEmpty() || !(plan instanceof Plan.Apply apply)) {
-      return Plans.filter(plan, conjuncts);
+      return Subplans.filter(plan, conjuncts);
     }
     int width = apply.left().types().size();
     List<Expression> above = new ArrayList<>();
@@ -34,6 +35,6 @@ final class EarlyFilters {
               && (above.isEmpty() || Failures.mayRunEarly(conjunct));
       (moves ? below : above).add(conjunct);
     }
-    return Plans.filter(apply.withInputs(push(apply.left(), below), apply.right()), above);
+    return Subplans.filter(apply.withInputs(push(apply.left(), below), apply.right()), above);
   }
 }

@@ -10,6 +10,7 @@ import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,8 +23,8 @@ final class Joins {
 
   /// The keys and the condition together.
   static Expression wholeCondition(Plan.Join join) {
-    List<Expression> left = Plans.columns(join.left());
-    List<Expression> right = Plans.shift(Plans.columns(join.right()), left.size());
+    List<Expression> left = Columns.of(join.left());
+    List<Expression> right = Subplans.shift(Columns.of(join.right()), left.size());
     List<Expression> conjuncts = new ArrayList<>();
     for (JoinKey key : join.keys()) {
       conjuncts.add(
@@ -49,11 +50,11 @@ final class Joins {
         Plan marked = new Plan.Apply(id, JoinKind.LEFT_MARK, join.left(), matches, Literal.TRUE);
         Expression mark = new Column(width, DataType.BOOLEAN);
         Expression kept = join.kind() == JoinKind.LEFT_SEMI ? mark : Expressions.not(mark);
-        yield new Plan.Project(new Plan.Filter(marked, kept), Plans.columns(join.left()));
+        yield new Plan.Project(new Plan.Filter(marked, kept), Columns.of(join.left()));
       }
       case RIGHT -> {
         Plan swapped = asApply(swap(join, JoinKind.LEFT), id);
-        List<Expression> columns = new ArrayList<>(Plans.columns(swapped));
+        List<Expression> columns = Columns.of(swapped);
         Collections.rotate(columns, width);
         yield new Plan.Project(swapped, columns);
       }
@@ -76,17 +77,18 @@ final class Joins {
             .toList();
     Plan joined;
     if (join instanceof Plan.AsOfJoin asOf) {
-      List<JoinKey> keys = Plans.concat(asOf.keys(), sameLabel);
+      List<JoinKey> keys = Subplans.concat(asOf.keys(), sameLabel);
       joined = new Plan.AsOfJoin(asOf.kind(), left, right, keys, asOf.nearest());
     } else {
       Expression own =
           wholeCondition((Plan.Join) join)
-              .replaceColumns(each -> each.index() < leftWidth ? each : Plans.shift(each, labels));
+              .replaceColumns(
+                  each -> each.index() < leftWidth ? each : Columns.shift(each, labels));
       Expression condition = Outers.toColumns(own, outers, leftWidth);
       Plan.Join keyed = new Plan.Join(JoinKind.FULL, left, right, sameLabel, condition, List.of());
       joined = new Plan.Join(JoinKind.FULL, left, right, wholeCondition(keyed));
     }
-    List<Expression> columns = Plans.columns(joined);
+    List<Expression> columns = Columns.of(joined);
     int rightLabels = columns.size() - labels;
     List<Expression> outputs = new ArrayList<>(columns.subList(0, leftWidth));
     outputs.addAll(columns.subList(leftWidth + labels, rightLabels));
@@ -105,7 +107,7 @@ final class Joins {
         wholeCondition(join)
             .replaceColumns(
                 column ->
-                    Plans.shift(column, column.index() < leftWidth ? rightWidth : -leftWidth));
+                    Columns.shift(column, column.index() < leftWidth ? rightWidth : -leftWidth));
     return new Plan.Join(kind, join.right(), join.left(), condition);
   }
 }

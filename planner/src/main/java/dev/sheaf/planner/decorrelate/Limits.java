@@ -11,7 +11,9 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.window.Frame;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.exec.window.WindowFunction;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,11 +25,11 @@ final class Limits {
   private record Ordered(Plan plan, List<SortKey> order) {}
 
   static Plan asRowNumbers(Plan.Limit limit) {
-    if (Plans.hasAtMostOneRow(limit.input())) {
+    if (Subplans.hasAtMostOneRow(limit.input())) {
       boolean keepsIt = limit.offset() == 0 && limit.count() > 0;
       return keepsIt ? limit.input() : new Plan.Filter(limit.input(), Literal.FALSE);
     }
-    return Plans.project(numbered(limit).plan(), Plans.columns(limit));
+    return Plans.project(numbered(limit).plan(), Columns.of(limit));
   }
 
   private static Ordered numbered(Plan.Limit limit) {
@@ -36,7 +38,7 @@ final class Limits {
         new WindowCall.Positional(
             WindowFunction.ROW_NUMBER, List.of(), false, Frame.DEFAULT, DataType.BIGINT);
     Plan window = new Plan.Window(input.plan(), List.of(), input.order(), List.of(rowNumber));
-    Expression number = Plans.columns(window).getLast();
+    Expression number = Columns.of(window).getLast();
     Expression last = Expressions.literal(LongMath.saturatedAdd(limit.offset(), limit.count()));
     List<Expression> range = new ArrayList<>();
     range.add(new Comparison(ComparisonOperator.LESS_OR_EQUAL, number, last));
@@ -44,7 +46,7 @@ final class Limits {
       range.add(
           new Comparison(ComparisonOperator.GREATER, number, Expressions.literal(limit.offset())));
     }
-    return new Ordered(Plans.filter(window, range), input.order());
+    return new Ordered(Subplans.filter(window, range), input.order());
   }
 
   private static Ordered ordered(Plan plan) {
@@ -57,7 +59,7 @@ final class Limits {
       }
       case Plan.Project project -> {
         Ordered input = ordered(project.input());
-        List<Expression> columns = Plans.columns(input.plan());
+        List<Expression> columns = Columns.of(input.plan());
         List<Expression> outputs = new ArrayList<>(project.expressions());
         List<SortKey> order = new ArrayList<>();
         for (SortKey key : input.order()) {

@@ -13,7 +13,9 @@ import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -101,11 +103,11 @@ final class MarkJoins {
     extremes.forEach(extreme -> calls.add(new AggregateCall(extreme, List.of(0), false, type)));
     Plan summary =
         new Plan.Aggregate(new Plan.Project(right, List.of(test.inner())), List.of(), calls);
-    List<Expression> columns = Plans.columns(summary);
+    List<Expression> columns = Columns.of(summary);
     Expression rows = columns.get(0);
     Expression hasNull = new Comparison(ComparisonOperator.LESS, columns.get(1), rows);
     List<Expression> passes =
-        new ArrayList<>(Plans.map(columns.subList(2, calls.size()), test::on));
+        new ArrayList<>(Subplans.map(columns.subList(2, calls.size()), test::on));
     passes.add(Expressions.and(List.of(hasNull, UNKNOWN)));
     Expression hasRows = new Comparison(ComparisonOperator.GREATER, rows, Expressions.literal(0));
     Correlated row = unnest.apply(summary);
@@ -118,11 +120,11 @@ final class MarkJoins {
   }
 
   private Plan markByKey(Plan right, Link key) {
-    List<Expression> columns = Plans.columns(left.lastRead());
+    List<Expression> columns = Columns.of(left.lastRead());
     int width = columns.size();
     Plan keyed =
         new Plan.Project(
-            left.lastRead(), Plans.concat(columns, List.of(Outers.onPair(key.outer(), width))));
+            left.lastRead(), Subplans.concat(columns, List.of(Outers.onPair(key.outer(), width))));
     Plan marked =
         new Plan.Join(
             JoinKind.IN_MARK,
@@ -132,19 +134,19 @@ final class MarkJoins {
             Literal.TRUE,
             List.of());
     return new Plan.Project(
-        marked, Plans.concat(columns, List.of(Plans.columns(marked).getLast())));
+        marked, Subplans.concat(columns, List.of(Columns.of(marked).getLast())));
   }
 
   /// One join looks for a row on which the test is TRUE, and another for one on which it is NULL.
   private Plan markByTwoJoins(Correlated rows, Expression test) {
-    List<Expression> columns = Plans.columns(left.lastRead());
+    List<Expression> columns = Columns.of(left.lastRead());
     Shared right = new Shared(rows.plan(), ids);
     Plan once = exists(left.lastRead(), rows.withPlan(right.read()).where(List.of(test)));
     Plan twice = exists(once, unknowns(rows.withPlan(right.lastRead()), test));
     Expression isTrue = new Column(columns.size(), DataType.BOOLEAN);
     Expression isUnknown = new Column(columns.size() + 1, DataType.BOOLEAN);
     Expression mark = Expressions.or(List.of(isTrue, Expressions.and(List.of(isUnknown, UNKNOWN))));
-    return right.define(new Plan.Project(twice, Plans.concat(columns, List.of(mark))));
+    return right.define(new Plan.Project(twice, Subplans.concat(columns, List.of(mark))));
   }
 
   /// The rows on which the test is NULL.
@@ -162,19 +164,20 @@ final class MarkJoins {
     if (links.size() < conjuncts.size()) {
       return rows.where(isUnknown);
     }
-    List<Expression> columns = Plans.columns(rows.plan());
+    List<Expression> columns = Columns.of(rows.plan());
     Plan flagged =
         new Plan.Expand(
             rows.plan(),
             List.of(
-                Plans.concat(columns, List.of(Literal.TRUE)),
-                Plans.concat(columns, List.of(Literal.FALSE))));
+                Subplans.concat(columns, List.of(Literal.TRUE)),
+                Subplans.concat(columns, List.of(Literal.FALSE))));
     Expression flag = new Column(columns.size(), DataType.BOOLEAN);
     List<Expression> meets =
         List.of(
             new Comparison(ComparisonOperator.EQUAL, flag, anyIsNull(links, Link::outer)),
             Expressions.or(List.of(flag, anyIsNull(links, Link::inner))));
-    return rows.withPlan(flagged).where(links.size() == 1 ? meets : Plans.concat(meets, isUnknown));
+    return rows.withPlan(flagged)
+        .where(links.size() == 1 ? meets : Subplans.concat(meets, isUnknown));
   }
 
   private static Expression anyIsNull(List<Link> links, Function<Link, Expression> side) {

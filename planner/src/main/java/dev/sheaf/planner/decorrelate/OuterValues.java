@@ -5,7 +5,9 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Outer;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.join.JoinKind;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -46,7 +48,7 @@ final class OuterValues {
   Plan label(Correlated subquery, List<Outer> outers) {
     Correlated rows = withoutLookup(subquery);
     Correlated labelled =
-        rows.withOutputs(Plans.concat(rows.outputs(), outers)).preferringInnerValues();
+        rows.withOutputs(Subplans.concat(rows.outputs(), outers)).preferringInnerValues();
     boolean isLabelled =
         rows.conditions().size() == outers.size()
             && rows.conditions().stream().allMatch(each -> Link.equality(each).isPresent())
@@ -61,26 +63,26 @@ final class OuterValues {
             .filter(link -> link.operator() == ComparisonOperator.EQUAL)
             .map(link -> Expressions.not(Expressions.isNull(link.inner())))
             .toList();
-    return Plans.project(Plans.filter(rows.plan(), matchable), labelled.outputs());
+    return Plans.project(Subplans.filter(rows.plan(), matchable), labelled.outputs());
   }
 
   /// As [#label], for the values of the domain alone.
   Plan labelExactly(Correlated subquery, List<Outer> outers) {
     Correlated rows = withoutLookup(subquery);
-    Correlated joined = join(rows.withOutputs(Plans.concat(rows.outputs(), outers)));
+    Correlated joined = join(rows.withOutputs(Subplans.concat(rows.outputs(), outers)));
     return Plans.project(joined.plan(), joined.outputs());
   }
 
   /// The same rows, from a plan that has only those that are asked for.
   Correlated join(Correlated subquery) {
     Correlated rows = withoutLookup(subquery);
-    List<Outer> outers = Outers.in(Plans.concat(rows.outputs(), rows.conditions()), applyId);
+    List<Outer> outers = Outers.in(Subplans.concat(rows.outputs(), rows.conditions()), applyId);
     int width = rows.plan().types().size();
     UnaryOperator<Expression> place = each -> Outers.toColumns(each, outers, width);
-    Plan pairs = Plans.crossJoin(rows.plan(), values(outers));
+    Plan pairs = Subplans.crossJoin(rows.plan(), values(outers));
     return new Correlated(
-        Plans.filter(pairs, Plans.map(rows.conditions(), place)),
-        Plans.map(rows.outputs(), place),
+        Subplans.filter(pairs, Subplans.map(rows.conditions(), place)),
+        Subplans.map(rows.outputs(), place),
         Link.toColumns(outers, width));
   }
 
@@ -94,12 +96,12 @@ final class OuterValues {
     }
     List<Outer> outers = Outers.in(lookup, applyId);
     int width = outers.size();
-    Expression found = Outers.toColumns(Plans.shift(Expressions.and(lookup), width), outers, 0);
+    Expression found = Outers.toColumns(Columns.shift(Expressions.and(lookup), width), outers, 0);
     return new Correlated(
             new Plan.Join(JoinKind.LEFT, values(outers), rows.plan(), found),
-            Plans.shift(rows.outputs(), width),
+            Subplans.shift(rows.outputs(), width),
             Link.toColumns(outers, 0))
-        .where(Plans.shift(rows.conditions(), width));
+        .where(Subplans.shift(rows.conditions(), width));
   }
 
   private Plan values(List<Outer> outers) {

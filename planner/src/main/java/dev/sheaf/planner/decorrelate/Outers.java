@@ -3,6 +3,7 @@ package dev.sheaf.planner.decorrelate;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Outer;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Outers {
   }
 
   static List<Outer> in(Plan plan, int applyId) {
-    Set<Outer> found = new LinkedHashSet<>(in(Plans.expressions(plan), applyId));
+    Set<Outer> found = new LinkedHashSet<>(in(Subplans.expressions(plan), applyId));
     plan.inputs().forEach(input -> found.addAll(in(input, applyId)));
     return List.copyOf(found);
   }
@@ -57,7 +58,7 @@ final class Outers {
   /// The reverse of [#onRight].
   static Expression onPair(Expression expression, int leftWidth) {
     return replace(
-        Plans.shift(expression, leftWidth), outer -> new Column(outer.index(), outer.type()));
+        Columns.shift(expression, leftWidth), outer -> new Column(outer.index(), outer.type()));
   }
 
   private static void collect(Expression expression, int applyId, Set<Outer> found) {

@@ -7,7 +7,9 @@ import dev.sheaf.exec.expr.Expression.When;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -19,40 +21,40 @@ final class RowJoins {
   ///
   /// @param kind INNER, LEFT or SINGLE
   static Plan attach(JoinKind kind, Plan left, Correlated right) {
-    List<Expression> columns = Plans.columns(left);
+    List<Expression> columns = Columns.of(left);
     UnaryOperator<Expression> place = each -> Outers.onPair(each, columns.size());
-    List<Expression> outputs = Plans.map(right.outputs(), place);
-    List<Expression> conditions = Plans.map(right.conditions(), place);
+    List<Expression> outputs = Subplans.map(right.outputs(), place);
+    List<Expression> conditions = Subplans.map(right.conditions(), place);
     List<Expression> lookup = right.lookup();
     Plan joined;
     if (lookup != null) {
       joined =
           lookup.isEmpty()
-              ? Plans.crossJoin(left, right.plan())
+              ? Subplans.crossJoin(left, right.plan())
               : new Plan.Join(
                   JoinKind.LEFT, left, right.plan(), place.apply(Expressions.and(lookup)));
       if (kind == JoinKind.INNER) {
-        joined = Plans.filter(joined, conditions);
+        joined = Subplans.filter(joined, conditions);
       } else if (!conditions.isEmpty()) {
-        outputs = Plans.map(outputs, output -> onlyIf(Expressions.and(conditions), output));
+        outputs = Subplans.map(outputs, output -> onlyIf(Expressions.and(conditions), output));
       }
     } else if (kind == JoinKind.INNER
         || right.outputs().stream().allMatch(Column.class::isInstance)) {
       joined = new Plan.Join(kind, left, right.plan(), Expressions.and(conditions));
     } else {
       // An output such as coalesce(x, 0) must not be worked out for a row that found no partner.
-      List<Expression> flagged = Plans.concat(Plans.columns(right.plan()), List.of(Literal.TRUE));
+      List<Expression> flagged = Subplans.concat(Columns.of(right.plan()), List.of(Literal.TRUE));
       joined =
           new Plan.Join(
               kind, left, new Plan.Project(right.plan(), flagged), Expressions.and(conditions));
-      Expression found = Plans.columns(joined).getLast();
+      Expression found = Columns.of(joined).getLast();
       outputs =
-          Plans.map(
+          Subplans.map(
               right.outputs(),
               each ->
                   each instanceof Column ? place.apply(each) : onlyIf(found, place.apply(each)));
     }
-    return Plans.project(joined, Plans.concat(columns, outputs));
+    return Plans.project(joined, Subplans.concat(columns, outputs));
   }
 
   private static Expression onlyIf(Expression condition, Expression value) {

@@ -40,7 +40,7 @@ final class Shared {
     return switch (plan) {
       case Plan.Scan _, Plan.Values _, Plan.Series _, Plan.SharedScan _ -> true;
       case Plan.Filter _, Plan.Project _ ->
-          Plans.expressions(plan).stream().allMatch(Expression::isDeterministic)
+          Subplans.expressions(plan).stream().allMatch(Expression::isDeterministic)
               && isCheapToRepeat(plan.inputs().getFirst());
       default -> false;
     };

@@ -3,14 +3,14 @@ package dev.sheaf.planner.decorrelate;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.sheaf.exec.aggregate.AggregateCall;
-import dev.sheaf.exec.aggregate.AggregateFunction;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.Outer;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
-import java.util.ArrayList;
+import dev.sheaf.planner.plan.Plans;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
@@ -37,8 +37,8 @@ final class Unnester {
 
   Correlated unnest(Plan plan) {
     if (!isCorrelated(plan)) {
-      List<Expression> lookup = Plans.hasExactlyOneRow(plan) ? List.of() : null;
-      return new Correlated(plan, Plans.columns(plan), List.of(), lookup);
+      List<Expression> lookup = Subplans.hasExactlyOneRow(plan) ? List.of() : null;
+      return new Correlated(plan, Columns.of(plan), List.of(), lookup);
     }
     return switch (plan) {
       case Plan.Filter filter -> {
@@ -73,7 +73,7 @@ final class Unnester {
 
   private Correlated project(Plan.Project project) {
     Correlated input = unnest(project.input());
-    Correlated rows = input.withOutputs(Plans.map(project.expressions(), input::inline));
+    Correlated rows = input.withOutputs(Subplans.map(project.expressions(), input::inline));
     return rows.outputs().stream().allMatch(Unnester::mayBeCopied) ? rows : domain.compute(rows);
   }
 
@@ -84,7 +84,7 @@ final class Unnester {
 
   private Correlated aggregate(Plan.Aggregate aggregate) {
     Correlated input = domain.group(unnest(aggregate.input()));
-    List<Integer> keys = Plans.concat(aggregate.keys(), input.carried());
+    List<Integer> keys = Subplans.concat(aggregate.keys(), input.carried());
     Correlated groups =
         input.under(
             new Plan.Aggregate(input.plan(), keys, aggregate.calls()), aggregate.keys().size());
@@ -100,7 +100,7 @@ final class Unnester {
 
   /// An outer row that finds no group must still see a count of zero.
   private static Expression orResultOfNoRows(Expression result, AggregateCall call) {
-    Value none = call.function() == AggregateFunction.COUNT ? Value.of(0) : Value.NULL;
+    Value none = call.function().valueOfNoRows();
     return none.isNull()
         ? result
         : new Expression.Coalesce(List.of(result, new Literal(none, call.type())), call.type());
@@ -108,23 +108,24 @@ final class Unnester {
 
   private Correlated window(Plan.Window window) {
     Correlated input = domain.group(unnest(window.input()));
-    List<Integer> partition = Plans.concat(input.carried(), window.partition());
+    List<Integer> partition = Subplans.concat(input.carried(), window.partition());
     return input.under(
         new Plan.Window(input.plan(), partition, window.order(), window.calls()),
         input.outputs().size());
   }
 
   private Correlated expand(Plan.Expand expand) {
-    List<Outer> outers = Outers.in(Plans.expressions(expand), domain.applyId());
+    List<Outer> outers = Outers.in(Subplans.expressions(expand), domain.applyId());
     Correlated input = domain.compute(withOutputs(unnest(expand.input()), outers));
     int width = input.outputs().size();
-    List<Expression> carried = Plans.columns(input.plan()).stream().skip(width).toList();
+    List<Expression> carried = Columns.of(input.plan()).stream().skip(width).toList();
     List<List<Expression>> projections =
         expand.projections().stream()
             .map(
                 row ->
-                    Plans.map(row, each -> Outers.toColumns(each, outers, width - outers.size())))
-            .map(row -> Plans.concat(row, carried))
+                    Subplans.map(
+                        row, each -> Outers.toColumns(each, outers, width - outers.size())))
+            .map(row -> Subplans.concat(row, carried))
             .toList();
     return input.under(new Plan.Expand(input.plan(), projections), expand.types().size());
   }
@@ -143,9 +144,9 @@ final class Unnester {
     int width = left.plan().types().size();
     Correlated pairs =
         new Correlated(
-            Plans.crossJoin(left.plan(), right.plan()),
-            Plans.concat(left.outputs(), Plans.shift(right.outputs(), width)),
-            Plans.concat(left.conditions(), Plans.shift(right.conditions(), width)));
+            Subplans.crossJoin(left.plan(), right.plan()),
+            Subplans.concat(left.outputs(), Subplans.shift(right.outputs(), width)),
+            Subplans.concat(left.conditions(), Subplans.shift(right.conditions(), width)));
     return pairs.where(List.of(pairs.inline(Joins.wholeCondition(join))));
   }
 
@@ -171,7 +172,8 @@ final class Unnester {
     Expression condition =
         apply
             .condition()
-            .replaceColumns(column -> column.index() < width ? column : Plans.shift(column, added));
+            .replaceColumns(
+                column -> column.index() < width ? column : Columns.shift(column, added));
     Function<Outer, Expression> fromLeft =
         outer ->
             outers.contains(outer)
@@ -182,9 +184,9 @@ final class Unnester {
             apply.id(),
             apply.kind(),
             left.plan(),
-            Plans.mapExpressions(apply.right(), each -> Outers.replace(each, fromLeft)),
+            Subplans.mapExpressions(apply.right(), each -> Outers.replace(each, fromLeft)),
             Outers.toColumns(condition, outers, width));
-    List<Expression> outputs = new ArrayList<>(Plans.columns(moved));
+    List<Expression> outputs = Columns.of(moved);
     outputs.subList(width, width + added).clear();
     return new Correlated(moved, outputs, left.conditions());
   }
@@ -209,15 +211,15 @@ final class Unnester {
   private static Plan readByLabel(Plan plan, int id, List<Outer> outers) {
     if (plan instanceof Plan.SharedScan scan && scan.id() == id) {
       List<DataType> labels = Lists.transform(outers, Outer::type);
-      Plan labelled = new Plan.SharedScan(id, Plans.concat(scan.types(), labels));
+      Plan labelled = new Plan.SharedScan(id, Subplans.concat(scan.types(), labels));
       return Plans.project(
-          Plans.filter(labelled, Link.toColumns(outers, scan.types().size())), Plans.columns(scan));
+          Subplans.filter(labelled, Link.toColumns(outers, scan.types().size())), Columns.of(scan));
     }
     return Plans.mapInputs(plan, input -> readByLabel(input, id, outers));
   }
 
   private static Correlated withOutputs(Correlated rows, List<Outer> more) {
-    return rows.withOutputs(Plans.concat(rows.outputs(), more));
+    return rows.withOutputs(Subplans.concat(rows.outputs(), more));
   }
 
   private List<Outer> outers(Plan plan) {
@@ -228,7 +230,7 @@ final class Unnester {
     Boolean known = correlated.get(plan);
     if (known == null) {
       known =
-          !Outers.in(Plans.expressions(plan), domain.applyId()).isEmpty()
+          !Outers.in(Subplans.expressions(plan), domain.applyId()).isEmpty()
               || plan.inputs().stream().anyMatch(this::isCorrelated);
       correlated.put(plan, known);
     }

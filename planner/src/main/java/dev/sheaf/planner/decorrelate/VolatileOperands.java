@@ -4,6 +4,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +24,7 @@ final class VolatileOperands {
     if (apply.kind() != JoinKind.LEFT_MARK || apply.condition().isDeterministic()) {
       return Optional.empty();
     }
-    List<Expression> columns = Plans.columns(apply.left());
+    List<Expression> columns = Columns.of(apply.left());
     int width = columns.size();
     VolatileOperands found = new VolatileOperands(width);
     found.collect(apply.condition());
@@ -31,12 +32,12 @@ final class VolatileOperands {
     if (added == 0) {
       return Optional.empty();
     }
-    Plan left = new Plan.Project(apply.left(), Plans.concat(columns, found.operands));
+    Plan left = new Plan.Project(apply.left(), Subplans.concat(columns, found.operands));
     Plan marked =
         new Plan.Apply(
             apply.id(), apply.kind(), left, apply.right(), found.replace(apply.condition()));
     Expression mark = new Column(width + added, DataType.BOOLEAN);
-    return Optional.of(new Plan.Project(marked, Plans.concat(columns, List.of(mark))));
+    return Optional.of(new Plan.Project(marked, Subplans.concat(columns, List.of(mark))));
   }
 
   private void collect(Expression expression) {

@@ -1,28 +1,24 @@
 package dev.sheaf.planner.decorrelate;
 
 import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.join.JoinKind;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.plan.Columns;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/// Small questions about plans, and small pieces of them.
-final class Plans {
-  private Plans() {}
+/// Small questions about plans that still hold applies, and small pieces of them.
+final class Subplans {
+  private Subplans() {}
 
   static boolean anyMatch(Plan plan, Predicate<Plan> test) {
     return test.test(plan) || plan.inputs().stream().anyMatch(input -> anyMatch(input, test));
-  }
-
-  static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
-    return plan.withInputs(plan.inputs().stream().map(mapper).toList());
   }
 
   static int greatestId(Plan plan) {
@@ -33,7 +29,7 @@ final class Plans {
           case Plan.Recursion recursion -> recursion.id();
           default -> 0;
         };
-    return plan.inputs().stream().mapToInt(Plans::greatestId).reduce(own, Math::max);
+    return plan.inputs().stream().mapToInt(Subplans::greatestId).reduce(own, Math::max);
   }
 
   /// The expressions of this operator alone.
@@ -50,7 +46,7 @@ final class Plans {
 
   /// Applies a rule to the expressions of every operator.
   static Plan mapExpressions(Plan plan, UnaryOperator<Expression> rule) {
-    return switch (mapInputs(plan, input -> mapExpressions(input, rule))) {
+    return switch (Plans.mapInputs(plan, input -> mapExpressions(input, rule))) {
       case Plan.Filter filter -> new Plan.Filter(filter.input(), rule.apply(filter.condition()));
       case Plan.Project project ->
           new Plan.Project(project.input(), map(project.expressions(), rule));
@@ -102,10 +98,6 @@ final class Plans {
         : new Plan.Filter(input, Expressions.and(conjuncts));
   }
 
-  static Plan project(Plan input, List<Expression> expressions) {
-    return expressions.equals(columns(input)) ? input : new Plan.Project(input, expressions);
-  }
-
   static Plan crossJoin(Plan left, Plan right) {
     if (left.equals(Plan.Values.ONE_EMPTY_ROW) || right.equals(Plan.Values.ONE_EMPTY_ROW)) {
       return left.equals(Plan.Values.ONE_EMPTY_ROW) ? right : left;
@@ -113,24 +105,12 @@ final class Plans {
     return new Plan.Join(JoinKind.INNER, left, right, Literal.TRUE);
   }
 
-  static List<Expression> columns(Plan plan) {
-    List<DataType> types = plan.types();
-    return IntStream.range(0, types.size())
-        .<Expression>mapToObj(index -> new Column(index, types.get(index)))
-        .toList();
-  }
-
   static List<Integer> positions(int from, int to) {
     return IntStream.range(from, to).boxed().toList();
   }
 
-  /// The expression over columns that have moved `by` places to the right.
-  static Expression shift(Expression expression, int by) {
-    return expression.replaceColumns(column -> new Column(column.index() + by, column.type()));
-  }
-
   static List<Expression> shift(List<Expression> expressions, int by) {
-    return map(expressions, expression -> shift(expression, by));
+    return map(expressions, expression -> Columns.shift(expression, by));
   }
 
   static List<Expression> map(List<Expression> expressions, UnaryOperator<Expression> mapper) {

@@ -1,0 +1,38 @@
+package dev.sheaf.server.sql;
+
+/// What a generated query may use. Each must be seen to agree, on answers that have rows.
+enum Feature {
+  INNER_JOIN,
+  LEFT_JOIN,
+  RIGHT_JOIN,
+  FULL_JOIN,
+  CROSS_JOIN,
+  SEMI_OR_ANTI_JOIN,
+  ASOF_JOIN,
+  USING,
+  LATERAL,
+  UNNEST,
+  SCALAR_SUBQUERY,
+  EXISTS,
+  IN_SUBQUERY,
+  ROW_IN_SUBQUERY,
+  QUANTIFIED_SUBQUERY,
+  CORRELATION,
+  DEEP_CORRELATION,
+  CTE,
+  RECURSIVE_CTE,
+  VIEW,
+  VALUES,
+  UNION,
+  INTERSECT_OR_EXCEPT,
+  GROUP_BY,
+  GROUPING_SETS,
+  AGGREGATE_FILTER,
+  WINDOW,
+  ROWS_FRAME,
+  RANGE_FRAME,
+  NAMED_WINDOW,
+  QUALIFY,
+  LIMIT,
+  NESTED_RESULT
+}
