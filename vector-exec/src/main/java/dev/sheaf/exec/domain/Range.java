@@ -6,6 +6,10 @@ import java.util.Comparator;
 
 /// The values between two ends. An end that is [Value#NULL] is unbounded.
 public record Range(Value low, boolean lowIncluded, Value high, boolean highIncluded) {
+  // No vector could hold an end that is past these.
+  private static final Value LEAST = Value.ofHalves(Long.MIN_VALUE, 0);
+  private static final Value GREATEST = Value.ofHalves(Long.MAX_VALUE, -1);
+
   public static final Range ALL = new Range(Value.NULL, false, Value.NULL, false);
 
   static final Comparator<Range> BY_LOW =
@@ -15,11 +19,11 @@ public record Range(Value low, boolean lowIncluded, Value high, boolean highIncl
   public Range {
     lowIncluded &= !low.isNull();
     highIncluded &= !high.isNull();
-    if (!lowIncluded && isInteger(low)) {
+    if (!lowIncluded && isInteger(low) && !low.equals(GREATEST)) {
       low = Value.of(low.asBigInteger().add(BigInteger.ONE));
       lowIncluded = true;
     }
-    if (!highIncluded && isInteger(high)) {
+    if (!highIncluded && isInteger(high) && !high.equals(LEAST)) {
       high = Value.of(high.asBigInteger().subtract(BigInteger.ONE));
       highIncluded = true;
     }
