@@ -50,12 +50,12 @@ SELECT * FROM tabels; -- => error NOT_FOUND: did you mean tables?
 
 -- case: it is read-only
 CREATE DATABASE INFORMATION_SCHEMA; -- => error
-DROP DATABASE IF EXISTS information_schema; -- => error: read-only
-CREATE TABLE information_schema.t (a INT); -- => error: read-only
-CREATE TABLE information_schema.t AS SELECT 1 AS a; -- => error: read-only
-CREATE VIEW information_schema.v AS SELECT 1; -- => error: read-only
-DROP TABLE IF EXISTS information_schema.`tables`; -- => error: read-only
-INSERT INTO information_schema.engines (engine) VALUES ('x'); -- => error: read-only
+DROP DATABASE IF EXISTS information_schema; -- => error INVALID_STATEMENT: read-only
+CREATE TABLE information_schema.t (a INT); -- => error INVALID_STATEMENT: read-only
+CREATE TABLE information_schema.t AS SELECT 1 AS a; -- => error INVALID_STATEMENT: read-only
+CREATE VIEW information_schema.v AS SELECT 1; -- => error INVALID_STATEMENT: read-only
+DROP TABLE IF EXISTS information_schema.`tables`; -- => error INVALID_STATEMENT: read-only
+INSERT INTO information_schema.engines (engine) VALUES ('x'); -- => error INVALID_STATEMENT: read-only
 
 -- case: statistics follow every write
 CREATE TABLE t (k INT, s VARCHAR, x DOUBLE, nothing INT, big LARGEINT, a ARRAY<INT>) DISTRIBUTED BY HASH(k) BUCKETS 3;

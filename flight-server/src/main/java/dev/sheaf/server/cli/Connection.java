@@ -14,7 +14,9 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
@@ -23,6 +25,7 @@ import dev.sheaf.server.statement.IngestMode;
 import io.grpc.Context;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +46,7 @@ import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.sql.FlightSqlClient;
+import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -178,14 +182,27 @@ final class Connection implements AutoCloseable {
       ArrowImporter importer = new ArrowImporter(stream.getSchema(), workspace);
       // A query that fails at once prints nothing but its error.
       boolean hasRows = stream.next();
-      printer.start(importer.fields());
+      List<Field> fields = withLargeIntegers(importer.fields(), stream.getSchema());
+      printer.start(fields);
       long rows = 0;
       for (; hasRows; hasRows = stream.next()) {
-        importer.read(stream.getRoot(), batch -> print(batch, importer.fields(), printer));
+        importer.read(stream.getRoot(), batch -> print(batch, fields, printer));
         rows += stream.getRoot().getRowCount();
       }
       return rows;
     }
+  }
+
+  /// A LARGEINT travels as text, under its type's name.
+  private static List<Field> withLargeIntegers(List<Field> imported, Schema schema) {
+    List<Field> fields = new ArrayList<>(imported);
+    for (int i = 0; i < fields.size(); i++) {
+      var metadata = new FlightSqlColumnMetadata(schema.getFields().get(i).getMetadata());
+      if (TypeKind.LARGEINT.name().equals(metadata.getTypeName())) {
+        fields.set(i, new Field(fields.get(i).name(), DataType.LARGEINT, true));
+      }
+    }
+    return fields;
   }
 
   private static void print(Batch batch, List<Field> fields, ResultPrinter printer) {
@@ -193,7 +210,11 @@ final class Connection implements AutoCloseable {
       List<@Nullable String> cells = new ArrayList<>(fields.size());
       for (int column = 0; column < fields.size(); column++) {
         Value value = batch.column(column).get(row);
-        cells.add(value.isNull() ? null : printer.cell(value, fields.get(column).type()));
+        DataType type = fields.get(column).type();
+        if (type.kind() == TypeKind.LARGEINT && value instanceof Value.Bytes digits) {
+          value = Value.of(new BigInteger(digits.text()));
+        }
+        cells.add(value.isNull() ? null : printer.cell(value, type));
       }
       printer.row(cells);
     }

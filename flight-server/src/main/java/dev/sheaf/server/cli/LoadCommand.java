@@ -10,7 +10,9 @@ import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.FileTables;
 import dev.sheaf.external.file.FileFinder;
@@ -56,7 +58,9 @@ final class LoadCommand implements Callable<Integer> {
     try (Connection connection = target.connect(false)) {
       Optional<List<Field>> existing = connection.describe(table);
       ProgressBar progress = new ProgressBar(Terminals.OUT);
-      FileTable input = FileTables.open(files, existing.orElse(List.of()));
+      FileTable input =
+          FileTables.open(
+              files, existing.orElse(List.of()).stream().map(LoadCommand::asRead).toList());
       if (existing.isEmpty()) {
         printColumns(table, input);
       }
@@ -83,6 +87,13 @@ final class LoadCommand implements Callable<Integer> {
       Terminals.OUT.println(progress.summary(written, table));
     }
     return CommandLine.ExitCode.OK;
+  }
+
+  /// A CSV reader leaves JSON and nested values as text, for the server to cast.
+  private static Field asRead(Field column) {
+    return column.type().isNested() || column.type().kind() == TypeKind.JSON
+        ? new Field(column.name(), DataType.VARCHAR, column.nullable())
+        : column;
   }
 
   /// A name that the shell has already expanded may itself hold a wildcard's characters.

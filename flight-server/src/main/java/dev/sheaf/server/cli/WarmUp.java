@@ -33,9 +33,9 @@ final class WarmUp implements AutoCloseable {
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   /// The JIT does its best for a method only after some thousands of calls.
-  private static final int ROUNDS = 8;
+  private static final int ROUNDS = 6;
 
-  private static final int SMALL_RUNS_PER_ROUND = 130;
+  private static final int SMALL_RUNS_PER_ROUND = 120;
 
   private final Node served;
   private final Path folder;
@@ -128,7 +128,7 @@ final class WarmUp implements AutoCloseable {
   }
 
   private static List<String> on(String table, List<String> queries) {
-    return queries.stream().map(query -> query.replace("FROM sample", "FROM " + table)).toList();
+    return queries.stream().map(query -> query.replace(" sample", " " + table)).toList();
   }
 
   private static List<String> statements(String resource) throws IOException {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -32,6 +33,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetImportedKeys;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetPrimaryKeys;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetSqlInfo;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetTables;
+import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetXdbcTypeInfo;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -94,6 +96,21 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   public void getStreamTableTypes(CallContext context, ServerStreamListener listener) {
     send(
         Schemas.GET_TABLE_TYPES_SCHEMA, List.of(row(SYSTEM_VIEW), row(TABLE), row(VIEW)), listener);
+  }
+
+  @Override
+  public void getStreamTypeInfo(
+      CommandGetXdbcTypeInfo command, CallContext context, ServerStreamListener listener) {
+    List<TypeInfo> types =
+        TypeInfo.all()
+            .filter(
+                type -> !command.hasDataType() || command.getDataType() == type.code().getNumber())
+            .toList();
+    send(
+        Schemas.GET_TYPE_INFO_SCHEMA,
+        types.size(),
+        (root, row) -> types.get(row).write(root, row),
+        listener);
   }
 
   @Override
@@ -265,17 +282,29 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
     return Stream.of(texts).map(ByteString::copyFromUtf8).toList();
   }
 
-  /// Always one batch, even of no rows: ADBC reads no further, and takes none for a failure.
   private void send(Schema schema, List<List<ByteString>> rows, ServerStreamListener listener) {
+    ObjIntConsumer<VectorSchemaRoot> writer =
+        (root, row) -> {
+          for (int column = 0; column < schema.getFields().size(); column++) {
+            ((BaseVariableWidthVector) root.getVector(column))
+                .setSafe(row, rows.get(row).get(column).toByteArray());
+          }
+        };
+    send(schema, rows.size(), writer, listener);
+  }
+
+  /// Always one batch, even of no rows: ADBC reads no further, and takes none for a failure.
+  private void send(
+      Schema schema,
+      int rows,
+      ObjIntConsumer<VectorSchemaRoot> writer,
+      ServerStreamListener listener) {
     try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator)) {
       root.allocateNew();
-      for (int row = 0; row < rows.size(); row++) {
-        for (int column = 0; column < schema.getFields().size(); column++) {
-          ((BaseVariableWidthVector) root.getVector(column))
-              .setSafe(row, rows.get(row).get(column).toByteArray());
-        }
+      for (int row = 0; row < rows; row++) {
+        writer.accept(root, row);
       }
-      root.setRowCount(rows.size());
+      root.setRowCount(rows);
       listener.start(root);
       listener.putNext();
       listener.completed();

@@ -12,7 +12,9 @@ import org.apache.arrow.flight.sql.impl.FlightSql.SqlOuterJoinsSupportLevel;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedCaseSensitivity;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedGroupBy;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedResultSetType;
+import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedSubqueries;
 import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedTransaction;
+import org.apache.arrow.flight.sql.impl.FlightSql.SqlSupportedUnions;
 import org.apache.arrow.flight.sql.impl.FlightSql.SupportedSqlGrammar;
 
 /// What the server says of itself and its SQL. Older JDBC drivers fail on a missing answer, so
@@ -120,14 +122,20 @@ final class ServerInfo {
         .withSqlSupportedGrammar(SupportedSqlGrammar.SQL_MINIMUM_GRAMMAR)
         .withSqlAnsi92SupportedLevel()
         .withSqlSupportsIntegrityEnhancementFacility(false)
-        .withSqlOuterJoinSupportLevel(SqlOuterJoinsSupportLevel.SQL_JOINS_UNSUPPORTED)
+        .withSqlOuterJoinSupportLevel(
+            SqlOuterJoinsSupportLevel.SQL_LIMITED_OUTER_JOINS,
+            SqlOuterJoinsSupportLevel.SQL_FULL_OUTER_JOINS)
         .withSqlSupportedPositionedCommands()
         .withSqlSelectForUpdateSupported(false)
         .withSqlStoredProceduresSupported(false)
         .withSqlStoredFunctionsUsingCallSyntaxSupported(false)
-        .withSqlSubQueriesSupported()
-        .withSqlCorrelatedSubqueriesSupported(false)
-        .withSqlSupportedUnions();
+        .withSqlSubQueriesSupported(
+            SqlSupportedSubqueries.SQL_SUBQUERIES_IN_COMPARISONS,
+            SqlSupportedSubqueries.SQL_SUBQUERIES_IN_EXISTS,
+            SqlSupportedSubqueries.SQL_SUBQUERIES_IN_INS,
+            SqlSupportedSubqueries.SQL_SUBQUERIES_IN_QUANTIFIEDS)
+        .withSqlCorrelatedSubqueriesSupported(true)
+        .withSqlSupportedUnions(SqlSupportedUnions.SQL_UNION, SqlSupportedUnions.SQL_UNION_ALL);
   }
 
   /// Zero also stands for a limit that is not known.
@@ -152,7 +160,7 @@ final class ServerInfo {
         .withSqlMaxStatementLength(NO_LIMIT)
         .withSqlMaxStatements(Handles.MAX_STATEMENTS)
         .withSqlMaxTableNameLength(NO_LIMIT)
-        .withSqlMaxTablesInSelect(1)
+        .withSqlMaxTablesInSelect(NO_LIMIT)
         .withSqlMaxUsernameLength(NO_LIMIT);
   }
 }

@@ -4,8 +4,11 @@ import com.google.protobuf.ByteString;
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.server.information.Listing;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
@@ -16,6 +19,10 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /// The Arrow schemas that describe results, tables and parameters to a client.
 final class WireSchemas {
   static final String CATALOG = "default_catalog";
+
+  /// Types that travel as plain text or bytes, so that only their name tells them apart.
+  private static final Set<TypeKind> LOOKALIKES =
+      EnumSet.of(TypeKind.LARGEINT, TypeKind.JSON, TypeKind.HLL, TypeKind.BITMAP);
 
   private WireSchemas() {}
 
@@ -70,6 +77,9 @@ final class WireSchemas {
   /// JDBC takes a column's precision and scale from here, not from its Arrow type.
   private static FlightSqlColumnMetadata.Builder describe(DataType type) {
     FlightSqlColumnMetadata.Builder metadata = new FlightSqlColumnMetadata.Builder();
+    if (LOOKALIKES.contains(type.kind())) {
+      metadata.typeName(type.kind().name());
+    }
     if (type.precision() > 0) {
       metadata.precision(type.precision());
     }

@@ -8,6 +8,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.explain.Explain;
+import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
 import java.util.ArrayList;
@@ -32,6 +33,36 @@ final class Analysis implements Source {
     this.profiles = profiles;
     this.context = context;
     this.startNanos = startNanos;
+  }
+
+  /// A copy in which no object stands in two places, since nodes are measured by identity.
+  static QueryPlan withOwnNodes(QueryPlan plan) {
+    List<Fragment> fragments =
+        plan.fragments().stream()
+            .map(each -> new Fragment(each.id(), copy(each.root()), each.parallel()))
+            .toList();
+    return new QueryPlan(fragments, plan.fields(), plan.estimates());
+  }
+
+  private static Plan copy(Plan node) {
+    if (!(node instanceof Plan.Leaf leaf)) {
+      return node.withInputs(node.inputs().stream().map(Analysis::copy).toList());
+    }
+    return switch (leaf) {
+      case Plan.Scan scan ->
+          new Plan.Scan(
+              scan.table(),
+              scan.tablets(),
+              scan.outputs(),
+              scan.filters(),
+              scan.thresholds(),
+              scan.joinFilters());
+      case Plan.ExternalScan scan -> new Plan.ExternalScan(scan.table(), scan.columns());
+      case Plan.Values values -> new Plan.Values(values.types(), values.rows());
+      case Plan.Series(long start, long step, long count) -> new Plan.Series(start, step, count);
+      case Plan.SharedScan scan -> new Plan.SharedScan(scan.id(), scan.types());
+      case Plan.Upload _, Plan.Exchange _ -> leaf;
+    };
   }
 
   @Override

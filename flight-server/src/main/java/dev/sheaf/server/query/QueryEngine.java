@@ -45,8 +45,9 @@ public final class QueryEngine {
   /// Runs the plan for its measurements alone.
   ///
   /// @param results gets the lines of the plan and what each step did, as one VARCHAR column
-  public Execution explainAnalyze(QueryPlan plan, RunContext context, Sink results) {
+  public Execution explainAnalyze(QueryPlan query, RunContext context, Sink results) {
     long startNanos = System.nanoTime();
+    QueryPlan plan = Analysis.withOwnNodes(query);
     QueryRun run = new QueryRun(plan, store, context);
     Flow rows = run.result();
     rows.into(new DiscardingSink(), new Profile());

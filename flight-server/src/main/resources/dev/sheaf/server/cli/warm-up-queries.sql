@@ -20,3 +20,16 @@ SELECT name, count(*) FROM sample WHERE name LIKE '%12%' GROUP BY name ORDER BY 
 SELECT kind, count(DISTINCT n16) / 2 FROM sample GROUP BY kind ORDER BY kind;
 SELECT * FROM sample ORDER BY sparse DESC, serial LIMIT 5;
 SELECT * FROM sample WHERE kind = 'kind 2' ORDER BY at DESC LIMIT 5;
+SELECT b.kind, count(*), sum(a.sparse) FROM sample a JOIN sample b ON a.n32 = b.serial
+  WHERE b.n8 < 20 GROUP BY b.kind ORDER BY b.kind;
+SELECT count(b.label), sum(a.n12) FROM sample a LEFT JOIN sample b
+  ON a.n64 = b.n64 AND a.kind = b.kind AND b.n8 < 10 AND a.n16 >= b.n12;
+SELECT count(*) FROM sample a WHERE n8 < 5 AND EXISTS (SELECT 1 FROM sample b WHERE b.n32 = a.n32 AND b.n8 <> a.n8)
+  AND n16 NOT IN (SELECT n16 FROM sample WHERE n12 > 1900);
+WITH recent AS (SELECT n12, measure FROM sample WHERE n8 < 30)
+  SELECT count(*) FROM recent a WHERE measure < (SELECT avg(measure) FROM recent b WHERE b.n12 = a.n12)
+  UNION ALL SELECT count(*) FROM recent;
+SELECT max(place), max(running), max(earlier) FROM (
+  SELECT rank() OVER w AS place, sum(sparse) OVER w AS running, lag(n16) OVER w AS earlier
+  FROM sample WHERE n8 < 20 WINDOW w AS (PARTITION BY n12 ORDER BY at)) AS ranked;
+SELECT kind, serial FROM sample QUALIFY row_number() OVER (PARTITION BY kind ORDER BY measure DESC, serial) <= 2;

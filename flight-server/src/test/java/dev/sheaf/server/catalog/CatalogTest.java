@@ -11,10 +11,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ColumnStatistics;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.statistics.ColumnSummary;
+import dev.sheaf.store.statistics.DistinctSketch;
 import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +36,33 @@ class CatalogTest {
   void createTable() {
     history.expect(new Entry.CreateTable(newEvents(1)));
     tablet = history.tablet(1, 0);
+  }
+
+  @Test
+  void statisticsShrinkWithTheRowsThatAreLeft() {
+    TableState empty = history.events();
+    DistinctSketch fifty = new DistinctSketch.Few(IntStream.range(0, 50).toArray());
+    RowSummary written =
+        new RowSummary(
+            100,
+            List.of(
+                new ColumnSummary(1, 0, 0, Value.of(1), Value.of(2), fifty),
+                new ColumnSummary(2, 50, 200, Value.of("a"), Value.of("z"), fifty)));
+    TableStatistics fifth =
+        new TableState(
+                empty.table(),
+                1,
+                empty.partitions(),
+                empty.hidden(),
+                empty.unflushed(),
+                0,
+                20,
+                written)
+            .statistics();
+
+    assertThat(fifth.column(1).distinct()).isEqualTo(2);
+    assertThat(fifth.column(2))
+        .isEqualTo(new ColumnStatistics(0.5, 10, Value.of("a"), Value.of("z"), 4));
   }
 
   @Test

@@ -26,14 +26,13 @@ import org.junit.jupiter.api.io.TempDir;
 /// Spill files have no names, so they are looked for among the open files of a real server.
 @Timeout(180)
 class SpillCleanupTest {
-  private static final int ROWS = 3_000_000;
+  private static final int ROWS = 100_000;
 
-  /// Sorts more than the server's memory holds. `%s` is worked out after the sort.
+  /// Its rows are wide, so that it is still running while a client holds the first of them.
   private static final String SORT =
       """
-      SELECT %s FROM (
-        SELECT n, hash(n) AS h, hash(-n) AS g, row_number() OVER (ORDER BY hash(n + 1)) AS r
-        FROM generate_series(1, 3000000) AS t(n)) AS sorted
+      SELECT %s, repeat('x', 400) FROM (
+        SELECT row_number() OVER (ORDER BY hash(n)) AS r FROM generate_series(1, %d) AS t(n)) AS sorted
       """;
 
   @TempDir Path data;
@@ -56,10 +55,11 @@ class SpillCleanupTest {
   @Test
   void spillFilesAreGoneHoweverAStatementEnds() throws Exception {
     try (Connection client = connect()) {
-      assertThat(spill(client, "h, g, r", () -> {})).isEqualTo(ROWS);
+      client.execute("SET query_mem_limit = 1", _ -> {});
+      assertThat(spill(client, "r", () -> {})).isEqualTo(ROWS);
       awaitNoFiles();
 
-      assertThatThrownBy(() -> spill(client, "h, g, CAST(r * 1000 AS INT)", () -> {}))
+      assertThatThrownBy(() -> spill(client, "CAST(r * 22000 AS INT)", () -> {}))
           .hasMessageContaining("INT");
       awaitNoFiles();
 
@@ -67,10 +67,10 @@ class SpillCleanupTest {
           () -> {
             throw new SheafException(ErrorCode.CANCELLED, "Enough");
           };
-      assertThatThrownBy(() -> spill(client, "h, g, r", abandon)).hasMessage("Enough");
+      assertThatThrownBy(() -> spill(client, "r", abandon)).hasMessage("Enough");
       awaitNoFiles();
 
-      assertThatThrownBy(() -> spill(client, "h, g, r", server::destroyForcibly))
+      assertThatThrownBy(() -> spill(client, "r", server::destroyForcibly))
           .hasFieldOrPropertyWithValue("code", ErrorCode.UNAVAILABLE);
     }
     server.waitFor();
@@ -83,11 +83,11 @@ class SpillCleanupTest {
   }
 
   /// Runs the sort, and `midway` once its first row has come and its file has been seen.
-  private long spill(Connection client, String columns, Runnable midway) {
+  private long spill(Connection client, String column, Runnable midway) {
     AtomicBoolean first = new AtomicBoolean(true);
     return client
         .execute(
-            SORT.formatted(columns),
+            SORT.formatted(column, ROWS),
             _ -> {
               if (first.getAndSet(false)) {
                 assertThat(openSpillFiles()).isEqualTo(1);
@@ -137,7 +137,7 @@ class SpillCleanupTest {
             "--data",
             data.toString(),
             "--port=0",
-            "--memory=64m",
+            "--memory=128m",
             "--no-warm-up");
     command.environment().remove(NodeOptions.PASSWORD_VARIABLE);
     Process process = command.start();

@@ -9,6 +9,7 @@ import com.google.common.base.Ticker;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.demo.EventGenerator;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -247,6 +249,19 @@ class FlightSqlServerTest {
     assertThat(countRows(sql.getSqlInfo(new int[0], login))).isEqualTo(87);
     assertThat(countRows(sql.getSqlInfo(new int[] {0, 8, 99_999}, login))).isEqualTo(2);
     assertThat(countRows(sql.getSqlInfo(new int[] {99_999}, login))).isZero();
+  }
+
+  @Test
+  void everyTypeIsDescribed() throws Exception {
+    assertThat(countRows(sql.getXdbcTypeInfo(login))).isEqualTo(TypeKind.values().length - 1);
+    try (FlightStream stream =
+        sql.getStream(ticket(sql.getXdbcTypeInfo(Types.DECIMAL, login)), login)) {
+      assertThat(stream.next()).isTrue();
+      assertThat(stream.getRoot().contentToTSVString().lines().skip(1))
+          .singleElement()
+          .asString()
+          .startsWith("DECIMAL\t3\t38\tnull\tnull\t[\"precision\",\"scale\"]\t1\t");
+    }
   }
 
   @Test

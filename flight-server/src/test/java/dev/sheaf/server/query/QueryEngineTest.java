@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class QueryEngineTest {
   private static final long ROWS = 1_000_001;
-  private static final Pattern COUNTER = Pattern.compile(" *([a-z ]+): (\\d+)");
+  private static final Pattern COUNTER = Pattern.compile("[ |]*([a-z ]+): (\\d+)");
 
   @TempDir private static Path folder;
   private static Node node;
@@ -149,6 +151,63 @@ class QueryEngineTest {
     assertThat(counters(lines, "rows returned")).containsOnly(rows);
     assertThat(counters(lines, "spilled bytes").getFirst()).isPositive();
     assertThat(node.budget().used()).isLessThanOrEqualTo(before);
+  }
+
+  @Test
+  void aSharedTableRunsOnceAndReportsWhatItSpilled() {
+    sql.update("SET query_mem_limit = 1");
+    List<String> lines =
+        sql.rows(
+            """
+            EXPLAIN ANALYZE WITH some_visits AS (SELECT DISTINCT id, page FROM visits WHERE id < 20000)
+            SELECT * FROM some_visits UNION ALL SELECT * FROM some_visits
+            """);
+
+    assertThat(counters(lines, "rows in table")).containsExactly(ROWS);
+    assertThat(counters(lines, "rows returned"))
+        .containsOnly(40_000L, 20_000L)
+        .endsWith(40_000L, 20_000L, 20_000L);
+    assertThat(counters(lines, "spilled bytes").getFirst()).isGreaterThan(20_000 * 16);
+  }
+
+  @Test
+  void aRecursionReportsTheRowsOfAllItsRounds() {
+    List<String> lines =
+        sql.rows(
+            """
+            EXPLAIN ANALYZE WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM c WHERE n < 50)
+            SELECT * FROM c
+            """);
+
+    assertThat(counters(lines, "rounds")).containsExactly(49L);
+    assertThat(counters(lines, "rows returned")).startsWith(50L).endsWith(49L, 50L);
+  }
+
+  @Test
+  void anOperatorsMemoryGoesBackBeforeTheStatementEnds() {
+    String rows = "SELECT n FROM generate_series(1, 300000) AS t(n)";
+    long peakOfThree = 0;
+    for (int depth = 1; depth <= 12; depth++) {
+      rows = "SELECT row_number() OVER (ORDER BY hash(n)) AS n FROM (" + rows + ") AS t";
+      peakOfThree = depth == 3 ? peakMemory(rows) : peakOfThree;
+    }
+
+    assertThat(peakMemory(rows)).isLessThan(2 * peakOfThree);
+  }
+
+  @Test
+  void aUnionOfThousandsOfSmallQueriesKeepsTheirOrder() {
+    String query =
+        IntStream.range(0, 2000)
+            .mapToObj(i -> "SELECT count(*) FROM generate_series(1, %d)".formatted(i))
+            .collect(Collectors.joining(" UNION ALL "));
+
+    assertThat(sql.rows(query))
+        .isEqualTo(IntStream.range(0, 2000).mapToObj(String::valueOf).toList());
+  }
+
+  private long peakMemory(String query) {
+    return Long.parseLong(sql.rows("EXPLAIN ANALYZE " + query).getLast().replaceAll("\\D", ""));
   }
 
   /// The values of the counters whose names match, from the top of the plan down.
