@@ -111,17 +111,6 @@ EXPLAIN ANALYZE INSERT INTO t VALUES (1); -- => error NOT_SUPPORTED
 
 -- case: SQL that Sheaf lacks is named
 CREATE TABLE t (a INT);
-SELECT * FROM t JOIN t u ON true; -- => error NOT_SUPPORTED: joins
-SELECT * FROM t LEFT OUTER JOIN t u ON true; -- => error NOT_SUPPORTED: joins
-SELECT * FROM t, t u; -- => error NOT_SUPPORTED: joins
-SELECT (SELECT 1); -- => error NOT_SUPPORTED: subqueries
-SELECT 1 FROM t WHERE a IN (SELECT 1); -- => error NOT_SUPPORTED: subqueries
-SELECT 1 FROM t WHERE NOT EXISTS (SELECT 1); -- => error NOT_SUPPORTED: subqueries
-SELECT row_number() OVER () FROM t; -- => error NOT_SUPPORTED: window functions
-WITH u AS (SELECT 1) SELECT * FROM u; -- => error NOT_SUPPORTED: WITH
-SELECT 1 UNION ALL SELECT 2; -- => error NOT_SUPPORTED: UNION
-SELECT /*+ SET_VAR(time_zone = 'UTC') */ 1; -- => error NOT_SUPPORTED: hints
 DELETE FROM t; -- => error NOT_SUPPORTED: DELETE
 INSERT OVERWRITE t VALUES (1); -- => error NOT_SUPPORTED: INSERT OVERWRITE
-CREATE VIEW v AS SELECT 1; -- => error NOT_SUPPORTED: CREATE VIEW
 ALTER TABLE t ADD COLUMN b INT; -- => error NOT_SUPPORTED: ALTER

@@ -118,7 +118,9 @@ class PlannerTest {
 
   @Test
   void theManualListsEverySetting() throws IOException {
-    String manual = Files.readString(Path.of(System.getProperty("sheaf.root"), "docs/sql.md"));
+    Path docs = Path.of(System.getProperty("sheaf.root"), "docs");
+    String manual =
+        Files.readString(docs.resolve("sql.md")) + Files.readString(docs.resolve("optimizer.md"));
     Set<String> names = new HashSet<>(Variables.of(Settings.DEFAULT).keySet());
     names.remove("character_set_client"); // Known to users as SET NAMES.
     names.forEach(

@@ -2,8 +2,9 @@ grammar Sql;
 
 options { caseInsensitive = true; }
 
-// An arrow that no string follows. Parser tells it from the arrow of a JSON path.
-tokens { LAMBDA }
+// Tokenizer gives these types to an arrow that no string follows, to a < that follows ARRAY, MAP or
+// STRUCT, and to a parenthesis around a query, unless that holds only another.
+tokens { LAMBDA, OPEN_TYPE, OPEN_QUERY }
 
 singleStatement : statement ';'* EOF ;
 
@@ -12,8 +13,7 @@ singleExpression : expression EOF ;
 singleQuery : query EOF ;
 
 statement
-  : query                                                                   # queryStatement
-  | with? INSERT INTO qualifiedName names? query                            # insert
+  : with? (bareQuery | INSERT INTO qualifiedName names? query)              # queryOrInsert
   | EXPLAIN (ANALYZE | level=IDENTIFIER)? statement                         # explain
   | CREATE (DATABASE | SCHEMA) ifNotExists? qualifiedName properties?       # createDatabase
   | DROP (DATABASE | SCHEMA) ifExists? qualifiedName FORCE?                 # dropDatabase
@@ -76,10 +76,13 @@ type
   ;
 
 nestedType
-  : ARRAY '<' type '>'
-  | MAP '<' type ',' type '>'
-  | STRUCT '<' identifier ':'? type (',' identifier ':'? type)* '>'
+  : ARRAY OPEN_TYPE type '>'
+  | MAP OPEN_TYPE type ',' type '>'
+  | STRUCT OPEN_TYPE fieldName ':'? type (',' fieldName ':'? type)* '>'
   ;
+
+// Any word, even a reserved one.
+fieldName : . ;
 
 tableClause
   : ENGINE '=' identifier                                              # engine
@@ -109,11 +112,13 @@ property : key=text '=' value=text ;
 
 // Queries
 
-query : with? queryBody (setOperator queryBody)* orderBy? limit? ;
+query : with? bareQuery ;
+
+bareQuery : queryBody (setOperator queryBody)* orderBy? limit? ;
 
 with : WITH RECURSIVE? namedQuery (',' namedQuery)* ;
 
-namedQuery : identifier names? AS (NOT? MATERIALIZED)? '(' query ')' ;
+namedQuery : identifier names? AS (NOT? MATERIALIZED)? open query ')' ;
 
 setOperator : (UNION | INTERSECT | EXCEPT | MINUS) (ALL | DISTINCT)? ;
 
@@ -126,8 +131,10 @@ queryBody
       (WINDOW namedWindow (',' namedWindow)*)?
       (QUALIFY qualify=expression)?   # select
   | VALUES row (',' row)*             # values
-  | '(' query ')'                     # nestedQuery
+  | open query ')'                    # nestedQuery
   ;
+
+open : '(' | OPEN_QUERY ;
 
 row : '(' expressions ')' ;
 
@@ -192,7 +199,7 @@ source
   : qualifiedName                                       # tableSource
   | identifier '(' expressions? ')' (WITH ORDINALITY)?  # functionSource
   | TABLE '(' identifier '(' expressions? ')' ')'       # functionSource
-  | '(' query ')'                                       # querySource
+  | OPEN_QUERY query ')'                                # querySource
   | '(' relations ')'                                   # nestedSource
   ;
 
@@ -207,10 +214,10 @@ conjunction : predicate ((AND | '&&') predicate)* ;
 predicate : NOT* arithmetic test* ;
 
 test
-  : comparator quantifier=(ALL | ANY | SOME) '(' query ')'                     # quantified
+  : comparator quantifier=(ALL | ANY | SOME) open query ')'                    # quantified
   | comparator arithmetic                                                      # comparison
   | NOT? BETWEEN arithmetic AND arithmetic                                     # between
-  | NOT? IN '(' (query | expressions) ')'                                      # in
+  | NOT? IN (OPEN_QUERY query | '(' expressions) ')'                              # in
   | NOT? operator=(LIKE | ILIKE | REGEXP | RLIKE) arithmetic (ESCAPE STRING)?  # like
   | IS NOT? value=(NULL | TRUE | FALSE)                                        # is
   | IS NOT? DISTINCT FROM arithmetic                                           # isDistinct
@@ -248,15 +255,15 @@ primary
   | INTERVAL operand IDENTIFIER                                         # interval
   | CASE subject=expression? (WHEN expression THEN expression)+
       (ELSE otherwise=expression)? END                                  # case
-  | POSITION '(' arithmetic IN expression ')'                           # position
+  | POSITION '(' arithmetic (IN | ',') expressions ')'                  # position
   | TRIM '(' side=(BOTH | LEADING | TRAILING) expression? FROM expression ')'  # trim
   | (nestedType | ARRAY)? '[' expressions? ']'                          # array
   | (nestedType | MAP)? '{' (entry (',' entry)*)? '}'                   # map
-  | (identifier | LEFT | RIGHT | LIKE | REGEXP) '(' arguments ')' callOption*
-      (OVER (windowName=identifier | window))?                          # call
+  | (plainName | LEFT | RIGHT | LIKE | REGEXP) open arguments ')' callOption*
+      (nullTreatment? OVER (windowName=identifier | window))?           # call
   | identifier                                                          # reference
   | variable                                                            # variableReference
-  | EXISTS? '(' query ')'                                               # subquery
+  | (EXISTS open | OPEN_QUERY) query ')'                                # subquery
   | '(' expressions ')'                                                 # parenthesized
   ;
 
@@ -276,7 +283,6 @@ nullTreatment : (IGNORE | RESPECT) NULLS ;
 callOption
   : WITHIN GROUP '(' orderBy ')'
   | FILTER '(' WHERE expression ')'
-  | nullTreatment
   ;
 
 variable : '@@' ((SESSION | GLOBAL) '.')? identifier ;
@@ -287,19 +293,24 @@ qualifiedName : identifier ('.' identifier)* ;
 
 text : STRING | DOUBLE_QUOTED ;
 
-// Every keyword that is listed here may also be a name.
+// Every keyword that is listed in these two rules may also be a name.
 identifier
+  : plainName | ANY | SOME
+  | BOTH | CAST | CUBE | EXTRACT | INTERVAL | LEADING | POSITION | ROLLUP | TRAILING | TRY_CAST
+  ;
+
+// One that can only be a function's before a parenthesis.
+plainName
   : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED
-  | AGGREGATE | ALTER | ANALYZE | ANTI | ANY | ARRAY | AT | AUTO | BOTH | BUCKETS | BUILTIN | CAST
-  | COLUMNS | COMMENT | COMPACT | CUBE | CURRENT | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED
-  | DROP | DUPLICATE | END | ENGINE | ESCAPE | EVERY | EXCLUDE | EXPLAIN | EXTRACT | FETCH
-  | FILTER | FIRST | FOLLOWING | FORCE | FUNCTIONS | GLOBAL | GROUPING | GROUPS | HASH | IF | IGNORE
-  | ILIKE | INDEX | INSERT | INTERVAL | KEY | LAST | LEADING | LESS | LIST | MAP | MATERIALIZED
-  | MAXVALUE | MOD | NAMES | NEXT | NULLS | OFFSET | ONLY | ORDINALITY | PARTITION | PARTITIONS
-  | POSITION | PRECEDING | PRECISION | PRIMARY | PROPERTIES | RANDOM | RANGE | RECURSIVE | REPLACE
-  | RESPECT | ROLLUP | ROW | ROWS | SCHEMA | SCHEMAS | SEMI | SEPARATOR | SESSION | SET | SETS
-  | SHOW | SOME | START | STRUCT | TABLES | THAN | TO | TRAILING | TRIM | TRY_CAST | UNBOUNDED
-  | UNIQUE | USE | VARIABLES | VIEW | WINDOW | WITHIN
+  | AGGREGATE | ALTER | ANALYZE | ANTI | ARRAY | AT | AUTO | BUCKETS | BUILTIN | COLUMNS
+  | COMMENT | COMPACT | CURRENT | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE
+  | END | ENGINE | ESCAPE | EVERY | EXCLUDE | EXPLAIN | FETCH | FILTER | FIRST | FOLLOWING | FORCE
+  | FUNCTIONS | GLOBAL | GROUPING | GROUPS | HASH | IF | IGNORE | ILIKE | INDEX | INSERT | KEY
+  | LAST | LESS | LIST | MAP | MATERIALIZED | MAXVALUE | MOD | NAMES | NEXT | NULLS | OFFSET
+  | ONLY | ORDINALITY | PARTITION | PARTITIONS | PRECEDING | PRECISION | PRIMARY | PROPERTIES
+  | RANDOM | RANGE | RECURSIVE | REPLACE | RESPECT | ROW | ROWS | SCHEMA | SCHEMAS | SEMI
+  | SEPARATOR | SESSION | SET | SETS | SHOW  | START | STRUCT | TABLES | THAN | TO | TRIM
+  | UNBOUNDED | UNIQUE | USE | VARIABLES | VIEW | WINDOW | WITHIN
   ;
 
 AGGREGATE : 'AGGREGATE' ;
@@ -466,6 +477,8 @@ CLOSE : ')' ;
 CLOSE_SQUARE : ']' ;
 CLOSE_CURLY : '}' ;
 ARROW : '->' ;
+LESS_THAN : '<' ;
+DOT : '.' ;
 SEMICOLON : ';' ;
 PARAMETER : '?' ;
 INTEGER : DIGIT+ ;

@@ -35,6 +35,14 @@ final class CallBinder {
   private static final Set<String> SLICES =
       Set.of("time_slice", "date_slice", "date_floor", "date_ceil");
 
+  private static final Set<Term.Form> INFIX =
+      Set.of(
+          Term.Operator.CONCATENATE,
+          Term.Operator.AND,
+          Term.Operator.OR,
+          Term.Operator.IN,
+          Term.Operator.LIKE);
+
   private final TermBinder binder;
   private final Environment environment;
   private final Clause clause;
@@ -211,13 +219,13 @@ final class CallBinder {
   }
 
   /// The parser reads `x -> 'a' || x` as starting with a JSON path. It is a lambda after all if
-  /// there is no JSON named `x`, but the call takes one.
+  /// nothing is named `x`.
   private Term asLambda(Term argument) {
     Deque<Term> around = new ArrayDeque<>();
     Term first = argument;
     while (!(first.form() == Term.Operator.ARROW
         && first.operands().getFirst().asName().isPresent())) {
-      if (first.operands().isEmpty() || first.form() instanceof Term.Lambda) {
+      if (!(first.form() instanceof Term.Comparison) && !INFIX.contains(first.form())) {
         return argument;
       }
       around.push(first);

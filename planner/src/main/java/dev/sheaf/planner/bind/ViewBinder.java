@@ -35,7 +35,8 @@ final class ViewBinder {
             ? names.view(create.name()).name()
             : CatalogNames.checked(written.text(), "view");
     PlanningContext context = environment.context();
-    Environment inside = environment.inView(database + "." + name, context);
+    Environment inside =
+        environment.deeper(written.location()).inView(database + "." + name, context);
     Relation rows = new QueryBinder(inside).bind(create.query());
     var _ = environment.expansion().finish(rows.plan());
     List<Name> given = create.columns().stream().map(Statement.ViewColumn::name).toList();

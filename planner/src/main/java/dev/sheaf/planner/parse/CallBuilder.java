@@ -31,7 +31,7 @@ final class CallBuilder {
       throw SyntaxErrors.at(Tokens.location(arguments.star), "only count takes *");
     }
     List<Term> operands = new ArrayList<>();
-    SqlParser.NullTreatmentContext nulls = null;
+    SqlParser.NullTreatmentContext nulls = node.nullTreatment();
     for (SqlParser.ArgumentContext argument : arguments.argument()) {
       operands.add(argument(argument));
       nulls = once(nulls, argument.nullTreatment());
@@ -42,7 +42,6 @@ final class CallBuilder {
     for (SqlParser.CallOptionContext option : node.callOption()) {
       order = once(order, option.orderBy());
       filter = once(filter, option.expression());
-      nulls = once(nulls, option.nullTreatment());
     }
     Window over = null;
     if (node.OVER() != null) {

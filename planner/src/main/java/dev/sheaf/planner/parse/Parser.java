@@ -2,8 +2,6 @@ package dev.sheaf.planner.parse;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -33,20 +30,20 @@ public final class Parser {
   private Parser() {}
 
   public static ParsedStatement statement(String sql) {
-    CommonTokenStream tokens = tokenize(sql);
+    CommonTokenStream tokens = Tokenizer.tokenize(sql);
     TermBuilder terms = new TermBuilder(tokens.getTokens());
     SqlParser.StatementContext tree = parse(tokens, SqlParser::singleStatement).statement();
     return new ParsedStatement(new StatementBuilder(terms).statement(tree), terms.parameterCount());
   }
 
   public static Term expression(String sql) {
-    CommonTokenStream tokens = tokenize(sql);
+    CommonTokenStream tokens = Tokenizer.tokenize(sql);
     return new TermBuilder(tokens.getTokens())
         .expression(parse(tokens, SqlParser::singleExpression).expression());
   }
 
   public static Query query(String sql) {
-    CommonTokenStream tokens = tokenize(sql);
+    CommonTokenStream tokens = Tokenizer.tokenize(sql);
     return new TermBuilder(tokens.getTokens())
         .queries()
         .query(parse(tokens, SqlParser::singleQuery).query());
@@ -54,7 +51,7 @@ public final class Parser {
 
   /// A query in which double quotes make strings, rewritten to mean the same in any `sql_mode`.
   public static String withSingleQuotes(String query) {
-    CommonTokenStream tokens = tokenize(query);
+    CommonTokenStream tokens = Tokenizer.tokenize(query);
     CharStream source = tokens.getTokenSource().getInputStream();
     StringBuilder text = new StringBuilder();
     int copied = 0;
@@ -96,42 +93,6 @@ public final class Parser {
       }
     } while (token.getType() != Token.EOF);
     return statements;
-  }
-
-  /// Refuses what would make the parser run out of stack or heap.
-  private static CommonTokenStream tokenize(String sql) {
-    CommonTokenStream tokens = new CommonTokenStream(new SqlLexer(CharStreams.fromString(sql)));
-    int brackets = 0;
-    for (Token token = tokens.LT(1); token.getType() != Token.EOF; token = tokens.LT(1)) {
-      switch (token.getType()) {
-        case SqlLexer.OPEN, SqlLexer.OPEN_SQUARE, SqlLexer.OPEN_CURLY -> brackets++;
-        case SqlLexer.CLOSE, SqlLexer.CLOSE_SQUARE, SqlLexer.CLOSE_CURLY -> brackets--;
-        case SqlLexer.ARROW -> {
-          if (tokens.LA(2) != SqlLexer.STRING) {
-            ((CommonToken) token).setType(SqlParser.LAMBDA);
-          }
-        }
-        case SqlLexer.UNCLOSED -> throw SyntaxErrors.unclosed(token);
-        default -> {}
-      }
-      if (brackets > Term.MAX_NESTING) {
-        Term.checkNesting(brackets, Tokens.location(token));
-      }
-      if (token.getTokenIndex() >= MAX_TOKENS) {
-        throw new SheafException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "The statement has more than %d tokens; split it, or use bulk ingest"
-                .formatted(MAX_TOKENS));
-      }
-      tokens.consume();
-    }
-    for (Token token : tokens.getTokens()) {
-      if (token.getType() == SqlLexer.HINT) {
-        Hints.checkComment(token);
-      }
-    }
-    tokens.seek(0);
-    return tokens;
   }
 
   /// SLL prediction is the faster by far. It may reject valid text, so full LL has the last word.

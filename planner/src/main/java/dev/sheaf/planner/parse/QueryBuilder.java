@@ -19,8 +19,12 @@ final class QueryBuilder {
   }
 
   Query query(SqlParser.QueryContext node) {
+    return query(node.with(), node.bareQuery());
+  }
+
+  Query query(SqlParser.@Nullable WithContext definitions, SqlParser.BareQueryContext node) {
     Query.checkNesting(++depth, Tokens.location(node));
-    Query.With with = with(node.with());
+    Query.With with = with(definitions);
     Query.Body body = setOperations(node);
     List<Query.SortItem> order = terms.order(node.orderBy());
     depth--;
@@ -56,7 +60,7 @@ final class QueryBuilder {
   }
 
   /// INTERSECT binds more tightly than UNION and EXCEPT.
-  private Query.Body setOperations(SqlParser.QueryContext node) {
+  private Query.Body setOperations(SqlParser.BareQueryContext node) {
     List<SqlParser.QueryBodyContext> bodies = node.queryBody();
     if (bodies.size() == 1) {
       return body(bodies.getFirst());

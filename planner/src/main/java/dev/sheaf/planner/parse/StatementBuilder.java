@@ -25,9 +25,9 @@ final class StatementBuilder {
   Statement statement(SqlParser.StatementContext tree) {
     List<Name> name = Tokens.parts(tree.getRuleContext(SqlParser.QualifiedNameContext.class, 0));
     return switch (tree) {
-      case SqlParser.QueryStatementContext node ->
-          new Statement.Select(queries.query(node.query()));
-      case SqlParser.InsertContext node ->
+      case SqlParser.QueryOrInsertContext node when node.INSERT() == null ->
+          new Statement.Select(queries.query(node.with(), node.bareQuery()));
+      case SqlParser.QueryOrInsertContext node ->
           new Statement.Insert(
               queries.with(node.with()),
               name,

@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.grammar.SqlLexer;
+import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
 import java.util.Locale;
 import java.util.Set;
@@ -92,12 +93,15 @@ final class SyntaxErrors {
         ? ""
         : expected.toList().stream()
             .map(SyntaxErrors::describe)
+            .distinct()
             .collect(Collectors.joining(" or ", "; expected ", ""));
   }
 
   private static String describe(int type) {
     return switch (type) {
       case SqlLexer.IDENTIFIER -> "a word";
+      case SqlParser.OPEN_TYPE -> "<";
+      case SqlParser.OPEN_QUERY -> "(";
       case SqlLexer.INTEGER -> "a whole number";
       case SqlLexer.STRING -> "a string";
       case SqlLexer.DOUBLE_QUOTED -> "text in double quotes";

@@ -2,6 +2,7 @@ package dev.sheaf.planner.parse;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.ArithmeticOperator;
+import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.expr.ComparisonOperator;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Builds the terms of one statement from its parse tree.
 final class TermBuilder {
+  private static final Term.Use IN = new Term.Quantified(ComparisonOperator.EQUAL, false);
+
   /// Where each `?` is among the tokens, ascending.
   private final int[] parameters;
 
@@ -81,11 +84,22 @@ final class TermBuilder {
   }
 
   Term operand(SqlParser.OperandContext node) {
-    Term term = primary(node.primary());
+    List<Token> signs = node.signs;
+    Term term;
+    if (isNegativeInteger(node)) {
+      // Read as one number, since the least LARGEINT has no positive twin.
+      Location location = Tokens.location(signs.getLast());
+      Expression.Literal number =
+          location.blame(() -> Expressions.number("-" + node.getStop().getText()));
+      term = Term.constant(number, location);
+      signs = signs.subList(0, signs.size() - 1);
+    } else {
+      term = primary(node.primary());
+    }
     for (SqlParser.SuffixContext suffix : node.suffix()) {
       term = suffix(term, suffix);
     }
-    for (Token sign : node.signs.reversed()) {
+    for (Token sign : signs.reversed()) {
       term =
           switch (sign.getText()) {
             case "-" -> Term.of(Operator.NEGATE, List.of(term), Tokens.location(sign));
@@ -95,6 +109,14 @@ final class TermBuilder {
           };
     }
     return term;
+  }
+
+  private static boolean isNegativeInteger(SqlParser.OperandContext node) {
+    return !node.signs.isEmpty()
+        && node.signs.getLast().getText().equals("-")
+        && node.getStop().getType() == SqlLexer.INTEGER
+        && node.getStop().getText().length() > DataType.MAX_DECIMAL_DIGITS
+        && node.getStop().equals(node.primary().getStart());
   }
 
   private Term suffix(Term value, SqlParser.SuffixContext node) {
@@ -187,11 +209,17 @@ final class TermBuilder {
                   test.query(),
                   new Term.Quantified(
                       comparison(test.comparator().getStart()), test.ALL() != null));
-          case SqlParser.InContext test when test.query() != null ->
-              subquery(test.query(), new Term.Quantified(ComparisonOperator.EQUAL, false));
+          case SqlParser.InContext test when test.query() != null -> subquery(test.query(), IN);
           case SqlParser.BetweenContext _ -> Operator.BETWEEN;
           case SqlParser.InContext test -> {
-            operands.addAll(expressions(test.expressions()));
+            List<Term> candidates = expressions(test.expressions());
+            // A second pair of parentheses does not make the rows of a subquery one value.
+            if (candidates.size() == 1
+                && candidates.getFirst().form()
+                    instanceof Term.Subquery(Query query, Term.ItsValue _, String text)) {
+              yield new Term.Subquery(query, IN, text);
+            }
+            operands.addAll(candidates);
             yield Operator.IN;
           }
           case SqlParser.LikeContext test -> {
@@ -278,11 +306,11 @@ final class TermBuilder {
               List.of(),
               node);
       case SqlParser.CallContext call -> new CallBuilder(this).call(call);
-      case SqlParser.PositionContext position ->
-          call(
-              "locate",
-              node.getStart(),
-              List.of(arithmetic(position.arithmetic()), expression(position.expression())));
+      case SqlParser.PositionContext position -> {
+        List<Term> operands = expressions(position.expressions());
+        operands.addFirst(arithmetic(position.arithmetic()));
+        yield call("locate", node.getStart(), operands);
+      }
       case SqlParser.TrimContext trim ->
           call(
               trim.BOTH() != null ? "trim" : trim.LEADING() != null ? "ltrim" : "rtrim",
@@ -296,12 +324,7 @@ final class TermBuilder {
             .forEach(entry -> entry.expression().forEach(each -> pairs.add(expression(each))));
         yield typed(term(Operator.MAP, pairs, node), map.nestedType());
       }
-      case SqlParser.TypedTextContext typed ->
-          term(
-              new Term.Cast(
-                  TypeNames.named(typed.IDENTIFIER().getText(), Tokens.location(node)), false),
-              List.of(atom(typed.STRING().getSymbol())),
-              node);
+      case SqlParser.TypedTextContext typed -> typedText(typed);
       case SqlParser.CastContext cast ->
           term(
               new Term.Cast(TypeNames.type(cast.type()), cast.TRY_CAST() != null),
@@ -322,6 +345,25 @@ final class TermBuilder {
           term(new Term.Variable(Tokens.name(reference.variable().identifier())), List.of(), node);
       default -> throw unknown(node);
     };
+  }
+
+  /// A DECIMAL has the digits and places of its text.
+  private Term typedText(SqlParser.TypedTextContext node) {
+    Location location = Tokens.location(node);
+    DataType type = TypeNames.named(node.IDENTIFIER().getText(), location);
+    Token text = node.STRING().getSymbol();
+    if (type.isDecimal()) {
+      DataType written = location.blame(() -> Expressions.number(Tokens.string(text))).type();
+      if (written.isFloatingPoint()) {
+        throw location.error(
+            ErrorCode.INVALID_VALUE, "A DECIMAL is written with up to 38 digits, and no exponent");
+      }
+      type =
+          written.isWide() && !written.isDecimal()
+              ? DataType.decimal(DataType.MAX_DECIMAL_DIGITS, 0)
+              : Coercions.asDecimal(written);
+    }
+    return term(new Term.Cast(type, false), List.of(atom(text)), node);
   }
 
   private static Term typed(Term value, SqlParser.@Nullable NestedTypeContext type) {

@@ -31,6 +31,24 @@ final class Tokens {
         .getText(Interval.of(node.getStart().getStartIndex(), node.getStop().getStopIndex()));
   }
 
+  static boolean isKeyword(Token token) {
+    String spelling = SqlLexer.VOCABULARY.getLiteralName(token.getType());
+    return spelling != null && Character.isLetter(spelling.charAt(1));
+  }
+
+  /// A name in a place where even a reserved word can only be one.
+  static Name anyWord(Token token) {
+    return switch (token.getType()) {
+      case SqlLexer.IDENTIFIER, SqlLexer.BACKQUOTED, SqlLexer.DOUBLE_QUOTED -> name(token);
+      default -> {
+        if (!isKeyword(token)) {
+          throw SyntaxErrors.at(location(token), "expected a name");
+        }
+        yield name(token);
+      }
+    };
+  }
+
   static Name name(ParserRuleContext identifier) {
     return name(identifier.getStart());
   }

@@ -79,8 +79,8 @@ final class TypeNames {
                       : DataType.map(parts.getFirst(), parts.getLast()));
     }
     List<Field> fields = new ArrayList<>();
-    for (SqlParser.IdentifierContext identifier : node.identifier()) {
-      Name name = Tokens.name(identifier);
+    for (SqlParser.FieldNameContext word : node.fieldName()) {
+      Name name = Tokens.anyWord(word.getStart());
       fields.add(new Field(name.text(), parts.get(fields.size()), true));
     }
     return Tokens.location(node).blame(() -> DataType.struct(fields));
