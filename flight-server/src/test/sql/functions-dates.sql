@@ -19,6 +19,7 @@ CREATE TABLE t (a DATETIME, b DATETIME);
 INSERT INTO t VALUES ('2033-02-28 12:00:00', '2031-02-28 12:00:00.000001'), (NULL, '2031-01-01');
 SELECT years_diff(a, b), quarters_diff(a, b), months_diff(a, b), weeks_diff(a, b), days_diff(a, b), days_diff(b, a), date_diff('month', a, b) FROM t; -- => 1|7|23|104|730|-730|23;NULL|NULL|NULL|NULL|NULL|NULL|NULL
 SELECT hours_diff(a, b), minutes_diff(a, b), seconds_diff(a, b), milliseconds_diff(a, b), microseconds_diff(a, b) FROM t WHERE a IS NOT NULL; -- => 17543|1052639|63158399|63158399999|63158399999999
+SELECT months_diff('2031-02-28 23:00:00', '2031-01-31'), months_diff('2031-03-01', '2031-01-31'), date_part('month', DATE '2031-02-28'); -- => 0|1|2
 SELECT timediff('2031-01-02 01:00:00', '2031-01-01 23:30:00'), add_months('2032-01-31', 1); -- => 01:30:00|2032-02-29 00:00:00
 SELECT timediff('2031-01-01', '2031-01-02'); -- => error INVALID_VALUE: use seconds_diff
 SELECT months_between('2020-12-26', '2020-10-25'), months_between('2031-02-28', '2031-03-31'), months_between('2020-10-25', '2020-12-26', false) = -2 - 1 / 31; -- => 2.03225806|-1|true

@@ -46,4 +46,5 @@ SELECT CAST(parse_json('300') AS TINYINT); -- => error INVALID_VALUE: Cannot cas
 SELECT CAST(parse_json('[[1, null], null, []]') AS ARRAY<ARRAY<INT>>), CAST(parse_json('{"2": "a", "10": [1]}') AS MAP<INT, VARCHAR>), CAST(parse_json('{"b": 1.5, "c": 0}') AS STRUCT<a INT, b DOUBLE>), TRY_CAST(parse_json('["a"]') AS ARRAY<INT>), TRY_CAST(parse_json('{"a": 1}') AS MAP<INT, INT>); -- => [[1,null],null,[]]|{2:"a",10:"[1]"}|{"a":null,"b":1.5}|NULL|NULL
 
 -- case: Members as rows
+SELECT json_entries('{"a": [1]}'), json_entries('null'); -- => [{"key":"a","value":[1]}]|[]
 SELECT e.key, e.value FROM (SELECT parse_json('{"b": [1], "a": null}') AS j UNION ALL SELECT parse_json('["ё"]') UNION ALL SELECT parse_json('1')) t, json_each(j) e; -- => a|null;b|[1];0|"ё"

@@ -35,6 +35,7 @@ SELECT soundex('Robert'), soundex('Ashcraft'), soundex('Tymczak'), soundex('Pfis
 SELECT elt(2, 'a', 'ё'), elt(3, 'a', 'b'), elt(0, 'a'), elt(NULL, 'a'), elt(1, 'a', NULL), elt(2, 'a', NULL); -- => ё|NULL|NULL|NULL|a|NULL
 SELECT field('b', 'a', NULL, 'b'), field(3, 1, 2), field(1.5, 2, 1.5), field(NULL, 1, NULL), field(DATE '2031-01-02', '2031-01-01', '2031-01-02'); -- => 3|0|2|0|2
 SELECT null_or_empty(NULL), null_or_empty(''), null_or_empty(' '), not_null_or_empty(NULL), xor(true, false), xor(true, true), assert_true(1 < 2); -- => true|true|false|false|true|false|true
+SELECT nvl2(1, 'a', 'b'), nvl2(NULL, 'a', 'b'), isnotnull(NULL), positive(-2); -- => a|b|false|-2
 SELECT assert_true(n < 3, 'too many') FROM generate_series(1, 5) s (n); -- => error INVALID_VALUE: too many
 SELECT assert_true(NULL); -- => error INVALID_VALUE: assertion
 

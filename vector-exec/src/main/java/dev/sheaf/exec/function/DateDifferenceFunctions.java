@@ -24,7 +24,7 @@ final class DateDifferenceFunctions {
       name = "timestampdiff",
       type = IN_UNITS,
       risesWith = 2,
-      doc = "The whole units from `from` to `to`.")
+      doc = "The whole units from `from` to `to`. From 31 January, a month is whole on 1 March.")
   static long between(DateUnit unit, long from, long to) {
     return unit.between(from, to);
   }

@@ -1,12 +1,11 @@
 package dev.sheaf.exec.function;
 
-import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.OffHeapBytes;
 import java.util.zip.CRC32;
 
 /// Quick hashes, with the values that StarRocks and Doris give. With several arguments, the hash of
@@ -18,25 +17,6 @@ final class HashFunctions {
   private static final Hasher32 XXH32 = Hashing.xxh32();
   private static final Hasher64 XXH64 = Hashing.xxh64();
   private static final Hasher64 XXH3 = Hashing.xxh3_64();
-
-  /// Lets the hashers read a text where it lies. Offsets are addresses.
-  private static final ByteAccess<Text> IN_PLACE =
-      new ByteAccess<>() {
-        @Override
-        public byte getByte(Text text, long address) {
-          return Memory.getByte(address);
-        }
-
-        @Override
-        public int getInt(Text text, long address) {
-          return Memory.getInt(address);
-        }
-
-        @Override
-        public long getLong(Text text, long address) {
-          return Memory.getLong(address);
-        }
-      };
 
   private HashFunctions() {}
 
@@ -128,11 +108,12 @@ final class HashFunctions {
   }
 
   private static int hash(Hasher32 hasher, Text text) {
-    return hasher.hashBytesToInt(text, text.address(), text.length(), IN_PLACE);
+    return hasher.hashBytesToInt(OffHeapBytes.ALL, text.address(), text.length(), OffHeapBytes.ALL);
   }
 
   private static long hash64(Hasher64 hasher, Text text) {
-    return hasher.hashBytesToLong(text, text.address(), text.length(), IN_PLACE);
+    return hasher.hashBytesToLong(
+        OffHeapBytes.ALL, text.address(), text.length(), OffHeapBytes.ALL);
   }
 
   /// One lane of the 128-bit algorithm, which no library offers.

@@ -30,7 +30,7 @@ class FunctionLibraryTest {
   private static final List<String> TEXTS =
       List.of("", "day", "%", "ё_\\", "(a", "0A", "%Y %j %U %D", "a string too long for a view");
   private static final List<String> WORDS =
-      Stream.concat(TEXTS.stream(), Stream.of("hex", "1", "YQ==")).toList();
+      Stream.concat(TEXTS.stream(), Stream.of("hex", "1", "YQ==", "10:00:00")).toList();
   private static final List<String> DOCUMENTS = List.of("null", "1.5", "[]", "{\"a\": [1, \"ё\"]}");
 
   /// What the arguments of these names must be for the function to do its work.
@@ -81,7 +81,7 @@ class FunctionLibraryTest {
   @MethodSource("functions")
   void keepsItsDeclaration(ScalarFunction function) {
     int results = 0;
-    for (int attempt = 0; attempt < 60; attempt++) {
+    for (int attempt = 0; attempt < (results == 0 ? 3000 : 60); attempt++) {
       List<Expression> arguments = new ArrayList<>();
       List<String> names = function.body().argumentNames();
       for (Signature.Slot slot : function.signature().parameters()) {
@@ -104,7 +104,7 @@ class FunctionLibraryTest {
                 ErrorCode.NOT_SUPPORTED);
       }
     }
-    assertThat(results).isPositive();
+    assertThat(results).as(function.usage()).isPositive();
   }
 
   private static void checkRange(ScalarFunction function, Expression call, Value result) {
