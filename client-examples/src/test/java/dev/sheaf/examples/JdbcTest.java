@@ -1,6 +1,5 @@
 package dev.sheaf.examples;
 
-import java.util.Map;
 import static dev.sheaf.examples.Server.query;
 import static dev.sheaf.examples.Server.rows;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +22,7 @@ import java.sql.Types;
 import java.time.Instant;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Map;
 import java.util.TimeZone;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -207,9 +207,11 @@ class JdbcTest {
 
   @Test
   void nestedValuesGoInAsTextAndComeBackAsObjects() throws SQLException {
-    update("CREATE TABLE nested (a ARRAY<INT>, m MAP<VARCHAR,INT>, s STRUCT<x INT>, j JSON, n LARGEINT)");
+    update(
+        "CREATE TABLE nested (a ARRAY<INT>, m MAP<VARCHAR,INT>, s STRUCT<x INT>, j JSON, n LARGEINT)");
     String largest = "170141183460469231731687303715884105727";
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO nested VALUES (?, ?, ?, ?, ?)")) {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO nested VALUES (?, ?, ?, ?, ?)")) {
       insert.setString(1, "[1, null]");
       insert.setString(2, "{k: 2}");
       insert.setString(3, "{x: 3}");
