@@ -59,7 +59,7 @@ SELECT length(group_concat(repeat('a', 1000))) FROM generate_series(1, 20000); -
 CREATE TABLE t (u INT, e VARCHAR, at DATETIME);
 INSERT INTO t SELECT u, substr(events, n, 1), seconds_add('2026-01-01 00:00:00', n * gap) FROM (VALUES (1, 'ABCBD', 1), (2, 'ABDC', 1), (3, 'ABCD', 0), (4, 'ABCD', 40), (5, 'BCD', 1), (6, 'AxxAxBCD', 20)) v (u, events, gap), generate_series(1, 8) s (n);
 SELECT u, window_funnel(100, `at`, 0, [e = 'A', e = 'B', e = 'C', e = 'D']), window_funnel(100, `at`, 1, [e = 'A', e = 'B', e = 'C', e = 'D']), window_funnel(100, 'fixed', `at`, e = 'A', e = 'B', e = 'C', e = 'D'), window_funnel(100, 'increase', `at`, e = 'A', e = 'B', e = 'C', e = 'D') FROM t GROUP BY u ORDER BY u; -- => 1|4|3|4|4;2|3|3|2|3;3|4|4|4|1;4|3|3|3|3;5|0|0|0|0;6|4|4|4|4
-SELECT u, retention([e = 'A', e = 'x', e = 'D']), retention(e = 'x', e = 'A') FROM t WHERE u > 3 GROUP BY u ORDER BY u; -- => 4|[true,false,true]|[false,false];5|[false,false,false]|[false,false];6|[true,true,true]|[true,true]
+SELECT u, retention([e = 'A', e = 'x', e = 'D']), retention(e = 'x', e = 'A') FROM t WHERE u > 3 GROUP BY u ORDER BY u; -- => 4|[1,0,1]|[0,0];5|[0,0,0]|[0,0];6|[1,1,1]|[1,1]
 SELECT window_funnel(1, 'loose', `at`, true) FROM t; -- => error INVALID_STATEMENT: not 'loose'
 SELECT retention(array_repeat(u > 0, 65)) FROM t; -- => error LIMIT_EXCEEDED: 64 conditions
 
