@@ -65,10 +65,10 @@ SELECT retention(array_repeat(u > 0, 65)) FROM t; -- => error LIMIT_EXCEEDED: 64
 
 -- case: HLL
 CREATE TABLE t (g INT, h HLL);
-INSERT INTO t SELECT n % 3, hll_union(hll_hash(CASE WHEN n % 3 = 0 THEN n % 999 ELSE n END)) FROM generate_series(1, 30000) s (n) GROUP BY 1;
+INSERT INTO t SELECT n % 3, hll_union(hll_hash(CASE WHEN n % 3 = 0 THEN n % 600 ELSE n END)) FROM generate_series(1, 30000) s (n) GROUP BY 1;
 INSERT INTO t VALUES (4, hll_empty()), (5, NULL), (6, hll_hash(NULL)), (7, hll_hash('3'));
-SELECT hll_union_agg(h), count(DISTINCT h), hll_cardinality(hll_raw_agg(h)) FROM t WHERE g NOT IN (1, 2); -- => 333|333|333
-SELECT abs(hll_union_agg(h) - 20333) < 600, hll_union_agg(hll_deserialize(hll_serialize(h))) = hll_union_agg(h) FROM t; -- => true|true
+SELECT hll_union_agg(h), count(DISTINCT h), hll_cardinality(hll_raw_agg(h)) FROM t WHERE g NOT IN (1, 2); -- => 200|200|200
+SELECT abs(hll_union_agg(h) - 20200) < 600, hll_union_agg(hll_deserialize(hll_serialize(h))) = hll_union_agg(h) FROM t; -- => true|true
 SELECT hll_cardinality(hll_deserialize(x'0101FF')); -- => error INVALID_VALUE
 SELECT sum(h) FROM t; -- => error TYPE_MISMATCH
 SELECT array_agg(DISTINCT h) FROM t; -- => error TYPE_MISMATCH

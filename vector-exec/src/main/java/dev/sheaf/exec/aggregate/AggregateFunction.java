@@ -129,7 +129,7 @@ public enum AggregateFunction {
   APPROX_COUNT_DISTINCT(
       "ndv",
       "x T -> BIGINT",
-      "The number of different values: exact up to 1,024, and then with a standard error of 0.8%."),
+      "The number of different values: exact up to 256, and then with a standard error of 0.8%."),
 
   GROUP_CONCAT(
       "",

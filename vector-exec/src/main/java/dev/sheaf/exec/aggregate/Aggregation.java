@@ -25,8 +25,12 @@ import java.util.stream.Stream;
 public final class Aggregation {
   private Aggregation() {}
 
-  /// Some columns' different values, in the rows that pass a filter.
-  private record DistinctValues(List<Integer> columns, int filter) {}
+  private static final AggregateCall COUNT_ROWS = new AggregateCall(AggregateFunction.COUNT, List.of(), false, DataType.BIGINT);
+
+/// Some columns' different values, in the rows that pass a filter.
+///
+/// @param counted whether each is followed by the number of its rows
+private record DistinctValues(List<Integer> columns, int filter, boolean counted) {}
 
   /// Ends `input`, and returns the flow of its groups, in no order: the keys, then the aggregates.
   ///
@@ -47,10 +51,13 @@ public final class Aggregation {
         List<Integer> moved =
             call.valueColumns().stream().map(each -> keys.size() + columns.indexOf(each)).toList();
         distinct
-            .computeIfAbsent(new DistinctValues(columns, call.filter()), _ -> new ArrayList<>())
+            .computeIfAbsent(new DistinctValues(columns, call.filter(), false), _ -> new ArrayList<>())
             .add(new Feed(index, moved, AggregateCall.NO_FILTER));
-      } else {
-        plain.add(Feed.of(index, call));
+      } else if (takesCounts(call)) {
+distinct.computeIfAbsent(new DistinctValues(call.arguments(), call.filter(), true), _ -> new ArrayList<>())
+.add(new Feed(index, List.of(keys.size(), keys.size() + 1), AggregateCall.NO_FILTER));
+} else {
+plain.add(Feed.of(index, call));
       }
     }
     Spill spill = new Spill(workspace, profile);
@@ -58,8 +65,10 @@ public final class Aggregation {
     List<Target> targets = new ArrayList<>();
     for (DistinctValues each : distinct.keySet()) {
       List<Integer> columns = Stream.concat(keys.stream(), each.columns.stream()).toList();
-      Grouping values = new Grouping(typesOf(columns, inputTypes), List.of(), inputTypes, spill);
-      targets.add(new Target(values, columns, List.of(), each.filter));
+      List<AggregateCall> counts = each.counted ? List.of(COUNT_ROWS) : List.of();
+List<Feed> feeds = each.counted ? List.of(Feed.of(0, COUNT_ROWS)) : List.of();
+Grouping values = new Grouping(typesOf(columns, inputTypes), counts, inputTypes, spill);
+targets.add(new Target(values, columns, feeds, each.filter));
     }
     // Every group has distinct values, if only NULL, so unless a filter hides them those alone are
     // enough to find the groups.
@@ -79,7 +88,12 @@ public final class Aggregation {
     return graph.from(new GroupSource(main), profile, last);
   }
 
-  private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {
+  /// Whether the call needs the exact count of each value, which a grouping finds fastest.
+private static boolean takesCounts(AggregateCall call) {
+return call.filter() == AggregateCall.NO_FILTER && (call.function() == AggregateFunction.MODE || call.function() == AggregateFunction.HISTOGRAM);
+}
+
+private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {
     return columns.stream().map(types::get).toList();
   }
 }

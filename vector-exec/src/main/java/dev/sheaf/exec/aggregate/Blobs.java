@@ -17,23 +17,23 @@ import java.util.Map;
 /// the address of the state's word that points to it, and that word is zero while there is none.
 ///
 ///     0  i32  length
-///     4  i32  capacity, which with this header is a power of two unless it is large
+///     4  i32  capacity, which is a power of two unless it is large
 ///     8       the bytes
 final class Blobs {
   static final int HEADER_BYTES = 8;
 
-  private static final int SMALLEST = 32;
+  private static final int SMALLEST = 16;
   private static final int LARGEST = 1 << 30;
 
-  /// From this size on, a blob is a block of its own, which goes back to the budget when outgrown.
-  private static final int OWN_BLOCK = 16 << 10;
+  /// A larger blob is a block of its own, which goes back to the budget when it is outgrown.
+private static final int LARGEST_SHARED = 64 << 10;
 
   private final MemoryScope memory;
   private final ByteArena small;
   private final Map<Long, Buffer> large = new HashMap<>();
 
   /// For each power of two, the first of a chain of outgrown pieces.
-  private final long[] free = new long[Integer.numberOfTrailingZeros(OWN_BLOCK)];
+  private final long[] free = new long[Integer.numberOfTrailingZeros(LARGEST_SHARED) + 1];
 
   Blobs(MemoryScope memory) {
     this.memory = memory;
@@ -109,48 +109,47 @@ final class Blobs {
   }
 
   private long move(long word, long bytes) {
-    if (bytes > LARGEST - HEADER_BYTES) {
+    if (bytes > LARGEST) {
       throw new SheafException(
           ErrorCode.LIMIT_EXCEEDED,
           "An aggregate would keep more than 1 GiB for one group; use an approximate one, or more groups");
     }
-    int size = Math.max(SMALLEST, IntMath.ceilingPowerOfTwo((int) bytes + HEADER_BYTES));
     long old = Memory.getLong(word);
-    if (size > OWN_BLOCK) {
-      long doubled =
-          old == 0 || Memory.getInt(old + 4) < OWN_BLOCK ? 0 : 2L * Memory.getInt(old + 4);
-      size = Math.clamp(doubled, (int) bytes + HEADER_BYTES, LARGEST);
-    }
-    long header = allocate(size);
+    int oldCapacity = old == 0 ? 0 : Memory.getInt(old + 4);
+    int capacity =
+        bytes <= LARGEST_SHARED
+            ? IntMath.ceilingPowerOfTwo(Math.max(SMALLEST, (int) bytes))
+            : Math.clamp(2L * oldCapacity, (int) bytes, LARGEST);
+    long header = allocate(capacity);
     Memory.putInt(header, 0);
     if (old != 0) {
       Memory.copy(old, header, HEADER_BYTES + (long) Memory.getInt(old));
-      free(old, HEADER_BYTES + Memory.getInt(old + 4));
+      free(old, oldCapacity);
     }
-    Memory.putInt(header + 4, size - HEADER_BYTES);
+    Memory.putInt(header + 4, capacity);
     Memory.putLong(word, header);
     return header;
   }
 
-  private long allocate(int size) {
-    if (size >= OWN_BLOCK) {
+  private long allocate(int capacity) {
+    if (capacity > LARGEST_SHARED) {
       Buffer buffer = memory.newBuffer();
-      large.put(buffer.reserve(size), buffer);
+      large.put(buffer.reserve(HEADER_BYTES + (long) capacity), buffer);
       return buffer.address();
     }
-    int sizeClass = Integer.numberOfTrailingZeros(size);
+    int sizeClass = Integer.numberOfTrailingZeros(capacity);
     long piece = free[sizeClass];
     if (piece == 0) {
-      return small.allocate(size);
+      return small.allocate(HEADER_BYTES + (long) capacity);
     }
     free[sizeClass] = Memory.getLong(piece);
     return piece;
   }
 
   /// The piece may be of another object, which then outlives this one's next reset.
-  private void free(long piece, int size) {
-    if (size < OWN_BLOCK) {
-      int sizeClass = Integer.numberOfTrailingZeros(size);
+  private void free(long piece, int capacity) {
+    if (capacity <= LARGEST_SHARED) {
+      int sizeClass = Integer.numberOfTrailingZeros(capacity);
       Memory.putLong(piece, free[sizeClass]);
       free[sizeClass] = piece;
     } else if (large.containsKey(piece)) {

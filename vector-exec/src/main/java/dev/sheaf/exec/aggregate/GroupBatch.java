@@ -46,9 +46,8 @@ final class GroupBatch implements Batch {
     show(new Origin(packing, null, states), list(from, slots));
   }
 
-  /// Shows some of the rows that start at `rows`, which are laid out like those of `layout`.
-  void show(KeyFormat format, Slots layout, long rows, Groups shown) {
-    States states = layout.statesOf(rows);
+  /// Shows groups whose keys lie just before their states.
+void show(KeyFormat format, States states, Groups shown) {
     show(new Origin(format, states.skip(-format.words()), states), shown);
   }
 

@@ -31,7 +31,8 @@ final class GroupSource implements Source {
   private final List<Run> runs = new ArrayList<>();
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger openReaders = new AtomicInteger();
-  private @Nullable Source spilled;
+  private List<OrderedTable.Chunk> chunks = List.of();
+private @Nullable Source spilled;
   private int slotsPerMorsel;
   private int morsels;
 
@@ -56,7 +57,9 @@ final class GroupSource implements Source {
       blobMorsels +=
           tables.stream().mapToLong(table -> table.memory().heldBytes()).sum() / BYTES_PER_MORSEL;
     }
-    if (!arrays.isEmpty()) {
+    if (!chunks.isEmpty()) {
+morsels = chunks.size();
+} else if (!arrays.isEmpty()) {
       int slots = arrays.getFirst().slots();
       slotsPerMorsel = Math.clamp(Math.ceilDiv(slots, blobMorsels), 1, SLOTS_PER_MORSEL);
       morsels = Math.ceilDiv(slots, slotsPerMorsel);
@@ -74,21 +77,30 @@ final class GroupSource implements Source {
       return spilled.open();
     }
     openReaders.incrementAndGet();
-    return runs.isEmpty() ? new ArrayReader() : new RunReader();
+    if (!chunks.isEmpty()) {
+return new ChunkReader();
+}
+return runs.isEmpty() ? new ArrayReader() : new RunReader();
   }
 
-  /// If any thread has arrays, those that still hash have seen few rows, and join it.
+  /// If any thread has arrays, those that have none have seen few rows, and join it.
   private void collectTables() {
     List<Grouper> groupers = grouping.groupers();
     groupers.forEach(Grouper::conform);
-    Optional<Grouper> withArrays =
+if (joinOrdered(groupers)) {
+return;
+}
+grouping.giveUpOrder();
+groupers.forEach(Grouper::conform);
+Optional<Grouper> withArrays =
         groupers.stream().filter(each -> each.table() instanceof ArrayTable).findFirst();
     for (Grouper grouper : groupers) {
       switch (grouper.table()) {
         case ArrayTable table -> arrays.add(table);
         case HashTable _ when withArrays.isPresent() -> withArrays.get().absorb(grouper);
         case HashTable table -> runs.addAll(table.runs());
-        case null -> {}
+        case OrderedTable _ -> throw new IllegalStateException("The order was given up");
+case null -> {}
       }
       if (grouper.table() instanceof GroupTable table) {
         tables.add(table);
@@ -96,7 +108,24 @@ final class GroupSource implements Source {
     }
   }
 
-  private abstract class MergingReader implements Reader {
+  private boolean joinOrdered(List<Grouper> groupers) {
+List<OrderedTable> ordered = new ArrayList<>();
+for (Grouper grouper : groupers) {
+if (grouper.table() instanceof OrderedTable table) {
+ordered.add(table);
+} else if (grouper.table() != null) {
+return false;
+}
+}
+List<OrderedTable.Chunk> joined = ordered.isEmpty() ? null : OrderedTable.join(ordered, groupers.getFirst().accumulators());
+if (joined != null) {
+chunks = joined;
+tables.addAll(ordered);
+}
+return joined != null;
+}
+
+private abstract class MergingReader implements Reader {
     final Workspace workspace = Spill.childOf(grouping.workspace);
     final Accumulators accumulators = grouping.newAccumulators(workspace);
     final GroupBatch batch = new GroupBatch(grouping, accumulators, workspace);
@@ -113,7 +142,29 @@ final class GroupSource implements Source {
     }
   }
 
-  private final class ArrayReader extends MergingReader {
+  private final class ChunkReader extends MergingReader {
+private final Buffer listed = workspace.newBuffer();
+private @Nullable Buffer shown;
+
+@Override
+public Pull next() {
+if (shown != null) {
+shown.release();
+blobs.reset();
+}
+int morsel = nextMorsel.getAndIncrement();
+if (morsel >= morsels) {
+return Pull.FINISHED;
+}
+OrderedTable.Chunk chunk = chunks.get(morsel);
+shown = chunk.memory();
+Groups groups = Groups.consecutive(listed, chunk.first(), chunk.end() - chunk.first());
+batch.show(requireNonNull(grouping.format()), chunk.states().growingIn(blobs), groups);
+return new Pull.Rows(batch, morsel);
+}
+}
+
+private final class ArrayReader extends MergingReader {
     private final Selection all = new Selection(workspace.kernels());
     private final Selection more = new Selection(workspace.kernels());
     private int morsel;
@@ -180,7 +231,7 @@ final class GroupSource implements Source {
       if (groups.count() == 0) {
         return new Pull.Progress(morsel);
       }
-      batch.show(format, merged, merged.row(0), groups);
+      batch.show(format, merged.statesOf(merged.row(0)), groups);
       return new Pull.Rows(batch, morsel);
     }
 

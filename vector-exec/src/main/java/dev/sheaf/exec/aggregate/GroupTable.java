@@ -3,7 +3,7 @@ package dev.sheaf.exec.aggregate;
 import dev.sheaf.exec.memory.MemoryScope;
 
 /// One thread's groups and their states.
-sealed interface GroupTable permits ArrayTable, HashTable {
+sealed interface GroupTable permits ArrayTable, OrderedTable, HashTable {
   KeyFormat format();
 
   /// Valid until groups are next looked up.

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.aggregate;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.memory.Buffer;
@@ -81,7 +82,7 @@ final class Grouper {
     }
     rowsSeen += rows;
     // Sorted input tends to have one key for a whole batch, which is then looked up once.
-    return lookUp(keys, prepare(keys), constant ? 1 : rows);
+    return lookUp(keys, constant ? 1 : rows, this::prepare);
   }
 
   void spillIfDue() {
@@ -101,13 +102,16 @@ final class Grouper {
     }
   }
 
-  /// Moves to the grouping's latest format, if other threads have widened it.
+  /// Moves to the grouping's latest format, if other threads have widened it or given up the order.
   void conform() {
     KeyFormat format = grouping.format();
     if (table != null && format != null && !table.format().equals(format)) {
       moveTo(format, suitsArrays(format));
-    }
-  }
+}
+if (table instanceof OrderedTable && !grouping.mayBeOrdered()) {
+moveTo(table.format(), false);
+}
+}
 
   /// Takes over all of another thread's groups.
   void absorb(Grouper other) {
@@ -151,9 +155,12 @@ final class Grouper {
     GroupTable old = table;
     int words = accumulators.words();
     table =
-        arrays
-            ? new ArrayTable((Packing) format, words, grouping.workspace)
-            : new HashTable(format, words, grouping);
+        switch (format) {
+          case Packing packing when arrays -> new ArrayTable(packing, words, grouping.workspace);
+          case Packing packing when grouping.mayBeOrdered() ->
+              new OrderedTable(packing, words, grouping.workspace);
+          case Packing _, WideKeys _ -> new HashTable(format, words, grouping);
+        };
     if (old != null) {
       absorb(old);
     }
@@ -161,16 +168,16 @@ final class Grouper {
 
   /// The other table's format is this one's, or an earlier and narrower one.
   private void absorb(GroupTable other) {
-    GroupTable own = requireNonNull(table);
     drain(
         other,
         batch -> {
-          List<Vector> keys = leadingKeys(batch);
-          List<IntegerVector> integers =
-              own.format() instanceof Packing ? requireNonNull(integerKeys).of(keys) : null;
-          Groups targets = lookUp(keys, integers, batch.rows());
-          accumulators.merge(own.states(), targets, batch.states(), batch.groups());
+          Groups targets = lookUp(leadingKeys(batch), batch.rows(), this::asIntegers);
+          accumulators.merge(requireNonNull(table).states(), targets, batch.states(), batch.groups());
         });
+  }
+
+  private @Nullable List<IntegerVector> asIntegers(List<Vector> keys) {
+    return requireNonNull(table).format() instanceof Packing ? requireNonNull(integerKeys).of(keys) : null;
   }
 
   private void spill() {
@@ -193,14 +200,24 @@ final class Grouper {
     return IntStream.range(0, grouping.keyTypes.size()).mapToObj(batch::column).toList();
   }
 
-  private Groups lookUp(List<Vector> keys, @Nullable List<IntegerVector> integers, int rows) {
-    return switch (requireNonNull(table)) {
-      case ArrayTable arrays -> arrays.lookUp(requireNonNull(integers), rows);
-      case HashTable hashed ->
-          switch (hashed.format()) {
-            case Packing packing -> hashed.lookUp(packing, requireNonNull(integers), rows);
-            case WideKeys wide -> hashed.lookUp(wide, keys, rows);
-          };
-    };
+  /// @param packer gives the keys as integers if the table packs them
+  private Groups lookUp(List<Vector> keys, int rows, Function<List<Vector>, @Nullable List<IntegerVector>> packer) {
+    List<IntegerVector> integers = packer.apply(keys);
+    Groups groups =
+        switch (requireNonNull(table)) {
+          case ArrayTable arrays -> arrays.lookUp(requireNonNull(integers), rows);
+          case OrderedTable ordered -> ordered.lookUp(requireNonNull(integers), rows);
+          case HashTable hashed ->
+              switch (hashed.format()) {
+                case Packing packing -> hashed.lookUp(packing, requireNonNull(integers), rows);
+                case WideKeys wide -> hashed.lookUp(wide, keys, rows);
+              };
+        };
+    if (groups != null) {
+      return groups;
+    }
+    grouping.giveUpOrder();
+    moveTo(table.format(), false);
+    return lookUp(keys, rows, packer);
   }
 }

@@ -16,8 +16,14 @@ import java.util.Arrays;
 /// The aggregates on [Hll] sketches. Word 0 is a blob: a hash table of the hashes while there are
 /// few, in which zero is a free slot, and then the registers. Word 1 is the number of hashes, or
 /// -1.
+///
+/// Word 2 is a queue of hashes that are yet to be added. The sketches of many groups do not fit the
+/// CPU's cache, but the ends of their queues do.
 final class HllUnion implements Accumulator {
   private static final long DENSE = -1;
+
+private static final int LEAST_TO_QUEUE = 16;
+private static final int QUEUED_BYTES = 8 << 10;
 
   private final AggregateFunction function;
   private final Kernels kernels;
@@ -25,6 +31,8 @@ final class HllUnion implements Accumulator {
   private final TextBuilder out = new TextBuilder();
   private long[] hashes = new long[0];
   private long[] listed = new long[0];
+
+
 
   HllUnion(AggregateFunction function, Workspace workspace) {
     this.function = function;
@@ -34,12 +42,12 @@ final class HllUnion implements Accumulator {
 
   @Override
   public int words() {
-    return 2;
+    return 3;
   }
 
   @Override
   public boolean isBlob(int word) {
-    return word == 0;
+    return word != 1;
   }
 
   @Override
@@ -50,8 +58,8 @@ final class HllUnion implements Accumulator {
       Arrays.fill(hashes, 0, rows, 0);
       Hashes.combine(hashes, values.column(0));
       for (int row = 0; row < rows; row++) {
-        add(states, groups.get(row), Hll.hash(hashes[row]));
-      }
+offer(states, groups.get(row), Hll.hash(hashes[row]));
+}
       return;
     }
     BytesVector sketches = (BytesVector) flat.flatten(values.column(0));
@@ -73,7 +81,9 @@ final class HllUnion implements Accumulator {
         into.putLong(target, 1, count);
       } else {
         addAll(into, target, count == DENSE, Blobs.data(word), Blobs.length(word));
-      }
+}
+long queue = from.at(sources.get(i), 2);
+addAll(into, target, false, Blobs.data(queue), Blobs.length(queue));
     }
   }
 
@@ -81,8 +91,9 @@ final class HllUnion implements Accumulator {
   public Vector results(States states, Groups groups, VectorBuffer into) {
     Results results = new Results(into, groups.count());
     for (int i = 0; i < groups.count(); i++) {
-      long word = states.at(groups.get(i), 0);
-      long count = states.getLong(groups.get(i), 1);
+      emptyQueue(states, groups.get(i));
+long word = states.at(groups.get(i), 0);
+long count = states.getLong(groups.get(i), 1);
       if (function != AggregateFunction.HLL_UNION) {
         results.set(i, count == DENSE ? Hll.estimate(Blobs.data(word)) : count);
       } else if (count == DENSE) {
@@ -103,7 +114,31 @@ final class HllUnion implements Accumulator {
         : results.asIntegers(kernels);
   }
 
-  private void addAll(States states, int group, boolean dense, long body, int bytes) {
+  private void offer(States states, int group, long hash) {
+long count = states.getLong(group, 1);
+if (count != DENSE && count < LEAST_TO_QUEUE) {
+add(states, group, hash);
+return;
+}
+long queue = states.at(group, 2);
+if (!Blobs.hasRoom(queue, Long.BYTES)) {
+if (Blobs.length(queue) >= (count == DENSE ? QUEUED_BYTES : count * Long.BYTES)) {
+emptyQueue(states, group);
+}
+states.blobs().reserve(queue, Blobs.length(queue) + (long) Long.BYTES * LEAST_TO_QUEUE);
+}
+Memory.putLong(Blobs.extend(queue, Long.BYTES), hash);
+}
+
+private void emptyQueue(States states, int group) {
+long queue = states.at(group, 2);
+if (Blobs.exists(queue)) {
+addAll(states, group, false, Blobs.data(queue), Blobs.length(queue));
+Blobs.shorten(queue, 0);
+}
+}
+
+private void addAll(States states, int group, boolean dense, long body, int bytes) {
     if (dense) {
       if (states.getLong(group, 1) != DENSE) {
         makeDense(states, group);
@@ -138,8 +173,8 @@ final class HllUnion implements Accumulator {
     }
     int slots = Blobs.length(word) / Long.BYTES;
     if (2 * count >= slots) {
-      // One less than a power of two fills a blob. Four times as many makes few moves.
-      int found = clear(states, word, Long.BYTES * Math.min(4 * slots + 3, 2 * Hll.MAX_HASHES - 1));
+      
+      int found = clear(states, word, Long.BYTES * Math.clamp(4L * slots, 2, 2 * Hll.MAX_HASHES));
       for (int i = 0; i < found; i++) {
         Memory.putLong(slotOf(word, listed[i]), listed[i]);
       }
@@ -175,13 +210,15 @@ final class HllUnion implements Accumulator {
     return found;
   }
 
-  /// The slot that has the hash, or else the free one where it belongs.
+  
+
+/// The slot that has the hash, or else the free one where it belongs.
   private static long slotOf(long word, long hash) {
     long table = Blobs.data(word);
     int bytes = Blobs.length(word);
-    long at = ((hash & 0xFFFFFFFFL) * bytes >>> Integer.SIZE) & -Long.BYTES;
+    long at = hash & (bytes - Long.BYTES);
     while (Memory.getLong(table + at) != hash && Memory.getLong(table + at) != 0) {
-      at = at + Long.BYTES == bytes ? 0 : at + Long.BYTES;
+      at = (at + Long.BYTES) & (bytes - 1);
     }
     return table + at;
   }

@@ -1,5 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.vector.IntegerVector;
+import java.util.List;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Workspace;
@@ -7,7 +9,7 @@ import dev.sheaf.exec.vector.Workspace;
 /// Collapses neighbouring rows that have the same keys, as sorted input does, so that each run is
 /// looked up once. Used by one thread.
 final class KeyRuns {
-  private static final int SAMPLE_ROWS = 64;
+  private static final int SAMPLE_ROWS = Long.SIZE;
 
   private final KeyFormat format;
   private final int keyBytes;
@@ -19,7 +21,20 @@ final class KeyRuns {
     this.runOfRow = workspace.newBuffer();
   }
 
-  /// Moves the first key of each run to the front, and returns how many there are. If a sample
+  /// Whether a sample shows that the keys come in runs. A constant key has a single row.
+static boolean arePresent(List<IntegerVector> keys) {
+long changes = 0;
+boolean sampled = false;
+for (IntegerVector key : keys) {
+for (int row = 0; key.length() > SAMPLE_ROWS && row < SAMPLE_ROWS; row++) {
+changes |= key.getLong(row) == key.getLong(row + 1) ? 0 : 1L << row;
+sampled = true;
+}
+}
+return sampled && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
+}
+
+/// Moves the first key of each run to the front, and returns how many there are. If a sample
   /// shows that it would not pay, it leaves all the rows.
   int collapse(long keys, int rows) {
     if (rows <= SAMPLE_ROWS || repeats(keys) < SAMPLE_ROWS / 2) {
@@ -48,7 +63,8 @@ final class KeyRuns {
     return repeats;
   }
 
-  private static int collapsePacked(long keys, Groups runs) {
+  /// [#collapse] for keys of one word, which also tells the run of each row.
+static int collapsePacked(long keys, Groups runs) {
     int run = -1;
     long previous = 0;
     for (int row = 0; row < runs.count(); row++) {

@@ -26,7 +26,7 @@ final class HllFunctions {
       name = "hll_cardinality",
       type = "HLL -> BIGINT",
       doc =
-          "How many different values the sketch has seen: exact up to 1,024, and then with a"
+          "How many different values the sketch has seen: exact up to 256, and then with a"
               + " standard error of 0.8%.")
   static long cardinality(Text sketch) {
     return Hll.cardinality(sketch.address(), sketch.length());

@@ -9,14 +9,14 @@ import dev.sheaf.exec.vector.Hashes;
 /// The bytes of an HLL value, which are stored and so never change within a version.
 ///
 ///     0  u8  version, 1
-///     1  u8  0: up to 1,024 hashes follow, as ascending little-endian i64s, none of them zero
+///     1  u8  0: up to 256 hashes follow, as ascending little-endian i64s, none of them zero
 ///            1: 16,384 registers of a HyperLogLog follow, a byte each
 ///
 /// A hash's top 14 bits choose its register, which holds the most leading zeros that the other bits
 /// have had, plus one.
 public final class Hll {
   public static final int HEADER_BYTES = 2;
-  public static final int MAX_HASHES = 1024;
+  public static final int MAX_HASHES = 256;
   public static final int REGISTERS = 1 << 14;
 
   private static final int INDEX_BITS = Integer.numberOfTrailingZeros(REGISTERS);
@@ -50,10 +50,14 @@ public final class Hll {
     return Memory.getByte(sketch + 1) == DENSE;
   }
 
-  public static void addToRegisters(long registers, long hash) {
+  
+
+public static void addToRegisters(long registers, long hash) {
     long register = registers + (hash >>> (Long.SIZE - INDEX_BITS));
     int zeros = Long.numberOfLeadingZeros(hash << INDEX_BITS | 1L << (INDEX_BITS - 1));
-    Memory.putByte(register, (byte) Math.max(Memory.getByte(register), zeros + 1));
+    // The greater of the two, without a branch that would wait for the register.
+int excess = Memory.getByte(register) - (zeros + 1);
+Memory.putByte(register, (byte) (zeros + 1 + (excess & ~(excess >> 31))));
   }
 
   /// Takes the greater of each pair, eight at a time. No register has its top bit set.

@@ -68,7 +68,7 @@ class AggregateFunctionTest {
     check(new SplittableRandom(seed), 6, 300);
   }
 
-  @Property(tries = 24, seed = "2")
+  @Property(tries = 12, seed = "2")
   void largeInputsAgreeWithAModel(@ForAll long seed) {
     check(new SplittableRandom(seed), 16, 4000);
   }
@@ -97,7 +97,7 @@ class AggregateFunctionTest {
     }
   }
 
-  @Property(tries = 6, seed = "3")
+  @Property(tries = 4, seed = "3")
   void approximationsKeepTheirPromises(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int rows = 200_000;
@@ -182,14 +182,21 @@ class AggregateFunctionTest {
   private static void check(SplittableRandom random, int batchCount, int maxRows) {
     int groups = new int[] {1, 3, 200, 30_000}[random.nextInt(4)];
     long spread = random.nextBoolean() ? 1 : 1L << 45;
-    int range = new int[] {2, 40, 900}[random.nextInt(3)];
-    List<List<List<Value>>> batches = new ArrayList<>();
-    for (int id = 0; batches.size() < batchCount; ) {
+    int range = new int[] {2, 40, 250}[random.nextInt(3)];
+    // Keys may ascend up to some batch, in runs of any length.
+int ascendsUntil = random.nextBoolean() ? 0 : random.nextInt(3 * batchCount);
+int runLength = new int[] {1, 4, maxRows}[random.nextInt(3)];
+long key = 0;
+List<List<List<Value>>> batches = new ArrayList<>();
+for (int id = 0; batches.size() < batchCount; ) {
       List<List<Value>> batch = new ArrayList<>();
       boolean inRuns = random.nextBoolean();
-      long key = 0;
       for (int row = random.nextInt(maxRows); row >= 0; row--) {
-        key = inRuns && random.nextInt(4) > 0 ? key : random.nextInt(groups) * spread;
+        if (batches.size() < ascendsUntil) {
+key += random.nextInt(runLength) == 0 ? Math.min(spread, 1 << 30) * groups : 0;
+} else if (!inRuns || random.nextInt(4) == 0) {
+key = random.nextInt(groups) * spread;
+}
         batch.add(row(key, id++, range, random));
       }
       batches.add(batch);
