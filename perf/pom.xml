@@ -28,7 +28,6 @@
     <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
-      <version>1.4</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

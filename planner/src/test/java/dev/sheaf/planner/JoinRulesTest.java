@@ -170,7 +170,7 @@ class JoinRulesTest {
         .doesNotContain(threshold);
   }
 
-  String predicatesOf(String table, String query) {
+  private String predicatesOf(String table, String query) {
     List<String> lines = catalog.explain(query);
     String line = lines.get(lines.indexOf("SCAN main." + table) + 2);
     return line.startsWith("PREDICATES: ") ? line.substring("PREDICATES: ".length()) : "none";

@@ -88,7 +88,7 @@ class LargeJoinsTest {
         .anyMatch(line -> line.startsWith("PREDICATES: ref IN (0, 2, 4, "));
   }
 
-  static String query(Graph graph, int tables, long seed) {
+  private static String query(Graph graph, int tables, long seed) {
     List<String> names =
         new ArrayList<>(IntStream.range(0, tables).mapToObj(at -> "t" + at).toList());
     Collections.shuffle(names, new Random(seed));

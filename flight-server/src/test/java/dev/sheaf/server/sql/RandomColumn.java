@@ -101,9 +101,9 @@ record RandomColumn(String sql, DataType type, List<Value> values, boolean tame)
   /// A column of this pool's values and NULLs.
   RandomColumn draw(String name, int rows, Chance chance) {
     List<Value> pool = values;
-    int distinct = Math.min(pool.size(), 2 * rows);
+    int distinct = Math.min(pool.size(), rows);
     double nulls =
-        chance.pick(List.of(0.0, 0.0, 0.0, 0.0, 0.01, 0.1, 0.2, 0.2, 0.2, 0.3, 0.9, 1.0));
+        chance.pick(chance.oneIn(15) ? List.of(0.9, 1.0) : List.of(0.0, 0.0, 0.01, 0.1, 0.2, 0.3));
     double skew = chance.pick(List.of(1.0, 1.0, 5.0));
     List<Value> drawn = new ArrayList<>();
     for (int row = 0; row < rows; row++) {

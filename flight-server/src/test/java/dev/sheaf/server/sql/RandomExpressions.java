@@ -183,7 +183,15 @@ final class RandomExpressions {
     }
     return switch (chance.below(12)) {
       case 0 -> sql + " IS " + not + "NULL";
-      case 1 -> "%s %sBETWEEN %s AND %s".formatted(sql, not, literal(subject), literal(subject));
+      case 1 -> {
+        List<String> ends =
+            Stream.of(subject.sample(chance), subject.sample(chance))
+                .sorted()
+                .map(subject::literal)
+                .toList();
+        String high = chance.oneIn(5) ? literal(subject) : ends.getLast();
+        yield "%s %sBETWEEN %s AND %s".formatted(sql, not, ends.getFirst(), high);
+      }
       case 2, 3 ->
           Stream.generate(() -> literal(subject))
               .limit(1 + chance.below(chance.oneIn(5) ? 40 : 4))

@@ -16,11 +16,17 @@ record RandomQuery(
     Surroundings.Statement statement = new Surroundings.Statement(chance, schema.relations());
     Surroundings top = statement.top(chance.pick(List.of(0, 1, 1, 2, 2, 3, 4)));
     RandomQueries queries = new RandomQueries(top);
+    boolean inexact = chance.oneIn(8);
     Relation query =
-        chance.oneIn(8)
+        inexact
             ? chance.part("select", () -> new RandomSelects(top).withInexactColumn())
             : queries.unordered(List.of());
-    String order = query.isOrderable() ? chance.maybe("order", 3, () -> queries.order(query)) : "";
+    // Reading a large answer from DuckDB takes far longer than finding it.
+    int rarity = query.rows() > 10_000 ? 1 : 3;
+    String order =
+        query.isOrderable() && !inexact
+            ? chance.maybe("order", rarity, () -> queries.order(query))
+            : "";
     if (query.columns().stream().anyMatch(column -> column.type().isNested())) {
       top.uses(Feature.NESTED_RESULT);
     }

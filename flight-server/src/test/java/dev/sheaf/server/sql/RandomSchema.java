@@ -9,7 +9,7 @@ record RandomSchema(List<RandomTable> tables) {
   static final int MOST_ROWS_OF_SMALLEST = 6;
 
   private static final List<Integer> LARGEST =
-      List.of(200, 200, 200, 1000, 3000, 3000, 3000, 3000, 20_000, 90_000);
+      List.of(100, 200, 200, 200, 500, 1000, 1000, 3000, 3000, 3000, 20_000, 60_000);
 
   static RandomSchema generate(Chance chance) {
     List<Integer> sizes =

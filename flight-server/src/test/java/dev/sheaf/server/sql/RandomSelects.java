@@ -50,7 +50,7 @@ final class RandomSelects {
       correlatable = input.columns().stream().filter(correlatable::contains).toList();
       RandomExpressions overGroups = new RandomExpressions(input, correlatable, around);
       groupBy = input.sql();
-      clauses = chance.maybe("having", 6, () -> " HAVING " + overGroups.condition(1));
+      clauses = chance.maybe("having", 8, () -> " HAVING " + overGroups.condition(1));
     }
     List<RandomColumn> totals = groups ? input.columns() : List.of();
     List<RandomColumn> featured = totals;
@@ -93,7 +93,7 @@ final class RandomSelects {
     conjuncts.add(
         chance.maybe(
             "where",
-            around.outer().isEmpty() ? 2 : 3,
+            around.outer().isEmpty() && joinConditions.isEmpty() ? 2 : 4,
             () ->
                 chance.oneIn(2)
                     ? expressions.subqueryTest()

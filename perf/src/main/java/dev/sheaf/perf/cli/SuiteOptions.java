@@ -1,6 +1,5 @@
 package dev.sheaf.perf.cli;
 
-import dev.sheaf.server.cli.MemorySize;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.MoreFiles;
@@ -12,12 +11,12 @@ import dev.sheaf.perf.run.Comparison;
 import dev.sheaf.perf.run.Machine;
 import dev.sheaf.perf.run.Report;
 import dev.sheaf.perf.suite.Suite;
+import dev.sheaf.server.cli.MemorySize;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
@@ -25,7 +24,12 @@ import picocli.CommandLine.Option;
 
 /// The options that every suite takes, and the run that they describe.
 final class SuiteOptions {
-  @Option(names = "--memory", paramLabel = "SIZE", converter = MemorySize.class, defaultValue = "4g", description = "Each engine's memory.")
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = MemorySize.class,
+      defaultValue = "4g",
+      description = "Each engine's memory.")
   private long memory;
 
   @Option(names = "--threads", paramLabel = "N", description = "Each engine's threads.")

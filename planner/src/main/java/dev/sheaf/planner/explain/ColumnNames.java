@@ -11,6 +11,7 @@ import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.window.Frame;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Fragment;
@@ -165,13 +166,19 @@ final class ColumnNames {
 
   private static String name(WindowCall call, List<String> input) {
     return switch (call) {
-      case WindowCall.Aggregate aggregate -> name(aggregate.call(), input);
+      case WindowCall.Aggregate aggregate ->
+          name(aggregate.call(), input) + over(aggregate.frame());
       case WindowCall.Positional positional ->
-          "%s(%s)"
+          "%s(%s)%s"
               .formatted(
                   positional.function().sqlName(),
-                  String.join(", ", Lists.transform(positional.arguments(), input::get)));
+                  String.join(", ", Lists.transform(positional.arguments(), input::get)),
+                  positional.function().usesFrame() ? over(positional.frame()) : "");
     };
+  }
+
+  private static String over(Frame frame) {
+    return frame.equals(Frame.DEFAULT) ? "" : " OVER (" + frame + ")";
   }
 
   private static List<String> concat(List<String> first, List<String> second) {

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /// An argument is cast to a type that is named. It keeps its own if the parameter is `ANY`, or `T`
 /// (any that has an order), `NUMBER` or `INTEGER`.
 public record AggregateSignature(List<Parameter> parameters, boolean variadic, String result) {
+  /// One parameter.
+  ///
   /// @param byDefault the text of the value that it has if it is left out
   public record Parameter(String name, String type, boolean constant, @Nullable String byDefault) {
     private static Parameter parse(String text) {

@@ -23,6 +23,8 @@ public final class AggregateStates {
   private final Buffer sources;
   private States states;
 
+  /// Starts with no states.
+  ///
   /// @param inputTypes those of the batches that will be added
   public AggregateStates(AggregateCall call, List<DataType> inputTypes, Workspace workspace) {
     this.function = call.function();

@@ -25,12 +25,13 @@ import java.util.stream.Stream;
 public final class Aggregation {
   private Aggregation() {}
 
-  private static final AggregateCall COUNT_ROWS = new AggregateCall(AggregateFunction.COUNT, List.of(), false, DataType.BIGINT);
+  private static final AggregateCall COUNT_ROWS =
+      new AggregateCall(AggregateFunction.COUNT, List.of(), false, DataType.BIGINT);
 
-/// Some columns' different values, in the rows that pass a filter.
-///
-/// @param counted whether each is followed by the number of its rows
-private record DistinctValues(List<Integer> columns, int filter, boolean counted) {}
+  /// Some columns' different values, in the rows that pass a filter.
+  ///
+  /// @param counted whether each is followed by the number of its rows
+  private record DistinctValues(List<Integer> columns, int filter, boolean counted) {}
 
   /// Ends `input`, and returns the flow of its groups, in no order: the keys, then the aggregates.
   ///
@@ -51,13 +52,16 @@ private record DistinctValues(List<Integer> columns, int filter, boolean counted
         List<Integer> moved =
             call.valueColumns().stream().map(each -> keys.size() + columns.indexOf(each)).toList();
         distinct
-            .computeIfAbsent(new DistinctValues(columns, call.filter(), false), _ -> new ArrayList<>())
+            .computeIfAbsent(
+                new DistinctValues(columns, call.filter(), false), _ -> new ArrayList<>())
             .add(new Feed(index, moved, AggregateCall.NO_FILTER));
       } else if (takesCounts(call)) {
-distinct.computeIfAbsent(new DistinctValues(call.arguments(), call.filter(), true), _ -> new ArrayList<>())
-.add(new Feed(index, List.of(keys.size(), keys.size() + 1), AggregateCall.NO_FILTER));
-} else {
-plain.add(Feed.of(index, call));
+        distinct
+            .computeIfAbsent(
+                new DistinctValues(call.arguments(), call.filter(), true), _ -> new ArrayList<>())
+            .add(new Feed(index, List.of(keys.size(), keys.size() + 1), AggregateCall.NO_FILTER));
+      } else {
+        plain.add(Feed.of(index, call));
       }
     }
     Spill spill = new Spill(workspace, profile);
@@ -66,9 +70,9 @@ plain.add(Feed.of(index, call));
     for (DistinctValues each : distinct.keySet()) {
       List<Integer> columns = Stream.concat(keys.stream(), each.columns.stream()).toList();
       List<AggregateCall> counts = each.counted ? List.of(COUNT_ROWS) : List.of();
-List<Feed> feeds = each.counted ? List.of(Feed.of(0, COUNT_ROWS)) : List.of();
-Grouping values = new Grouping(typesOf(columns, inputTypes), counts, inputTypes, spill);
-targets.add(new Target(values, columns, feeds, each.filter));
+      List<Feed> feeds = each.counted ? List.of(Feed.of(0, COUNT_ROWS)) : List.of();
+      Grouping values = new Grouping(typesOf(columns, inputTypes), counts, inputTypes, spill);
+      targets.add(new Target(values, columns, feeds, each.filter));
     }
     // Every group has distinct values, if only NULL, so unless a filter hides them those alone are
     // enough to find the groups.
@@ -89,11 +93,13 @@ targets.add(new Target(values, columns, feeds, each.filter));
   }
 
   /// Whether the call needs the exact count of each value, which a grouping finds fastest.
-private static boolean takesCounts(AggregateCall call) {
-return call.filter() == AggregateCall.NO_FILTER && (call.function() == AggregateFunction.MODE || call.function() == AggregateFunction.HISTOGRAM);
-}
+  private static boolean takesCounts(AggregateCall call) {
+    return call.filter() == AggregateCall.NO_FILTER
+        && (call.function() == AggregateFunction.MODE
+            || call.function() == AggregateFunction.HISTOGRAM);
+  }
 
-private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {
+  private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {
     return columns.stream().map(types::get).toList();
   }
 }

@@ -26,7 +26,7 @@ final class Blobs {
   private static final int LARGEST = 1 << 30;
 
   /// A larger blob is a block of its own, which goes back to the budget when it is outgrown.
-private static final int LARGEST_SHARED = 64 << 10;
+  private static final int LARGEST_SHARED = 64 << 10;
 
   private final MemoryScope memory;
   private final ByteArena small;

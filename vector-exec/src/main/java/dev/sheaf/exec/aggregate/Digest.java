@@ -23,7 +23,7 @@ final class Digest extends Log {
   private double total;
 
   Digest(double fraction, double compression, Workspace workspace) {
-    super((long) (2 * compression) * ENTRY_BYTES);
+    super((long) (2 * compression * ENTRY_BYTES));
     this.fraction = fraction;
     this.compression = compression;
     this.flat = workspace.newVectorBuffer();

@@ -48,9 +48,9 @@ class Frequencies extends Collector {
   }
 
   /// A second column, if there is one, tells how many rows each stands for.
-@Override
-public void add(States states, Groups groups, Batch values) {
-Vector counts = values.columnCount() > 1 ? values.column(1) : one.slice(0, values.rows());
+  @Override
+  public void add(States states, Groups groups, Batch values) {
+    Vector counts = values.columnCount() > 1 ? values.column(1) : one.slice(0, values.rows());
     super.add(states, groups, Batch.of(values.rows(), List.of(values.column(0), counts, counts)));
   }
 

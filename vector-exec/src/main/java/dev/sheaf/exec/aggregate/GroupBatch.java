@@ -47,7 +47,7 @@ final class GroupBatch implements Batch {
   }
 
   /// Shows groups whose keys lie just before their states.
-void show(KeyFormat format, States states, Groups shown) {
+  void show(KeyFormat format, States states, Groups shown) {
     show(new Origin(format, states.skip(-format.words()), states), shown);
   }
 

@@ -32,7 +32,7 @@ final class GroupSource implements Source {
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final AtomicInteger openReaders = new AtomicInteger();
   private List<OrderedTable.Chunk> chunks = List.of();
-private @Nullable Source spilled;
+  private @Nullable Source spilled;
   private int slotsPerMorsel;
   private int morsels;
 
@@ -58,8 +58,8 @@ private @Nullable Source spilled;
           tables.stream().mapToLong(table -> table.memory().heldBytes()).sum() / BYTES_PER_MORSEL;
     }
     if (!chunks.isEmpty()) {
-morsels = chunks.size();
-} else if (!arrays.isEmpty()) {
+      morsels = chunks.size();
+    } else if (!arrays.isEmpty()) {
       int slots = arrays.getFirst().slots();
       slotsPerMorsel = Math.clamp(Math.ceilDiv(slots, blobMorsels), 1, SLOTS_PER_MORSEL);
       morsels = Math.ceilDiv(slots, slotsPerMorsel);
@@ -78,21 +78,21 @@ morsels = chunks.size();
     }
     openReaders.incrementAndGet();
     if (!chunks.isEmpty()) {
-return new ChunkReader();
-}
-return runs.isEmpty() ? new ArrayReader() : new RunReader();
+      return new ChunkReader();
+    }
+    return runs.isEmpty() ? new ArrayReader() : new RunReader();
   }
 
   /// If any thread has arrays, those that have none have seen few rows, and join it.
   private void collectTables() {
     List<Grouper> groupers = grouping.groupers();
     groupers.forEach(Grouper::conform);
-if (joinOrdered(groupers)) {
-return;
-}
-grouping.giveUpOrder();
-groupers.forEach(Grouper::conform);
-Optional<Grouper> withArrays =
+    if (joinOrdered(groupers)) {
+      return;
+    }
+    grouping.giveUpOrder();
+    groupers.forEach(Grouper::conform);
+    Optional<Grouper> withArrays =
         groupers.stream().filter(each -> each.table() instanceof ArrayTable).findFirst();
     for (Grouper grouper : groupers) {
       switch (grouper.table()) {
@@ -100,7 +100,7 @@ Optional<Grouper> withArrays =
         case HashTable _ when withArrays.isPresent() -> withArrays.get().absorb(grouper);
         case HashTable table -> runs.addAll(table.runs());
         case OrderedTable _ -> throw new IllegalStateException("The order was given up");
-case null -> {}
+        case null -> {}
       }
       if (grouper.table() instanceof GroupTable table) {
         tables.add(table);
@@ -109,23 +109,24 @@ case null -> {}
   }
 
   private boolean joinOrdered(List<Grouper> groupers) {
-List<OrderedTable> ordered = new ArrayList<>();
-for (Grouper grouper : groupers) {
-if (grouper.table() instanceof OrderedTable table) {
-ordered.add(table);
-} else if (grouper.table() != null) {
-return false;
-}
-}
-List<OrderedTable.Chunk> joined = ordered.isEmpty() ? null : OrderedTable.join(ordered, groupers.getFirst().accumulators());
-if (joined != null) {
-chunks = joined;
-tables.addAll(ordered);
-}
-return joined != null;
-}
+    List<OrderedTable> ordered = new ArrayList<>();
+    for (Grouper grouper : groupers) {
+      if (grouper.table() instanceof OrderedTable table) {
+        ordered.add(table);
+      } else if (grouper.table() != null) {
+        return false;
+      }
+    }
+    List<OrderedTable.Chunk> joined =
+        ordered.isEmpty() ? null : OrderedTable.join(ordered, groupers.getFirst().accumulators());
+    if (joined != null) {
+      chunks = joined;
+      tables.addAll(ordered);
+    }
+    return joined != null;
+  }
 
-private abstract class MergingReader implements Reader {
+  private abstract class MergingReader implements Reader {
     final Workspace workspace = Spill.childOf(grouping.workspace);
     final Accumulators accumulators = grouping.newAccumulators(workspace);
     final GroupBatch batch = new GroupBatch(grouping, accumulators, workspace);
@@ -143,28 +144,28 @@ private abstract class MergingReader implements Reader {
   }
 
   private final class ChunkReader extends MergingReader {
-private final Buffer listed = workspace.newBuffer();
-private @Nullable Buffer shown;
+    private final Buffer listed = workspace.newBuffer();
+    private @Nullable Buffer shown;
 
-@Override
-public Pull next() {
-if (shown != null) {
-shown.release();
-blobs.reset();
-}
-int morsel = nextMorsel.getAndIncrement();
-if (morsel >= morsels) {
-return Pull.FINISHED;
-}
-OrderedTable.Chunk chunk = chunks.get(morsel);
-shown = chunk.memory();
-Groups groups = Groups.consecutive(listed, chunk.first(), chunk.end() - chunk.first());
-batch.show(requireNonNull(grouping.format()), chunk.states().growingIn(blobs), groups);
-return new Pull.Rows(batch, morsel);
-}
-}
+    @Override
+    public Pull next() {
+      if (shown != null) {
+        shown.release();
+        blobs.reset();
+      }
+      int morsel = nextMorsel.getAndIncrement();
+      if (morsel >= morsels) {
+        return Pull.FINISHED;
+      }
+      OrderedTable.Chunk chunk = chunks.get(morsel);
+      shown = chunk.memory();
+      Groups groups = Groups.consecutive(listed, chunk.first(), chunk.end() - chunk.first());
+      batch.show(requireNonNull(grouping.format()), chunk.states().growingIn(blobs), groups);
+      return new Pull.Rows(batch, morsel);
+    }
+  }
 
-private final class ArrayReader extends MergingReader {
+  private final class ArrayReader extends MergingReader {
     private final Selection all = new Selection(workspace.kernels());
     private final Selection more = new Selection(workspace.kernels());
     private int morsel;

@@ -1,6 +1,5 @@
 package dev.sheaf.exec.aggregate;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.memory.Buffer;
@@ -13,6 +12,7 @@ import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,11 +107,11 @@ final class Grouper {
     KeyFormat format = grouping.format();
     if (table != null && format != null && !table.format().equals(format)) {
       moveTo(format, suitsArrays(format));
-}
-if (table instanceof OrderedTable && !grouping.mayBeOrdered()) {
-moveTo(table.format(), false);
-}
-}
+    }
+    if (table instanceof OrderedTable && !grouping.mayBeOrdered()) {
+      moveTo(table.format(), false);
+    }
+  }
 
   /// Takes over all of another thread's groups.
   void absorb(Grouper other) {
@@ -172,12 +172,15 @@ moveTo(table.format(), false);
         other,
         batch -> {
           Groups targets = lookUp(leadingKeys(batch), batch.rows(), this::asIntegers);
-          accumulators.merge(requireNonNull(table).states(), targets, batch.states(), batch.groups());
+          accumulators.merge(
+              requireNonNull(table).states(), targets, batch.states(), batch.groups());
         });
   }
 
   private @Nullable List<IntegerVector> asIntegers(List<Vector> keys) {
-    return requireNonNull(table).format() instanceof Packing ? requireNonNull(integerKeys).of(keys) : null;
+    return requireNonNull(table).format() instanceof Packing
+        ? requireNonNull(integerKeys).of(keys)
+        : null;
   }
 
   private void spill() {
@@ -201,7 +204,8 @@ moveTo(table.format(), false);
   }
 
   /// @param packer gives the keys as integers if the table packs them
-  private Groups lookUp(List<Vector> keys, int rows, Function<List<Vector>, @Nullable List<IntegerVector>> packer) {
+  private Groups lookUp(
+      List<Vector> keys, int rows, Function<List<Vector>, @Nullable List<IntegerVector>> packer) {
     List<IntegerVector> integers = packer.apply(keys);
     Groups groups =
         switch (requireNonNull(table)) {

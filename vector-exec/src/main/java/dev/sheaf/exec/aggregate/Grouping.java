@@ -21,12 +21,12 @@ final class Grouping {
   private static final int TABLE_SHARE = 16;
 
   private static final long LEAST_TABLE_BYTES = 256 << 10;
-  
-/// Keys that come in runs are cheap to group without arrays, and their range tends to keep growing, which would move
-/// larger arrays again and again.
-private static final long SLOTS_FOR_RUNS = 1 << 18;
 
-private static final int FIRST_PARTITION_BITS = 6;
+  /// Keys that come in runs are cheap to group without arrays, and their range tends to keep
+  /// growing, which would move larger arrays again and again.
+  private static final long SLOTS_FOR_RUNS = 1 << 18;
+
+  private static final int FIRST_PARTITION_BITS = 6;
   private static final int LATER_PARTITION_BITS = 4;
 
   /// What does not fit after this many splits is a single group, which no split would help.
@@ -45,7 +45,7 @@ private static final int FIRST_PARTITION_BITS = 6;
   private @Nullable Map<Integer, KeyNumbers> numbered;
   private @Nullable KeyFormat format;
   private @Nullable PartitionedFile spilled;
-private volatile boolean unordered;
+  private volatile boolean unordered;
 
   Grouping(
       List<DataType> keyTypes, List<AggregateCall> calls, List<DataType> inputTypes, Spill spill) {
@@ -87,16 +87,17 @@ private volatile boolean unordered;
         && table.memory().heldBytes() >= Math.min(held, spill.allowance()) / (8L * threads());
   }
 
-  /// Whether an [OrderedTable] is worth trying: there is one key, and no thread has seen it out of order.
-boolean mayBeOrdered() {
-return keyTypes.size() == 1 && !unordered;
-}
+  /// Whether an [OrderedTable] is worth trying: there is one key, and no thread has seen it out of
+  /// order.
+  boolean mayBeOrdered() {
+    return keyTypes.size() == 1 && !unordered;
+  }
 
-void giveUpOrder() {
-unordered = true;
-}
+  void giveUpOrder() {
+    unordered = true;
+  }
 
-/// Null unless some thread has spilled. If one has, all do in the end.
+  /// Null unless some thread has spilled. If one has, all do in the end.
   synchronized @Nullable PartitionedFile spilled() {
     return spilled;
   }
@@ -159,7 +160,7 @@ unordered = true;
   /// Widens the format, if need be, to hold these keys too.
   ///
   /// @param keys null if they are not all integers
-synchronized KeyFormat cover(@Nullable List<IntegerVector> keys, int stateWords) {
+  synchronized KeyFormat cover(@Nullable List<IntegerVector> keys, int stateWords) {
     if (format instanceof WideKeys) {
       return format;
     }
@@ -172,8 +173,10 @@ synchronized KeyFormat cover(@Nullable List<IntegerVector> keys, int stateWords)
         changed |= old == null || !old.covers(key);
         dimensions.add(old == null ? Dimension.of(key) : old.covering(key));
       }
-      long slots = Math.min(arraySlots(stateWords), KeyRuns.arePresent(keys) ? SLOTS_FOR_RUNS : Long.MAX_VALUE);
-packing = changed ? Packing.of(dimensions, slots) : (Packing) format;
+      long slots =
+          Math.min(
+              arraySlots(stateWords), KeyRuns.arePresent(keys) ? SLOTS_FOR_RUNS : Long.MAX_VALUE);
+      packing = changed ? Packing.of(dimensions, slots) : (Packing) format;
     }
     format = packing != null ? packing : new WideKeys(keyTypes);
     return format;

@@ -101,7 +101,10 @@ final class HashTable implements GroupTable {
           0,
           Run.PARTITIONS,
           piece -> {
-            batch.show(format, slots.statesOf(piece.address()), Groups.consecutive(found, 0, piece.rows()));
+            batch.show(
+                format,
+                slots.statesOf(piece.address()),
+                Groups.consecutive(found, 0, piece.rows()));
             consumer.run();
           });
     }

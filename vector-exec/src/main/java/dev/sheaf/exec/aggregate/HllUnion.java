@@ -22,8 +22,9 @@ import java.util.Arrays;
 final class HllUnion implements Accumulator {
   private static final long DENSE = -1;
 
-private static final int LEAST_TO_QUEUE = 16;
-private static final int QUEUED_BYTES = 8 << 10;
+  private static final int LEAST_TO_QUEUE = 16;
+  private static final int QUEUED_BYTES = 8 << 10;
+  private static final int CACHE_LINE = 64;
 
   private final AggregateFunction function;
   private final Kernels kernels;
@@ -32,7 +33,9 @@ private static final int QUEUED_BYTES = 8 << 10;
   private long[] hashes = new long[0];
   private long[] listed = new long[0];
 
-
+  /// Keeps the JIT from dropping the loads that fetch.
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
 
   HllUnion(AggregateFunction function, Workspace workspace) {
     this.function = function;
@@ -58,8 +61,8 @@ private static final int QUEUED_BYTES = 8 << 10;
       Arrays.fill(hashes, 0, rows, 0);
       Hashes.combine(hashes, values.column(0));
       for (int row = 0; row < rows; row++) {
-offer(states, groups.get(row), Hll.hash(hashes[row]));
-}
+        offer(states, groups.get(row), Hll.hash(hashes[row]));
+      }
       return;
     }
     BytesVector sketches = (BytesVector) flat.flatten(values.column(0));
@@ -81,9 +84,9 @@ offer(states, groups.get(row), Hll.hash(hashes[row]));
         into.putLong(target, 1, count);
       } else {
         addAll(into, target, count == DENSE, Blobs.data(word), Blobs.length(word));
-}
-long queue = from.at(sources.get(i), 2);
-addAll(into, target, false, Blobs.data(queue), Blobs.length(queue));
+      }
+      long queue = from.at(sources.get(i), 2);
+      addAll(into, target, false, Blobs.data(queue), Blobs.length(queue));
     }
   }
 
@@ -92,8 +95,8 @@ addAll(into, target, false, Blobs.data(queue), Blobs.length(queue));
     Results results = new Results(into, groups.count());
     for (int i = 0; i < groups.count(); i++) {
       emptyQueue(states, groups.get(i));
-long word = states.at(groups.get(i), 0);
-long count = states.getLong(groups.get(i), 1);
+      long word = states.at(groups.get(i), 0);
+      long count = states.getLong(groups.get(i), 1);
       if (function != AggregateFunction.HLL_UNION) {
         results.set(i, count == DENSE ? Hll.estimate(Blobs.data(word)) : count);
       } else if (count == DENSE) {
@@ -115,30 +118,40 @@ long count = states.getLong(groups.get(i), 1);
   }
 
   private void offer(States states, int group, long hash) {
-long count = states.getLong(group, 1);
-if (count != DENSE && count < LEAST_TO_QUEUE) {
-add(states, group, hash);
-return;
-}
-long queue = states.at(group, 2);
-if (!Blobs.hasRoom(queue, Long.BYTES)) {
-if (Blobs.length(queue) >= (count == DENSE ? QUEUED_BYTES : count * Long.BYTES)) {
-emptyQueue(states, group);
-}
-states.blobs().reserve(queue, Blobs.length(queue) + (long) Long.BYTES * LEAST_TO_QUEUE);
-}
-Memory.putLong(Blobs.extend(queue, Long.BYTES), hash);
-}
+    long count = states.getLong(group, 1);
+    if (count != DENSE && count < LEAST_TO_QUEUE) {
+      add(states, group, hash);
+      return;
+    }
+    long queue = states.at(group, 2);
+    if (!Blobs.hasRoom(queue, Long.BYTES)) {
+      if (Blobs.length(queue) >= (count == DENSE ? QUEUED_BYTES : count * Long.BYTES)) {
+        emptyQueue(states, group);
+      }
+      states.blobs().reserve(queue, Blobs.length(queue) + (long) Long.BYTES * LEAST_TO_QUEUE);
+    }
+    Memory.putLong(Blobs.extend(queue, Long.BYTES), hash);
+  }
 
-private void emptyQueue(States states, int group) {
-long queue = states.at(group, 2);
-if (Blobs.exists(queue)) {
-addAll(states, group, false, Blobs.data(queue), Blobs.length(queue));
-Blobs.shorten(queue, 0);
-}
-}
+  private void emptyQueue(States states, int group) {
+    long queue = states.at(group, 2);
+    if (Blobs.length(queue) > 0) {
+      fetch(states.at(group, 0));
+      addAll(states, group, false, Blobs.data(queue), Blobs.length(queue));
+      Blobs.shorten(queue, 0);
+    }
+  }
 
-private void addAll(States states, int group, boolean dense, long body, int bytes) {
+  /// Brings a sketch into the CPU's cache in order, which is far quicker than at random.
+  private void fetch(long word) {
+    long sum = 0;
+    for (int at = 0; at < Blobs.length(word); at += CACHE_LINE) {
+      sum += Memory.getByte(Blobs.data(word) + at);
+    }
+    fetched = sum;
+  }
+
+  private void addAll(States states, int group, boolean dense, long body, int bytes) {
     if (dense) {
       if (states.getLong(group, 1) != DENSE) {
         makeDense(states, group);
@@ -173,7 +186,7 @@ private void addAll(States states, int group, boolean dense, long body, int byte
     }
     int slots = Blobs.length(word) / Long.BYTES;
     if (2 * count >= slots) {
-      
+
       int found = clear(states, word, Long.BYTES * Math.clamp(4L * slots, 2, 2 * Hll.MAX_HASHES));
       for (int i = 0; i < found; i++) {
         Memory.putLong(slotOf(word, listed[i]), listed[i]);
@@ -210,9 +223,7 @@ private void addAll(States states, int group, boolean dense, long body, int byte
     return found;
   }
 
-  
-
-/// The slot that has the hash, or else the free one where it belongs.
+  /// The slot that has the hash, or else the free one where it belongs.
   private static long slotOf(long word, long hash) {
     long table = Blobs.data(word);
     int bytes = Blobs.length(word);

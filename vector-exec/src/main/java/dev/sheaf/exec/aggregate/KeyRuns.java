@@ -1,10 +1,10 @@
 package dev.sheaf.exec.aggregate;
 
-import dev.sheaf.exec.vector.IntegerVector;
-import java.util.List;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
 
 /// Collapses neighbouring rows that have the same keys, as sorted input does, so that each run is
 /// looked up once. Used by one thread.
@@ -22,19 +22,19 @@ final class KeyRuns {
   }
 
   /// Whether a sample shows that the keys come in runs. A constant key has a single row.
-static boolean arePresent(List<IntegerVector> keys) {
-long changes = 0;
-boolean sampled = false;
-for (IntegerVector key : keys) {
-for (int row = 0; key.length() > SAMPLE_ROWS && row < SAMPLE_ROWS; row++) {
-changes |= key.getLong(row) == key.getLong(row + 1) ? 0 : 1L << row;
-sampled = true;
-}
-}
-return sampled && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
-}
+  static boolean arePresent(List<IntegerVector> keys) {
+    long changes = 0;
+    boolean sampled = false;
+    for (IntegerVector key : keys) {
+      for (int row = 0; key.length() > SAMPLE_ROWS && row < SAMPLE_ROWS; row++) {
+        changes |= key.getLong(row) == key.getLong(row + 1) ? 0 : 1L << row;
+        sampled = true;
+      }
+    }
+    return sampled && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
+  }
 
-/// Moves the first key of each run to the front, and returns how many there are. If a sample
+  /// Moves the first key of each run to the front, and returns how many there are. If a sample
   /// shows that it would not pay, it leaves all the rows.
   int collapse(long keys, int rows) {
     if (rows <= SAMPLE_ROWS || repeats(keys) < SAMPLE_ROWS / 2) {
@@ -64,7 +64,7 @@ return sampled && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
   }
 
   /// [#collapse] for keys of one word, which also tells the run of each row.
-static int collapsePacked(long keys, Groups runs) {
+  static int collapsePacked(long keys, Groups runs) {
     int run = -1;
     long previous = 0;
     for (int row = 0; row < runs.count(); row++) {

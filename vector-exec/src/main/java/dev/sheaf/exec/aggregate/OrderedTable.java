@@ -1,21 +1,22 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.spill.Spill;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.ArrayList;
-import dev.sheaf.exec.memory.Buffer;
-import java.util.Comparator;
-import dev.sheaf.exec.vector.IntegerVector;
-import java.util.List;
-import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.memory.MemoryScope;
 import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.spill.Spill;
-import dev.sheaf.exec.vector.Workspace;
-/// Groups whose one key ascends within each batch, and is in no other's range, as sorted input has it, so that none has to be looked for. Each batch's
-/// groups are a chunk of rows, laid out as in [Slots]. A group may have a row in several chunks,
-/// but only at their ends.
+
+/// Groups whose one key ascends within each batch, and is in no other's range, as sorted input has
+/// it, so that none has to be looked for. Each batch's groups are a chunk of rows, laid out as in
+/// [Slots]. A group may have a row in several chunks, but only at their ends.
 final class OrderedTable implements GroupTable {
   private final Packing packing;
   private final int rowBytes;
@@ -24,7 +25,7 @@ final class OrderedTable implements GroupTable {
   private final Buffer keyRows;
   private final Buffer found;
   private final List<Chunk> chunks = new ArrayList<>();
-private final NavigableMap<Long, Long> lastKeyByFirst = new TreeMap<>();
+  private final NavigableMap<Long, Long> lastKeyByFirst = new TreeMap<>();
 
   /// Rows whose keys ascend. Those before `first` have been merged into an earlier chunk.
   record Chunk(Buffer memory, States states, int first, int end) {
@@ -102,19 +103,20 @@ private final NavigableMap<Long, Long> lastKeyByFirst = new TreeMap<>();
     long packed = keyRows.reserve(2 * half);
     packing.pack(keys, rows, 1, Long.BYTES, packed, packed + half, workspace.kernels());
     long firstKey = Memory.getLong(packed);
-long lastKey = Memory.getLong(packed + 8L * (rows - 1));
-if (!ascend(packed, rows) || overlaps(firstKey, lastKey)) {
+    long lastKey = Memory.getLong(packed + 8L * (rows - 1));
+    if (!ascend(packed, rows) || overlaps(firstKey, lastKey)) {
       return null;
     }
     lastKeyByFirst.merge(firstKey, lastKey, Math::max);
-Groups groups = Groups.reserve(found, rows);
+    Groups groups = Groups.reserve(found, rows);
     int count = KeyRuns.collapsePacked(packed, groups);
     Buffer memory = workspace.newBuffer();
     long address = memory.reserveZeroed((long) count * rowBytes);
     for (int row = 0; row < count; row++) {
       Memory.putLong(address + (long) row * rowBytes, Memory.getLong(packed + 8L * row));
     }
-    chunks.add(new Chunk(memory, new States(address + Long.BYTES, rowBytes, Long.BYTES, blobs), 0, count));
+    chunks.add(
+        new Chunk(memory, new States(address + Long.BYTES, rowBytes, Long.BYTES, blobs), 0, count));
     return groups;
   }
 
@@ -129,12 +131,12 @@ Groups groups = Groups.reserve(found, rows);
   }
 
   private boolean overlaps(long firstKey, long lastKey) {
-Map.Entry<Long, Long> below = lastKeyByFirst.lowerEntry(lastKey);
-return below != null && below.getValue() > firstKey;
-}
+    Map.Entry<Long, Long> below = lastKeyByFirst.lowerEntry(lastKey);
+    return below != null && below.getValue() > firstKey;
+  }
 
-private static boolean ascend(long keys, int rows) {
-long steps = 0;
+  private static boolean ascend(long keys, int rows) {
+    long steps = 0;
     for (int row = 1; row < rows; row++) {
       steps |= Memory.getLong(keys + 8L * row) - Memory.getLong(keys + 8L * row - 8);
     }

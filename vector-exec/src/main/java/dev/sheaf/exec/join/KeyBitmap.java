@@ -100,7 +100,7 @@ final class KeyBitmap implements KeySet {
 
   private long bit(long value) {
     long position = Math.min(value - min + Long.MIN_VALUE, span + Long.MIN_VALUE) - Long.MIN_VALUE;
-    return (Memory.getInt(words + 8 * (position >>> 5)) >>> (int) position) & 1;
+    return ((long) Memory.getInt(words + 8 * (position >>> 5)) >>> (position & 31)) & 1;
   }
 
   /// For values that are known to lie in the range.

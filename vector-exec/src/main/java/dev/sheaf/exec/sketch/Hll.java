@@ -1,6 +1,5 @@
 package dev.sheaf.exec.sketch;
 
-import com.dynatrace.hash4j.distinctcount.HyperLogLog;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.type.Value;
@@ -21,6 +20,7 @@ public final class Hll {
 
   private static final int INDEX_BITS = Integer.numberOfTrailingZeros(REGISTERS);
   private static final int LARGEST_REGISTER = Long.SIZE - INDEX_BITS + 1;
+  private static final long ONE = 1L << (Long.SIZE - 2 - INDEX_BITS);
   private static final byte VERSION = 1;
   private static final byte HASHES = 0;
   private static final byte DENSE = 1;
@@ -50,14 +50,12 @@ public final class Hll {
     return Memory.getByte(sketch + 1) == DENSE;
   }
 
-  
-
-public static void addToRegisters(long registers, long hash) {
+  public static void addToRegisters(long registers, long hash) {
     long register = registers + (hash >>> (Long.SIZE - INDEX_BITS));
     int zeros = Long.numberOfLeadingZeros(hash << INDEX_BITS | 1L << (INDEX_BITS - 1));
     // The greater of the two, without a branch that would wait for the register.
-int excess = Memory.getByte(register) - (zeros + 1);
-Memory.putByte(register, (byte) (zeros + 1 + (excess & ~(excess >> 31))));
+    int excess = Memory.getByte(register) - (zeros + 1);
+    Memory.putByte(register, (byte) (zeros + 1 + (excess & ~(excess >> 31))));
   }
 
   /// Takes the greater of each pair, eight at a time. No register has its top bit set.
@@ -74,17 +72,30 @@ Memory.putByte(register, (byte) (zeros + 1 + (excess & ~(excess >> 31))));
     return isDense(sketch) ? estimate(sketch + HEADER_BYTES) : (length - HEADER_BYTES) / Long.BYTES;
   }
 
+  /// Ertl's improved raw estimate (arXiv:1702.01284). A library would have the registers repacked
+  /// and copied to the heap, which for many groups takes longer than filling them.
   public static long estimate(long registers) {
-    // The library keeps six bits of each.
-    byte[] packed = new byte[REGISTERS / 4 * 3];
-    for (int four = 0; four < REGISTERS / 4; four++) {
-      int bits = Memory.getInt(registers + 4L * four);
-      bits = bits & 0x3F | bits >> 2 & 0xFC0 | bits >> 4 & 0x3F000 | bits >> 6 & 0xFC0000;
-      packed[3 * four] = (byte) bits;
-      packed[3 * four + 1] = (byte) (bits >> 8);
-      packed[3 * four + 2] = (byte) (bits >> 16);
+    long zeros = 0;
+    long scaledSum = 0;
+    for (int i = 0; i < REGISTERS; i++) {
+      int register = Memory.getByte(registers + i);
+      zeros += (register - 1) >>> 31;
+      scaledSum += ONE >>> register;
     }
-    return Math.round(HyperLogLog.wrap(packed).getDistinctCountEstimate());
+    double sum =
+        (double) (scaledSum - zeros * ONE) / ONE + REGISTERS * sigma((double) zeros / REGISTERS);
+    return Math.round(REGISTERS / (2 * Math.log(2)) * REGISTERS / sum);
+  }
+
+  /// What the registers that are still zero would add if they could go lower.
+  private static double sigma(double share) {
+    double sum = share;
+    double power = share;
+    for (double weight = 1; power > 0 && sum < Double.POSITIVE_INFINITY; weight *= 2) {
+      power *= power;
+      sum += power * weight;
+    }
+    return sum;
   }
 
   /// Whether bytes from outside are a sketch. Nothing else here checks.

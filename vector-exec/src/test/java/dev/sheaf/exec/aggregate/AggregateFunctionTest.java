@@ -184,19 +184,19 @@ class AggregateFunctionTest {
     long spread = random.nextBoolean() ? 1 : 1L << 45;
     int range = new int[] {2, 40, 250}[random.nextInt(3)];
     // Keys may ascend up to some batch, in runs of any length.
-int ascendsUntil = random.nextBoolean() ? 0 : random.nextInt(3 * batchCount);
-int runLength = new int[] {1, 4, maxRows}[random.nextInt(3)];
-long key = 0;
-List<List<List<Value>>> batches = new ArrayList<>();
-for (int id = 0; batches.size() < batchCount; ) {
+    int ascendsUntil = random.nextBoolean() ? 0 : random.nextInt(3 * batchCount);
+    int runLength = new int[] {1, 4, maxRows}[random.nextInt(3)];
+    long key = 0;
+    List<List<List<Value>>> batches = new ArrayList<>();
+    for (int id = 0; batches.size() < batchCount; ) {
       List<List<Value>> batch = new ArrayList<>();
       boolean inRuns = random.nextBoolean();
       for (int row = random.nextInt(maxRows); row >= 0; row--) {
         if (batches.size() < ascendsUntil) {
-key += random.nextInt(runLength) == 0 ? Math.min(spread, 1 << 30) * groups : 0;
-} else if (!inRuns || random.nextInt(4) == 0) {
-key = random.nextInt(groups) * spread;
-}
+          key += random.nextInt(runLength) == 0 ? Math.min(spread, 1 << 30) * groups : 0;
+        } else if (!inRuns || random.nextInt(4) == 0) {
+          key = random.nextInt(groups) * spread;
+        }
         batch.add(row(key, id++, range, random));
       }
       batches.add(batch);
