@@ -66,3 +66,10 @@ CREATE TABLE coin (side INT);
 INSERT INTO coin VALUES (0), (1);
 SELECT count(*) FROM generate_series(1, 200) WHERE floor(rand() * 2) IN (SELECT side FROM coin); -- => 200
 SELECT count(m) FROM (SELECT (SELECT min(side) FROM coin WHERE side < r + 1) AS m FROM (SELECT rand() AS r FROM generate_series(1, 200)) d) e; -- => 200
+
+-- case: A window sees the one group of no rows
+CREATE TABLE parent (id INT);
+CREATE TABLE child (parent INT);
+INSERT INTO parent VALUES (1), (2);
+INSERT INTO child VALUES (1);
+SELECT id, (SELECT row_number() OVER (ORDER BY max(parent)) FROM child WHERE child.parent = id) FROM parent; -- => 1|1;2|1

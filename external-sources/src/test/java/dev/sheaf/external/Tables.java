@@ -84,7 +84,7 @@ public final class Tables {
 
   private static final class Collector implements Sink.Writer {
     private final Map<Long, List<List<Value>>> byMorsel;
-    private List<List<Value>> rows;
+    private long morsel;
 
     Collector(Map<Long, List<List<Value>>> byMorsel) {
       this.byMorsel = byMorsel;
@@ -92,12 +92,12 @@ public final class Tables {
 
     @Override
     public void advanceTo(long morsel) {
-      rows = new ArrayList<>();
-      byMorsel.put(morsel, rows);
+      this.morsel = morsel;
     }
 
     @Override
     public Sink.Push push(Batch batch) {
+      List<List<Value>> rows = byMorsel.computeIfAbsent(morsel, _ -> new ArrayList<>());
       for (int row = 0; row < batch.rows(); row++) {
         List<Value> values = new ArrayList<>();
         for (int column = 0; column < batch.columnCount(); column++) {

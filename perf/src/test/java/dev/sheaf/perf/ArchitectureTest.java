@@ -1,8 +1,12 @@
 package dev.sheaf.perf;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.type;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -11,6 +15,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.Serializable;
+import java.net.InetAddress;
 import org.junit.jupiter.api.Test;
 
 /// The layering of the product. It is checked here because this module sees all the others.
@@ -89,8 +94,22 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage("dev.sheaf.store..", "dev.sheaf.exec..")
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("java.net..", "org.apache.arrow.flight..", "org.apache.ratis..")
+        .dependOnClassesThat(
+            resideInAnyPackage("java.net..", "org.apache.arrow.flight..", "org.apache.ratis..")
+                .and(not(belongToAnyOf(InetAddress.class))))
+        .check(PRODUCT);
+  }
+
+  /// The functions on IP addresses use the class as a value.
+  @Test
+  void theStoreLooksUpNoHost() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.sheaf.store..", "dev.sheaf.exec..")
+        .should()
+        .callMethodWhere(
+            target(owner(type(InetAddress.class)))
+                .and(not(target(nameMatching("getByAddress|getAddress")))))
         .check(PRODUCT);
   }
 

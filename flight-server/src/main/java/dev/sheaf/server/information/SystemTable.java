@@ -58,10 +58,11 @@ final class SystemTable<T> {
   }
 
   /// The catalog, database and name of a row's table or view.
-  SystemTable<T> tableName(Function<T, String> database, Function<T, String> table) {
+  SystemTable<T> tableName(
+      Function<T, @Nullable String> database, Function<T, @Nullable String> table) {
     return constant("TABLE_CATALOG", CatalogView.NAME)
-        .text("TABLE_SCHEMA", database::apply)
-        .text("TABLE_NAME", table::apply);
+        .text("TABLE_SCHEMA", database)
+        .text("TABLE_NAME", table);
   }
 
   /// Columns that tools ask for by name, and that are always NULL.

@@ -61,7 +61,7 @@ final class Analysis implements Source {
       case Plan.Values values -> new Plan.Values(values.types(), values.rows());
       case Plan.Series(long start, long step, long count) -> new Plan.Series(start, step, count);
       case Plan.SharedScan scan -> new Plan.SharedScan(scan.id(), scan.types());
-      case Plan.Upload _, Plan.Exchange _ -> leaf;
+      case Plan.Upload _, Plan.Exchange _ -> node;
     };
   }
 

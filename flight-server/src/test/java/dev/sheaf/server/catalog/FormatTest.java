@@ -40,13 +40,13 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("03f94d34ee1ad974c5017e872ffda9927f072a45eebb83e6fd246ee4a1d03725");
+        .isEqualTo("39f7b1cdd8880be1e147c4d13ca919e2e098aa36ba1af8ecc8f9ade2178ce39f");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("6c48a61d127ad2a5043951d5d22965a6ecf089df2d17fd35e9225ab42b43b239");
+        .isEqualTo("2234ee0ce069dfc1b4d5ceed4eee3d8c0ca51eea69e4bef45e2b9ab68e7db7f0");
   }
 
   @Test

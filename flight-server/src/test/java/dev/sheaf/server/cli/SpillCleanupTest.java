@@ -28,13 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 class SpillCleanupTest {
   private static final int ROWS = 100_000;
 
-  /// Its rows are wide, so that it is still running while a client holds the first of them.
-  private static final String SORT =
-      """
-      SELECT %s, repeat('x', 400) FROM (
-        SELECT row_number() OVER (ORDER BY hash(n)) AS r FROM generate_series(1, %d) AS t(n)) AS sorted
-      """;
-
   @TempDir Path data;
 
   private Process server;
@@ -84,10 +77,17 @@ class SpillCleanupTest {
 
   /// Runs the sort, and `midway` once its first row has come and its file has been seen.
   private long spill(Connection client, String column, Runnable midway) {
+    // Its rows are wide, so that it is still running while a client holds the first of them.
+    String sort =
+        """
+        SELECT %s, repeat('x', 400) FROM (
+          SELECT row_number() OVER (ORDER BY hash(n)) AS r FROM generate_series(1, %d) AS t(n)) AS sorted
+        """
+            .formatted(column, ROWS);
     AtomicBoolean first = new AtomicBoolean(true);
     return client
         .execute(
-            SORT.formatted(column, ROWS),
+            sort,
             _ -> {
               if (first.getAndSet(false)) {
                 assertThat(openSpillFiles()).isEqualTo(1);

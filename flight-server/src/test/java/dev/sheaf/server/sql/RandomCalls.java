@@ -47,6 +47,7 @@ final class RandomCalls {
     ORDERED(DataType.BIGINT),
     ANY(DataType.BIGINT);
 
+    @SuppressWarnings("ImmutableEnumChecker") // A type never changes.
     private final DataType type;
 
     Kind(DataType type) {

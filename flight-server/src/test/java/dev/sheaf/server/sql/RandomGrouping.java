@@ -46,11 +46,13 @@ final class RandomGrouping {
     around.uses(Feature.GROUPING_SETS);
     List<RandomColumn> asked = chance.oneIn(2) ? keys : List.of(chance.pick(keys));
     // In a correlated subquery over no rows, DuckDB gives NULL for the grand total's bits.
-    String bits = "«¦coalesce(»grouping%s(%s)«¦, %d)»";
     columns.add(
         RandomColumn.counter(
-            bits.formatted(
-                asked.size() > 1 ? "_id" : "", RandomTable.names(asked), (1 << asked.size()) - 1)));
+            "«¦coalesce(»grouping%s(%s)«¦, %d)»"
+                .formatted(
+                    asked.size() > 1 ? "_id" : "",
+                    RandomTable.names(asked),
+                    (1 << asked.size()) - 1)));
     return new Relation(" GROUP BY " + groupingSets(keys), columns, input.rows() * 8 + 3);
   }
 

@@ -197,9 +197,10 @@ final class RandomJoins {
                 "unnest(%s)%s AS %s (%s)"
                     .formatted(array.sql(), numbered ? " WITH ORDINALITY" : "", alias, names));
     if (!numbered && chance.oneIn(3)) {
-      String view = " LATERAL VIEW %sexplode(%s) %s AS %s";
-      join =
-          Dialects.either(view.formatted(outer ? "OUTER " : "", array.sql(), alias, names), join);
+      String view =
+          " LATERAL VIEW %sexplode(%s) %s AS %s"
+              .formatted(outer ? "OUTER " : "", array.sql(), alias, names);
+      join = Dialects.either(view, join);
     }
     return left.joined(new Relation("", columns, 0).as(alias), left.sql() + join, left.rows() * 5);
   }

@@ -54,7 +54,10 @@ final class RandomSelects {
     }
     List<RandomColumn> totals = groups ? input.columns() : List.of();
     List<RandomColumn> featured = totals;
-    if (chance.oneIn(6)) {
+    // Where a correlated subquery's one group has no rows, DuckDB gives NULL for a window over it.
+    boolean mayBeOfNoRows =
+        groups && !around.outer().isEmpty() && !groupBy.matches(" GROUP BY [^(]+");
+    if (chance.oneIn(6) && !mayBeOfNoRows) {
       RandomWindows windows = new RandomWindows(input, around);
       featured = chance.parts("window", 3, windows::call);
       clauses += windows.clauses(featured);

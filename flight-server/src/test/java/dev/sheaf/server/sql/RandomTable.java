@@ -76,7 +76,7 @@ record RandomTable(
   RandomTable plainFor(String query) {
     List<RandomColumn> named =
         columns.stream()
-            .filter(each -> each == columns.getFirst() || query.contains("." + each.sql()))
+            .filter(each -> each.equals(columns.getFirst()) || query.contains("." + each.sql()))
             .toList();
     return new RandomTable(name, named, rows, plainDefinition(name, named), loadSeed);
   }

@@ -27,7 +27,7 @@ final class Referee implements AutoCloseable {
     /// DuckDB gave no answer, or one that changes with its own optimizer.
     record Undecided(String reason) implements Verdict {}
 
-    /// @param kind the same for failures that probably have one cause
+    /// A wrong answer or an error. Those of one `kind` probably have one cause.
     record Failed(String settings, String kind, String detail) implements Verdict {}
   }
 

@@ -59,7 +59,12 @@ final class AsOfJoins {
   private static Comparison leftFirst(Expression part, int leftWidth) {
     if (part instanceof Comparison test) {
       for (Comparison form :
-          List.of(test, new Comparison(test.operator().mirrored(), test.right(), test.left()))) {
+          List.of(
+              test,
+              new Comparison(
+                  test.operator().mirrored(),
+                  /* left= */ test.right(),
+                  /* right= */ test.left()))) {
         int leftEnd = form.left().columns().length();
         if (leftEnd > 0
             && leftEnd <= leftWidth

@@ -1,5 +1,7 @@
 package dev.sheaf.planner.decorrelate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Comparison;
@@ -78,7 +80,9 @@ record Correlated(
       Expression simpler =
           Link.equality(conjunct)
               .<Expression>map(
-                  link -> new Comparison(link.operator(), link.inner(), equals.get(link.outer())))
+                  link ->
+                      new Comparison(
+                          link.operator(), link.inner(), requireNonNull(equals.get(link.outer()))))
               .orElseGet(() -> substitute(conjunct, equals));
       boolean isLocal =
           !Outers.occurIn(simpler) && (!isCorrelated || Failures.mayRunEarly(simpler));

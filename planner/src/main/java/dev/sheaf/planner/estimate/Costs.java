@@ -16,7 +16,7 @@ public final class Costs {
 
   private Costs() {}
 
-  /// @param carried the cost of keeping the columns of one right row
+  /// The cost of a join, where `carried` is that of keeping the columns of one right row.
   public static double ofJoin(
       JoinKind kind, double left, double right, double carried, Overlap overlap) {
     double lookup = ofJoining(Side.LEFT, 1, right);

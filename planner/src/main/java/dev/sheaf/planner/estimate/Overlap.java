@@ -40,6 +40,8 @@ public record Overlap(double keys, double leftKeys, double rightKeys, double res
         residual);
   }
 
+  /// Estimates how the inputs of a join meet.
+  ///
   /// @param conjuncts over a pair of rows, whose columns are `columns`
   /// @param isLeft whether a position is one of the left's
   public static Overlap of(

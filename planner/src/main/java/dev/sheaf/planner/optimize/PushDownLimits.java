@@ -72,7 +72,8 @@ final class PushDownLimits implements UnaryOperator<Plan> {
     if (plan instanceof Plan.Union) {
       return Plans.mapInputs(plan, input -> top(input, keys, count));
     }
-    if (plan instanceof Plan.Join join && keptSide(join).orElse(null) instanceof Side side) {
+    if (plan instanceof Plan.Join join && keptSide(join).isPresent()) {
+      Side side = keptSide(join).orElseThrow();
       JoinLayout layout = new JoinLayout(join);
       int start = layout.start(side) - layout.outputStart();
       if (keys.stream()

@@ -23,7 +23,7 @@ public final class JoinLayout {
 
   /// A condition that equates an expression of the left's columns with one of the right's.
   public record Equality(Expression left, Expression right, boolean nullSafe) {
-    /// @param isLeft whether a position is one of the left's
+    /// Reads a conjunct as one, where `isLeft` tells the left's positions from the right's.
     public static Optional<Equality> of(Expression conjunct, IntPredicate isLeft) {
       if (conjunct instanceof Comparison(ComparisonOperator operator, var first, var second)
           && (operator == ComparisonOperator.EQUAL

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Builds and walks plans.
 public final class Plans {
@@ -88,7 +89,8 @@ public final class Plans {
   }
 
   /// Whether a rule has returned what it was given. `equals` would compare whole trees.
-  public static boolean isSame(Object first, Object second) {
+  @SuppressWarnings("ReferenceEquality")
+  public static boolean isSame(Object first, @Nullable Object second) {
     return first == second;
   }
 

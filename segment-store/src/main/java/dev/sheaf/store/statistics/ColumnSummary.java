@@ -16,7 +16,7 @@ import dev.sheaf.store.schema.StoredColumn;
 public record ColumnSummary(
     int columnId, long nulls, long bytes, Value min, Value max, DistinctSketch distinct) {
 
-  /// @param distinct the same values with fewer repeats, if those are at hand, or else `values`
+  /// Summarizes `values`. `distinct` may be the same values with fewer repeats, to hash fewer.
   public static ColumnSummary of(
       StoredColumn column, FlatVector values, FlatVector distinct, ZoneMap zoneMap) {
     long bytes = 0;

@@ -107,7 +107,8 @@ class PruningTest {
     TestTable.Result result = scan(table.allColumns(), List.of(threshold));
 
     assertThat(result.rows()).isEqualTo(table.rows.subList(ROWS - 10, ROWS));
-    assertThat(result.removedBy(PruningStep.RUNTIME_FILTERS)).isEqualTo(ROWS - 5000);
+    assertThat(result.removedBy(PruningStep.RUNTIME_FILTERS)).isEqualTo(ROWS - 10);
+    assertThat(result.counters()).containsEntry(TableScan.ROWS_READ, 5000L);
   }
 
   @Test

@@ -46,7 +46,8 @@ final class GroupSource implements Source {
       // Without keys there is one group, even of no rows.
       grouping.grouper(0).find(List.of(), 0);
     }
-    if (grouping.spilled() instanceof PartitionedFile file) {
+    PartitionedFile file = grouping.spilled();
+    if (file != null) {
       grouping.groupers().forEach(Grouper::settle);
       spilled = new SpilledSource(grouping, file);
       return spilled.parallelism();
@@ -102,7 +103,8 @@ final class GroupSource implements Source {
         case OrderedTable _ -> throw new IllegalStateException("The order was given up");
         case null -> {}
       }
-      if (grouper.table() instanceof GroupTable table) {
+      GroupTable table = grouper.table();
+      if (table != null) {
         tables.add(table);
       }
     }

@@ -34,7 +34,7 @@ public final class Recursion {
 
   /// Builds the step's pipelines, anew each time.
   public interface Step {
-    /// @param workspace lasts as long as the graph
+    /// Adds one round to the graph. The workspace lasts as long as that does.
     Flow build(PipelineGraph graph, Workspace workspace);
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,8 @@ final class Driver {
   private final int drivers;
   private final boolean timed;
   private final Sink.Writer writer;
-  private final Map<Stage<Operator>, Operator.Instance> instances = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Stage<Operator>, Operator.Instance> instances =
+      new IdentityHashMap<>(4);
   private int legIndex = -1;
   private long morsel;
 

@@ -408,7 +408,7 @@ class AggregateFunctionTest {
         values.stream().collect(Collectors.groupingBy(each -> each, Collectors.counting()));
     return values.stream()
         .distinct()
-        .sorted(Comparator.comparing(each -> -requireNonNull(counts.get(each))))
+        .sorted(Comparator.comparingLong(each -> -requireNonNull(counts.get(each))))
         .toList();
   }
 

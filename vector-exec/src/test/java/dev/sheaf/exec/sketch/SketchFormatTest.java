@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
@@ -67,8 +68,8 @@ class SketchFormatTest {
   @Property(tries = 200, seed = "2")
   void bitmapsAreSetsOfUnsignedLongs(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    TreeSet<Long> left = randomSet(random);
-    TreeSet<Long> right = randomSet(random);
+    NavigableSet<Long> left = randomSet(random);
+    NavigableSet<Long> right = randomSet(random);
     List<Long> sorted = List.copyOf(left);
     int from = random.nextInt(left.size() + 1);
     int to = random.nextInt(from, left.size() + 1);
@@ -127,8 +128,8 @@ class SketchFormatTest {
     return bytes;
   }
 
-  private static TreeSet<Long> randomSet(SplittableRandom random) {
-    TreeSet<Long> values = new TreeSet<>(Long::compareUnsigned);
+  private static NavigableSet<Long> randomSet(SplittableRandom random) {
+    NavigableSet<Long> values = new TreeSet<>(Long::compareUnsigned);
     int range = random.nextBoolean() ? 300 : 60_000;
     for (int count = random.nextInt(new int[] {3, 50, 3000}[random.nextInt(3)]);
         count > 0;
