@@ -48,3 +48,9 @@ SELECT CAST(parse_json('[[1, null], null, []]') AS ARRAY<ARRAY<INT>>), CAST(pars
 -- case: Members as rows
 SELECT json_entries('{"a": [1]}'), json_entries('null'); -- => [{"key":"a","value":[1]}]|[]
 SELECT e.key, e.value FROM (SELECT parse_json('{"b": [1], "a": null}') AS j UNION ALL SELECT parse_json('["ё"]') UNION ALL SELECT parse_json('1')) t, json_each(j) e; -- => a|null;b|[1];0|"ё"
+
+-- case: Only the grammar of RFC 8259 is JSON
+SELECT json_valid(t) FROM (VALUES ('-0.5E+3'), (' [ ] '), ('{"":{}}'), ('"\\ud801\\udc28\\/\\u00e9é"')) v (t) GROUP BY 1; -- => true
+SELECT json_valid(t) FROM (VALUES (''), ('01'), ('-'), ('1.'), ('.5'), ('1e'), ('+1'), ('tru'), ('nulls'), ('NaN'), ('[1,]'), ('[,1]'), ('[1 2]'), ('[1}'), ('{"a"}'), ('{"a":}'), ('{"a":1,}'), ('{a:1}'), ('"\\x"'), ('"\\u12"'), ('"\\ud801"'), ('"\\udc28\\ud801"'), ('"a\tb"'), ('"a'), ('"\\'), ('1 1')) v (t) GROUP BY 1; -- => false
+SELECT get_json_string('{"\\u0061b": "\\ud801\\udc28\\/é", "ab": 2}', '$.ab'); -- => 𐐨/é
+SELECT get_json_string('{"a": 1, "b": [1, }', '$.a'); -- => NULL

@@ -144,3 +144,29 @@ SELECT array_length(array_distinct(array_map(x -> uuid(), [1, 2, 3]))), count(DI
 SELECT sum(array_sum(array_map(x -> x + n, array_range(n * 1000)))) FROM generate_series(0, 20) AS s (n); -- => 1437765000
 SELECT count(*), sum(x), max(n * 100000 + x) FROM generate_series(0, 20) AS s (n), unnest(array_range(n * 1000)) AS u (x); -- => 210000|1434895000|2019999
 SELECT sum(x), count(y) FROM unnest(array_range(20000), ['a', 'b']) AS u (x, y); -- => 199990000|2
+
+-- case: A NULL element does not make a call NULL, so an outer join keeps its row
+CREATE TABLE tagged (id INT, tags ARRAY<INT>);
+CREATE TABLE wanted (id INT, tag INT);
+INSERT INTO tagged VALUES (1, [1, NULL]), (2, [2]), (3, [3]);
+INSERT INTO wanted VALUES (2, 2);
+SELECT t.id FROM tagged t LEFT JOIN wanted w USING (id) WHERE array_contains(tags, tag); -- => 1;2
+SELECT t.id FROM tagged t LEFT JOIN wanted w USING (id) WHERE cardinality(array_append(tags, tag)) = 2; -- => 2;3
+SELECT t.id FROM tagged t LEFT JOIN wanted w USING (id) WHERE cardinality(array_repeat(tag, 2)) = 2; -- => 1;2;3
+
+-- case: A lambda's parameter hides an outer one from an aggregate
+SELECT array_filter(x -> x > count(array_filter(x -> x > n, [4, 2])), [3, 1]) FROM generate_series(1, 2) s (n); -- => [3]
+
+-- case: Rows with more entries than a word of marks, or a batch, holds
+CREATE TABLE long_rows AS SELECT n, array_generate(n) AS a FROM (VALUES (1), (64), (65), (200), (9000)) v (n);
+SELECT n, array_position(a, n), array_last_index(x -> x < 3, a), array_count(x -> x % 2 = 0, a) FROM long_rows; -- => 1|1|1|0;64|64|2|32;65|65|2|32;200|200|2|100;9000|9000|2|4500
+SELECT array_filter(x -> x > n - 2, a), array_sum(array_remove(array_slice(a, -3), n)) FROM long_rows WHERE n > 64; -- => [64,65]|127;[199,200]|397;[8999,9000]|17997
+SELECT sum(e), count(*) FROM long_rows, unnest(array_popfront(reverse(a))) AS u (e); -- => 40519496|9325
+SELECT [10, 20, 30][n], array_contains([64, 200], n), map{64: 'a', 65: 'b'}[n] FROM long_rows WHERE n < 100; -- => 10|false|NULL;NULL|true|a;NULL|false|b
+
+-- case: Parts of parts are picked without being put together
+CREATE TABLE deep (id INT, m MAP<VARCHAR, ARRAY<INT>>, s ARRAY<STRUCT<a INT, b ARRAY<INT>>>);
+INSERT INTO deep VALUES (1, map{'k': [1, 2], 'l': NULL}, [row(1, [5]), NULL, row(3, [])]), (2, NULL, NULL), (3, map{'z': []}, []);
+SELECT id, m['k'][2], cardinality(m['l']), array_flatten(map_values(m)), map_entries(m)[1].value FROM deep; -- => 1|2|NULL|[1,2]|[1,2];2|NULL|NULL|NULL|NULL;3|NULL|NULL|[]|[]
+SELECT id, s[1].b[1], s[2].a, s[-1].a, CAST(s[id] AS STRUCT<a DOUBLE, b ARRAY<VARCHAR>>).b FROM deep; -- => 1|5|NULL|3|["5"];2|NULL|NULL|NULL|NULL;3|NULL|NULL|NULL|NULL
+SELECT array_flatten([m['k'], [id], m['z']]), [m['k'], [id]][1], count(s[1]) OVER () FROM deep; -- => [1,2,1]|[1,2]|1;[2]|NULL|1;[3]|NULL|1

@@ -113,3 +113,10 @@ CREATE VIEW joined AS
   FROM t AS own JOIN t ON t.p = own.p AND t.n BETWEEN own.n - 600 AND own.n - 4 GROUP BY own.n;
 SELECT count(*) FROM (SELECT * FROM framed INTERSECT SELECT * FROM joined) AS same; -- => 696
 SELECT mean, best, texts, list, pairs FROM framed WHERE n = 4; -- => NULL|NULL|0|NULL|0
+
+-- case: Totals over whole partitions keep every row, with NULL as a key like any other
+CREATE TABLE shares (k INT, v INT);
+INSERT INTO shares VALUES (1, 1), (1, 1), (1, 3), (NULL, 5), (NULL, NULL), (2, NULL);
+SELECT k, v, sum(v) OVER w, count(DISTINCT v) OVER w, count(*) OVER () FROM shares WINDOW w AS (PARTITION BY k); -- => 1|1|5|2|6;1|1|5|2|6;1|3|5|2|6;NULL|5|5|1|6;NULL|NULL|5|1|6;2|NULL|NULL|0|6
+SELECT count(*) OVER (ROWS CURRENT ROW) FROM shares WHERE k = 1; -- => 1;1;1
+SELECT count(*) OVER () FROM shares WHERE k > 5; -- => empty

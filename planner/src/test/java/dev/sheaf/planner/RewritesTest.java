@@ -87,6 +87,8 @@ class RewritesTest {
               new Example(
                   "SELECT r, sum(b) OVER (ORDER BY a) FROM (SELECT *, rank() OVER (ORDER BY a) r FROM t) d",
                   "WINDOW rank(), sum(b)");
+          case WINDOW_TOTALS ->
+              new Example("SELECT v, sum(v) OVER (PARTITION BY k) FROM big", "INNER JOIN");
           case WINDOW_LIMITS ->
               new Example(
                   "SELECT a FROM t QUALIFY rank() OVER (PARTITION BY b ORDER BY a) < 4",

@@ -6,12 +6,17 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
+import com.google.common.hash.Hashing;
+import com.google.common.io.Resources;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.sql.Referee.Verdict;
 import dev.sheaf.store.segment.SegmentOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -46,6 +51,10 @@ class DuckDbAgreementTest {
           .filter(name -> name.startsWith("enable_"))
           .toList();
 
+  /// The queries that DuckDB answers wrongly, each of which has been worked out from the standard.
+  private static final Set<String> DISPUTES = readDisputes();
+
+  private final AtomicInteger disputed = new AtomicInteger();
   private final AtomicLong nextSeed = new AtomicLong(FIRST_SEED);
   private final AtomicInteger agreed = new AtomicInteger();
   private final AtomicInteger agreedOnNothing = new AtomicInteger();
@@ -76,12 +85,13 @@ class DuckDbAgreementTest {
       }
     }
     System.out.printf(
-        "Seeds %d to %d: %d queries agreed, %d of them on no rows; %d failed; %d undecided: %s%n",
+        "Seeds %d to %d: %d queries agreed, %d of them on no rows; %d failed; DuckDB was wrong on %d; %d undecided: %s%n",
         FIRST_SEED,
         nextSeed.get() - 1,
         agreed.get(),
         agreedOnNothing.get(),
         failures.size(),
+        disputed.get(),
         undecided.size(),
         Multisets.copyHighestCountFirst(undecided));
     assertThat(failures.size()).as("%n%s%n", String.join("\n\n", failures)).isZero();
@@ -112,15 +122,39 @@ class DuckDbAgreementTest {
             agreedWithRows.addAll(rows == 0 ? Set.of() : query.features());
           }
           case Verdict.Undecided(String reason) -> undecided.add(reason);
+          case Verdict.Failed failure when DISPUTES.contains(fingerprint(seed, query, failure)) ->
+              disputed.incrementAndGet();
           case Verdict.Failed failure -> {
             Reducer reducer = new Reducer(referee, schema, query, failure);
-            failures.add("-- seed " + seed + "\n" + reducer.reproduction(choices.choices()));
+            failures.add(
+                "-- "
+                    + fingerprint(seed, query, failure)
+                    + "\n"
+                    + reducer.reproduction(choices.choices()));
             return;
           }
         }
       }
     } catch (SheafException e) {
       failures.add("-- seed " + seed + "\n" + Throwables.getStackTraceAsString(e));
+    }
+  }
+
+  /// Changes with the rows, the query and the settings under which the answers first differ.
+  private static String fingerprint(long seed, RandomQuery query, Verdict.Failed failure) {
+    String text = query.sql() + failure.kind() + failure.settings();
+    return "seed %d query %s"
+        .formatted(seed, Hashing.crc32c().hashString(text, StandardCharsets.UTF_8));
+  }
+
+  private static Set<String> readDisputes() {
+    try {
+      return Set.copyOf(
+          Resources.readLines(
+              Resources.getResource(DuckDbAgreementTest.class, "disputes.txt"),
+              StandardCharsets.UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

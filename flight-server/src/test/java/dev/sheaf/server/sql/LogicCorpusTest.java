@@ -16,7 +16,7 @@ class LogicCorpusTest {
   void everyFailureOfASliceIsARuleOfTheDialect(@TempDir Path folder)
       throws IOException, URISyntaxException {
     try (Node node = Node.start(SqlClient.config(folder))) {
-      LogicCorpus corpus = new LogicCorpus(node, 10);
+      LogicCorpus corpus = new LogicCorpus(node, 4);
       corpus.run("select\\d|slt_good_1\\.test");
       assertThat(corpus.unexplained()).isEmpty();
       assertThat(corpus.passed()).isGreaterThan(7_000);

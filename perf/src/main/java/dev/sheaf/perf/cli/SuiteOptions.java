@@ -70,9 +70,13 @@ final class SuiteOptions {
       description = "A flag for the server's JVM, such as --server-jvm=-XX:StartFlightRecording.")
   private @Nullable List<String> serverJvm;
 
-  /// For a suite with so many queries that a restart for each would take hours.
-  SuiteOptions withoutFirstRuns() {
+  private double longMillis = Double.POSITIVE_INFINITY;
+
+  /// For a suite with so many queries that a restart for each, or seven runs of each of the long
+  /// ones, would take hours.
+  SuiteOptions forManyQueries() {
     noFirst = true;
+    longMillis = 400;
     return this;
   }
 
@@ -94,7 +98,8 @@ final class SuiteOptions {
             new SheafEngine(
                 List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of())),
             new DuckDbEngine());
-    Comparison.Schedule schedule = new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs);
+    Comparison.Schedule schedule =
+        new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs, longMillis);
     Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
     try {
       Comparison comparison = new Comparison(suite, engines, limits, folder, System.err::println);

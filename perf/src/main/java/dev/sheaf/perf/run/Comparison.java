@@ -42,7 +42,14 @@ public final class Comparison {
   /// @param first whether to time each query on a newly started engine
   /// @param warmUps the passes whose answers count, but not their times
   /// @param runs the runs in a row whose median is the warm time
-  public record Schedule(int clientWarmUps, boolean first, int warmUps, int runs) {}
+  /// @param longMillis a query that takes every engine longer than this in a warm-up gets no more
+  ///   of those, and one timed run
+  public record Schedule(
+      int clientWarmUps, boolean first, int warmUps, int runs, double longMillis) {
+    public Schedule(int clientWarmUps, boolean first, int warmUps, int runs) {
+      this(clientWarmUps, first, warmUps, runs, Double.POSITIVE_INFINITY);
+    }
+  }
 
   private record Entrant(Engine engine, Path folder, Results results) {}
 
@@ -91,17 +98,30 @@ public final class Comparison {
       running.awaitQuiet(QUIET_AFTER_START);
       for (int pass = 1; pass <= schedule.warmUps(); pass++, run++) {
         progress.accept("Warm-up %d of %d".formatted(pass, schedule.warmUps()));
-        suite.queries().forEach(query -> takeTurns(running, query, Phase.WARM_UP, 1));
+        for (Query query : suite.queries()) {
+          if (!isLong(query, schedule)) {
+            takeTurns(running, query, Phase.WARM_UP, 1);
+          }
+        }
       }
       for (Query query : suite.queries()) {
         progress.accept("Timing " + query.name());
-        takeTurns(running, query, Phase.WARM, schedule.runs());
+        takeTurns(running, query, Phase.WARM, isLong(query, schedule) ? 1 : schedule.runs());
         if (query.check() instanceof Query.Check.Also(Query detail)) {
           takeTurns(running, detail, Phase.WARM_UP, 1);
         }
       }
     }
     return entrants.stream().map(Entrant::results).toList();
+  }
+
+  private boolean isLong(Query query, Schedule schedule) {
+    return entrants.stream()
+            .flatMapToDouble(
+                each -> each.results().medianMillis(query.name(), Phase.WARM_UP).stream())
+            .min()
+            .orElse(0)
+        > schedule.longMillis();
   }
 
   /// A marker beside the folder says that its load was completed, and it may be used again.

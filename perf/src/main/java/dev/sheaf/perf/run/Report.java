@@ -46,10 +46,17 @@ public record Report(
         limits.memoryMebibytes(),
         schedule.runs(),
         schedule.warmUps(),
-        schedule.first() ? ", and the first run on a newly started engine" : "",
+        otherRuns(),
         Markdown.table(times()),
         verdict(),
         Markdown.table(footprints()));
+  }
+
+  private String otherRuns() {
+    return (Double.isFinite(schedule.longMillis())
+            ? " (one run, past %.0f ms)".formatted(schedule.longMillis())
+            : "")
+        + (schedule.first() ? ", and the first run on a newly started engine" : "");
   }
 
   private List<List<String>> times() {

@@ -4,6 +4,7 @@ import com.google.common.math.Quantiles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// What one engine did in a comparison.
 public final class Results {
   private final String engine;
-  private final Map<String, List<Double>> firstMillis = new HashMap<>();
-  private final Map<String, List<Double>> warmMillis = new HashMap<>();
+  private final Map<Phase, Map<String, List<Double>>> millisByPhase = new EnumMap<>(Phase.class);
   private final Map<String, String> faults = new LinkedHashMap<>();
   String version = "";
   @Nullable Duration loadTime;
@@ -45,9 +45,7 @@ public final class Results {
   }
 
   void addTime(String query, Phase phase, double millis) {
-    if (phase != Phase.WARM_UP) {
-      times(phase).computeIfAbsent(query, _ -> new ArrayList<>()).add(millis);
-    }
+    times(phase).computeIfAbsent(query, _ -> new ArrayList<>()).add(millis);
   }
 
   void addFault(String query, String fault) {
@@ -63,6 +61,6 @@ public final class Results {
   }
 
   private Map<String, List<Double>> times(Phase phase) {
-    return phase == Phase.FIRST ? firstMillis : warmMillis;
+    return millisByPhase.computeIfAbsent(phase, _ -> new HashMap<>());
   }
 }

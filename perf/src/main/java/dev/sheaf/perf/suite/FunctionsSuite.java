@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /// Every function and operator, each on all the rows of [ArgumentTable]. They are listed in this
 /// package's resources, a line each: `name ;; Sheaf's expression ;; DuckDB's [;; unchecked]`, where
@@ -86,11 +88,21 @@ public final class FunctionsSuite {
     return switch (type.kind()) {
       case CHAR, VARCHAR -> forPeer ? "sum(strlen(CAST(e AS VARCHAR)))" : "sum(length(e))";
       case VARBINARY -> forPeer ? "sum(octet_length(e))" : "sum(length(e))";
-      case ARRAY -> forPeer ? "sum(len(e))" : "sum(cardinality(e))";
-      case MAP -> "sum(cardinality(e))";
-      case NULL, JSON, STRUCT, HLL, BITMAP -> "count(*)";
+      case ARRAY -> (forPeer ? "sum(len(e))" : "sum(cardinality(e))") + ", count(e[1])";
+      case MAP -> "sum(cardinality(e)), count(map_keys(e)[1]), count(map_values(e)[1])";
+      case STRUCT ->
+          type.fields().stream()
+              .map(field -> readerOfField(field, forPeer))
+              .collect(Collectors.joining(", "));
+      case NULL, JSON, HLL, BITMAP -> "count(*)";
       default -> "max(e)";
     };
+  }
+
+  /// A count or a maximum of a bare column would come from its statistics.
+  private static String readerOfField(Field field, boolean forPeer) {
+    String length = field.type().isText() ? (forPeer ? "strlen" : "length") : "";
+    return "sum(%s(e.%s))".formatted(length, field.name());
   }
 
   private static DataType typeOf(String expression) {

@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Turns the terms of one clause into typed expressions.
 final class TermBinder {
@@ -86,14 +87,23 @@ final class TermBinder {
 
   /// What is computed by an operator of its own has one value for a row, not one for an element.
   void refuseLambdaParameters(Term term, String what) {
-    if (!(clause instanceof Clause.InLambda)) {
-      return;
+    if (clause instanceof Clause.InLambda) {
+      refuseLambdaParameters(term, what, List.of());
     }
+  }
+
+  /// The parameters of the lambdas inside hide those of the same names around them.
+  private void refuseLambdaParameters(Term term, String what, List<Name> hiding) {
     if (term.form() instanceof Term.Reference(List<Name> parts)
-        && clause.isLambdaParameter(parts.subList(0, 1))) {
+        && clause.isLambdaParameter(parts.subList(0, 1))
+        && hiding.stream().noneMatch(inner -> inner.is(parts.getFirst().text()))) {
       throw lambdaParameterIn(what, parts.getFirst());
     }
-    term.operands().forEach(operand -> refuseLambdaParameters(operand, what));
+    List<Name> inside =
+        term.form() instanceof Term.Lambda(List<Name> own)
+            ? Stream.concat(hiding.stream(), own.stream()).toList()
+            : hiding;
+    term.operands().forEach(operand -> refuseLambdaParameters(operand, what, inside));
   }
 
   static SheafException lambdaParameterIn(String what, Name parameter) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /// What follows from the form of a condition.
 public final class Conditions {
@@ -84,8 +85,11 @@ public final class Conditions {
       case In in -> isNull.test(in.value());
       case Comparison comparison when comparison.operator() == ComparisonOperator.NULL_SAFE_EQUAL ->
           false;
-      case Call call when !call.function().declaration().strict() -> false;
-      case Comparison _, Call _, Arithmetic _, Cast _, Not _ ->
+      case Call call ->
+          IntStream.range(0, call.arguments().size())
+              .anyMatch(
+                  at -> call.function().isNullWith(at) && isNull.test(call.arguments().get(at)));
+      case Comparison _, Arithmetic _, Cast _, Not _ ->
           expression.children().stream().anyMatch(isNull);
       case And _, Or _, Coalesce _ -> expression.children().stream().allMatch(isNull);
       case Case choice ->

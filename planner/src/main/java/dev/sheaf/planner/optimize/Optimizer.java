@@ -46,6 +46,7 @@ public final class Optimizer {
 
   private Plan optimize(Plan bound) {
     Plan plan = simplify(Decorrelator.apply(bound));
+    plan = apply(Rewrite.WINDOW_TOTALS, plan, JoinWindowTotals::apply);
     boolean combinesRows =
         Plans.count(plan, it -> it.inputs().size() > 1 || it instanceof Plan.Expand) > 0;
     if (combinesRows) {

@@ -31,6 +31,8 @@ public enum Rewrite {
   WINDOW_MERGING,
   /// Sorts only the rows of a partition that a filter on their ranking may pass.
   WINDOW_LIMITS,
+  /// Computes aggregates over whole partitions of a table by grouping and joining, with no sort.
+  WINDOW_TOTALS,
   COLUMN_PRUNING,
   /// Reads only the fields of a struct that are used, or only the lengths of arrays and maps.
   COLUMN_PARTS,

@@ -42,9 +42,7 @@ record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Work
         if (step == ColumnPart.LENGTH) {
           return into.copy(Shreds.lengthsOf(type, values, temporary));
         }
-        Unpacker unpacker = new Unpacker(type, temporary).load(values);
-        var _ = unpacker.next(count);
-        values = unpacker.part(step);
+        values = (FlatVector) new Unpacker(type, temporary).unpack(values).parts().column(step);
         type = type.part(step);
       }
       return into.copy(values);

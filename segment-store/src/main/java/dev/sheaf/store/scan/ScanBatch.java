@@ -9,6 +9,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
@@ -16,7 +17,9 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The rows of a scan that passed its filters. A column is decoded when it is first asked for, and
 /// then only for the rows that are asked for, so later filters and a top N save reading too.
@@ -28,6 +31,7 @@ final class ScanBatch implements Batch {
   private final Selection nested;
   private final VectorBuffer counted;
   private final Kernels kernels;
+  private final @Nullable Entries[] apart;
   private Selection selection;
   private int from;
 
@@ -36,6 +40,7 @@ final class ScanBatch implements Batch {
     this.cursors = cursors;
     this.cursorOf = outputs.stream().mapToInt(output -> cursors.indexOf(output.part())).toArray();
     this.columns = new LazyColumns(workspace);
+    this.apart = new Entries[outputs.size()];
     this.kernels = workspace.kernels();
     this.nested = new Selection(kernels);
     this.selection = nested;
@@ -46,6 +51,7 @@ final class ScanBatch implements Batch {
     from = firstRow;
     selection = rows;
     columns.reset(outputs.size());
+    Arrays.fill(apart, null);
     return this;
   }
 
@@ -75,6 +81,16 @@ final class ScanBatch implements Batch {
     }
     nested.setWithin(selection, inner.mask());
     return read(index, nested, into);
+  }
+
+  @Override
+  public @Nullable Entries entries(int index) {
+    if (apart[index] == null
+        && outputs.get(index).role() == ScanOutput.Role.VALUES
+        && cursors.at(cursorOf[index]) instanceof NestedCursor cursor) {
+      apart[index] = cursor.entries(from, selection);
+    }
+    return apart[index];
   }
 
   private Vector read(int index, Selection rows, VectorBuffer into) {

@@ -6,6 +6,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuilder;
@@ -32,12 +33,12 @@ public final class Shreds {
     VectorBuilder before = new VectorBuilder(PhysicalType.INTEGER, workspace);
     for (int from = 0; from < values.length(); from += STRIDE) {
       int rows = Math.min(STRIDE, values.length() - from);
-      int[] counts = unpacker.load(values.slice(from, rows)).lengths();
+      Entries apart = unpacker.unpack(values.slice(from, rows));
       for (int row = 0; row < rows; row++) {
-        Memory.putInt(address + 4L * (from + row), counts[row]);
+        Memory.putInt(address + 4L * (from + row), apart.lengths()[row]);
       }
       before.append(Value.of(entries));
-      entries += unpacker.remaining();
+      entries += apart.parts().rows();
     }
     this.lengths =
         IntegerVector.measured(
@@ -67,10 +68,8 @@ public final class Shreds {
   FlatVector field(int index, Workspace owner) {
     VectorBuilder field = new VectorBuilder(type.part(index).physical(), owner);
     for (int from = 0; from < values.length(); from += Batch.MAX_ROWS) {
-      var _ = unpacker.load(values.slice(from, Math.min(Batch.MAX_ROWS, values.length() - from)));
-      while (unpacker.next(Batch.MAX_ROWS) > 0) {
-        field.append(unpacker.part(index));
-      }
+      int rows = Math.min(Batch.MAX_ROWS, values.length() - from);
+      field.append(unpacker.unpack(values.slice(from, rows)).parts().column(index));
     }
     return field.build();
   }

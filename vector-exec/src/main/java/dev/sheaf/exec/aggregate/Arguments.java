@@ -7,6 +7,7 @@ import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.DictionaryVector;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Selection;
@@ -46,7 +47,7 @@ final class Arguments implements Batch {
     narrowed = false;
     for (int i = 0; i < columns.size(); i++) {
       if (skipsNull.test(i)) {
-        keepPresent(batch.column(columns.get(i)));
+        keepPresent(columns.get(i));
       }
     }
     if (mustHold) {
@@ -77,6 +78,16 @@ final class Arguments implements Batch {
   public Vector column(int index) {
     Vector all = batch.column(columns.get(index));
     return narrowed ? selected.get(index, (_, into) -> into.select(all, present)) : all;
+  }
+
+  /// A count of nested values need not put them together.
+  private void keepPresent(int column) {
+    Entries apart = batch.entries(column);
+    if (apart == null) {
+      keepPresent(batch.column(column));
+    } else if (apart.validity() != null) {
+      Bits.and(mask(), apart.validity(), batch.rows());
+    }
   }
 
   private void keepPresent(Vector values) {

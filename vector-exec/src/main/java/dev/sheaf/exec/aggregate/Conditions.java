@@ -6,6 +6,7 @@ import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.nested.Unpacker;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
@@ -21,6 +22,7 @@ final class Conditions {
   private final @Nullable Unpacker unpacker;
   private final VectorBuffer flat;
   private final Buffer masks;
+  private int[] lengths = new int[0];
 
   /// @param types those of all the aggregate's arguments
   Conditions(List<DataType> types, int firstColumn, Workspace workspace) {
@@ -43,7 +45,7 @@ final class Conditions {
   long read(Batch values) {
     long address = masks.reserveZeroed(8L * values.rows());
     if (unpacker != null) {
-      readArrays(unpacker.load(values.column(firstColumn)), address);
+      readArrays(unpacker.unpack(values, firstColumn), address);
       return address;
     }
     for (int column = firstColumn; column < values.columnCount(); column++) {
@@ -57,17 +59,17 @@ final class Conditions {
 
   /// How many conditions a row of the batch that was last read has.
   int count(Batch values, int row) {
-    return unpacker != null ? unpacker.lengths()[row] : values.columnCount() - firstColumn;
+    return unpacker != null ? lengths[row] : values.columnCount() - firstColumn;
   }
 
-  private static void readArrays(Unpacker arrays, long address) {
-    for (int count; (count = arrays.next(Batch.MAX_ROWS)) > 0; ) {
-      IntegerVector truths = (IntegerVector) arrays.part(0);
-      int[] rows = arrays.rows();
-      for (int i = 0, position = arrays.firstPosition(); i < count; i++, position++) {
-        position = i > 0 && rows[i] != rows[i - 1] ? 0 : position;
-        checkCount(arrays.lengths()[rows[i]]);
-        Count.increase(address + 8L * rows[i], bit(truths, i) << position);
+  private void readArrays(Entries arrays, long address) {
+    lengths = arrays.lengths();
+    IntegerVector truths = (IntegerVector) flat.flatten(arrays.parts().column(0));
+    for (int row = 0; row < arrays.rows(); row++) {
+      checkCount(lengths[row]);
+      for (int position = 0; position < lengths[row]; position++) {
+        Count.increase(
+            address + 8L * row, bit(truths, arrays.starts()[row] + position) << position);
       }
     }
   }

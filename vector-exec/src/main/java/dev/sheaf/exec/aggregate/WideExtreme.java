@@ -1,8 +1,14 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
@@ -12,9 +18,15 @@ import dev.sheaf.exec.vector.Workspace;
 final class WideExtreme implements Accumulator.Reducing {
   private final int better;
   private final Codec codec;
+  private final Kernels kernels;
+  private final VectorBuffer flat;
+  private final VectorBuffer single;
 
   WideExtreme(DataType type, boolean greatest, Workspace workspace) {
     this.better = greatest ? 1 : -1;
+    this.kernels = workspace.kernels();
+    this.flat = workspace.newVectorBuffer();
+    this.single = workspace.newVectorBuffer();
     this.codec = new Codec(type, workspace);
   }
 
@@ -39,14 +51,8 @@ final class WideExtreme implements Accumulator.Reducing {
 
   @Override
   public void add(States states, int group, Batch values) {
-    BytesVector encoded = (BytesVector) codec.encode(values.column(0));
-    long best = encoded.view(0);
-    for (int row = 1; row < encoded.length(); row++) {
-      best =
-          Integer.signum(Views.compare(encoded.view(row), best)) == better
-              ? encoded.view(row)
-              : best;
-    }
+    FlatVector all = flat.flatten(values.column(0));
+    long best = ((BytesVector) codec.encode(bestOf(all))).view(0);
     offer(states, group, Views.data(best), Views.length(best));
   }
 
@@ -72,6 +78,19 @@ final class WideExtreme implements Accumulator.Reducing {
       }
     }
     return results.decodedBy(codec);
+  }
+
+  private Vector bestOf(FlatVector values) {
+    if (values instanceof IntegerVector narrow) {
+      IntegerVector tight = narrow.tightened(kernels);
+      return single.constant(
+          Value.of(better > 0 ? tight.max() : tight.min()), PhysicalType.INTEGER, 1);
+    }
+    int best = 0;
+    for (int row = 1; row < values.length(); row++) {
+      best = Integer.signum(Rows.compare(values, row, values, best)) == better ? row : best;
+    }
+    return values.slice(best, 1);
   }
 
   private void offer(States states, int group, long data, int length) {

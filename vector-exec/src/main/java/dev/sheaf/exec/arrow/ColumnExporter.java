@@ -9,9 +9,11 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
@@ -81,7 +83,7 @@ final class ColumnExporter {
     if (width > 0) {
       appendFixed(vector, extend((long) count * width));
     } else if (unpacker != null) {
-      appendParts(unpacker.load(vector), count);
+      appendParts(unpacker.unpack(vector), count);
     } else if (vector instanceof BytesVector strings) {
       appendStrings(strings);
     } else if (type.kind() == TypeKind.BOOLEAN) {
@@ -120,16 +122,17 @@ final class ColumnExporter {
     dataBytes = 0;
   }
 
-  private void appendParts(Unpacker values, int count) {
+  private void appendParts(Entries values, int count) {
     long ends = offsets.grow(4L * (rows + count + 1)) + 4L * rows;
     int end = parts.getFirst().rows;
     for (int row = 0; row < count; row++) {
       end += values.lengths()[row];
       Memory.putInt(ends + 4L * row + 4, end);
     }
-    while (values.next(Batch.MAX_ROWS) > 0) {
+    for (int from = 0, total = values.parts().rows(); from < total; from += Batch.MAX_ROWS) {
+      Batch piece = new SlicedBatch(values.parts(), from, Math.min(Batch.MAX_ROWS, total - from));
       for (int i = 0; i < parts.size(); i++) {
-        parts.get(i).append(parts.get(i).flatten(values.part(i)));
+        parts.get(i).append(parts.get(i).flatten(piece.column(i)));
       }
     }
   }

@@ -104,8 +104,8 @@ final class Blender {
     for (Part part : used) {
       long source = part.input.atWidth(width).address();
       long stride = part.input.isConstant() ? 0 : width;
-      int row = Masks.next(part.mask, true, 0, rows);
-      for (; row < rows; row = Masks.next(part.mask, true, row + 1, rows)) {
+      int row = Bits.next(part.mask, true, 0, rows);
+      for (; row < rows; row = Bits.next(part.mask, true, row + 1, rows)) {
         Views.copy(source + stride * row, address + (long) width * row);
       }
     }

@@ -66,7 +66,7 @@ final class Compiler {
       case Case choice -> asLabels(choice).orElseGet(() -> ChoiceNode.of(scope, choice));
       case Coalesce coalesce -> ChoiceNode.of(scope, coalesce);
       case Condition condition -> asValueTest(condition).orElseGet(() -> condition(condition));
-      case Expression.Mapping mapping -> functions.mapping(mapping, false);
+      case Expression.Mapping mapping -> new NestedCompiler(scope).mapping(mapping, false);
       case Expression.Outer _, Expression.Parameter _ ->
           throw new IllegalArgumentException(expression + " exists only during planning");
     };

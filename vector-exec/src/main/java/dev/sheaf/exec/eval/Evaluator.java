@@ -16,22 +16,15 @@ import org.jspecify.annotations.Nullable;
 /// Evaluates some expressions over batch after batch, on one thread at a time, reusing its buffers.
 /// What they have in common is computed once.
 public final class Evaluator {
-  /// Below one row in this many, it pays to compute only those that are asked for.
-  private static final int SPARSE = 8;
-
   private final List<Expression> expressions;
   private final Scope scope;
-  private final @Nullable Node[] nodes;
-  private final @Nullable Node[] sparseNodes;
   private final @Nullable ConditionNode[] conditions;
-  private final Batch output = new Output();
-  private @Nullable Scope sparseScope;
+  private final Batch output;
 
   public Evaluator(List<Expression> expressions, StatementTime time, Workspace workspace) {
     this.expressions = List.copyOf(expressions);
     this.scope = new Scope(time, workspace);
-    this.nodes = new Node[expressions.size()];
-    this.sparseNodes = new Node[expressions.size()];
+    this.output = new Output();
     this.conditions = new ConditionNode[expressions.size()];
   }
 
@@ -55,29 +48,12 @@ public final class Evaluator {
     return condition.truth().trues();
   }
 
-  private Node node(@Nullable Node[] compiled, Scope owner, int index) {
-    Node node = compiled[index];
-    if (node == null) {
-      node = owner.node(expressions.get(index));
-      compiled[index] = node;
-    }
-    return node;
-  }
+  private final class Output extends Operands {
+    private @Nullable Scope sparseScope;
+    private @Nullable Operands sparse;
 
-  private final class Output implements Batch {
-    @Override
-    public int rows() {
-      return scope.rows();
-    }
-
-    @Override
-    public int columnCount() {
-      return expressions.size();
-    }
-
-    @Override
-    public Vector column(int index) {
-      return node(nodes, scope, index).vector();
+    Output() {
+      super(scope, expressions);
     }
 
     @Override
@@ -85,14 +61,15 @@ public final class Evaluator {
       if (expressions.get(index) instanceof Column column) {
         return scope.batch().column(column.index(), selection, into);
       }
-      if (selection.count() >= selection.rows() / SPARSE || node(nodes, scope, index).isCurrent()) {
+      if (!selection.isSparse() || node(index).isCurrent()) {
         return into.select(column(index), selection);
       }
-      if (sparseScope == null) {
+      if (sparseScope == null || sparse == null) {
         sparseScope = scope.newChild();
+        sparse = new Operands(sparseScope, expressions);
       }
       sparseScope.enter(selection.mask());
-      return into.copy(node(sparseNodes, sparseScope, index).vector());
+      return into.copy(sparse.column(index));
     }
   }
 }

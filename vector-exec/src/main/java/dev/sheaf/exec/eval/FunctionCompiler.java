@@ -9,18 +9,17 @@ import dev.sheaf.exec.expr.Expression.Arithmetic;
 import dev.sheaf.exec.expr.Expression.Assignment;
 import dev.sheaf.exec.expr.Expression.Call;
 import dev.sheaf.exec.expr.Expression.Cast;
-import dev.sheaf.exec.expr.Expression.Mapping;
+import dev.sheaf.exec.function.BatchFunction;
 import dev.sheaf.exec.function.Casts;
-import dev.sheaf.exec.function.Form;
 import dev.sheaf.exec.function.Operators;
 import dev.sheaf.exec.function.RowFunction;
 import dev.sheaf.exec.function.Scalar;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.Workspace;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +36,14 @@ final class FunctionCompiler {
     this.workspace = scope.workspace();
   }
 
-  Node call(Call written) {
-    Call call = withElements(written);
+  Node call(Call call) {
+    return switch (call.function().body()) {
+      case RowFunction body -> call(withElements(call), body);
+      case BatchFunction _ -> new NestedCompiler(scope).packed(call);
+    };
+  }
+
+  private Node call(Call call, RowFunction body) {
     Scalar declaration = call.function().declaration();
     long[] range = declaration.range();
     Traits traits =
@@ -46,27 +51,35 @@ final class FunctionCompiler {
             declaration.strict(),
             call.function().isVolatile(),
             monotonicOver(call),
-            range.length == 0 ? null : new Interval(range[0], range[1]));
-    return node(call, traits, () -> loop(call, call.function().body(), traits.strict()));
+            range.length > 0
+                ? new Interval(range[0], range[1])
+                : call.type().kind() == TypeKind.BOOLEAN ? new Interval(0, 1) : null);
+    Supplier<Computation> loops = () -> loop(call, body, traits.strict());
+    if (roundsToItsScale(call)) {
+      DataType from = call.arguments().getFirst().type();
+      return node(
+          call,
+          traits,
+          () -> Rescaling.between(from, call.type(), declaration.rounds(), loops, workspace));
+    }
+    return node(call, traits, loops);
+  }
+
+  private static boolean roundsToItsScale(Call call) {
+    return call.function().declaration().rounds() != RoundingMode.UNNECESSARY
+        && (call.arguments().size() == 1
+            || (call.arguments().getLast() instanceof Expression.Literal(Value.Int(long places), _)
+                && places == call.type().scale()));
   }
 
   /// An argument that is taken as an element comes as a struct of one field, which is never NULL.
   private static Call withElements(Call call) {
     List<Expression> arguments = new ArrayList<>();
     for (Expression argument : call.arguments()) {
-      Form form = call.function().body().argument(arguments.size(), argument.type());
-      arguments.add(form == Form.ELEMENT ? Calls.call("row", argument) : argument);
+      boolean isElement = call.function().body().takesElement(arguments.size());
+      arguments.add(isElement ? Calls.call("row", argument) : argument);
     }
     return new Call(call.function(), arguments, call.type());
-  }
-
-  /// @param orNull whether a map with a NULL key is NULL, instead of an error
-  Node mapping(Mapping mapping, boolean orNull) {
-    boolean isVolatile = !mapping.bodies().stream().allMatch(Expression::isDeterministic);
-    return node(
-        mapping,
-        new Traits(false, isVolatile, null, null),
-        () -> new MappingComputation(mapping, orNull, scope));
   }
 
   Node arithmetic(Arithmetic arithmetic) {
@@ -124,22 +137,13 @@ final class FunctionCompiler {
         () -> IntegerCast.between(from, to, checked, workspace));
   }
 
-  /// Converts a nested value by converting each of its parts.
   private Node byParts(Expression conversion, Expression input) {
     DataType to = conversion.type();
     if (input.type().equals(to) && !to.contains(DataType::isText)) {
       return scope.node(input);
     }
     boolean orNull = conversion instanceof Cast cast && cast.orNull();
-    List<Expression> parts = new ArrayList<>();
-    for (int i = 0; i < to.fields().size(); i++) {
-      Expression part = new Expression.Column(i, input.type().part(i));
-      parts.add(
-          conversion instanceof Assignment(Expression _, Field column)
-              ? new Assignment(part, new Field(column.name(), to.part(i), true))
-              : new Cast(part, to.part(i), orNull));
-    }
-    return mapping(new Mapping(List.of(input), List.of(), parts, to), orNull);
+    return new NestedCompiler(scope).mapping(NestedCompiler.byParts(conversion, input), orNull);
   }
 
   private Computation checked(Arithmetic arithmetic) {

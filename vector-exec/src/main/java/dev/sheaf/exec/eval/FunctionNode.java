@@ -72,12 +72,10 @@ final class FunctionNode extends Node {
             .toArray();
     this.varying = variables.length == 1 ? variables[0] : NONE;
     this.byDictionary = varying == NONE ? null : new DictionaryResults(computations, workspace);
+    boolean ofDates = varying != NONE && operands.get(varying).type().kind() == TypeKind.DATE;
     boolean costly =
-        varying != NONE
-            && (type.isText()
-                || (operands.get(varying).type().kind() == TypeKind.DATE
-                    && traits.monotonicOver == null));
-    this.smallRanges = costly ? new RangeDictionary(workspace) : null;
+        varying != NONE && (type.isText() || (ofDates && type.kind() != TypeKind.DATETIME));
+    this.smallRanges = costly ? new RangeDictionary(ofDates, workspace) : null;
   }
 
   @Override
@@ -160,7 +158,10 @@ final class FunctionNode extends Node {
       boundsFail = bounds == null;
     }
     if (bounds == null || bounds.min() != bounds.max()) {
-      return computation.apply(values, input.length(), bounds);
+      Vector viaDictionary = computeByDictionary();
+      return viaDictionary != null
+          ? viaDictionary
+          : computation.apply(values, input.length(), bounds);
     }
     if (!input.mayHaveNulls()) {
       return scratch.constant(Value.of(bounds.min()), type, input.length());

@@ -18,6 +18,7 @@ import dev.sheaf.exec.vector.RealVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
+import java.math.RoundingMode;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,9 @@ final class IntegerCast implements Computation {
             : Coercions.isExact(from) && (toReal || to.isInteger() || to.isDecimal());
     if (multiplies && digits >= 0 && digits <= Int128.LONG_DIGITS) {
       return new IntegerCast(to, Int128.powerOfTen(digits), checked, workspace);
+    }
+    if (multiplies && digits < 0) {
+      return Rescaling.between(from, to, RoundingMode.HALF_UP, checked, workspace);
     }
     if (from.kind() == TypeKind.DATE && to.kind() == TypeKind.DATETIME) {
       return new IntegerCast(to, Dates.DAY, checked, workspace);

@@ -2,113 +2,143 @@ package dev.sheaf.exec.eval;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.kernel.Bits;
-import dev.sheaf.exec.nested.Packer;
 import dev.sheaf.exec.nested.Unpacker;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.EntriesBuffer;
+import dev.sheaf.exec.vector.EntryPieces;
+import dev.sheaf.exec.vector.LazyBatch;
 import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Computes a [Expression.Mapping]: takes the values of all rows apart, evaluates the bodies over
-/// their entries as over the rows of any batch, and puts the results together.
-final class MappingComputation implements Computation {
-  private final Unpacker[] sources;
-  private final int parameters;
+/// Computes a [Expression.Mapping]: evaluates the bodies over the entries of all rows, as over the
+/// rows of any batch. The keys of a map are left as they come.
+final class MappingComputation {
+  private final List<Expression> bodies;
+  private final Operands operands;
+  private final List<Unpacker> unpackers;
   private final int partsPerSource;
-  private final Evaluator bodies;
-  private final Packer packer;
-  private final VectorBuffer masks;
+  private final int parameters;
+  private final Evaluator evaluator;
+  private final List<VectorBuilder> results;
+  private final EntryPieces pieces;
+  private final EntriesBuffer runs = new EntriesBuffer();
   private final LazyColumns captured;
-  private final Batch entries = new Entries();
-  private Vector[] arguments = new Vector[0];
-  private int[] lengths = new int[0];
-  private int count;
+  private final long[] present = Masks.create();
 
-  /// @param orNull whether a map with a NULL key is NULL, instead of an error
-  MappingComputation(Expression.Mapping mapping, boolean orNull, Scope scope) {
+  MappingComputation(Expression.Mapping mapping, Scope scope) {
     Workspace workspace = scope.workspace();
-    this.sources =
-        mapping.sources().stream()
-            .map(source -> new Unpacker(source.type(), workspace))
-            .toArray(Unpacker[]::new);
+    this.bodies = mapping.bodies();
+    this.operands = new Operands(scope, mapping.children());
+    this.unpackers =
+        mapping.sources().stream().map(source -> new Unpacker(source.type(), workspace)).toList();
     this.partsPerSource = mapping.sources().getFirst().type().fields().size();
-    this.parameters = sources.length * partsPerSource;
-    this.bodies = new Evaluator(mapping.bodies(), scope.time(), workspace);
-    this.packer =
-        new Packer(mapping.type(), orNull ? Packer.Keys.OR_NULL : Packer.Keys.CHECKED, workspace);
-    this.masks = workspace.newVectorBuffer();
+    this.parameters = unpackers.size() * partsPerSource;
+    this.evaluator = new Evaluator(bodies, scope.time(), workspace);
+    this.results =
+        bodies.stream().map(body -> new VectorBuilder(body.type().physical(), workspace)).toList();
+    this.pieces = new EntryPieces(workspace);
     this.captured = new LazyColumns(workspace);
   }
 
-  @Override
-  public FlatVector apply(Vector[] arguments, int rows, @Nullable Interval bounds) {
-    this.arguments = arguments;
-    long[] validity = Computation.validity(Arrays.copyOf(arguments, sources.length), rows, masks);
-    for (int i = 0; i < sources.length; i++) {
-      sources[i].load(arguments[i]);
-    }
-    if (sources.length > 1) {
-      align(rows, validity);
-    }
-    packer.start(sources[0].lengths(), rows, validity);
-    while (sources[0].remaining() > 0) {
-      for (Unpacker source : sources) {
-        count = source.next(Batch.MAX_ROWS);
-      }
-      captured.reset(arguments.length);
-      Batch results = bodies.evaluate(entries);
-      packer.append(IntStream.range(0, results.columnCount()).mapToObj(results::column).toList());
-    }
-    return packer.finish();
+  /// The position of the column whose values a body gives unchanged, or -1.
+  static int passedOn(Expression body) {
+    return switch (body) {
+      case Expression.Column column -> column.index();
+      case Expression.Cast cast when Coercions.keepsValue(cast.input().type(), cast.type()) ->
+          passedOn(cast.input());
+      default -> -1;
+    };
   }
 
-  /// Leaves no elements in a row where any array is NULL, and checks the lengths of the others.
-  private void align(int rows, long @Nullable [] validity) {
-    lengths = lengths.length < rows ? new int[rows] : lengths;
-    for (int row = 0; row < rows; row++) {
-      boolean present = validity == null || Bits.get(validity, row);
-      lengths[row] = present ? sources[0].lengths()[row] : 0;
-      for (int i = 1; present && i < sources.length; i++) {
-        if (sources[i].lengths()[row] != lengths[row]) {
-          throw new SheafException(
-              ErrorCode.INVALID_VALUE,
-              "The arrays of a lambda must be equally long, but have %d and %d elements"
-                  .formatted(lengths[row], sources[i].lengths()[row]));
+  Entries compute() {
+    List<Entries> sources = new ArrayList<>();
+    for (Unpacker unpacker : unpackers) {
+      sources.add(unpacker.unpack(operands, sources.size()));
+    }
+    Entries first = sources.getFirst();
+    long[] validity = align(sources);
+    int[] shared = new int[bodies.size()];
+    Arrays.setAll(shared, i -> sources.size() == 1 && first.dense() ? sharedPart(i) : -1);
+    results.forEach(VectorBuilder::reset);
+    for (pieces.start(runs.reserve(first.rows()), first.rows()); pieces.next(); ) {
+      Batch values = evaluator.evaluate(piece(sources));
+      for (int i = 0; i < shared.length; i++) {
+        if (shared[i] < 0) {
+          results.get(i).append(values.column(i));
         }
       }
     }
-    for (Unpacker source : sources) {
-      source.resize(lengths);
+    return runs.dense(
+        validity,
+        new LazyBatch(
+            runs.layOut(),
+            shared.length,
+            i -> shared[i] < 0 ? results.get(i).build() : first.parts().column(shared[i]),
+            i -> shared[i] < 0 ? null : first.parts().entries(shared[i])));
+  }
+
+  private int sharedPart(int body) {
+    int column = passedOn(bodies.get(body));
+    return column < parameters ? column : -1;
+  }
+
+  /// Writes the lengths, which are 0 where any array is NULL, and returns the other rows.
+  private long @Nullable [] align(List<Entries> sources) {
+    Entries first = sources.getFirst();
+    int rows = first.rows();
+    int[] lengths = runs.reserve(rows);
+    System.arraycopy(first.lengths(), 0, lengths, 0, rows);
+    if (sources.size() == 1) {
+      return first.validity();
     }
+    Bits.fill(present, rows, true);
+    for (Entries source : sources) {
+      long[] validity = source.validity();
+      if (validity != null) {
+        Bits.and(present, validity, rows);
+      }
+    }
+    for (Entries source : sources) {
+      for (int row = 0; row < rows; row++) {
+        if (!Bits.get(present, row)) {
+          lengths[row] = 0;
+        } else if (source.lengths()[row] != lengths[row]) {
+          throw new SheafException(
+              ErrorCode.INVALID_VALUE,
+              "The arrays of a lambda must be equally long, but have %d and %d elements"
+                  .formatted(lengths[row], source.lengths()[row]));
+        }
+      }
+    }
+    return Masks.nullIfFull(present, rows);
   }
 
   /// The present piece: the parameters, and then what each entry's row has for the captures.
-  private final class Entries implements Batch {
-    @Override
-    public int rows() {
-      return count;
-    }
+  private Batch piece(List<Entries> sources) {
+    List<Batch> parts = new ArrayList<>();
+    sources.forEach(source -> parts.add(pieces.of(source, parts.size())));
+    captured.reset(operands.columnCount());
+    return new LazyBatch(
+        pieces.count(),
+        parameters + operands.columnCount() - sources.size(),
+        index ->
+            index < parameters
+                ? parts.get(index / partsPerSource).column(index % partsPerSource)
+                : captured.get(index - parameters + sources.size(), this::capture));
+  }
 
-    @Override
-    public int columnCount() {
-      return parameters + arguments.length - sources.length;
-    }
-
-    @Override
-    public Vector column(int index) {
-      if (index < parameters) {
-        return sources[index / partsPerSource].part(index % partsPerSource);
-      }
-      return captured.get(
-          index - parameters + sources.length,
-          (argument, into) -> into.gather(arguments[argument], sources[0].rows(), count));
-    }
+  private Vector capture(int operand, VectorBuffer into) {
+    return into.gather(operands.column(operand), pieces.owners(), pieces.count());
   }
 }

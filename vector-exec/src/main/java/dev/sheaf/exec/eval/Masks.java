@@ -44,15 +44,4 @@ final class Masks {
   static long @Nullable [] nullIfFull(long[] mask, int rows) {
     return Bits.count(mask, rows) == rows ? null : mask;
   }
-
-  /// The first row from `from` on whose bit is `value`, or `rows` if there is none.
-  static int next(long[] mask, boolean value, int from, int rows) {
-    for (int row = from; row < rows; row = (row | 63) + 1) {
-      long bits = (value ? mask[row >>> 6] : ~mask[row >>> 6]) >>> row;
-      if (bits != 0) {
-        return Math.min(rows, row + Long.numberOfTrailingZeros(bits));
-      }
-    }
-    return rows;
-  }
 }

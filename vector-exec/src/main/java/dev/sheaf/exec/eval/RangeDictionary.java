@@ -3,6 +3,7 @@ package dev.sheaf.exec.eval;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -10,18 +11,27 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import org.jspecify.annotations.Nullable;
 
-/// Presents integers that span few values, such as a month's dates, as codes into a dictionary of
-/// that span, so that a costly function of them is computed once for each value.
+/// Presents integers that span few values, such as some decades' dates, as codes into a dictionary
+/// of that span, so that a costly function of them is computed once for each value.
 final class RangeDictionary {
   private static final int FEWEST_ROWS_PER_VALUE = 4;
 
+  /// The dictionary of dates has whole blocks, so that it lasts from batch to batch.
+  private static final int DAYS_PER_BLOCK = 512;
+
+  private static final int MOST_DAYS = 1 << 16;
+
+  private final boolean ofDates;
   private final Kernels kernels;
   private final Buffer entries;
   private final Buffer codes;
   private @Nullable Dictionary dictionary;
   private Interval span = new Interval(0, -1);
 
-  RangeDictionary(Workspace workspace) {
+  /// @param ofDates only of those may many values be tried that no row has: any other number might
+  ///   be the length of a string
+  RangeDictionary(boolean ofDates, Workspace workspace) {
+    this.ofDates = ofDates;
     this.kernels = workspace.kernels();
     this.entries = workspace.newBuffer();
     this.codes = workspace.newBuffer();
@@ -31,10 +41,17 @@ final class RangeDictionary {
   Vector encode(IntegerVector values) {
     int rows = values.length();
     if (dictionary == null || values.min() < span.min() || values.max() > span.max()) {
-      if (Long.compareUnsigned(values.max() - values.min(), rows / FEWEST_ROWS_PER_VALUE) >= 0) {
+      long distance = values.max() - values.min();
+      if (Long.compareUnsigned(distance, rows / FEWEST_ROWS_PER_VALUE) < 0) {
+        span = Interval.of(values);
+      } else if (ofDates && distance < MOST_DAYS && rows >= DAYS_PER_BLOCK) {
+        span =
+            new Interval(
+                Math.max(Dates.FIRST_DAY, values.min() & -DAYS_PER_BLOCK),
+                Math.min(Dates.LAST_DAY, values.max() | (DAYS_PER_BLOCK - 1)));
+      } else {
         return values;
       }
-      span = Interval.of(values);
       dictionary = listSpan();
     }
     Interval bounds = new Interval(values.min() - span.min(), values.max() - span.min());

@@ -1,14 +1,12 @@
 package dev.sheaf.exec.eval;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.function.Form;
 import dev.sheaf.exec.function.Invocation;
 import dev.sheaf.exec.function.RowFunction;
+import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.nested.ElementDecoder;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.BytesVector;
@@ -40,7 +38,6 @@ final class RowComputation implements Computation {
   private final Input[] inputs;
   private final Invocation invocation;
   private final VectorBuffer out;
-  private final @Nullable ElementDecoder decoder;
 
   RowComputation(
       RowFunction function,
@@ -58,8 +55,6 @@ final class RowComputation implements Computation {
     this.inputs = new Input[types.size()];
     Arrays.setAll(inputs, _ -> new Input(workspace));
     this.out = workspace.newVectorBuffer();
-    this.decoder =
-        function.result() == Form.ELEMENT ? new ElementDecoder(resultType, workspace) : null;
     this.invocation =
         new Invocation(function, types, resultType, scope.time(), workspace, this::fail);
   }
@@ -67,36 +62,26 @@ final class RowComputation implements Computation {
   @Override
   public FlatVector apply(Vector[] arguments, int rows, @Nullable Interval bounds) {
     for (int i = 0; i < inputs.length; i++) {
-      inputs[i].load(arguments[i]);
-      int width = function.argument(i, types.get(i)).width();
+      int own = inputs[i].load(arguments[i]).width();
+      int width = Math.clamp(own, Long.BYTES, function.argument(i, types.get(i)).width());
       invocation.bind(i, inputs[i].atWidth(width), inputs[i].isConstant());
     }
     long address = invocation.run(rows, strict ? Computation.validity(arguments, rows, out) : null);
     long[] validity = invocation.validity();
     Form form = function.result();
-    if (validity != null && form != Form.ELEMENT) {
+    if (validity != null) {
       fillNullRows(address, form.width(), rows, validity, bounds);
     }
     return switch (form) {
       case REAL -> new RealVector(address, rows, validity);
       case TEXT -> new BytesVector(address, rows, validity);
-      case ELEMENT -> decode(address, rows, validity);
+      case ELEMENT -> throw new IllegalStateException("Only an argument is an element");
       case LONG -> narrow(address, rows, validity, bounds);
       case WIDE ->
           cutToLongs(address, rows)
               ? narrow(address, rows, validity, bounds)
               : new WideVector(address, rows, validity);
     };
-  }
-
-  private FlatVector decode(long elements, int rows, long @Nullable [] validity) {
-    if (validity != null) {
-      int row = Masks.next(validity, false, 0, rows);
-      for (; row < rows; row = Masks.next(validity, false, row + 1, rows)) {
-        Memory.putLong(elements + 8L * row, ElementDecoder.ABSENT);
-      }
-    }
-    return requireNonNull(decoder).decode(elements, rows);
   }
 
   private void fail(int row) {
@@ -114,7 +99,7 @@ final class RowComputation implements Computation {
   /// Gives NULL rows another row's value, which is harmless and does not widen the bounds.
   private static void fillNullRows(
       long address, int width, int rows, long[] validity, @Nullable Interval bounds) {
-    int model = Masks.next(validity, true, 0, rows);
+    int model = Bits.next(validity, true, 0, rows);
     if (model == rows) {
       model = 0;
       long value = bounds == null ? 0 : bounds.min();
@@ -123,8 +108,8 @@ final class RowComputation implements Computation {
     }
     long first = Memory.getLong(address + (long) width * model);
     long last = Memory.getLong(address + width * (model + 1L) - Long.BYTES);
-    int row = Masks.next(validity, false, 0, rows);
-    for (; row < rows; row = Masks.next(validity, false, row + 1, rows)) {
+    int row = Bits.next(validity, false, 0, rows);
+    for (; row < rows; row = Bits.next(validity, false, row + 1, rows)) {
       Memory.putLong(address + (long) width * row, first);
       Memory.putLong(address + width * (row + 1L) - Long.BYTES, last);
     }

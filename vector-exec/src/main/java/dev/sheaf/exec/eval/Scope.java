@@ -22,6 +22,7 @@ final class Scope {
   private final Workspace workspace;
   private final @Nullable Parent parent;
   private final Map<Expression, Node> nodes = new HashMap<>();
+  private final Map<Expression, NestedNode> apart = new HashMap<>();
   private Batch batch = Batch.of(0, List.of());
   private long generation;
 
@@ -82,6 +83,16 @@ final class Scope {
     if (node == null) {
       node = compile(expression);
       nodes.put(expression, node);
+    }
+    return node;
+  }
+
+  /// The node of an expression whose values may be apart.
+  NestedNode nested(Expression expression) {
+    NestedNode node = apart.get(expression);
+    if (node == null) {
+      node = new NestedCompiler(this).compile(expression);
+      apart.put(expression, node);
     }
     return node;
   }

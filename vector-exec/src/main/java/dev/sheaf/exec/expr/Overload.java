@@ -2,13 +2,13 @@ package dev.sheaf.exec.expr;
 
 import dev.sheaf.exec.expr.Expression.Call;
 import dev.sheaf.exec.expr.Expression.Literal;
-import dev.sheaf.exec.function.Form;
 import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.function.Signature;
 import dev.sheaf.exec.function.Signature.Slot;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,10 +32,18 @@ final class Overload {
         this.arguments.set(i, Expressions.comparable(arguments.get(i), typeOf(variable)));
       }
       total += match(signature.parameter(i), this.arguments.get(i).type());
+      if (signature.parameter(i) instanceof Signature.Fixed(TypeKind kind)
+          && kind == TypeKind.DECIMAL
+          && total < Coercions.NEVER
+          && !function
+              .body()
+              .canTake(i, parameterType(signature.parameter(i), arguments.get(i).type()))) {
+        total = Coercions.NEVER;
+      }
     }
     boolean holdsResult =
         !(signature.result() instanceof Signature.Variable result)
-            || function.body().result().holds(typeOf(result));
+            || function.body().canGive(typeOf(result));
     this.cost = holdsResult ? total : Coercions.NEVER;
   }
 
@@ -52,8 +60,7 @@ final class Overload {
     for (Expression argument : arguments) {
       DataType type = parameterType(signature.parameter(typed.size()), argument.type());
       // These are read by their declared type, even where the value is the same.
-      boolean exactly =
-          type.isDecimal() || function.body().argument(typed.size(), type) == Form.ELEMENT;
+      boolean exactly = type.isDecimal() || function.body().takesElement(typed.size());
       typed.add(exactly ? Expressions.cast(argument, type) : Expressions.convert(argument, type));
     }
     return new Call(function.forCallSite(), typed, resultType(signature.result(), typed));
@@ -63,7 +70,7 @@ final class Overload {
   /// it.
   private boolean isSought(Signature.Variable variable, int position) {
     return (function.declaration().compares() || variable.name().equals("K"))
-        && function.body().argument(position, typeOf(variable)) == Form.ELEMENT;
+        && function.body().takesElement(position);
   }
 
   private long match(Slot slot, DataType type) {
@@ -129,7 +136,7 @@ final class Overload {
     if (input.isNested()) {
       return DataType.decimal(DataType.MAX_DECIMAL_DIGITS, input.part(0).scale());
     }
-    if (!function.declaration().rounds()) {
+    if (function.declaration().rounds() == RoundingMode.UNNECESSARY) {
       return input;
     }
     int scale = typed.size() == 1 ? 0 : input.scale();

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.ElementList;
@@ -21,7 +22,10 @@ public abstract sealed class Arguments permits Invocation {
   private final List<DataType> types;
   private final Workspace workspace;
   private final FlatVector[] arguments;
+  private final long[] bases;
   private final long[] strides;
+  private final long[] @Nullable [] validities;
+  private final boolean[] narrow;
   private final Text[] texts;
   private final Int128[] numbers;
   private final Object[] constants;
@@ -35,7 +39,10 @@ public abstract sealed class Arguments permits Invocation {
     this.types = types;
     this.workspace = workspace;
     this.arguments = new FlatVector[types.size()];
+    this.bases = new long[types.size()];
+    this.validities = new long[types.size()][];
     this.strides = new long[types.size()];
+    this.narrow = new boolean[types.size()];
     this.texts = new Text[types.size()];
     this.numbers = new Int128[types.size()];
     this.constants = new Object[types.size()];
@@ -47,9 +54,12 @@ public abstract sealed class Arguments permits Invocation {
     Arrays.setAll(numbers, _ -> new Int128());
   }
 
-  /// Sets an argument, at the width of its [Form]. A `constant` one has a single row.
+  /// Sets an argument, at 8 bytes a row unless it needs 16. A `constant` one has a single row.
   public void bind(int index, FlatVector values, boolean constant) {
     arguments[index] = values;
+    bases[index] = values.address();
+    validities[index] = values.validity();
+    narrow[index] = values.width() == Long.BYTES;
     strides[index] = constant ? 0 : values.width();
   }
 
@@ -69,7 +79,8 @@ public abstract sealed class Arguments permits Invocation {
   }
 
   boolean isNull(int index) {
-    return arguments[index].isNull(rowOf(index));
+    long[] validity = validities[index];
+    return validity != null && !Bits.get(validity, rowOf(index));
   }
 
   long integer(int index) {
@@ -133,7 +144,7 @@ public abstract sealed class Arguments permits Invocation {
   // What the generated loops call.
 
   long base(int index) {
-    return arguments[index].address();
+    return bases[index];
   }
 
   long stride(int index) {
@@ -149,7 +160,8 @@ public abstract sealed class Arguments permits Invocation {
   }
 
   Int128 readWide(int index, long address) {
-    return numbers[index].set(Memory.getLong(address + 8), Memory.getLong(address));
+    long low = Memory.getLong(address);
+    return numbers[index].set(narrow[index] ? low >> 63 : Memory.getLong(address + 8), low);
   }
 
   Text readText(int index, long address) {

@@ -1,20 +1,30 @@
 package dev.sheaf.exec.function;
 
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Int128;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /// Functions of arrays of numbers, and those that count out such arrays.
 final class ArrayMathFunctions {
   private static final String OF_REALS = "ARRAY<DOUBLE> -> DOUBLE";
-  private static final String OF_VECTORS = "ARRAY<DOUBLE>, ARRAY<DOUBLE> -> DOUBLE";
   private static final String INTEGERS = "ARRAY<BIGINT> -> ARRAY<BIGINT>";
   private static final String LARGE_INTEGERS = "ARRAY<LARGEINT> -> ARRAY<LARGEINT>";
   private static final String DECIMALS = "ARRAY<DECIMAL> -> ARRAY<DECIMAL>";
   private static final String REALS = "ARRAY<DOUBLE> -> ARRAY<DOUBLE>";
+
+  private enum Fold {
+    SUM,
+    MEAN,
+    PRODUCT
+  }
 
   private ArrayMathFunctions() {}
 
@@ -22,15 +32,26 @@ final class ArrayMathFunctions {
       name = "array_sum",
       type = "ARRAY<BIGINT> -> BIGINT",
       doc = "The sum of the elements that are not NULL, or NULL if there are none.")
-  static long sumIntegers(NestedReader array, Invocation call) {
-    long sum = 0;
-    boolean any = false;
-    while (array.hasNext()) {
-      Element next = array.next();
-      any |= !next.isNull();
-      sum = Math.addExact(sum, next.getLong());
+  static Vector sumIntegers(Entries array, BatchCall call) {
+    FlatVector elements = call.elements(array, 0);
+    long out = call.reserve();
+    for (int row = 0; row < array.rows(); row++) {
+      long sum = 0;
+      int count = 0;
+      try {
+        for (int at = array.starts()[row], end = array.end(row); at < end; at++) {
+          if (!elements.isNull(at)) {
+            sum = Math.addExact(sum, Memory.getLong(elements.address() + 8L * at));
+            count++;
+          }
+        }
+      } catch (ArithmeticException _) {
+        throw call.overflow(row);
+      }
+      Memory.putLong(out + 8L * row, sum);
+      call.nullIf(count == 0, row);
     }
-    return any ? sum : call.nullResult();
+    return call.longs();
   }
 
   @Scalar(
@@ -49,47 +70,24 @@ final class ArrayMathFunctions {
   }
 
   @Scalar(name = "array_sum", type = OF_REALS)
-  static double sumReals(NestedReader array, Invocation call) {
-    double sum = 0;
-    boolean any = false;
-    while (array.hasNext()) {
-      Element next = array.next();
-      any |= !next.isNull();
-      sum += next.getDouble();
-    }
-    return any ? sum : call.nullResult();
+  static Vector sumReals(Entries array, BatchCall call) {
+    return fold(array, Fold.SUM, call);
   }
 
   @Scalar(
       name = "array_avg",
       type = {"ARRAY<BIGINT> -> DOUBLE", OF_REALS},
       doc = "The mean of the elements that are not NULL.")
-  static double average(NestedReader array, Invocation call) {
-    double sum = 0;
-    int count = 0;
-    for (boolean real = array.type().part(0).isFloatingPoint(); array.hasNext(); ) {
-      Element next = array.next();
-      count += next.isNull() ? 0 : 1;
-      sum += real ? next.getDouble() : (double) next.getLong();
-    }
-    return count > 0 ? sum / count : call.nullResult();
+  static Vector average(Entries array, BatchCall call) {
+    return fold(array, Fold.MEAN, call);
   }
 
   @Scalar(
       name = "array_product",
       type = {"ARRAY<BIGINT> -> DOUBLE", OF_REALS},
       doc = "The product of the elements that are not NULL.")
-  static double product(NestedReader array, Invocation call) {
-    double product = 1;
-    boolean any = false;
-    for (boolean real = array.type().part(0).isFloatingPoint(); array.hasNext(); ) {
-      Element next = array.next();
-      if (!next.isNull()) {
-        any = true;
-        product *= real ? next.getDouble() : (double) next.getLong();
-      }
-    }
-    return any ? product : call.nullResult();
+  static Vector product(Entries array, BatchCall call) {
+    return fold(array, Fold.PRODUCT, call);
   }
 
   @Scalar(
@@ -154,61 +152,6 @@ final class ArrayMathFunctions {
   }
 
   @Scalar(
-      name = "inner_product",
-      type = OF_VECTORS,
-      doc = "The dot product. Vectors must be equally long, and a NULL element gives NULL.")
-  static double innerProduct(NestedReader a, NestedReader b, Invocation call) {
-    double sum = 0;
-    for (int left = pairs("inner_product", a, b); left > 0; left--) {
-      sum += nextReal(a, call) * nextReal(b, call);
-    }
-    return sum;
-  }
-
-  @Scalar(name = "l1_distance", type = OF_VECTORS, doc = "The sum of the absolute differences.")
-  static double taxicabDistance(NestedReader a, NestedReader b, Invocation call) {
-    double sum = 0;
-    for (int left = pairs("l1_distance", a, b); left > 0; left--) {
-      sum += Math.abs(nextReal(a, call) - nextReal(b, call));
-    }
-    return sum;
-  }
-
-  @Scalar(name = "l2_distance", type = OF_VECTORS, doc = "The Euclidean distance.")
-  static double euclideanDistance(NestedReader a, NestedReader b, Invocation call) {
-    double sum = 0;
-    for (int left = pairs("l2_distance", a, b); left > 0; left--) {
-      double difference = nextReal(a, call) - nextReal(b, call);
-      sum += difference * difference;
-    }
-    return Math.sqrt(sum);
-  }
-
-  @Scalar(
-      name = "cosine_similarity",
-      type = OF_VECTORS,
-      doc = "The cosine of the angle between the vectors, or NULL if one is all zeros.")
-  static double cosineSimilarity(NestedReader a, NestedReader b, Invocation call) {
-    double product = 0;
-    double squaresOfA = 0;
-    double squaresOfB = 0;
-    for (int left = pairs("cosine_similarity", a, b); left > 0; left--) {
-      double x = nextReal(a, call);
-      double y = nextReal(b, call);
-      product += x * y;
-      squaresOfA += x * x;
-      squaresOfB += y * y;
-    }
-    double norms = Math.sqrt(squaresOfA * squaresOfB);
-    return norms == 0 ? call.nullResult() : product / norms;
-  }
-
-  @Scalar(name = "cosine_distance", type = OF_VECTORS, doc = "One less the cosine similarity.")
-  static double cosineDistance(NestedReader a, NestedReader b, Invocation call) {
-    return 1 - cosineSimilarity(a, b, call);
-  }
-
-  @Scalar(
       name = "array_generate",
       type = "BIGINT -> ARRAY<BIGINT>",
       doc = "The numbers from `first`, or 1, up or down to and with `last`.")
@@ -269,16 +212,25 @@ final class ArrayMathFunctions {
     return generate(1, array.count(), 1, call);
   }
 
-  private static int pairs(String function, NestedReader a, NestedReader b) {
-    if (a.length() != b.length()) {
-      throw ArrayFunctions.unequalLengths(function, a, b);
+  private static Vector fold(Entries array, Fold fold, BatchCall call) {
+    FlatVector elements = call.elements(array, 0);
+    boolean real = elements instanceof RealVector;
+    long out = call.reserve();
+    for (int row = 0; row < array.rows(); row++) {
+      double result = fold == Fold.PRODUCT ? 1 : 0;
+      int count = 0;
+      for (int at = array.starts()[row], end = array.end(row); at < end; at++) {
+        if (!elements.isNull(at)) {
+          long address = elements.address() + 8L * at;
+          double next = real ? Memory.getDouble(address) : (double) Memory.getLong(address);
+          result = fold == Fold.PRODUCT ? result * next : result + next;
+          count++;
+        }
+      }
+      Memory.putDouble(out + 8L * row, fold == Fold.MEAN ? result / count : result);
+      call.nullIf(count == 0, row);
     }
-    return a.count();
-  }
-
-  private static double nextReal(NestedReader vector, Invocation call) {
-    Element next = vector.next();
-    return next.isNull() ? call.nullResult() : next.getDouble();
+    return call.reals();
   }
 
   private static void add(@Nullable Int128 number, NestedBuilder out) {

@@ -36,8 +36,9 @@ public final class Casts {
       return JsonCasts.between(from, to);
     }
     return switch (to.kind()) {
-      case HLL -> FunctionLibrary.overloads("hll_deserialize").getFirst().body();
-      case BITMAP -> FunctionLibrary.overloads("bitmap_from_binary").getFirst().body();
+      case HLL -> (RowFunction) FunctionLibrary.overloads("hll_deserialize").getFirst().body();
+      case BITMAP ->
+          (RowFunction) FunctionLibrary.overloads("bitmap_from_binary").getFirst().body();
       default ->
           BY_NAME.computeIfAbsent(methodFor(from, to), name -> RowFunction.of(Casts.class, name));
     };

@@ -40,12 +40,13 @@ final class ChoiceFunctions {
       strict = false)
   static long placeOfInteger(Invocation call) {
     long sought = call.integer(0);
-    for (int i = 1; i < call.argumentCount(); i++) {
-      if (call.integer(i) == sought && !call.isNull(i)) {
-        return call.isNull(0) ? 0 : i;
-      }
+    long place = 0;
+    // From the last, and without a branch on the values, which would be mispredicted.
+    for (int i = call.argumentCount() - 1; i > 0; i--) {
+      long difference = call.isNull(i) ? 1 : call.integer(i) - sought;
+      place = i ^ ((i ^ place) & ((difference | -difference) >> 63));
     }
-    return 0;
+    return call.isNull(0) ? 0 : place;
   }
 
   @Scalar(
@@ -71,7 +72,7 @@ final class ChoiceFunctions {
       type = "BOOLEAN, BOOLEAN -> BOOLEAN",
       doc = "Whether just one of the two is true.")
   static boolean exclusiveOr(boolean a, boolean b) {
-    return a != b;
+    return a ^ b;
   }
 
   @Scalar(

@@ -14,7 +14,11 @@ final class ComparisonFunctions {
       compares = true,
       doc = "The greatest argument, or NULL if any is NULL.")
   static long greatestInteger(Invocation call) {
-    return call.integer(extreme(call, 1));
+    long greatest = call.integer(0);
+    for (int i = 1; i < call.argumentCount(); i++) {
+      greatest = Math.max(greatest, call.integer(i));
+    }
+    return greatest;
   }
 
   @Scalar(name = "greatest", type = SAME, compares = true)
@@ -38,7 +42,11 @@ final class ComparisonFunctions {
       compares = true,
       doc = "The least argument, or NULL if any is NULL.")
   static long leastInteger(Invocation call) {
-    return call.integer(extreme(call, -1));
+    long least = call.integer(0);
+    for (int i = 1; i < call.argumentCount(); i++) {
+      least = Math.min(least, call.integer(i));
+    }
+    return least;
   }
 
   @Scalar(name = "least", type = SAME, compares = true)

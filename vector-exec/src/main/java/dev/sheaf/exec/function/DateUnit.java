@@ -6,6 +6,7 @@ import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.Dates;
+import dev.sheaf.exec.value.Divisor;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -26,9 +27,13 @@ public enum DateUnit {
   private final long micros;
   private final int months;
 
+  @SuppressWarnings("ImmutableEnumChecker") // A record of numbers.
+  private final Divisor length;
+
   DateUnit(long micros, int months) {
     this.micros = micros;
     this.months = months;
+    this.length = Divisor.of(Math.max(micros, months));
   }
 
   /// Takes the singular or the plural, in any case.
@@ -61,17 +66,10 @@ public enum DateUnit {
 
   /// The start of the unit that holds a DATETIME.
   public long truncate(long time) {
-    // Each case divides by a constant, which compiles to a multiplication.
-    long sinceFirst = time - Dates.FIRST_MICROS;
-    return switch (this) {
-      case MICROSECOND -> time;
-      case MILLISECOND -> time - sinceFirst % 1000;
-      case SECOND -> time - sinceFirst % Dates.SECOND;
-      case MINUTE -> time - sinceFirst % Dates.MINUTE;
-      case HOUR -> time - sinceFirst % Dates.HOUR;
-      case DAY -> time - sinceFirst % Dates.DAY;
-      case WEEK, MONTH, QUARTER, YEAR -> truncateDate(Dates.dayOf(time)) * Dates.DAY;
-    };
+    if (months > 0 || micros > Dates.DAY) {
+      return truncateDate(Dates.dayOf(time)) * Dates.DAY;
+    }
+    return Dates.FIRST_MICROS + length.divide(time - Dates.FIRST_MICROS) * micros;
   }
 
   /// The start of the unit that holds a DATE. Weeks start on Monday, or with the calendar.
@@ -97,10 +95,10 @@ public enum DateUnit {
   /// The whole units from one DATETIME to another.
   long between(long from, long to) {
     if (months == 0) {
-      return (to - from) / micros;
+      return length.divide(to - from);
     }
     int wholeMonths = (int) ((inEqualMonths(to) - inEqualMonths(from)) / (32 * Dates.DAY));
-    return wholeMonths / months;
+    return length.divide(wholeMonths);
   }
 
   /// With time cut into slices of `count` units, one of which starts at `origin`: the start of the
@@ -110,9 +108,9 @@ public enum DateUnit {
       throw new SheafException(
           ErrorCode.INVALID_VALUE, "A slice has 1 or more " + plural() + ", not " + count);
     }
-    long length = Math.multiplyExact(count, months == 0 ? micros : months);
+    long span = Math.multiplyExact(count, length.value());
     if (months == 0) {
-      return Math.addExact(time - Math.floorMod(time - origin, length), later * length);
+      return Math.addExact(time - Math.floorMod(time - origin, span), later * span);
     }
     long day = Dates.dayOf(time);
     long originDay = Dates.dayOf(origin);
@@ -126,7 +124,7 @@ public enum DateUnit {
             + Dates.timeOfDay(time)
             - Dates.timeOfDay(origin);
     long passed = Dates.monthNumber(day) - Dates.monthNumber(originDay) + (sinceStart >> 63);
-    return MONTH.add(origin, passed - Math.floorMod(passed, length) + later * length);
+    return MONTH.add(origin, passed - Math.floorMod(passed, span) + later * span);
   }
 
   /// A time on a calendar whose months all have 32 days.

@@ -17,7 +17,7 @@ public enum Form {
   /// argument, also any class with a static `compile(String)`, which is called when the text
   /// changes. A nested value is a [NestedReader], and as a result also a [NestedBuilder].
   TEXT(Views.BYTES),
-  /// An [Element], of any type. As an argument it may be NULL, even in a strict function.
+  /// An argument as an [Element], of any type. It may be NULL, even in a strict function.
   ELEMENT(Views.BYTES);
 
   private final int width;
@@ -45,9 +45,5 @@ public enum Form {
   /// The bytes that each row takes.
   public int width() {
     return width;
-  }
-
-  public boolean holds(DataType type) {
-    return this == ELEMENT || of(type) == this;
   }
 }

@@ -42,7 +42,14 @@ final class FunctionFamilies {
               List.of(ClockFunctions.class, UnixTimeFunctions.class, DateTextFunctions.class))
           .put(
               "Arrays",
-              List.of(ArrayFunctions.class, ArraySearchFunctions.class, ArrayMathFunctions.class))
+              List.of(
+                  ArrayAssemblyFunctions.class,
+                  ArraySliceFunctions.class,
+                  ArraySearchFunctions.class,
+                  ArraySetFunctions.class,
+                  ArrayFunctions.class,
+                  ArrayMathFunctions.class,
+                  VectorDistanceFunctions.class))
           .put("Maps and structs", List.of(MapFunctions.class, StructFunctions.class))
           .put("HLL sketches", List.of(HllFunctions.class))
           .put("Bitmaps", List.of(BitmapConversionFunctions.class, BitmapFunctions.class))

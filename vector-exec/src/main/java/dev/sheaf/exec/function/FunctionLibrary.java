@@ -63,7 +63,7 @@ public final class FunctionLibrary {
       for (Method method : owner.getDeclaredMethods()) {
         Scalar declaration = method.getAnnotation(Scalar.class);
         if (declaration != null) {
-          RowFunction body = new RowFunction(method);
+          FunctionBody body = FunctionBody.of(method);
           for (String type : declaration.type()) {
             functions.add(new ScalarFunction(declaration, Signature.parse(type), body));
           }
@@ -75,7 +75,9 @@ public final class FunctionLibrary {
         Comparator.comparing(ScalarFunction::name)
             .thenComparingInt(function -> function.signature().parameters().size())
             .thenComparing(ScalarFunction::usage)
-            .thenComparing(function -> function.body().result()));
+            .thenComparing(
+                function ->
+                    function.body() instanceof RowFunction body ? body.result() : Form.TEXT));
     for (ScalarFunction function : functions) {
       List<ScalarFunction> overloads =
           BY_NAME.computeIfAbsent(function.name(), _ -> new ArrayList<>());

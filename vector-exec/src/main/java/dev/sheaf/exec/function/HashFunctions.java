@@ -3,9 +3,13 @@ package dev.sheaf.exec.function;
 import com.dynatrace.hash4j.hashing.Hasher32;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.text.Text;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.OffHeapBytes;
+import dev.sheaf.exec.vector.Vector;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /// Quick hashes, with the values that StarRocks and Doris give. With several arguments, the hash of
@@ -26,13 +30,19 @@ final class HashFunctions {
       strict = false,
       doc =
           "A 64-bit hash of the arguments. It is never NULL, and does not change between versions.")
-  static long hash(Invocation call) {
+  static Vector hash(BatchCall call) {
+    int rows = call.rows();
+    long[] hashes = call.state(long[].class, () -> new long[Batch.MAX_ROWS]);
     // The seed keeps zero from hashing to itself.
-    long hash = 1;
-    for (int i = 0; i < call.argumentCount(); i++) {
-      hash = Hashes.combine(hash, call.hash(i));
+    Arrays.fill(hashes, 0, rows, 1);
+    for (int i = 0; i < call.operands().columnCount(); i++) {
+      Hashes.combine(hashes, call.operands().column(i));
     }
-    return Hashes.ofLong(hash);
+    for (int row = 0; row < rows; row++) {
+      hashes[row] = Hashes.ofLong(hashes[row]);
+    }
+    Memory.copy(hashes, call.reserve(), rows);
+    return call.longs();
   }
 
   @Scalar(

@@ -3,10 +3,7 @@ package dev.sheaf.exec.function;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.nested.Element;
-import dev.sheaf.exec.nested.ElementDecoder;
 import dev.sheaf.exec.nested.NestedBuilder;
-import dev.sheaf.exec.nested.NestedReader;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.text.ValueFormatter;
@@ -220,10 +217,6 @@ public final class Invocation extends Arguments {
     Memory.putLong(results + 8L * row, value);
   }
 
-  void put(long results, int row, boolean value) {
-    put(results, row, value ? 1L : 0L);
-  }
-
   void put(long results, int row, double value) {
     Memory.putDouble(results + 8L * row, value);
   }
@@ -253,24 +246,11 @@ public final class Invocation extends Arguments {
     }
   }
 
-  void put(long results, int row, @Nullable NestedReader value) {
-    if (value == null) {
-      nullResult();
-    } else {
-      Views.write(results + 16L * row, value.address(), value.length());
-    }
-  }
-
   void put(long results, int row, @Nullable NestedBuilder value) {
     if (value == null) {
       nullResult();
     } else {
       value.writeTo(results + 16L * row, out.strings());
     }
-  }
-
-  /// Writes the element's address, for an [ElementDecoder].
-  void put(long results, int row, @Nullable Element value) {
-    put(results, row, value == null ? ElementDecoder.ABSENT : value.address());
   }
 }

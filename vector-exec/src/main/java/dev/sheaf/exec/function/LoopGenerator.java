@@ -98,7 +98,13 @@ final class LoopGenerator {
       }
     }
     invoke(method);
-    invoke(invocation("put", long.class, int.class, method.getReturnType()));
+    Class<?> result = method.getReturnType();
+    if (result == boolean.class) {
+      // Java has only a branch for this, which random results would mispredict.
+      code.i2l();
+      result = long.class;
+    }
+    invoke(invocation("put", long.class, int.class, result));
     code.labelBinding(next).iinc(ROW, 1).goto_(top);
     code.labelBinding(done).return_();
   }

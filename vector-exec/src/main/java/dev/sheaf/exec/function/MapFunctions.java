@@ -3,6 +3,11 @@ package dev.sheaf.exec.function;
 import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.nested.NestedReader;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /// Functions of maps, whose entries are always in the order of their keys.
@@ -28,7 +33,7 @@ final class MapFunctions {
       out.add(keys.next()).add(values.next());
     }
     if (keys.hasNext() || values.hasNext()) {
-      throw ArrayFunctions.unequalLengths("map_from_arrays", keys, values);
+      throw ArrayFunctions.unequalLengths("map_from_arrays", keys.count(), values.count());
     }
     return out;
   }
@@ -53,16 +58,22 @@ final class MapFunctions {
       name = "element_at",
       type = "MAP<K, V>, K -> V",
       doc = "`map[key]`: the key's value, or NULL if there is none.")
-  static @Nullable Element valueAt(NestedReader map, Element key) {
-    return containsKey(map, key) ? map.next() : null;
+  static Batch valueAt(Entries map, Vector key, BatchCall call) {
+    EntryMarks marks = call.find(map, 0, key);
+    int[] positions = call.positions(map.rows());
+    for (int row = 0; row < map.rows(); row++) {
+      int index = marks.first(row) - 1;
+      positions[row] = (map.starts()[row] + index) | (index >> 31);
+    }
+    return call.pick(map, 1);
   }
 
   @Scalar(
       name = "map_contains_key",
       type = "MAP<K, V>, K -> BOOLEAN",
       doc = "Whether it has the key.")
-  static boolean containsKey(NestedReader map, Element key) {
-    return map.find(key) >= 0;
+  static Vector containsKey(Entries map, Vector key, BatchCall call) {
+    return call.find(map, 0, key).any(call);
   }
 
   @Scalar(
@@ -70,35 +81,26 @@ final class MapFunctions {
       type = "MAP<K, T>, T -> BOOLEAN",
       compares = true,
       doc = "Whether any key has the value, which may be NULL.")
-  static boolean containsValue(NestedReader map, Element value) {
-    while (map.hasNext()) {
-      if (map.skip(1).next().sameAs(value)) {
-        return true;
-      }
-    }
-    return false;
+  static Vector containsValue(Entries map, Vector value, BatchCall call) {
+    return call.find(map, 1, value).any(call);
   }
 
   @Scalar(name = "map_keys", type = "MAP<K, V> -> ARRAY<K>", doc = "The keys, ascending.")
-  static NestedBuilder keys(NestedReader map, Invocation call) {
-    return everyOther(map, call.nestedBuilder());
+  static Entries keys(Entries map, BatchCall call) {
+    return map.withParts(LazyBatch.columnOf(map.parts(), 0));
   }
 
   @Scalar(name = "map_values", type = "MAP<K, V> -> ARRAY<V>", doc = "In the order of their keys.")
-  static NestedBuilder values(NestedReader map, Invocation call) {
-    return everyOther(map.skip(1), call.nestedBuilder());
+  static Entries values(Entries map, BatchCall call) {
+    return map.withParts(LazyBatch.columnOf(map.parts(), 1));
   }
 
   @Scalar(
       name = "map_entries",
       type = "MAP<K, V> -> ARRAY<STRUCT<key K, value V>>",
       doc = "A struct for each entry.")
-  static NestedBuilder entries(NestedReader map, Invocation call) {
-    NestedBuilder out = call.nestedBuilder();
-    while (map.hasNext()) {
-      out.add(out.child().add(map.next()).add(map.next()));
-    }
-    return out;
+  static Entries entries(Entries map, BatchCall call) {
+    return map.withParts(StructFunctions.Structs.of(map.parts(), call));
   }
 
   @Scalar(
@@ -122,22 +124,7 @@ final class MapFunctions {
       name = "map_filter",
       type = "MAP<K, V>, ARRAY<BOOLEAN> -> MAP<K, V>",
       doc = "The entries at whose positions `flags` is true.")
-  static NestedBuilder filter(NestedReader map, NestedReader flags, Invocation call) {
-    NestedBuilder out = call.nestedBuilder();
-    while (map.hasNext() && flags.hasNext()) {
-      if (flags.next().getLong() != 0) {
-        out.add(map.next()).add(map.next());
-      } else {
-        map.skip(2);
-      }
-    }
-    return out;
-  }
-
-  private static NestedBuilder everyOther(NestedReader map, NestedBuilder out) {
-    for (; map.hasNext(); map.skip(1)) {
-      out.add(map.next());
-    }
-    return out;
+  static Entries filter(Entries map, Entries flags, BatchCall call) {
+    return call.find(flags, Value.of(true)).keep(map, call);
   }
 }

@@ -3,7 +3,6 @@ package dev.sheaf.exec.function;
 import com.google.common.math.LongMath;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.type.Reals;
 import dev.sheaf.exec.value.Int128;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
@@ -20,7 +19,10 @@ final class MathFunctions {
 
   private MathFunctions() {}
 
-  @Scalar(name = "abs", type = "BIGINT -> BIGINT", doc = "The absolute value.")
+  @Scalar(
+      name = "abs",
+      type = {"BIGINT -> BIGINT", "DECIMAL -> DECIMAL"},
+      doc = "The absolute value.")
   static long abs(long x) {
     return Math.absExact(x);
   }
@@ -43,7 +45,7 @@ final class MathFunctions {
       range = {-1, 1},
       doc = "-1, 0 or 1.")
   static long sign(double x) {
-    return Reals.compare(x, 0);
+    return Long.signum(Double.doubleToLongBits(x + 0.0));
   }
 
   @Scalar(

@@ -21,7 +21,7 @@ final class RoundingFunctions {
     return x;
   }
 
-  @Scalar(name = "floor", type = "DECIMAL -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(name = "floor", type = "DECIMAL -> DECIMAL", rounds = RoundingMode.FLOOR, risesWith = 0)
   static Int128 floor(Int128 x, Invocation call) {
     return toPlaces(x, 0, RoundingMode.FLOOR, call);
   }
@@ -40,7 +40,7 @@ final class RoundingFunctions {
     return x;
   }
 
-  @Scalar(name = "ceil", type = "DECIMAL -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(name = "ceil", type = "DECIMAL -> DECIMAL", rounds = RoundingMode.CEILING, risesWith = 0)
   static Int128 ceil(Int128 x, Invocation call) {
     return toPlaces(x, 0, RoundingMode.CEILING, call);
   }
@@ -59,7 +59,7 @@ final class RoundingFunctions {
     return x;
   }
 
-  @Scalar(name = "round", type = "DECIMAL -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(name = "round", type = "DECIMAL -> DECIMAL", rounds = RoundingMode.HALF_UP, risesWith = 0)
   static Int128 round(Int128 x, Invocation call) {
     return toPlaces(x, 0, RoundingMode.HALF_UP, call);
   }
@@ -75,7 +75,11 @@ final class RoundingFunctions {
     return toPlaces(x, places, RoundingMode.HALF_UP, call).longValueExact();
   }
 
-  @Scalar(name = "round", type = "DECIMAL, BIGINT -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(
+      name = "round",
+      type = "DECIMAL, BIGINT -> DECIMAL",
+      rounds = RoundingMode.HALF_UP,
+      risesWith = 0)
   static Int128 round(Int128 x, long places, Invocation call) {
     return toPlaces(x, places, RoundingMode.HALF_UP, call);
   }
@@ -94,7 +98,11 @@ final class RoundingFunctions {
     return toPlaces(x, places, RoundingMode.DOWN, call).longValueExact();
   }
 
-  @Scalar(name = "truncate", type = "DECIMAL, BIGINT -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(
+      name = "truncate",
+      type = "DECIMAL, BIGINT -> DECIMAL",
+      rounds = RoundingMode.DOWN,
+      risesWith = 0)
   static Int128 truncate(Int128 x, long places, Invocation call) {
     return toPlaces(x, places, RoundingMode.DOWN, call);
   }
@@ -104,7 +112,7 @@ final class RoundingFunctions {
     return toPlaces(x, places, RoundingMode.DOWN);
   }
 
-  @Scalar(name = "truncate", type = "DECIMAL -> DECIMAL", rounds = true, risesWith = 0)
+  @Scalar(name = "truncate", type = "DECIMAL -> DECIMAL", rounds = RoundingMode.DOWN, risesWith = 0)
   static Int128 truncate(Int128 x, Invocation call) {
     return toPlaces(x, 0, RoundingMode.DOWN, call);
   }
@@ -117,7 +125,7 @@ final class RoundingFunctions {
   @Scalar(
       name = "round_bankers",
       type = {"DECIMAL -> DECIMAL", "DECIMAL, BIGINT -> DECIMAL"},
-      rounds = true,
+      rounds = RoundingMode.HALF_EVEN,
       risesWith = 0,
       doc = "Like `round`, but a half goes to the even neighbour.")
   static Int128 roundToEven(Int128 x, Invocation call) {
@@ -154,30 +162,13 @@ final class RoundingFunctions {
     int scale = call.type(0).scale();
     int kept = Math.clamp(places, -DataType.MAX_DECIMAL_DIGITS - 1, scale);
     int dropped = scale - kept;
-    if (x.fitsLong() && dropped > 0 && dropped <= Int128.LONG_DIGITS) {
-      x.set(divide(x.low(), Int128.powerOfTen(dropped), mode));
-    } else if (mode == RoundingMode.HALF_EVEN) {
+    if (mode == RoundingMode.HALF_EVEN && !(x.fitsLong() && dropped <= Int128.LONG_DIGITS)) {
       x.set(new BigDecimal(x.toBigInteger(), dropped).setScale(0, mode).unscaledValue());
     } else {
       x.shift(-dropped, mode);
     }
     int zeros = call.resultType().scale() - kept;
     return zeros == 0 ? x : x.scaleUp(zeros).requireDigits(DataType.MAX_DECIMAL_DIGITS);
-  }
-
-  /// Has no branch that depends on the number, since those would be mispredicted.
-  private static long divide(long x, long power, RoundingMode mode) {
-    long quotient = x / power;
-    long rest = x - quotient * power;
-    long sign = x >> 63 | 1;
-    long beyondHalf = 2 * rest * sign - power;
-    return switch (mode) {
-      case FLOOR -> quotient + (rest >> 63);
-      case CEILING -> quotient - (-rest >> 63);
-      case HALF_UP -> quotient + (sign & ~beyondHalf >> 63);
-      case HALF_EVEN -> quotient + (sign & -(beyondHalf + (quotient & 1)) >> 63);
-      default -> quotient;
-    };
   }
 
   /// Rounds the number as it is written, so 1.005 rounds up although its double is a little less.

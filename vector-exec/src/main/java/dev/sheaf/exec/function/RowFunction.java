@@ -2,6 +2,7 @@ package dev.sheaf.exec.function;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.MoreCollectors;
+import dev.sheaf.exec.nested.Element;
 import dev.sheaf.exec.type.DataType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -14,7 +15,7 @@ import java.util.function.Supplier;
 /// The method takes its arguments in the [Form]s of its choice, and may take an [Invocation] last.
 /// It gives NULL by returning null, or through the invocation. An [ArithmeticException] from it is
 /// reported as an overflow, with the row's values.
-public final class RowFunction {
+public final class RowFunction implements FunctionBody {
   private final Method method;
   private final List<Parameter> arguments;
   private final Supplier<RowLoop> loop;
@@ -45,7 +46,23 @@ public final class RowFunction {
     return index < arguments.size() ? Form.of(arguments.get(index).getType()) : Form.of(type);
   }
 
-  List<String> argumentNames() {
+  @Override
+  public boolean takesElement(int index) {
+    return index < arguments.size() && arguments.get(index).getType() == Element.class;
+  }
+
+  @Override
+  public boolean canTake(int index, DataType type) {
+    return !type.isDecimal() || !type.isWide() || argument(index, type) != Form.LONG;
+  }
+
+  @Override
+  public boolean canGive(DataType type) {
+    return result() == Form.of(type);
+  }
+
+  @Override
+  public List<String> argumentNames() {
     return arguments.stream().map(Parameter::getName).toList();
   }
 

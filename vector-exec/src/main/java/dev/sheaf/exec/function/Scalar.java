@@ -4,8 +4,9 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import java.math.RoundingMode;
 
-/// Declares a static method as a SQL function. [RowFunction] says what the method may look like.
+/// Declares a static method as a SQL function. It is a [RowFunction] or a [BatchFunction].
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Scalar {
@@ -33,7 +34,8 @@ public @interface Scalar {
   /// The least and the greatest result, if that is known.
   long[] range() default {};
 
-  /// Whether a DECIMAL result has the places that the second argument asks for, or none if there is
-  /// no such argument. Otherwise it has the first argument's type, or for an array 38 digits.
-  boolean rounds() default false;
+  /// How a DECIMAL is rounded to the places that the second argument asks for, or to none if there
+  /// is no such argument. If it is not, a DECIMAL result has the first argument's type, or for an
+  /// array 38 digits.
+  RoundingMode rounds() default RoundingMode.UNNECESSARY;
 }

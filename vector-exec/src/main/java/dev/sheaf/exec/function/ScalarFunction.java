@@ -8,9 +8,9 @@ public final class ScalarFunction {
   private final Scalar declaration;
   private final String name;
   private final Signature signature;
-  private final RowFunction body;
+  private final FunctionBody body;
 
-  ScalarFunction(Scalar declaration, Signature signature, RowFunction body) {
+  ScalarFunction(Scalar declaration, Signature signature, FunctionBody body) {
     this.declaration = declaration;
     this.name = declaration.name()[0];
     this.signature = signature;
@@ -29,8 +29,13 @@ public final class ScalarFunction {
     return signature;
   }
 
-  public RowFunction body() {
+  public FunctionBody body() {
     return body;
+  }
+
+  /// Whether the result is NULL wherever this argument is.
+  public boolean isNullWith(int argument) {
+    return declaration.strict() && !body.takesElement(argument);
   }
 
   public Volatility volatility() {

@@ -164,6 +164,12 @@ public final class JsonBuilder {
 
   private int compareKeys(int left, int right) {
     byte[] bytes = out.bytes();
+    // Most keys differ in their first byte, which costs less to compare than a call does.
+    if (starts[left] < starts[left + 1]
+        && starts[right] < starts[right + 1]
+        && bytes[starts[left]] != bytes[starts[right]]) {
+      return Byte.compareUnsigned(bytes[starts[left]], bytes[starts[right]]);
+    }
     return Arrays.compareUnsigned(
         bytes, starts[left], starts[left + 1], bytes, starts[right], starts[right + 1]);
   }

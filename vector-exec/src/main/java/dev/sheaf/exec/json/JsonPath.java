@@ -27,9 +27,9 @@ public final class JsonPath {
   sealed interface Step {}
 
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
-  record Member(String key, byte[] utf8) implements Step {
+  record Member(byte[] utf8) implements Step {
     Member(String key) {
-      this(key, key.getBytes(StandardCharsets.UTF_8));
+      this(key.getBytes(StandardCharsets.UTF_8));
     }
   }
 

@@ -1,41 +1,19 @@
 package dev.sheaf.exec.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.sheaf.exec.text.TextBuilder;
-import java.io.IOException;
-import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Turns JSON text into the stored form. Used by one thread.
 ///
-/// Making a parser costs as much as reading a small document, so one parser reads many, as if they
-/// were a single stream.
+/// Both are UTF-8, so strings and numbers are copied as they are. A general parser, which decodes
+/// them and is made anew for each text, took twice as long on documents the size of a row.
 public final class JsonReader {
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-          .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(JsonValue.MAX_DEPTH)
-                  .maxNameLength(Integer.MAX_VALUE)
-                  .maxNumberLength(Integer.MAX_VALUE)
-                  .maxStringLength(Integer.MAX_VALUE)
-                  .build())
-          .build();
-
-  /// A parser remembers every key, so it is dropped after so much text. It is never closed, which
-  /// would hand those keys to the factory.
-  private static final int BYTES_PER_PARSER = 1 << 20;
-
+  private final JsonScanner text = new JsonScanner();
   private final JsonBuilder builder = new JsonBuilder();
-  private final Documents documents = new Documents();
-  private @Nullable JsonParser idleParser;
+  private final TextBuilder key = new TextBuilder();
+  private JsonPath path = JsonPath.ROOT;
+  private boolean found;
   private boolean wellFormed;
 
   /// Null if the text is not JSON. The value is valid until the next call.
@@ -45,26 +23,13 @@ public final class JsonReader {
 
   /// Reads only the value that the [JsonPath#forwardSteps] of a path lead to, and checks the rest.
   /// Null if there is none, or if the text is not JSON.
-  public @Nullable JsonValue read(byte[] utf8, int from, int to, JsonPath path) {
-    wellFormed = false;
-    try {
-      JsonParser parser = takeParser();
-      long origin = documents.offer(utf8, from, to);
-      if (parser.nextToken() == null) {
-        return null;
-      }
-      builder.clear();
-      boolean found = descend(parser, path, 0);
-      parser.finishToken();
-      long consumed = parser.currentLocation().getByteOffset() - origin;
-      wellFormed = isBlank(utf8, from + (int) consumed, to);
-      idleParser = wellFormed && origin < BYTES_PER_PARSER ? parser : null;
-      return found && wellFormed ? builder.result() : null;
-    } catch (StreamConstraintsException _) {
-      throw JsonValue.tooDeep();
-    } catch (IOException _) {
-      return null;
-    }
+  public @Nullable JsonValue read(byte[] utf8, int from, int to, JsonPath way) {
+    text.reset(utf8, from, to);
+    builder.clear();
+    path = way;
+    found = false;
+    wellFormed = follow(0) && text.isAtEnd();
+    return found && wellFormed ? builder.result() : null;
   }
 
   /// Whether the text of the last call was JSON.
@@ -72,135 +37,97 @@ public final class JsonReader {
     return wellFormed;
   }
 
-  private JsonParser takeParser() throws IOException {
-    JsonParser parser = idleParser;
-    idleParser = null;
-    if (parser == null) {
-      documents.served = 0;
-      parser = FACTORY.createParser(documents);
-    }
-    return parser;
-  }
+  // Each of these moves past one value, which lies inside `depth` others, or else returns false.
 
-  /// Moves to the end of the current value, copying what the path leads to inside it.
-  private boolean descend(JsonParser parser, JsonPath path, int depth) throws IOException {
+  /// Copies what the rest of the path leads to.
+  private boolean follow(int depth) {
     if (depth == path.forwardSteps()) {
-      copy(parser);
-      return true;
+      found = true;
+      return value(depth, builder);
     }
-    JsonPath.Step step = path.step(depth);
+    if (path.step(depth) instanceof JsonPath.Member(byte[] name) && text.take('{')) {
+      return text.take('}') || followMember(name, depth + 1);
+    }
+    if (path.step(depth) instanceof JsonPath.Element(int index) && text.take('[')) {
+      return text.take(']') || followElement(index, depth + 1);
+    }
+    return value(depth, null);
+  }
+
+  private boolean followMember(byte[] name, int depth) {
     boolean seen = false;
-    boolean found = false;
-    if (step instanceof JsonPath.Member member && parser.isExpectedStartObjectToken()) {
-      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-        parser.nextToken();
-        if (!seen && key.equals(member.key())) {
-          seen = true;
-          found = descend(parser, path, depth + 1);
-        } else {
-          parser.skipChildren();
-        }
-      }
-    } else if (step instanceof JsonPath.Element(int index) && parser.isExpectedStartArrayToken()) {
-      for (int i = 0; parser.nextToken() != JsonToken.END_ARRAY; i++) {
-        if (i == index) {
-          found = descend(parser, path, depth + 1);
-        } else {
-          parser.skipChildren();
-        }
-      }
-    } else {
-      parser.skipChildren();
-    }
-    return found;
-  }
-
-  private void copy(JsonParser parser) throws IOException {
-    int open = 0;
-    for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
-      switch (token) {
-        case START_OBJECT -> builder.open(JsonKind.OBJECT);
-        case START_ARRAY -> builder.open(JsonKind.ARRAY);
-        case END_OBJECT, END_ARRAY -> builder.close();
-        case FIELD_NAME -> appendText(parser, builder.key());
-        case VALUE_STRING -> appendText(parser, builder.scalar(JsonKind.STRING));
-        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
-            appendText(parser, builder.scalar(JsonKind.NUMBER));
-        case VALUE_TRUE -> builder.scalar(JsonKind.TRUE);
-        case VALUE_FALSE -> builder.scalar(JsonKind.FALSE);
-        default -> builder.scalar(JsonKind.NULL);
-      }
-      open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      if (open == 0) {
-        return;
-      }
-    }
-  }
-
-  private static void appendText(JsonParser parser, TextBuilder out) throws IOException {
-    char[] text = parser.getTextCharacters();
-    int at = parser.getTextOffset();
-    int end = at + parser.getTextLength();
-    int written = out.extend(end - at);
-    byte[] bytes = out.bytes();
-    while (at < end && text[at] < 0x80) {
-      bytes[written++] = (byte) text[at++];
-    }
-    out.truncate(written);
-    while (at < end) {
-      int codePoint = Character.codePointAt(text, at, end);
-      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw new IOException("Half of a surrogate pair is no character");
-      }
-      out.appendCodePoint(codePoint);
-      at += Character.charCount(codePoint);
-    }
-  }
-
-  private static boolean isBlank(byte[] text, int from, int to) {
-    for (int at = from; at < to; at++) {
-      if (text[at] != ' ' && text[at] != '\n' && text[at] != '\r' && text[at] != '\t') {
+    do {
+      if (!text.take('"') || !text.string(seen ? null : key.clear()) || !text.take(':')) {
         return false;
       }
-    }
-    return true;
+      boolean wanted =
+          !seen
+              && key.length() == name.length
+              && Arrays.equals(key.bytes(), 0, name.length, name, 0, name.length);
+      seen |= wanted;
+      if (!(wanted ? follow(depth) : value(depth, null))) {
+        return false;
+      }
+    } while (text.take(','));
+    return text.take('}');
   }
 
-  /// The current document, then a space that ends a bare number, then the end of the stream, which
-  /// only a broken document makes the parser reach.
-  private static final class Documents extends InputStream {
-    private byte[] bytes = new byte[0];
-    private int at;
-    private int end;
-    private long served;
-
-    /// Returns the document's offset in the stream.
-    long offer(byte[] document, int from, int to) {
-      bytes = document;
-      at = from;
-      end = to;
-      return served;
-    }
-
-    @Override
-    public int read() {
-      if (at > end) {
-        return -1;
+  private boolean followElement(int index, int depth) {
+    int position = 0;
+    do {
+      if (!(position++ == index ? follow(depth) : value(depth, null))) {
+        return false;
       }
-      served++;
-      return at++ == end ? ' ' : bytes[at - 1] & 0xFF;
-    }
+    } while (text.take(','));
+    return text.take(']');
+  }
 
-    @Override
-    public int read(byte[] into, int offset, int most) throws IOException {
-      if (at >= end) {
-        return super.read(into, offset, most);
-      }
-      int count = Math.min(most, end - at);
-      System.arraycopy(bytes, at, into, offset, count);
-      at += count;
-      served += count;
-      return count;
+  /// Copies all of it, if there is somewhere to copy it to.
+  private boolean value(int depth, @Nullable JsonBuilder out) {
+    return switch (text.peek()) {
+      case '"' -> text.take('"') && text.string(scalar(JsonKind.STRING, out));
+      case '{' -> container(JsonKind.OBJECT, depth, out);
+      case '[' -> container(JsonKind.ARRAY, depth, out);
+      case 't' -> word("true", JsonKind.TRUE, out);
+      case 'f' -> word("false", JsonKind.FALSE, out);
+      case 'n' -> word("null", JsonKind.NULL, out);
+      default -> text.number(scalar(JsonKind.NUMBER, out));
+    };
+  }
+
+  private boolean container(JsonKind kind, int depth, @Nullable JsonBuilder out) {
+    if (depth == JsonValue.MAX_DEPTH) {
+      throw JsonValue.tooDeep();
     }
+    boolean isObject = kind == JsonKind.OBJECT;
+    char closing = isObject ? '}' : ']';
+    var _ = text.take(isObject ? '{' : '[');
+    if (out != null) {
+      out.open(kind);
+    }
+    if (text.peek() != closing) {
+      do {
+        if (isObject
+            && !(text.take('"') && text.string(out == null ? null : out.key()) && text.take(':'))) {
+          return false;
+        }
+        if (!value(depth + 1, out)) {
+          return false;
+        }
+      } while (text.take(','));
+    }
+    if (out != null) {
+      out.close();
+    }
+    return text.take(closing);
+  }
+
+  private boolean word(String letters, JsonKind kind, @Nullable JsonBuilder out) {
+    var _ = scalar(kind, out);
+    return text.word(letters);
+  }
+
+  private static @Nullable TextBuilder scalar(JsonKind kind, @Nullable JsonBuilder out) {
+    return out == null ? null : out.scalar(kind);
   }
 }

@@ -51,6 +51,17 @@ public final class Bits {
     return (bits & 63) == 0 ? count : count + Long.bitCount(mask[bits >>> 6] << -bits);
   }
 
+  /// The first row from `from` on whose bit is `value`, or `rows` if there is none.
+  public static int next(long[] mask, boolean value, int from, int rows) {
+    for (int row = from; row < rows; row = (row | 63) + 1) {
+      long bits = (value ? mask[row >>> 6] : ~mask[row >>> 6]) >>> row;
+      if (bits != 0) {
+        return Math.min(rows, row + Long.numberOfTrailingZeros(bits));
+      }
+    }
+    return rows;
+  }
+
   public static void and(long[] target, long[] other, int bits) {
     for (int word = 0, words = words(bits); word < words; word++) {
       target[word] &= other[word];

@@ -127,6 +127,14 @@ public final class Memory {
     MemoryUtil.copyFromMemory(from, to, offset, bytes);
   }
 
+  public static void copy(long from, int[] to, int count) {
+    MemorySegment.copy(ALL, ValueLayout.JAVA_INT_UNALIGNED, from, to, 0, count);
+  }
+
+  public static void copy(long[] from, long to, int count) {
+    MemorySegment.copy(from, 0, ALL, ValueLayout.JAVA_LONG_UNALIGNED, to, count);
+  }
+
   public static byte[] toArray(long address, int bytes) {
     byte[] array = new byte[bytes];
     copy(address, array, 0, bytes);

@@ -16,15 +16,15 @@ import dev.sheaf.exec.vector.Workspace;
 
 /// Turns elements, given by their addresses, into a flat vector. Its strings and nested values may
 /// go on pointing into the elements.
-public final class ElementDecoder {
+final class ElementDecoder {
   /// Stands for the address of an element that is not there, which reads as NULL.
-  public static final long ABSENT = 0;
+  static final long ABSENT = 0;
 
   private final Layout layout;
   private final Kernels kernels;
   private final VectorBuffer out;
 
-  public ElementDecoder(DataType type, Workspace workspace) {
+  ElementDecoder(DataType type, Workspace workspace) {
     this.layout = new Layout(type);
     this.kernels = workspace.kernels();
     this.out = workspace.newVectorBuffer();
@@ -33,7 +33,7 @@ public final class ElementDecoder {
   /// The result is valid until the next call.
   ///
   /// @param elements the address of `count` addresses
-  public FlatVector decode(long elements, int count) {
+  FlatVector decode(long elements, int count) {
     long[] validity = out.validity(count);
     Bits.fill(validity, count, true);
     FlatVector values =

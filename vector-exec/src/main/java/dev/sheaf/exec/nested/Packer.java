@@ -2,19 +2,25 @@ package dev.sheaf.exec.nested;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Suppliers;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.EntryPieces;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.LazyBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Puts a vector of nested values together: from the number of entries in each row, and a vector
@@ -40,9 +46,9 @@ public final class Packer {
   private final VectorBuffer own;
   private final VectorBuffer[] flattened;
   private final FlatVector[] flat;
+  private final EntryPieces pieces;
   private VectorBuffer out;
-  private int[] ones = new int[0];
-  private int[] lengths = ones;
+  private int[] lengths = new int[0];
   private long[] validity = new long[0];
 
   /// The offset in the run at which each row starts, and each entry of the latest piece.
@@ -67,26 +73,29 @@ public final class Packer {
     this.sorter = sorts ? new MapSorter(layout, workspace) : null;
     this.own = workspace.newVectorBuffer();
     this.out = own;
+    this.pieces = new EntryPieces(workspace);
     this.flattened = new VectorBuffer[type.fields().size()];
     this.flat = new FlatVector[flattened.length];
     Arrays.setAll(flattened, _ -> workspace.newVectorBuffer());
   }
 
-  /// Arrays or maps, whose entries are all in `parts`.
-  public BytesVector pack(
-      int[] lengths, int rows, long @Nullable [] validity, List<? extends Vector> parts) {
-    start(lengths, rows, validity);
-    append(parts);
-    return finish();
+  public BytesVector pack(Entries entries) {
+    return pack(entries, own);
   }
 
-  public BytesVector packStructs(long @Nullable [] validity, List<? extends Vector> fields) {
-    int count = fields.getFirst().length();
-    if (ones.length < count) {
-      ones = new int[count];
-      Arrays.fill(ones, 1);
+  /// A batch of one column, which is packed if it is asked for as a vector.
+  public Batch lazily(Entries entries) {
+    Supplier<Vector> packed = Suppliers.memoize(() -> pack(entries));
+    return new LazyBatch(entries.rows(), 1, _ -> packed.get(), _ -> entries);
+  }
+
+  /// Packs into the caller's buffer, where the vector stays when the packer starts again.
+  public BytesVector pack(Entries entries, VectorBuffer into) {
+    start(entries.lengths(), entries.rows(), entries.validity(), into);
+    for (pieces.start(entries); pieces.next(); ) {
+      append(IntStream.range(0, flat.length).mapToObj(pieces.of(entries, 0)::column).toList());
     }
-    return pack(ones, count, validity, fields);
+    return finish();
   }
 
   /// Starts a vector whose entries come in pieces.
@@ -94,8 +103,7 @@ public final class Packer {
     start(lengths, rows, valid, own);
   }
 
-  /// Starts such a vector in the caller's buffer, where it stays when the packer starts again.
-  public void start(int[] lengths, int rows, long @Nullable [] valid, VectorBuffer into) {
+  private void start(int[] lengths, int rows, long @Nullable [] valid, VectorBuffer into) {
     this.out = into;
     this.lengths = lengths;
     this.rows = rows;

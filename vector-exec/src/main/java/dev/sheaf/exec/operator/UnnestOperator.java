@@ -6,6 +6,8 @@ import dev.sheaf.exec.nested.Unpacker;
 import dev.sheaf.exec.pipeline.Operator;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.EntryPieces;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
@@ -48,18 +50,17 @@ public final class UnnestOperator implements Operator {
     private final int[] lengths = new int[Batch.MAX_ROWS];
     private final long[] emptyRows = new long[Bits.words(Batch.MAX_ROWS)];
     private Batch input = Batch.of(0, List.of());
-    private int count;
+    private final EntryPieces pieces = new EntryPieces(workspace);
+    private final Entries[] entries = new Entries[unpackers.length];
 
     @Override
     public Step process(Batch batch) {
-      if (unpackers[0].remaining() == 0) {
+      if (!pieces.hasNext()) {
         load(batch);
       }
-      for (Unpacker unpacker : unpackers) {
-        count = unpacker.next(Batch.MAX_ROWS);
-      }
+      var _ = pieces.next();
       columns.reset(columnCount());
-      return unpackers[0].remaining() > 0 ? new Step.MoreOutput(this) : new Step.NeedsInput(this);
+      return pieces.hasNext() ? new Step.MoreOutput(this) : new Step.NeedsInput(this);
     }
 
     private void load(Batch batch) {
@@ -67,7 +68,8 @@ public final class UnnestOperator implements Operator {
       int rows = batch.rows();
       Arrays.fill(lengths, 0, rows, 0);
       for (int i = 0; i < unpackers.length; i++) {
-        int[] own = unpackers[i].load(batch.column(arrays.get(i))).lengths();
+        entries[i] = unpackers[i].unpack(batch, arrays.get(i));
+        int[] own = entries[i].lengths();
         for (int row = 0; row < rows; row++) {
           lengths[row] = Math.max(lengths[row], own[row]);
         }
@@ -79,14 +81,12 @@ public final class UnnestOperator implements Operator {
           Bits.set(emptyRows, row);
         }
       }
-      for (Unpacker unpacker : unpackers) {
-        unpacker.resize(lengths);
-      }
+      pieces.start(lengths, rows);
     }
 
     @Override
     public int rows() {
-      return count;
+      return pieces.count();
     }
 
     @Override
@@ -102,18 +102,19 @@ public final class UnnestOperator implements Operator {
     private Vector produce(int index, VectorBuffer into) {
       int array = index - inputTypes.size();
       if (array < 0) {
-        return into.gather(input.column(index), unpackers[0].rows(), count);
+        return into.gather(input.column(index), pieces.owners(), rows());
       }
-      return array < unpackers.length ? unpackers[array].part(0) : positions(into);
+      return array < unpackers.length
+          ? pieces.of(entries[array], array).column(0)
+          : positions(into);
     }
 
     private Vector positions(VectorBuffer into) {
-      int[] rows = unpackers[0].rows();
+      int count = pieces.count();
+      int[] rows = pieces.owners();
       long address = into.reserve(count, Integer.BYTES);
-      int position = unpackers[0].firstPosition();
       for (int i = 0; i < count; i++) {
-        position = i > 0 && rows[i] != rows[i - 1] ? 1 : position + 1;
-        Memory.putInt(address + 4L * i, position);
+        Memory.putInt(address + 4L * i, pieces.position(i) + 1);
       }
       long[] validity = null;
       if (outer) {

@@ -1,10 +1,13 @@
 package dev.sheaf.exec.pipeline;
 
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Divides one driver's time among the stages of its pipeline. A lazy column is computed when a
 /// later stage asks for it, and that time goes to the stage whose column it is.
@@ -72,13 +75,18 @@ final class StageClock {
       return timed(() -> batch.column(index, selection, into));
     }
 
-    private Vector timed(Supplier<Vector> column) {
+    @Override
+    public @Nullable Entries entries(int index) {
+      return timed(() -> Optional.ofNullable(batch.entries(index))).orElse(null);
+    }
+
+    private <T> T timed(Supplier<T> column) {
       long callersTime = System.nanoTime() - mark;
       mark += callersTime;
-      Vector vector = column.get();
+      T result = column.get();
       book(stage);
       mark -= callersTime;
-      return vector;
+      return result;
     }
   }
 }

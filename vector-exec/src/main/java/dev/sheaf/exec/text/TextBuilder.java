@@ -20,6 +20,9 @@ public final class TextBuilder {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  /// Up to so many bytes are copied as two words, which costs less than a call.
+  private static final int TWO_WORDS = 2 * Long.BYTES;
+
   private byte[] bytes = new byte[64];
   private int length;
 
@@ -89,8 +92,8 @@ public final class TextBuilder {
   public TextBuilder append(Text text, int from, int to) {
     Objects.checkFromToIndex(from, to, text.length());
     reserve(to - from);
-    if (to - from <= 2 * Long.BYTES && bytes.length - length >= 2 * Long.BYTES) {
-      // Two words cost less than a call. The second is read only if the text reaches it.
+    if (to - from <= TWO_WORDS && bytes.length - length >= TWO_WORDS) {
+      // The second word is read only if the text reaches it.
       long source = text.address() + from;
       WORDS.set(bytes, length, Memory.getLong(source));
       WORDS.set(
@@ -104,7 +107,15 @@ public final class TextBuilder {
 
   public TextBuilder append(byte[] source, int from, int to) {
     reserve(to - from);
-    System.arraycopy(source, from, bytes, length, to - from);
+    if (to - from <= TWO_WORDS
+        && source.length - from >= TWO_WORDS
+        && bytes.length - length >= TWO_WORDS) {
+      long second = (long) WORDS.get(source, from + Long.BYTES);
+      WORDS.set(bytes, length, (long) WORDS.get(source, from));
+      WORDS.set(bytes, length + Long.BYTES, second);
+    } else {
+      System.arraycopy(source, from, bytes, length, to - from);
+    }
     length += to - from;
     return this;
   }
@@ -116,6 +127,14 @@ public final class TextBuilder {
 
   /// Appends a number that is not negative, with zeros in front to make up `width` digits.
   public TextBuilder appendDigits(long value, int width) {
+    if (value < 100_000_000 && width <= Long.BYTES && bytes.length - length >= Long.BYTES) {
+      long word = eightDigits(value);
+      int count =
+          Math.max(Math.max(width, 1), Long.BYTES - (Long.numberOfTrailingZeros(word) >>> 3));
+      WORDS.set(bytes, length, (word | 0x3030303030303030L) >>> (-8 * count));
+      length += count;
+      return this;
+    }
     int digits = Math.max(LongMath.log10(value | 1, RoundingMode.DOWN) + 1, width);
     int first = extend(digits);
     long rest = value;
@@ -129,6 +148,15 @@ public final class TextBuilder {
       bytes[first] = (byte) ('0' + rest);
     }
     return this;
+  }
+
+  /// A digit in each byte, the first in the lowest: halves, quarters and eighths are split at once.
+  private static long eightDigits(long value) {
+    long halves = value / 10_000 | (value % 10_000) << 32;
+    long hundreds = (halves * 10_486 >>> 20) & 0x7F_0000_007FL;
+    long quarters = hundreds | (halves - 100 * hundreds) << 16;
+    long tens = (quarters * 103 >>> 10) & 0x000F_000F_000F_000FL;
+    return tens | (quarters - 10 * tens) << 8;
   }
 
   /// Inserts one byte before the last `tail` bytes.

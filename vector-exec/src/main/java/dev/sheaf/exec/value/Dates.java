@@ -1,6 +1,5 @@
 package dev.sheaf.exec.value;
 
-import java.time.Month;
 import java.time.Year;
 
 /// The proleptic Gregorian calendar from 0000-01-01 to 9999-12-31, on days and microseconds since
@@ -54,11 +53,12 @@ public final class Dates {
 
   /// Months since January of the year 0.
   public static int monthNumber(long day) {
-    return year(day) * 12 + month(day) - 1;
+    int civil = civil(day);
+    return (civil >> 9) * 12 + (civil >> 5 & 15) - 1;
   }
 
   public static int lengthOfMonth(int year, int month) {
-    return Month.of(month).length(Year.isLeap(year));
+    return month == 2 ? (Year.isLeap(year) ? 29 : 28) : 30 | (month ^ (month >> 3));
   }
 
   public static boolean exists(int year, int month, int dayOfMonth) {
@@ -71,8 +71,9 @@ public final class Dates {
   }
 
   public static long of(int year, int month, int dayOfMonth) {
-    int years = year + 400 - (month <= 2 ? 1 : 0);
-    int sinceMarch = (153 * (month <= 2 ? month + 9 : month - 3) + 2) / 5 + dayOfMonth - 1;
+    int beforeMarch = (month - 3) >> 31;
+    int years = year + 400 + beforeMarch;
+    int sinceMarch = (153 * (month - 3 + (12 & beforeMarch)) + 2) / 5 + dayOfMonth - 1;
     return ORIGIN + years * 365L + years / 4 - years / 100 + years / 400 + sinceMarch;
   }
 
@@ -100,13 +101,16 @@ public final class Dates {
 
   /// The year, the month in four bits and the day in five.
   private static int civil(long day) {
-    int quarterDays = 4 * (int) (day - ORIGIN) + 3;
-    int centuries = quarterDays / DAYS_IN_400_YEARS;
-    int inCentury = (quarterDays % DAYS_IN_400_YEARS) | 3;
-    int sinceMarch = inCentury % 1461 / 4;
-    int months = (5 * sinceMarch + 2) / 153;
-    int year = 100 * centuries + inCentury / 1461 - 400 + (months >= 10 ? 1 : 0);
-    int month = months >= 10 ? months - 9 : months + 3;
-    return year << 9 | month << 5 | (sinceMarch - (153 * months + 2) / 5 + 1);
+    // After Neri and Schneider. Unsigned numbers and these multipliers spare the corrections that
+    // follow a signed division, and there is no branch.
+    long quarterDays = 4 * (day - ORIGIN) + 3;
+    long centuries = quarterDays * 15_051_803 >>> 41;
+    long scaled = 2_939_745 * ((quarterDays - centuries * DAYS_IN_400_YEARS) | 3);
+    int sinceMarch = (int) (((scaled & 0xFFFF_FFFFL) * 1461 >>> 34));
+    int monthAndDay = 2141 * sinceMarch + 197_913;
+    int pastDecember = (305 - sinceMarch) >> 31;
+    int year = (int) (100 * centuries + (scaled >>> 32)) - 400 - pastDecember;
+    int month = (monthAndDay >>> 16) - (12 & pastDecember);
+    return year << 9 | month << 5 | (((monthAndDay & 0xFFFF) * 31_345 >>> 26) + 1);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.value;
 
+import com.google.common.math.LongMath;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import java.math.BigDecimal;
@@ -17,6 +18,11 @@ public final class Int128 {
       IntStream.rangeClosed(0, DataType.MAX_DECIMAL_DIGITS)
           .mapToObj(digits -> new Int128().set(BigInteger.TEN.pow(digits)))
           .toArray(Int128[]::new);
+
+  private static final Divisor[] DIVISORS =
+      IntStream.rangeClosed(0, LONG_DIGITS)
+          .mapToObj(digits -> Divisor.of(LongMath.pow(10, digits)))
+          .toArray(Divisor[]::new);
 
   private long high;
   private long low;
@@ -104,7 +110,7 @@ public final class Int128 {
   }
 
   public Int128 abs() {
-    return high < 0 ? negate() : this;
+    return fitsLong() && low != Long.MIN_VALUE ? set(Math.abs(low)) : high < 0 ? negate() : this;
   }
 
   public Int128 add(long value) {
@@ -132,6 +138,9 @@ public final class Int128 {
   public Int128 shift(int digits, RoundingMode mode) {
     if (Math.abs(digits) > DataType.MAX_DECIMAL_DIGITS) {
       return divideSlowly(digits, BigInteger.ONE, mode);
+    }
+    if (digits < 0 && digits >= -LONG_DIGITS && fitsLong()) {
+      return set(divide(low, DIVISORS[-digits], mode));
     }
     if (digits < 0) {
       return divide(0, POWERS_OF_TEN[-digits], mode);
@@ -226,5 +235,21 @@ public final class Int128 {
 
   private static ArithmeticException overflow() {
     return new ArithmeticException("overflow");
+  }
+
+  /// Has no branch that depends on the number, since those would be mispredicted.
+  private static long divide(long x, Divisor divisor, RoundingMode mode) {
+    long power = divisor.value();
+    long quotient = divisor.divide(x);
+    long rest = x - quotient * power;
+    long sign = x >> 63 | 1;
+    long beyondHalf = 2 * rest * sign - power;
+    return switch (mode) {
+      case FLOOR -> quotient + (rest >> 63);
+      case CEILING -> quotient - (-rest >> 63);
+      case HALF_UP -> quotient + (sign & ~beyondHalf >> 63);
+      case HALF_EVEN -> quotient + (sign & -(beyondHalf + (quotient & 1)) >> 63);
+      default -> quotient;
+    };
   }
 }

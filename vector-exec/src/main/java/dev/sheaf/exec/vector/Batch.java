@@ -1,6 +1,7 @@
 package dev.sheaf.exec.vector;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Rows, by column. A batch and its vectors are borrowed: they are valid until the call that they
 /// were passed to returns, or until their producer is called again.
@@ -21,6 +22,11 @@ public interface Batch {
   /// A column's selected rows, which a lazy batch can produce without the others.
   default Vector column(int index, Selection selection, VectorBuffer into) {
     return into.select(column(index), selection);
+  }
+
+  /// A nested column, if the batch has it taken apart. [#column] would have to put it together.
+  default @Nullable Entries entries(int index) {
+    return null;
   }
 
   static Batch of(int rows, List<? extends Vector> columns) {

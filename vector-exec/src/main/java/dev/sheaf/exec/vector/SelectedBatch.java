@@ -1,12 +1,16 @@
 package dev.sheaf.exec.vector;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// The selected rows of another batch. One object is reused from batch to batch.
 public final class SelectedBatch implements Batch {
   private final Selection selection;
   private final Selection nested;
   private final LazyColumns columns;
+  private final Map<Integer, EntriesBuffer> runs = new HashMap<>();
   private Batch input = Batch.of(0, List.of());
 
   public SelectedBatch(Workspace workspace) {
@@ -54,5 +58,13 @@ public final class SelectedBatch implements Batch {
     }
     nested.setWithin(selection, inner.mask());
     return input.column(index, nested, into);
+  }
+
+  @Override
+  public @Nullable Entries entries(int index) {
+    Entries all = selection.isSparse() ? null : input.entries(index);
+    return all == null
+        ? null
+        : runs.computeIfAbsent(index, _ -> new EntriesBuffer()).select(all, selection);
   }
 }

@@ -73,6 +73,11 @@ public final class Selection {
     return count == rows;
   }
 
+  /// Whether so few rows are selected that it pays to compute a column for those alone.
+  public boolean isSparse() {
+    return count() < rows() / 8;
+  }
+
   public boolean isEmpty() {
     return count == 0;
   }

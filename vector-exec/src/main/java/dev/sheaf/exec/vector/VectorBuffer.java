@@ -131,9 +131,7 @@ public final class VectorBuffer {
       case ConstantVector(FlatVector value, int _) -> repeat(value, rows);
       case DictionaryVector(Dictionary dictionary, IntegerVector codes) -> {
         int[] entries = positions(rows);
-        for (int row = 0; row < rows; row++) {
-          entries[row] = (int) codes.getLong(row);
-        }
+        Memory.copy(resize(codes, Integer.BYTES).address(), entries, rows);
         FlatVector flat = gather(dictionary.entries(), entries, rows);
         yield flat.at(flat.address(), rows, codes.validity());
       }

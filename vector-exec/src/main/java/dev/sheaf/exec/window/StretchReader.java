@@ -5,8 +5,8 @@ import dev.sheaf.exec.spill.BatchFile;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.LazyBatch;
 import dev.sheaf.exec.vector.RealVector;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
@@ -68,24 +68,17 @@ final class StretchReader {
   /// Consecutive rows of one page.
   Batch range(int from, int count) {
     Piece piece = pieceOf(from);
-    return new Lazy(
+    return new LazyBatch(
         count, types.size(), column -> piece.column(column).slice(from - piece.start, count));
   }
 
   /// The rows with these numbers, which may come in any order and repeat. Each column is gathered
   /// anew whenever it is asked for.
   Batch gather(int[] rows, int count) {
-    return new Lazy(
+    return new LazyBatch(
         count,
         types.size(),
         column -> gatherers.computeIfAbsent(column, Gatherer::new).gather(rows, count));
-  }
-
-  private record Lazy(int rows, int columnCount, IntFunction<FlatVector> columns) implements Batch {
-    @Override
-    public Vector column(int index) {
-      return columns.apply(index);
-    }
   }
 
   private final class Loaded {

@@ -140,7 +140,7 @@ class FunctionLibraryTest {
     if (slot instanceof Signature.Fixed fixed && fixed.kind() != TypeKind.DECIMAL) {
       return fixed.type();
     }
-    return switch (function.body().result()) {
+    return switch (function.body() instanceof RowFunction body ? body.result() : Form.TEXT) {
       case LONG -> DataType.BIGINT;
       case WIDE -> DataType.decimal(20, 3);
       case REAL -> DataType.DOUBLE;

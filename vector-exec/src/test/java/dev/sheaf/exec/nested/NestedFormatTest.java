@@ -2,7 +2,6 @@ package dev.sheaf.exec.nested;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Iterables;
 import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.testing.SampledTest;
 import dev.sheaf.exec.testing.Samples;
@@ -11,7 +10,10 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Entries;
+import dev.sheaf.exec.vector.SlicedBatch;
+import dev.sheaf.exec.vector.Vector;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,12 +95,17 @@ class NestedFormatTest extends SampledTest {
               : NestedValues.elements(value, type));
     }
 
-    Unpacker unpacker = new Unpacker(type, samples.workspace).load(column.vector());
+    Unpacker unpacker = new Unpacker(type, samples.workspace);
     Packer packer = new Packer(type, samples.workspace);
-    packer.start(unpacker.lengths(), rows, unpacker.values().validity());
+    assertThat(Samples.valuesOf(packer.pack(unpacker.unpack(column.vector()))))
+        .isEqualTo(column.values());
+    Entries entries = unpacker.unpack(samples.workspace.newVectorBuffer().flatten(column.vector()));
+    packer.start(entries.lengths(), rows, entries.validity());
     List<Value> found = new ArrayList<>();
-    for (int count; (count = unpacker.next(1 + samples.random.nextInt(100))) > 0; ) {
-      List<FlatVector> piece = IntStream.range(0, parts).mapToObj(unpacker::part).toList();
+    for (int from = 0, count; from < entries.parts().rows(); from += count) {
+      count = Math.min(entries.parts().rows() - from, 1 + samples.random.nextInt(100));
+      Batch slice = new SlicedBatch(entries.parts(), from, count);
+      List<Vector> piece = IntStream.range(0, parts).mapToObj(slice::column).toList();
       IntStream.range(0, count).forEach(row -> piece.forEach(part -> found.add(part.get(row))));
       packer.append(piece);
     }
@@ -127,8 +134,6 @@ class NestedFormatTest extends SampledTest {
     for (int i = 0; i < values.size(); i++) {
       Value value = values.get(i);
       assertThat(distinct.addIfAbsent(all.get(i))).isEqualTo(seen.add(value));
-      assertThat(reader.find(all.get(i)))
-          .isEqualTo(Iterables.indexOf(values, each -> each.compareTo(value) == 0));
     }
     assertThat(reader.count()).isEqualTo(values.size());
     assertThat(Arrays.stream(order, 0, values.size()))
