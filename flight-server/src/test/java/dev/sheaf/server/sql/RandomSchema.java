@@ -15,9 +15,9 @@ record RandomSchema(List<RandomTable> tables) {
     List<Integer> sizes =
         List.of(
             3 + chance.below(MOST_ROWS_OF_SMALLEST - 2),
-            chance.oneIn(10) ? 0 : 4 + chance.below(12),
+            chance.oneIn(20) ? 0 : 4 + chance.below(12),
             10 + chance.below(30),
-            chance.below(chance.pick(List.of(2, 60, 100, 100, 300))),
+            chance.below(chance.pick(List.of(2, 60, 60, 100, 100, 100, 100, 100, 300, 300))),
             chance.below(chance.pick(LARGEST)));
     List<RandomColumn> pools =
         Stream.generate(() -> RandomColumn.pool(sizes.getLast(), chance)).limit(6).toList();
