@@ -84,18 +84,49 @@ final class SymbolTable {
 
   /// Returns the decoded length. `to` needs room for [#MAX_SYMBOL_BYTES] for each coded byte.
   static int decode(long table, long from, long end, long to) {
-    long symbolLengths = table + ESCAPE * Long.BYTES;
     long next = to;
     for (long at = from; at < end; ) {
       int code = Memory.getByte(at++) & 0xFF;
       if (code == ESCAPE) {
         Memory.putByte(next++, Memory.getByte(at++));
       } else {
-        Memory.putLong(next, Memory.getLong(table + 8L * code));
-        next += Memory.getByte(symbolLengths + code);
+        next += expand(table, code, next);
       }
     }
     return (int) (next - to);
+  }
+
+  /// Decodes many strings as one, since the end of each would be mispredicted. For each coded byte,
+  /// and for the end, `offsets` gets an int: how much had been decoded before it.
+  static int decodeRun(long table, long from, int bytes, long to, long offsets) {
+    int length = 0;
+    int at = 0;
+    while (at < bytes) {
+      long codes = Memory.getLong(from + at);
+      long escapes = (~codes - 0x0101010101010101L) & codes & 0x8080808080808080L;
+      if (escapes == 0 && bytes - at >= Long.BYTES) {
+        for (int i = 0; i < Long.BYTES; i++) {
+          Memory.putInt(offsets + 4L * at + 4L * i, length);
+          length += expand(table, (int) (codes >>> (8 * i)) & 0xFF, to + length);
+        }
+        at += Long.BYTES;
+        continue;
+      }
+      Memory.putInt(offsets + 4L * at++, length);
+      if ((codes & 0xFF) == ESCAPE) {
+        Memory.putByte(to + length++, Memory.getByte(from + at++));
+      } else {
+        length += expand(table, (int) codes & 0xFF, to + length);
+      }
+    }
+    Memory.putInt(offsets + 4L * bytes, length);
+    return length;
+  }
+
+  /// Writes a whole word, and returns how much of it is the symbol.
+  private static int expand(long table, int code, long to) {
+    Memory.putLong(to, Memory.getLong(table + 8L * code));
+    return Memory.getByte(table + ESCAPE * Long.BYTES + code);
   }
 
   void write(Output out) {

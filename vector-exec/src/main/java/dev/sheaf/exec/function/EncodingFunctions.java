@@ -120,11 +120,11 @@ final class EncodingFunctions {
       type = {TO_BYTES, "VARCHAR, VARCHAR -> VARBINARY"},
       doc =
           "The bytes that a text spells in a format: `hex`, which is the default, `encode64` or `utf8`.")
-  static @Nullable TextBuilder toBinary(Text text, Invocation call) {
+  static @Nullable Text toBinary(Text text, Invocation call) {
     return switch (format(call)) {
-      case HEX -> hexDecode(text, call);
-      case ENCODE64 -> base64Decode(text, call);
-      case UTF8 -> call.builder().append(text);
+      case HEX -> call.asResult(hexDecode(text, call), text);
+      case ENCODE64 -> call.asResult(base64Decode(text, call), text);
+      case UTF8 -> text;
     };
   }
 
@@ -132,11 +132,14 @@ final class EncodingFunctions {
       name = "from_binary",
       type = {OF_BYTES, "VARBINARY, VARCHAR -> VARCHAR"},
       doc = "The reverse of `to_binary`.")
-  static @Nullable TextBuilder fromBinary(Text bytes, Invocation call) {
+  static @Nullable Text fromBinary(Text bytes, Invocation call) {
     return switch (format(call)) {
-      case HEX -> hex(bytes, call);
-      case ENCODE64 -> toBase64(bytes, call);
-      case UTF8 -> requireText(call.builder().append(bytes), call);
+      case HEX -> call.asResult(hex(bytes, call), bytes);
+      case ENCODE64 -> call.asResult(toBase64(bytes, call), bytes);
+      case UTF8 ->
+          bytes.isAscii()
+              ? bytes
+              : call.asResult(requireText(call.builder().append(bytes), call), bytes);
     };
   }
 

@@ -120,6 +120,16 @@ public final class Invocation extends Arguments {
     return window.at(view);
   }
 
+  /// Points `window` at a copy of what was built, for a method that returns a window.
+  @Nullable Text asResult(@Nullable TextBuilder built, Text window) {
+    if (built == null) {
+      return null;
+    }
+    long copy = out.strings().allocate(built.length());
+    Memory.copy(built.bytes(), 0, copy, built.length());
+    return window.at(copy, built.length());
+  }
+
   /// A number that is no argument, to return a result in.
   Int128 spareNumber() {
     return spareNumber;

@@ -104,7 +104,8 @@ public final class JsonBuilder {
     bytes[origin] = (byte) JsonValue.tag(kind, width);
     for (int i = 0; i <= count; i++) {
       int number = i < count ? ends[i] - origin : count;
-      for (int shift = 0; shift < 8 * width; shift += 8) {
+      bytes[at++] = (byte) number;
+      for (int shift = 8; shift < 8 * width; shift += 8) {
         bytes[at++] = (byte) (number >> shift);
       }
     }

@@ -43,7 +43,9 @@ final class JsonScanner {
   }
 
   boolean take(char expected) {
-    return peek() == expected && skip(expected);
+    boolean found = peek() == expected;
+    at += found ? 1 : 0;
+    return found;
   }
 
   boolean word(String letters) {
@@ -79,13 +81,15 @@ final class JsonScanner {
     while (true) {
       int from = at;
       skipPlainAscii();
-      if (current() >= 0x80 && !skipMultibyte()) {
+      int stop = current();
+      if (stop >= 0x80 && !skipMultibyte()) {
         return false;
       }
       if (out != null) {
         out.append(bytes, from, at);
       }
-      if (skip('"')) {
+      if (stop == '"') {
+        at++;
         return true;
       }
       if (skip('\\') ? !escape(out) : current() < ' ') {

@@ -1,12 +1,10 @@
 package dev.sheaf.exec.text;
 
-import com.google.common.math.LongMath;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.math.RoundingMode;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -22,6 +20,8 @@ public final class TextBuilder {
 
   /// Up to so many bytes are copied as two words, which costs less than a call.
   private static final int TWO_WORDS = 2 * Long.BYTES;
+
+  private static final long EIGHT_DIGITS = 100_000_000;
 
   private byte[] bytes = new byte[64];
   private int length;
@@ -127,26 +127,15 @@ public final class TextBuilder {
 
   /// Appends a number that is not negative, with zeros in front to make up `width` digits.
   public TextBuilder appendDigits(long value, int width) {
-    if (value < 100_000_000 && width <= Long.BYTES && bytes.length - length >= Long.BYTES) {
-      long word = eightDigits(value);
-      int count =
-          Math.max(Math.max(width, 1), Long.BYTES - (Long.numberOfTrailingZeros(word) >>> 3));
-      WORDS.set(bytes, length, (word | 0x3030303030303030L) >>> (-8 * count));
-      length += count;
-      return this;
+    if (value >= EIGHT_DIGITS || width > Long.BYTES) {
+      return appendDigits(value / EIGHT_DIGITS, width - Long.BYTES)
+          .appendDigits(value % EIGHT_DIGITS, Long.BYTES);
     }
-    int digits = Math.max(LongMath.log10(value | 1, RoundingMode.DOWN) + 1, width);
-    int first = extend(digits);
-    long rest = value;
-    int at = length;
-    for (; at - first >= 2; rest /= 100) {
-      int pair = (int) (rest % 100);
-      bytes[--at] = (byte) ('0' + pair % 10);
-      bytes[--at] = (byte) ('0' + pair / 10);
-    }
-    if (at > first) {
-      bytes[first] = (byte) ('0' + rest);
-    }
+    long word = value < 100 ? (value / 10 | value % 10 << 8) << 48 : eightDigits(value);
+    int count = Math.max(Math.max(width, 1), Long.BYTES - (Long.numberOfTrailingZeros(word) >>> 3));
+    reserve(Long.BYTES);
+    WORDS.set(bytes, length, (word | 0x3030303030303030L) >>> (-8 * count));
+    length += count;
     return this;
   }
 

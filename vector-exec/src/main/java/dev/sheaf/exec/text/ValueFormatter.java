@@ -52,6 +52,9 @@ public final class ValueFormatter {
   }
 
   private TextBuilder decimal(long high, long low, int scale, TextBuilder out) {
+    if (scale == 0 && high == 0 && low >= 0) {
+      return out.appendDigits(low, 1);
+    }
     if (high == Long.MIN_VALUE && low == 0) {
       return out.append(number.set(high, low).toBigInteger().toString()); // It has no negation.
     }

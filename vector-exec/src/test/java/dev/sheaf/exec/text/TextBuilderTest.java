@@ -11,8 +11,10 @@ import net.jqwik.api.constraints.LongRange;
 class TextBuilderTest {
   @Property(tries = 5000, seed = "1")
   void writesDigitsAsTheJdkDoes(
-      @ForAll @LongRange(max = 200_000_000) long value,
-      @ForAll @IntRange(min = 1, max = 10) int width) {
+      @ForAll @LongRange long most,
+      @ForAll @IntRange(max = 63) int shift,
+      @ForAll @IntRange(min = 1, max = 20) int width) {
+    long value = most >> shift;
     assertThat(new TextBuilder().appendDigits(value, width))
         .hasToString(Strings.padStart(Long.toString(value), width, '0'));
   }
