@@ -60,3 +60,7 @@ SELECT to_tera_date('1988/04/08', 'yyyy/mm/dd'), to_tera_timestamp('1988/04/08 1
 SELECT to_tera_date('1988', 'year'); -- => error INVALID_VALUE: 'year' is not a format
 SELECT time_format(CAST('15:04:05' AS TIME), '%h.%i %p'), time_format('15:04:05', '%k'), to_iso8601(DATE '0099-01-02'), to_iso8601(TIMESTAMP '2020-01-01 00:00:00.01'); -- => 03.04 PM|15|0099-01-02|2020-01-01T00:00:00.010000
 SELECT time_format(CAST('15:04:05' AS TIME), '%Y'); -- => error INVALID_VALUE: only the time of day
+
+-- case: Many dates from a few decades, also at the ends of the calendar, give what their times give
+CREATE TABLE decades AS SELECT from_days(first + n * 7919 % 20000) AS d FROM generate_series(0, 19999) s (n), (VALUES (1), (730000), (3632425)) f (first) ORDER BY first, n;
+SELECT count(d), count_if(year(d) = year(t) AND dayofyear(d) = dayofyear(t) AND monthname(d) = monthname(t)) FROM (SELECT d, hours_add(d, 1) AS t FROM decades) both_forms; -- => 60000|60000

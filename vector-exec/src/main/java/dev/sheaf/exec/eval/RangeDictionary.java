@@ -44,11 +44,11 @@ final class RangeDictionary {
       long distance = values.max() - values.min();
       if (Long.compareUnsigned(distance, rows / FEWEST_ROWS_PER_VALUE) < 0) {
         span = Interval.of(values);
-      } else if (ofDates && distance < MOST_DAYS && rows >= DAYS_PER_BLOCK) {
-        span =
-            new Interval(
-                Math.max(Dates.FIRST_DAY, values.min() & -DAYS_PER_BLOCK),
-                Math.min(Dates.LAST_DAY, values.max() | (DAYS_PER_BLOCK - 1)));
+      } else if (ofDates
+          && rows >= DAYS_PER_BLOCK
+          && distance < MOST_DAYS
+          && isInCalendar(blocksOf(values))) {
+        span = blocksOf(values);
       } else {
         return values;
       }
@@ -60,6 +60,14 @@ final class RangeDictionary {
         .move()
         .convert(values.address(), values.width(), rows, -span.min(), address, bounds.width());
     return new DictionaryVector(dictionary, bounds.vectorAt(address, rows, values.validity()));
+  }
+
+  private static Interval blocksOf(IntegerVector days) {
+    return new Interval(days.min() & -DAYS_PER_BLOCK, days.max() | (DAYS_PER_BLOCK - 1));
+  }
+
+  private static boolean isInCalendar(Interval days) {
+    return days.min() >= Dates.FIRST_DAY && days.max() <= Dates.LAST_DAY;
   }
 
   private Dictionary listSpan() {

@@ -65,7 +65,7 @@ public final class BatchFunction implements FunctionBody {
         case Object column -> (Batch) column;
       };
     } catch (InvocationTargetException e) {
-      Throwables.throwIfUnchecked(e.getCause());
+      Throwables.throwIfUnchecked(e.getTargetException());
       throw new IllegalStateException(e);
     } catch (IllegalAccessException e) {
       throw new LinkageError(method + " cannot be called", e);

@@ -14,7 +14,7 @@ final class JsonScanner {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x80 * ONES;
+  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final int END = -1;
 
   private byte[] bytes = new byte[0];
@@ -128,8 +128,8 @@ final class JsonScanner {
       long stops =
           (word
                   | (word - ' ' * ONES)
-                  | ((word ^ '"' * ONES) - ONES)
-                  | ((word ^ '\\' * ONES) - ONES))
+                  | ((word ^ ('"' * ONES)) - ONES)
+                  | ((word ^ ('\\' * ONES)) - ONES))
               & HIGH_BITS;
       if (stops != 0) {
         at = Math.min(end, at + (Long.numberOfTrailingZeros(stops) >>> 3));

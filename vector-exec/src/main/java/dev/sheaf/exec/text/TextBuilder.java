@@ -131,7 +131,7 @@ public final class TextBuilder {
       return appendDigits(value / EIGHT_DIGITS, width - Long.BYTES)
           .appendDigits(value % EIGHT_DIGITS, Long.BYTES);
     }
-    long word = value < 100 ? (value / 10 | value % 10 << 8) << 48 : eightDigits(value);
+    long word = value < 100 ? ((value / 10) | (value % 10) << 8) << 48 : eightDigits(value);
     int count = Math.max(Math.max(width, 1), Long.BYTES - (Long.numberOfTrailingZeros(word) >>> 3));
     reserve(Long.BYTES);
     WORDS.set(bytes, length, (word | 0x3030303030303030L) >>> (-8 * count));
@@ -141,10 +141,10 @@ public final class TextBuilder {
 
   /// A digit in each byte, the first in the lowest: halves, quarters and eighths are split at once.
   private static long eightDigits(long value) {
-    long halves = value / 10_000 | (value % 10_000) << 32;
-    long hundreds = (halves * 10_486 >>> 20) & 0x7F_0000_007FL;
+    long halves = (value / 10_000) | (value % 10_000) << 32;
+    long hundreds = ((halves * 10_486) >>> 20) & 0x7F_0000_007FL;
     long quarters = hundreds | (halves - 100 * hundreds) << 16;
-    long tens = (quarters * 103 >>> 10) & 0x000F_000F_000F_000FL;
+    long tens = ((quarters * 103) >>> 10) & 0x000F_000F_000F_000FL;
     return tens | (quarters - 10 * tens) << 8;
   }
 

@@ -104,13 +104,13 @@ public final class Dates {
     // After Neri and Schneider. Unsigned numbers and these multipliers spare the corrections that
     // follow a signed division, and there is no branch.
     long quarterDays = 4 * (day - ORIGIN) + 3;
-    long centuries = quarterDays * 15_051_803 >>> 41;
+    long centuries = (quarterDays * 15_051_803) >>> 41;
     long scaled = 2_939_745 * ((quarterDays - centuries * DAYS_IN_400_YEARS) | 3);
-    int sinceMarch = (int) (((scaled & 0xFFFF_FFFFL) * 1461 >>> 34));
+    int sinceMarch = (int) (((scaled & 0xFFFF_FFFFL) * 1461) >>> 34);
     int monthAndDay = 2141 * sinceMarch + 197_913;
     int pastDecember = (305 - sinceMarch) >> 31;
     int year = (int) (100 * centuries + (scaled >>> 32)) - 400 - pastDecember;
     int month = (monthAndDay >>> 16) - (12 & pastDecember);
-    return year << 9 | month << 5 | (((monthAndDay & 0xFFFF) * 31_345 >>> 26) + 1);
+    return year << 9 | month << 5 | ((((monthAndDay & 0xFFFF) * 31_345) >>> 26) + 1);
   }
 }

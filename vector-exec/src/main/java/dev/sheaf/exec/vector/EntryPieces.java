@@ -88,7 +88,7 @@ public final class EntryPieces {
   /// The piece's parts, which are valid until the next call with this `slot`.
   public Batch of(Entries entries, int slot) {
     int[] own = entries.lengths();
-    if (entries.dense() && (own == lengths || Arrays.equals(own, 0, rows, lengths, 0, rows))) {
+    if (entries.dense() && isAsLong(own)) {
       return new SlicedBatch(entries.parts(), from, count);
     }
     while (gathered.size() <= slot) {
@@ -103,6 +103,11 @@ public final class EntryPieces {
               position < own[rowOf[entry]], entries.starts()[rowOf[entry]] + position);
     }
     return gathered.get(slot).gatherOrNull(entries.parts(), count);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // It spares comparing them for every piece.
+  private boolean isAsLong(int[] others) {
+    return others == lengths || Arrays.equals(others, 0, rows, lengths, 0, rows);
   }
 
   /// Marks where each row starts and carries the marks on, since a loop over each row's few entries
