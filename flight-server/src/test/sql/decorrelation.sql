@@ -73,3 +73,9 @@ CREATE TABLE child (parent INT);
 INSERT INTO parent VALUES (1), (2);
 INSERT INTO child VALUES (1);
 SELECT id, (SELECT row_number() OVER (ORDER BY max(parent)) FROM child WHERE child.parent = id) FROM parent; -- => 1|1;2|1
+
+-- case: An outer column is not replaced by its equal where that would overflow on rows that do not match
+CREATE TABLE extremes (a INT, low BIGINT, high BIGINT);
+INSERT INTO extremes VALUES (4, 0, 9223372036854775807);
+SELECT a FROM extremes o WHERE EXISTS (SELECT 1 FROM extremes i WHERE i.high = o.low AND i.a + o.low > 0); -- => empty
+SELECT o.a FROM extremes o JOIN extremes i ON i.high = o.low AND i.a + o.low > 0; -- => empty

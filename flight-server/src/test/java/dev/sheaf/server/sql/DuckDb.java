@@ -1,6 +1,8 @@
 package dev.sheaf.server.sql;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.nested.NestedValues;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -15,11 +17,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
@@ -31,6 +37,9 @@ final class DuckDb implements AutoCloseable {
   private static final int PATIENCE_SECONDS = 20;
 
   private final Connection connection;
+
+  /// A few queries ignore their timeout. The connection is then left to them.
+  private boolean stuck;
 
   DuckDb() throws SQLException {
     connection = DriverManager.getConnection("jdbc:duckdb:");
@@ -102,10 +111,25 @@ final class DuckDb implements AutoCloseable {
   /// The answer to a query, as the values that the given fields would hold.
   List<List<Value>> query(String sql, List<Field> fields) throws SQLException {
     String columns = fields.stream().map(DuckDb::readable).collect(Collectors.joining(", "));
+    FutureTask<List<List<Value>>> answer =
+        new FutureTask<>(() -> read("SELECT " + columns + " FROM (" + sql + ")", fields));
+    Thread.ofPlatform().daemon().start(answer);
+    try {
+      return Uninterruptibles.getUninterruptibly(answer, Duration.ofSeconds(2 * PATIENCE_SECONDS));
+    } catch (ExecutionException e) {
+      Throwables.throwIfInstanceOf(e.getCause(), SQLException.class);
+      throw new IllegalStateException(e);
+    } catch (TimeoutException e) {
+      stuck = true;
+      throw new SQLException("DuckDB does not stop", e);
+    }
+  }
+
+  private List<List<Value>> read(String sql, List<Field> fields) throws SQLException {
     List<List<Value>> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(PATIENCE_SECONDS);
-      ResultSet result = statement.executeQuery("SELECT " + columns + " FROM (" + sql + ")");
+      ResultSet result = statement.executeQuery(sql);
       while (result.next()) {
         List<Value> row = new ArrayList<>();
         for (Field field : fields) {
@@ -192,6 +216,9 @@ final class DuckDb implements AutoCloseable {
   }
 
   void execute(String sql) throws SQLException {
+    if (stuck) {
+      throw new SQLException("DuckDB is stuck");
+    }
     try (Statement statement = connection.createStatement()) {
       statement.setQueryTimeout(PATIENCE_SECONDS);
       statement.execute(sql);
@@ -200,6 +227,8 @@ final class DuckDb implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    connection.close();
+    if (!stuck) {
+      connection.close();
+    }
   }
 }

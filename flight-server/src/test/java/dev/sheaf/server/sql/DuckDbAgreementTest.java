@@ -51,7 +51,7 @@ class DuckDbAgreementTest {
           .filter(name -> name.startsWith("enable_"))
           .toList();
 
-  /// The queries that DuckDB answers wrongly, each of which has been worked out from the standard.
+  /// The fingerprints of the queries on which DuckDB is not right.
   private static final Set<String> DISPUTES = readDisputes();
 
   private final AtomicInteger disputed = new AtomicInteger();

@@ -84,6 +84,11 @@ record Correlated(
                       new Comparison(
                           link.operator(), link.inner(), requireNonNull(equals.get(link.outer()))))
               .orElseGet(() -> substitute(conjunct, equals));
+      if (Outers.occurIn(conjunct) && Failures.mayFail(simpler)) {
+        // It would meet inner values that no outer row has.
+        pending.add(conjunct);
+        continue;
+      }
       boolean isLocal =
           !Outers.occurIn(simpler) && (!isCorrelated || Failures.mayRunEarly(simpler));
       (isLocal ? local : pending).add(simpler);
