@@ -2,11 +2,13 @@ package dev.sheaf.server.sql;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// A way in which Sheaf's dialect differs from what the sqllogictest corpus expects.
 enum LogicRule {
   DIVISION("`/` on integers gives a DOUBLE"),
   GROUPING("A selected column is grouped or aggregated, even in a branch that is never taken"),
+  ALIASES("HAVING takes aliases, so it cannot name one that two columns have"),
   PRIMARY_KEY("PRIMARY KEY asks for a Primary Key table"),
   INDEX("Indexes are declared with their table");
 
@@ -29,7 +31,9 @@ enum LogicRule {
       case DIVISION -> passesWith(record, "/", " DIV ", client);
       case GROUPING ->
           failure.contains("is neither grouped nor aggregated")
-              && (record.sql().contains("COALESCE") || record.sql().contains("CASE"));
+              && Stream.of("COALESCE", "CASE", "NULLIF").anyMatch(record.sql()::contains);
+      case ALIASES ->
+          failure.contains("Several columns are named") && record.sql().contains("HAVING");
       // This also makes the table, so that the queries that follow can run.
       case PRIMARY_KEY ->
           failure.startsWith("NOT_SUPPORTED") && passesWith(record, " PRIMARY KEY", "", client);
