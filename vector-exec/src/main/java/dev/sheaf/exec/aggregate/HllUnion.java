@@ -61,7 +61,10 @@ final class HllUnion implements Accumulator {
       Arrays.fill(hashes, 0, rows, 0);
       Hashes.combine(hashes, values.column(0));
       for (int row = 0; row < rows; row++) {
-        offer(states, groups.get(row), Hll.hash(hashes[row]));
+        hashes[row] = Hll.hash(hashes[row]);
+      }
+      for (int row = 0; row < rows; row++) {
+        offer(states, groups.get(row), hashes[row]);
       }
       return;
     }

@@ -188,6 +188,9 @@ final class JsonCasts {
   private static void addNested(NestedReader value, JsonBuilder out, Invocation call) {
     DataType type = value.type();
     out.open(type.kind() == TypeKind.ARRAY ? JsonKind.ARRAY : JsonKind.OBJECT);
+    if (type.kind() == TypeKind.ARRAY && type.part(0).isInteger() && !type.part(0).isWide()) {
+      addWholeNumbers(value, out, call);
+    }
     for (int field = 0; value.hasNext(); field++) {
       if (type.kind() == TypeKind.STRUCT) {
         out.key().append(type.fields().get(field).name());
@@ -197,6 +200,19 @@ final class JsonCasts {
       addElement(value.next(), out, call);
     }
     out.close();
+  }
+
+  /// The commonest array, without a look at the type for each element.
+  private static void addWholeNumbers(NestedReader array, JsonBuilder out, Invocation call) {
+    while (array.hasNext()) {
+      Element element = array.next();
+      long number = element.getLong();
+      if (number < 0 || element.isNull()) {
+        addElement(element, out, call);
+      } else {
+        out.scalar(JsonKind.NUMBER).appendDigits(number, 1);
+      }
+    }
   }
 
   private static void addKey(Element key, JsonBuilder out, Invocation call) {

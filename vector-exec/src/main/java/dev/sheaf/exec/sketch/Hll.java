@@ -34,7 +34,8 @@ public final class Hll {
   /// What a sketch keeps of a value, from the value's hash in `Hashes`.
   public static long hash(long valueHash) {
     long hash = Hashes.ofLong(valueHash + 0x9E3779B97F4A7C15L);
-    return hash == 0 ? 1 : hash;
+    // Zero becomes one, without a branch, so that a loop of these is vectorized.
+    return hash | ((hash - 1) & ~hash) >>> 63;
   }
 
   /// Starts a sketch. Its hashes or registers are to follow.

@@ -140,7 +140,8 @@ public final class Int128 {
       return divideSlowly(digits, BigInteger.ONE, mode);
     }
     if (digits < 0 && digits >= -LONG_DIGITS && fitsLong()) {
-      return set(divide(low, DIVISORS[-digits], mode));
+      Divisor power = DIVISORS[-digits];
+      return set(rounded(low, power.divide(low), power.value(), mode));
     }
     if (digits < 0) {
       return divide(0, POWERS_OF_TEN[-digits], mode);
@@ -159,6 +160,13 @@ public final class Int128 {
   public Int128 divide(int digits, Int128 divisor, RoundingMode mode) {
     if (!divisor.fitsDigits(LONG_DIGITS) || !fitsDigits(DataType.MAX_DECIMAL_DIGITS - digits)) {
       return divideSlowly(digits, divisor.toBigInteger(), mode);
+    }
+    if (divisor.low > 0
+        && digits >= 0
+        && digits < LONG_DIGITS
+        && fitsDigits(LONG_DIGITS - digits)) {
+      long scaled = low * POWERS_OF_TEN[digits].low;
+      return set(rounded(scaled, scaled / divisor.low, divisor.low, mode));
     }
     boolean negative = (high ^ divisor.high) < 0;
     long magnitude = Math.abs(divisor.low);
@@ -237,13 +245,11 @@ public final class Int128 {
     return new ArithmeticException("overflow");
   }
 
-  /// Has no branch that depends on the number, since those would be mispredicted.
-  private static long divide(long x, Divisor divisor, RoundingMode mode) {
-    long power = divisor.value();
-    long quotient = divisor.divide(x);
-    long rest = x - quotient * power;
+  /// Corrects `x / divisor`, with no branch on the number, since that would be mispredicted.
+  private static long rounded(long x, long quotient, long divisor, RoundingMode mode) {
+    long rest = x - quotient * divisor;
     long sign = x >> 63 | 1;
-    long beyondHalf = 2 * rest * sign - power;
+    long beyondHalf = 2 * rest * sign - divisor;
     return switch (mode) {
       case FLOOR -> quotient + (rest >> 63);
       case CEILING -> quotient - (-rest >> 63);
