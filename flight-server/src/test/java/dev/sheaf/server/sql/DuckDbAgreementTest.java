@@ -40,7 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /// `-Dsheaf.random.queries=100000` runs more. `-Dsheaf.random.seed=N` starts at another schema, and
 /// with `-Dsheaf.random.queries=1` runs that one alone.
 class DuckDbAgreementTest {
-  private static final int QUERIES = Integer.getInteger("sheaf.random.queries", 2000);
+  private static final int QUERIES = Integer.getInteger("sheaf.random.queries", 5000);
   private static final long FIRST_SEED = Long.getLong("sheaf.random.seed", 1);
   private static final int MOST_FAILURES = Integer.getInteger("sheaf.random.failures", 5);
   private static final int QUERIES_PER_SCHEMA = 100;
