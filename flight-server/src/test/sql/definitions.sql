@@ -80,19 +80,14 @@ CREATE TABLE t (a DECIMAL(39,0)); -- => error INVALID_STATEMENT: the precision i
 CREATE TABLE t (a DATE(3)); -- => error INVALID_STATEMENT: DATE(3) is not a type
 CREATE TABLE t (a INT DEFAULT 'x'); -- => error INVALID_VALUE
 CREATE TABLE t (a INT NOT NULL DEFAULT NULL); -- => error INVALID_VALUE
-CREATE TABLE t (a INT) PRIMARY KEY (a); -- => error NOT_SUPPORTED: PRIMARY KEY tables
-CREATE TABLE t (a INT, PRIMARY KEY (a)); -- => error NOT_SUPPORTED: PRIMARY KEY tables
-CREATE TABLE t (a INT) UNIQUE KEY (a); -- => error NOT_SUPPORTED: UNIQUE KEY tables
-CREATE TABLE t (a INT, b INT SUM) AGGREGATE KEY (a); -- => error NOT_SUPPORTED: AGGREGATE KEY tables
 CREATE TABLE t (amount INT) ORDER BY (amout); -- => error NOT_FOUND: did you mean amount?
 CREATE TABLE t (a INT) ORDER BY (a, a); -- => error INVALID_STATEMENT: listed twice
 CREATE TABLE t (a INT) ORDER BY (a) ORDER BY (a); -- => error SYNTAX_ERROR: already has such a clause
 CREATE TABLE t (a INT) DISTRIBUTED BY HASH (a) BUCKETS 0; -- => error INVALID_STATEMENT: from 1 to 1024
 CREATE TABLE t (a INT, INDEX i (a) USING INVERTED); -- => error NOT_SUPPORTED
-CREATE TABLE t (a INT, INDEX i (a), INDEX j (a)); -- => error INVALID_STATEMENT: the column of index i
 CREATE TABLE t (a INT) PROPERTIES ("compresion" = "zstd"); -- => error NOT_FOUND: did you mean compression?
 CREATE TABLE t (a INT) PROPERTIES ("compression" = "rar"); -- => error INVALID_VALUE: LZ4, ZSTD or NONE
-CREATE TABLE t (a INT) PROPERTIES ("dynamic_partition.enable" = "true"); -- => error NOT_SUPPORTED
+CREATE TABLE t (a INT) PROPERTIES ("dynamic_partition.enable" = "true"); -- => error INVALID_STATEMENT: ranges of one date
 CREATE TABLE t (a, b) AS SELECT 1; -- => error INVALID_STATEMENT: has 2 columns, but the query has 1
 SHOW TABLES; -- => empty
 

@@ -44,8 +44,10 @@ public final class Planner {
   }
 
   /// Adds an upload's rows to a table, matching columns by name. The plan's leaf is an upload.
-  public BoundStatement.Insert planIngest(Table table, List<Field> upload) {
-    return StatementBinder.ingest(table, upload, context);
+  ///
+  /// @param label empty for none
+  public BoundStatement.Write planIngest(Table table, List<Field> upload, String label) {
+    return StatementBinder.ingest(table, upload, label, context);
   }
 
   /// Creates a table with an upload's columns and every default, and adds the upload's rows.

@@ -72,7 +72,7 @@ class PlannerTest {
             List.of(DataType.BIGINT), List.of(List.of(Value.of(1)), List.of(Value.NULL)));
     BoundStatement insert =
         catalog.planner().plan(Planner.parse("INSERT INTO t (id) VALUES (?), (5)"), rows);
-    assertThat(Explain.lines(((BoundStatement.Insert) insert).rows(), _ -> List.of()))
+    assertThat(Explain.lines(((BoundStatement.Write) insert).rows(), _ -> List.of()))
         .contains("  VALUES rows=4");
     assertThatThrownBy(() -> catalog.planner().plan(Planner.parse("SELECT ?"), rows))
         .hasMessageContaining("Only INSERT ... VALUES");

@@ -1,4 +1,6 @@
 package dev.sheaf.planner;
+import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Report;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -47,7 +49,7 @@ final class TestCatalog implements CatalogView {
   Table create(String sql) {
     BoundStatement.CreateTable create = (BoundStatement.CreateTable) plan(sql);
     List<Partition> partitions = new ArrayList<>();
-    create.partitions().forEach(each -> partitions.add(new Partition(partitions.size(), each)));
+    create.partitions().forEach(each -> partitions.add(new Partition(partitions.size(), each.withBuckets(create.definition().distribution().bucketsFor(0)))));
     Table table = new Table(1, "main", create.definition(), new Partitions(partitions));
     tables.put(Names.key(table.definition().name()), table);
     return table;
@@ -85,7 +87,12 @@ final class TestCatalog implements CatalogView {
   }
 
   @Override
-  public PartitionStatistics statistics(Table table, Partition partition) {
-    return new PartitionStatistics(1, 0, 0);
+  public Table asOf(Table table, Instant time) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public ExternalTable report(Report report) {
+    throw new UnsupportedOperationException();
   }
 }

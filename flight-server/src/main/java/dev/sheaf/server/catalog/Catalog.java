@@ -1,49 +1,59 @@
 package dev.sheaf.server.catalog;
-
-import dev.sheaf.planner.catalog.CatalogView.PartitionStatistics;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.View;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.List;
-import java.util.Optional;
-import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.util.stream.Stream;
+import java.util.Optional;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Table;
 import org.pcollections.PSortedMap;
+import dev.sheaf.planner.catalog.View;
 import org.pcollections.TreePMap;
+import java.time.Instant;
+import org.pcollections.HashTreePMap;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
 
 /// All of a node's mutable state, as one immutable value. Versions share what did not change, so an
 /// entry costs what it touches.
 ///
 /// @param index the log entry that made this version
-/// @param nextId the next id of a database, table, partition or write; none is ever reused
+/// @param time the latest that any entry so far was proposed at
+/// @param nextId the next id of anything that has one; none is ever reused
 /// @param databases by [Names#key]
-/// @param tables by id, including those that an open write has yet to publish
+/// @param tables by id, including dropped ones, and those that an open write has yet to publish
+/// @param dropped the databases and tables that can still be recovered, by id
+/// @param histories by the ids of the tables that keep one
 /// @param writes those that may still commit, by id
 /// @param freed files that wait for deletion, by the index of the entry that freed them
 /// @param bufferedBytes the memory that all unflushed rows take
 public record Catalog(
     long index,
+    Instant time,
     long nextId,
     PSortedMap<String, Database> databases,
     PMap<Long, TableState> tables,
+    PSortedMap<Long, Dropped> dropped,
+    PMap<Long, TableHistory> histories,
     PMap<Long, OpenWrite> writes,
     PSortedMap<Long, FreedFiles> freed,
+    Labels labels,
     RecentOutcomes outcomes,
     long bufferedBytes) {
-
   public static final String MAIN_DATABASE = "main";
 
   /// The catalog of a new node.
   public static final Catalog INITIAL =
       new Catalog(
           -1,
+          Instant.EPOCH,
           2,
           TreePMap.singleton(MAIN_DATABASE, Database.empty(1, MAIN_DATABASE)),
           HashTreePMap.empty(),
+          TreePMap.empty(),
+          HashTreePMap.empty(),
           HashTreePMap.empty(),
           TreePMap.empty(),
+          Labels.NONE,
           RecentOutcomes.NONE,
           0);
 
@@ -51,6 +61,11 @@ public record Catalog(
   /// is refused, and one whose id is among the recent outcomes changes nothing.
   public Catalog apply(long entryIndex, Proposal proposal) {
     return Transition.apply(this, entryIndex, proposal);
+  }
+
+  /// Whether an [Entry.Expire] would find anything to do.
+  public boolean hasExpired(Instant now) {
+    return new Expiry(new CatalogDraft(this, now)).run();
   }
 
   public Optional<Database> database(String name) {
@@ -61,19 +76,24 @@ public record Catalog(
     return Optional.ofNullable(tables.get(id));
   }
 
+  /// Those that have a name, by database and then by name.
+  public Stream<TableState> namedTables() {
+    return databases.values().stream().flatMap(this::tablesOf);
+  }
+
+  public Stream<TableState> tablesOf(Database database) {
+    return database.tableIds().values().stream().map(id -> requireNonNull(tables.get(id)));
+  }
+
   public List<String> databaseNames() {
     return databases.values().stream().map(Database::name).toList();
   }
 
+  /// In order, or none if there is no such database.
   public List<String> tableNames(String database) {
-    return tables(database).stream().map(table -> table.definition().name()).toList();
-  }
-
-  /// In order of name, or none if there is no such database.
-  public List<Table> tables(String database) {
     return database(database).stream()
-        .flatMap(found -> found.tableIds().values().stream())
-        .map(id -> tableState(id).orElseThrow().table())
+        .flatMap(this::tablesOf)
+        .map(state -> state.definition().name())
         .toList();
   }
 
@@ -95,9 +115,28 @@ public record Catalog(
     return database(database).map(found -> found.views().get(Names.key(name)));
   }
 
-  public PartitionStatistics statistics(Table table, Partition partition) {
-    PartitionState state = tableState(table.id()).orElseThrow().partition(partition.id());
-    return new PartitionStatistics(
-        state.version(), state.rows(), state.segments().mapToLong(SegmentInfo::bytes).sum());
+  /// Whether a write with this label has committed to the table.
+  ///
+  /// @throws SheafException if one has committed to another table of its database
+  public boolean hasCommitted(String label, Table table) {
+    try {
+      return labels.has(database(table.database()).map(Database::id).orElse(0L), label, table.id());
+    } catch (Refusal refusal) {
+      throw refusal.toFailure();
+    }
+  }
+
+  /// The replaced rowsets whose files are still there, for a reader or for the table's history.
+  public Stream<StaleRowset> staleRowsets(long tableId) {
+    Stream<StaleRowset> kept = Stream.ofNullable(histories.get(tableId)).flatMap(TableHistory::stale);
+    return Stream.concat(freed.values().stream().flatMap(files -> files.rowsets().stream()), kept)
+        .filter(rowset -> rowset.tableId() == tableId);
+  }
+
+  /// Every file that any table, present, dropped or past, still needs.
+  public Stream<SegmentInfo> segments() {
+    return Stream.concat(
+        tables.values().stream().flatMap(TableState::segments),
+        histories.values().stream().flatMap(TableHistory::segments));
   }
 }

@@ -1,4 +1,8 @@
 package dev.sheaf.server.catalog;
+import java.util.TreeMap;
+import com.google.common.collect.ImmutableMap;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
@@ -38,6 +42,12 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
                 value.array(), value.arrayOffset() + value.position(), value.remaining());
           },
           in -> ByteBuffer.wrap(in.stream.readByteArray()));
+  /// Microseconds since 1970.
+  static final Codec<Instant> TIME =
+      LONG.map(
+          micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS),
+          time -> ChronoUnit.MICROS.between(Instant.EPOCH, time));
+
   static final Codec<UUID> UUID =
       new Codec<>(
           (out, id) ->
@@ -68,7 +78,7 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
     }
 
     <T> Output putOptional(Codec<T> codec, @Nullable T value) throws IOException {
-      return putAll(codec, Optional.ofNullable(value).stream().toList());
+      return putAll(codec, value == null ? List.of() : List.of(value));
     }
   }
 
@@ -86,7 +96,7 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
     }
 
     <T> @Nullable T getOptional(Codec<T> codec) throws IOException {
-      return getAll(codec).stream().findFirst().orElse(null);
+      return get(INT) == 0 ? null : get(codec);
     }
   }
 
@@ -113,6 +123,17 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
   /// By name, so that constants may be added anywhere.
   static <T extends Enum<T>> Codec<T> named(Class<T> type) {
     return STRING.map(name -> Enum.valueOf(type, name), Enum::name);
+  }
+
+  /// In ascending order of keys.
+  static <K extends Comparable<K>, V> Codec<Map<K, V>> map(Codec<K> keys, Codec<V> values) {
+    Codec<Map.Entry<K, V>> pair =
+        new Codec<>(
+            (out, entry) -> out.put(keys, entry.getKey()).put(values, entry.getValue()),
+            in -> Map.entry(in.get(keys), in.get(values)));
+    return new Codec<>(
+        (out, map) -> out.putAll(pair, new TreeMap<>(map).entrySet()),
+        in -> ImmutableMap.copyOf(in.getAll(pair)));
   }
 
   Codec<List<T>> list() {

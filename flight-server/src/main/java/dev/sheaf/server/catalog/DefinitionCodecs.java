@@ -1,4 +1,12 @@
 package dev.sheaf.server.catalog;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import java.time.Duration;
+import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.exec.scan.ColumnOrigin;
+import dev.sheaf.planner.catalog.TableKey;
+import static dev.sheaf.server.catalog.Codec.map;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.BYTES;
@@ -91,31 +99,21 @@ final class DefinitionCodecs {
                   in.get(BOOLEAN),
                   in.get(STRING)));
 
-  private static final Codec<ColumnDefinition> COLUMN =
-      new Codec<>(
-          (out, column) ->
-              out.put(INT, column.id())
-                  .put(STRING, column.name())
-                  .put(TYPE, column.type())
-                  .put(BOOLEAN, column.nullable())
-                  .putOptional(STRING, column.defaultSql())
-                  .put(STRING, column.comment()),
-          in ->
-              new ColumnDefinition(
-                  in.get(INT),
-                  in.get(STRING),
-                  in.get(TYPE),
-                  in.get(BOOLEAN),
-                  in.getOptional(STRING),
-                  in.get(STRING)));
+  private static final Codec<ColumnOrigin> ORIGIN = new Codec<>(DefinitionCodecs::writeOrigin, DefinitionCodecs::readOrigin);
 
-  private static final Codec<IndexDefinition> INDEX =
-      new Codec<>(
-          (out, index) ->
-              out.put(STRING, index.name()).put(INT, index.columnId()).put(STRING, index.comment()),
-          in -> new IndexDefinition(in.get(STRING), in.get(INT), in.get(STRING)));
+  private static final Codec<ColumnMerge> MERGE = Codec.named(ColumnMerge.class);
 
-  private static final Codec<Period> PERIOD = Codec.named(Period.class);
+  private static final Codec<ColumnDefinition> COLUMN = new Codec<>((out, column) -> out.put(INT, column.id()).put(STRING, column.name()).put(TYPE, column.type()).put(BOOLEAN, column.nullable()).putOptional(STRING, column.defaultSql()).put(STRING, column.comment()).put(MERGE, column.merge()).put(LONG, column.autoIncrementFrom()).put(ORIGIN, column.origin()), in -> new ColumnDefinition(in.get(INT), in.get(STRING), in.get(TYPE), in.get(BOOLEAN), in.getOptional(STRING), in.get(STRING), in.get(MERGE), in.get(LONG), in.get(ORIGIN)));
+
+  private static final Codec<IndexDefinition> INDEX = new Codec<>((out, index) -> out.put(STRING, index.name()).putAll(INT, index.columnIds()).put(STRING, index.comment()), in -> new IndexDefinition(in.get(STRING), in.getAll(INT), in.get(STRING)));
+
+  private static final Codec<KeyModel> MODEL = Codec.named(KeyModel.class);
+
+  private static final Codec<TableKey> KEY = new Codec<>((out, key) -> out.put(MODEL, key.model()).putAll(INT, key.columnIds()).putAll(INT, key.sequence()), in -> new TableKey(in.get(MODEL), in.getAll(INT), in.getAll(INT)));
+
+  private static final Codec<Distribution> DISTRIBUTION = new Codec<>((out, distribution) -> out.putAll(INT, distribution.columnIds()).put(INT, distribution.buckets()), in -> new Distribution(in.getAll(INT), in.get(INT)));
+
+private static final Codec<Period> PERIOD = Codec.named(Period.class);
 
   private static final Codec<PartitionScheme> SCHEME =
       Codec.oneOf(
@@ -145,36 +143,13 @@ final class DefinitionCodecs {
 
   private static final Codec<Compression> COMPRESSION = Codec.named(Compression.class);
 
-  static final Codec<TableDefinition> TABLE =
-      new Codec<>(
-          (out, table) ->
-              out.put(STRING, table.name())
-                  .putAll(COLUMN, table.columns())
-                  .putAll(INT, table.keyColumnIds())
-                  .putAll(INT, table.sortColumnIds())
-                  .put(SCHEME, table.partitioning())
-                  .putAll(INT, table.distribution().columnIds())
-                  .put(INT, table.distribution().buckets())
-                  .putAll(INDEX, table.indexes())
-                  .putAll(INT, table.bloomFilterColumnIds())
-                  .put(COMPRESSION, table.compression())
-                  .put(INT, table.replicas())
-                  .put(STRING, table.comment()),
-          in ->
-              new TableDefinition(
-                  in.get(STRING),
-                  in.getAll(COLUMN),
-                  in.getAll(INT),
-                  in.getAll(INT),
-                  in.get(SCHEME),
-                  new Distribution(in.getAll(INT), in.get(INT)),
-                  in.getAll(INDEX),
-                  in.getAll(INT),
-                  in.get(COMPRESSION),
-                  in.get(INT),
-                  in.get(STRING)));
+  private static final Codec<Duration> SECONDS = LONG.map(Duration::ofSeconds, Duration::toSeconds);
 
-  private static final Codec<PartitionKeys> KEYS =
+  private static final Codec<TableOptions> OPTIONS = new Codec<>((out, options) -> out.put(COMPRESSION, options.compression()).put(INT, options.replicas()).put(BOOLEAN, options.rowCopy()).put(SECONDS, options.history()).put(map(STRING,STRING), options.partitionRules()), in -> new TableOptions(in.get(COMPRESSION), in.get(INT), in.get(BOOLEAN), in.get(SECONDS), ImmutableSortedMap.copyOf(in.get(map(STRING,STRING)))));
+
+  static final Codec<TableDefinition> TABLE = new Codec<>((out, table) -> out.put(STRING, table.name()).putAll(COLUMN, table.columns()).put(KEY, table.key()).putAll(INT, table.sortColumnIds()).put(SCHEME, table.partitioning()).put(DISTRIBUTION, table.distribution()).putAll(INDEX, table.indexes()).putAll(INT, table.bloomFilterColumnIds()).put(OPTIONS, table.options()).put(STRING, table.comment()).put(INT, table.nextColumnId()), in -> new TableDefinition(in.get(STRING), in.getAll(COLUMN), in.get(KEY), in.getAll(INT), in.get(SCHEME), in.get(DISTRIBUTION), in.getAll(INDEX), in.getAll(INT), in.get(OPTIONS), in.get(STRING), in.get(INT)));
+
+private static final Codec<PartitionKeys> KEYS =
       Codec.oneOf(
           PartitionKeys.class,
           List.of(
@@ -208,5 +183,19 @@ final class DefinitionCodecs {
 
   private static DataType readType(Codec.Input in) throws IOException {
     return new DataType(in.get(TYPE_KIND), in.get(INT), in.get(INT), in.getAll(FIELD));
+  }
+
+  private static void writeOrigin(Codec.Output out, ColumnOrigin origin) throws IOException {
+    switch (origin) {
+      case ColumnOrigin.Filled(Value value) -> out.put(BOOLEAN, false).put(VALUE, value);
+      case ColumnOrigin.Converted(int columnId, DataType type, ColumnOrigin earlier) ->
+          out.put(BOOLEAN, true).put(INT, columnId).put(TYPE, type).put(ORIGIN, earlier);
+    }
+  }
+
+  private static ColumnOrigin readOrigin(Codec.Input in) throws IOException {
+    return in.get(BOOLEAN)
+        ? new ColumnOrigin.Converted(in.get(INT), in.get(TYPE), in.get(ORIGIN))
+        : new ColumnOrigin.Filled(in.get(VALUE));
   }
 }

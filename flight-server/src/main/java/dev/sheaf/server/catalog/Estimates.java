@@ -27,19 +27,18 @@ record Estimates(TableState table) implements TableStatistics {
 
   @Override
   public ColumnStatistics column(int columnId) {
-    return table
-        .written()
-        .column(columnId)
-        .filter(_ -> rows() > 0)
-        .map(this::estimate)
-        .orElse(ColumnStatistics.EMPTY);
+    // Nothing is known of a column that was added since: any row may have its own value.
+    return rows() == 0
+        ? ColumnStatistics.EMPTY
+        : table.written().column(columnId).map(this::estimate)
+            .orElseGet(() -> new ColumnStatistics(0, rows(), Value.NULL, Value.NULL, Long.BYTES));
   }
 
   private ColumnStatistics estimate(ColumnSummary column) {
     DataType type = table.table().definition().column(column.columnId()).type();
     long written = table.written().rows();
     long values = written - column.nulls();
-    if (values == 0) {
+    if (values <= 0) {
       return new ColumnStatistics(1, 0, Value.NULL, Value.NULL, 0);
     }
     double distinct = type.isComparable() ? Math.min(column.distinct().estimate(), values) : values;
@@ -52,7 +51,7 @@ record Estimates(TableState table) implements TableStatistics {
       width = WideVector.WIDTH;
     }
     // A value is gone if all its rows are.
-    distinct *= 1 - Math.pow(1 - (double) rows() / written, values / distinct);
+    distinct *= 1 - Math.pow(Math.max(0, 1 - (double) rows() / written), values / distinct);
     return new ColumnStatistics(
         (double) column.nulls() / written,
         Math.max(1, Math.round(distinct)),

@@ -1,8 +1,9 @@
 package dev.sheaf.server.catalog;
-
 import java.util.UUID;
+import java.time.Instant;
 
 /// An entry as it goes into the log.
 ///
 /// @param id the same for every attempt to append this entry
-public record Proposal(UUID id, Entry entry) {}
+/// @param time by the proposer's clock, to the microsecond
+public record Proposal(UUID id, Instant time, Entry entry) {}

@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.exec.error.SheafException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +18,28 @@ final class Refusal extends Exception {
 
   static Refusal conflict(String cause) {
     return new Refusal(ErrorCode.CONFLICT, cause + "; the statement had no effect");
+  }
+
+  static Refusal notInBin(String what) {
+    return new Refusal(
+        ErrorCode.NOT_FOUND, "There is no " + what + " that was dropped within a day, and without FORCE");
+  }
+
+  /// Runs a step that the catalog itself worked out, and so cannot refuse.
+  static void never(Step step) {
+    try {
+      step.run();
+    } catch (Refusal refusal) {
+      throw new IllegalStateException(refusal);
+    }
+  }
+
+  interface Step {
+    void run() throws Refusal;
+  }
+
+  SheafException toFailure() {
+    return new SheafException(code, requireNonNull(getMessage()));
   }
 
   Outcome outcome() {

@@ -1,16 +1,21 @@
 package dev.sheaf.server.catalog;
-
-import static dev.sheaf.server.catalog.Codec.BYTES;
-import static dev.sheaf.server.catalog.Codec.INT;
-import static dev.sheaf.server.catalog.Codec.LONG;
-
-import dev.sheaf.store.buffer.BufferedColumn;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.buffer.ByteRun;
+import java.nio.ByteBuffer;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.rowset.DeleteMarks;
 import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.buffer.BufferedColumn;
+import dev.sheaf.store.rowset.Part;
+import org.roaringbitmap.RoaringBitmap;
+import java.util.List;
+import dev.sheaf.store.buffer.ByteRun;
+import static dev.sheaf.server.catalog.Codec.LONG;
+import static dev.sheaf.server.catalog.Codec.INT;
+import static dev.sheaf.server.catalog.Codec.BYTES;
+import static dev.sheaf.server.catalog.Codec.variant;
 
-/// The stored form of buffered rows, and of references to segments.
+
+/// The stored form of buffered rows, of references to segments, and of the marks on both.
 final class RowCodecs {
   static final Codec<SegmentId> SEGMENT_ID =
       new Codec<>(
@@ -25,6 +30,28 @@ final class RowCodecs {
                   .put(LONG, segment.bytes())
                   .put(INT, segment.checksum()),
           in -> new SegmentInfo(in.get(SEGMENT_ID), in.get(INT), in.get(LONG), in.get(INT)));
+
+  /// Roaring's portable format.
+  static final Codec<RoaringBitmap> BITMAP =
+      new Codec<>(
+          (out, rows) -> {
+            ByteBuffer bytes = ByteBuffer.allocate(rows.serializedSizeInBytes());
+            rows.serialize(bytes);
+            out.put(BYTES, bytes.clear());
+          },
+          in -> {
+            RoaringBitmap rows = new RoaringBitmap();
+            rows.deserialize(in.get(BYTES));
+            return rows;
+          });
+
+  private static final Codec<DeleteMarks> MARKS =
+      new Codec<>(
+          (out, marks) -> out.putOptional(BITMAP, marks.count() == 0 ? null : marks.asBitmap()),
+          in -> {
+            RoaringBitmap rows = in.getOptional(BITMAP);
+            return rows == null ? DeleteMarks.NONE : DeleteMarks.NONE.with(rows);
+          });
 
   private static final Codec<BufferedColumn.Layout> LAYOUT =
       Codec.named(BufferedColumn.Layout.class);
@@ -45,8 +72,23 @@ final class RowCodecs {
                   ByteRun.of(in.get(BYTES).array()),
                   ByteRun.of(in.get(BYTES).array())));
 
-  static final Codec<BufferedRows> ROWS =
+  private static final Codec<BufferedRows> ROWS =
       COLUMN.list().map(BufferedRows::new, BufferedRows::columns);
+
+  static final Codec<Part> PART =
+      Codec.oneOf(
+          Part.class,
+          List.of(
+              variant(
+                  0,
+                  Part.Stored.class,
+                  (out, part) -> out.put(SEGMENT, part.segment()).put(MARKS, part.marks()),
+                  in -> new Part.Stored(in.get(SEGMENT), in.get(MARKS))),
+              variant(
+                  1,
+                  Part.Buffered.class,
+                  (out, part) -> out.put(ROWS, part.buffer()).put(MARKS, part.marks()),
+                  in -> new Part.Buffered(in.get(ROWS), in.get(MARKS)))));
 
   private RowCodecs() {}
 }

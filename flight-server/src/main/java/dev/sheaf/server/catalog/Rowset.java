@@ -1,35 +1,56 @@
 package dev.sheaf.server.catalog;
-
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.List;
 import java.util.UUID;
+import java.util.List;
+import dev.sheaf.store.rowset.Part;
+import java.util.stream.Stream;
+import dev.sheaf.store.segment.SegmentInfo;
 
 /// The rows that a range of a partition's versions added to one tablet.
-public sealed interface Rowset {
-  long firstVersion();
-
-  long lastVersion();
-
-  long rowCount();
-
-  /// Rows in segment files.
-  ///
-  /// @param holders the nodes that have the files
-  record Stored(long firstVersion, long lastVersion, List<SegmentInfo> segments, List<UUID> holders)
-      implements Rowset {
-    @Override
-    public long rowCount() {
-      return segments.stream().mapToLong(SegmentInfo::rows).sum();
-    }
+///
+/// @param epoch the [Epochs#segments] by which they were written
+/// @param parts one that is buffered, or any that are stored. Each has a live row
+/// @param holders the nodes that have its files
+public record Rowset(
+    long id,
+    long firstVersion,
+    long lastVersion,
+    int epoch,
+    Stage stage,
+    List<Part> parts,
+    List<UUID> holders) {
+  public enum Stage {
+    /// A buffer that small writes extend, for as long as it is its tablet's last rowset.
+    GROWING,
+    WRITTEN,
+    /// Compaction made it, and its segments do not overlap.
+    MERGED
   }
 
-  /// Rows that only the log and its snapshots hold. While this is its tablet's last rowset, small
-  /// writes extend it.
-  record Buffered(long firstVersion, long lastVersion, BufferedRows rows) implements Rowset {
-    @Override
-    public long rowCount() {
-      return rows.rows();
+  public boolean isBuffered() {
+    return parts.getFirst() instanceof Part.Buffered;
+  }
+
+  public long liveRows() {
+    long rows = 0;
+    for (Part part : parts) {
+      rows += part.liveRows();
     }
+    return rows;
+  }
+
+  public long bytes() {
+    return parts.stream().mapToLong(Part::bytes).sum();
+  }
+
+  public Stream<SegmentInfo> segments() {
+    return isBuffered() ? Stream.empty() : parts.stream().map(part -> ((Part.Stored) part).segment());
+  }
+
+  long bufferedBytes() {
+    return parts.getFirst() instanceof Part.Buffered buffered ? buffered.buffer().heldBytes() : 0;
+  }
+
+  Rowset with(Stage next, long last, List<Part> others) {
+    return new Rowset(id, firstVersion, last, epoch, next, others, holders);
   }
 }

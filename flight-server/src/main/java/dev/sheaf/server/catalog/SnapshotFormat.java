@@ -1,10 +1,15 @@
 package dev.sheaf.server.catalog;
+import com.google.common.collect.Maps;
+import java.util.Iterator;
+import static java.util.Objects.requireNonNull;
+import static dev.sheaf.server.catalog.Codec.TIME;
+import static dev.sheaf.server.catalog.Codec.map;
+import static dev.sheaf.server.catalog.ChangeCodecs.DELETION;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.LONG;
 import static dev.sheaf.server.catalog.Codec.STRING;
 import static dev.sheaf.server.catalog.Codec.variant;
-import static dev.sheaf.server.catalog.RowCodecs.ROWS;
 import static dev.sheaf.server.catalog.RowCodecs.SEGMENT;
 import static dev.sheaf.server.catalog.RowCodecs.SEGMENT_ID;
 
@@ -46,74 +51,34 @@ public final class SnapshotFormat {
                   TreePMap.from(in.get(map(STRING, LONG))),
                   TreePMap.from(in.get(map(STRING, DefinitionCodecs.VIEW)))));
 
-  private static final Codec<Rowset> ROWSET =
-      Codec.oneOf(
-          Rowset.class,
-          List.of(
-              variant(
-                  0,
-                  Rowset.Stored.class,
-                  (out, rowset) ->
-                      out.put(LONG, rowset.firstVersion())
-                          .put(LONG, rowset.lastVersion())
-                          .putAll(SEGMENT, rowset.segments())
-                          .putAll(Codec.UUID, rowset.holders()),
-                  in ->
-                      new Rowset.Stored(
-                          in.get(LONG), in.get(LONG), in.getAll(SEGMENT), in.getAll(Codec.UUID))),
-              variant(
-                  1,
-                  Rowset.Buffered.class,
-                  (out, rowset) ->
-                      out.put(LONG, rowset.firstVersion())
-                          .put(LONG, rowset.lastVersion())
-                          .put(ROWS, rowset.rows()),
-                  in -> new Rowset.Buffered(in.get(LONG), in.get(LONG), in.get(ROWS)))));
+    private static final Codec<Dropped> DROPPED = Codec.oneOf(Dropped.class, List.of(variant(0, Dropped.OfDatabase.class, (out, dropped) -> out.put(DATABASE, dropped.database()).put(TIME, dropped.time()), in -> new Dropped.OfDatabase(in.get(DATABASE), in.get(TIME))), variant(1, Dropped.OfTable.class, (out, dropped) -> out.put(LONG, dropped.databaseId()).put(LONG, dropped.tableId()).put(TIME, dropped.time()), in -> new Dropped.OfTable(in.get(LONG), in.get(LONG), in.get(TIME)))));
 
-  private static final Codec<PVector<Rowset>> TABLET =
-      ROWSET.list().map(TreePVector::from, rowsets -> rowsets);
+  private static final Codec<Labels.Key> LABEL = new Codec<>((out, key) -> out.put(LONG, key.databaseId()).put(STRING, key.label()), in -> new Labels.Key(in.get(LONG), in.get(STRING)));
 
-  private static final Codec<PartitionState> PARTITION =
+  private static final Codec<Labels.Use> LABEL_USE = new Codec<>((out, use) -> out.put(LONG, use.tableId()).put(TIME, use.time()), in -> new Labels.Use(in.get(LONG), in.get(TIME)));
+
+  private static final Codec<Labels> LABELS =
       new Codec<>(
-          (out, state) ->
-              out.put(LONG, state.partition().id())
-                  .put(DefinitionCodecs.PARTITION, state.partition().definition())
-                  .put(LONG, state.version())
-                  .put(LONG, state.rows())
-                  .putAll(TABLET, state.tablets()),
-          in ->
-              new PartitionState(
-                  new Partition(in.get(LONG), in.get(DefinitionCodecs.PARTITION)),
-                  in.get(LONG),
-                  in.get(LONG),
-                  TreePVector.from(in.getAll(TABLET))));
+          (out, labels) ->
+              out.putAll(LABEL, labels.order())
+                  .putAll(LABEL_USE, labels.order().stream().map(key -> requireNonNull(labels.uses().get(key))).toList()),
+          in -> {
+            List<Labels.Key> order = in.getAll(LABEL);
+            Iterator<Labels.Use> uses = in.getAll(LABEL_USE).iterator();
+            return new Labels(HashTreePMap.from(Maps.toMap(order, _ -> uses.next())), TreePVector.from(order));
+          });
 
-  private static final Codec<TableState> TABLE =
-      new Codec<>(SnapshotFormat::writeTable, SnapshotFormat::readTable);
-
-  private static final Codec<OpenWrite.Placement> PLACEMENT =
+private static final Codec<OpenWrite.Placement> PLACEMENT =
       new Codec<>(
           (out, placement) ->
               out.put(LONG, placement.databaseId()).put(BOOLEAN, placement.replaces()),
           in -> new OpenWrite.Placement(in.get(LONG), in.get(BOOLEAN)));
 
-  private static final Codec<OpenWrite> WRITE =
-      new Codec<>(
-          (out, write) ->
-              out.put(LONG, write.id())
-                  .put(Codec.UUID, write.node())
-                  .put(LONG, write.tableId())
-                  .putOptional(PLACEMENT, write.placement()),
-          in ->
-              new OpenWrite(
-                  in.get(LONG), in.get(Codec.UUID), in.get(LONG), in.getOptional(PLACEMENT)));
+    private static final Codec<OpenWrite> WRITE = new Codec<>((out, write) -> out.put(LONG, write.id()).put(Codec.UUID, write.node()).put(LONG, write.tableId()).putOptional(PLACEMENT, write.placement()).putAll(DELETION, write.deletions()), in -> new OpenWrite(in.get(LONG), in.get(Codec.UUID), in.get(LONG), in.getOptional(PLACEMENT), in.getAll(DELETION)));
 
-  private static final Codec<FreedFiles> FREED =
-      new Codec<>(
-          (out, freed) -> out.putAll(SEGMENT_ID, freed.segments()).putAll(LONG, freed.writeIds()),
-          in -> new FreedFiles(in.getAll(SEGMENT_ID), in.getAll(LONG)));
+  private static final Codec<FreedFiles> FREED = new Codec<>((out, freed) -> out.putAll(TableCodecs.STALE, freed.rowsets()).putAll(SEGMENT_ID, freed.others()).putAll(LONG, freed.writeIds()), in -> new FreedFiles(in.getAll(TableCodecs.STALE), in.getAll(SEGMENT_ID), in.getAll(LONG)));
 
-  private static final Codec<RecentOutcomes> OUTCOMES =
+private static final Codec<RecentOutcomes> OUTCOMES =
       new Codec<>(
           (out, outcomes) ->
               out.put(map(Codec.UUID, EntryFormat.OUTCOME), outcomes.byId())
@@ -123,70 +88,37 @@ public final class SnapshotFormat {
                   HashTreePMap.from(in.get(map(Codec.UUID, EntryFormat.OUTCOME))),
                   TreePVector.from(in.getAll(Codec.UUID))));
 
+  private static final Codec<Catalog> CATALOG = new Codec<>((out, catalog) -> out.put(LONG, catalog.index()).put(TIME, catalog.time()).put(LONG, catalog.nextId()).put(map(STRING,DATABASE), catalog.databases()).put(map(LONG,TableCodecs.TABLE), catalog.tables()).put(map(LONG,DROPPED), catalog.dropped()).put(map(LONG,TableCodecs.HISTORY), catalog.histories()).put(map(LONG,WRITE), catalog.writes()).put(map(LONG,FREED), catalog.freed()).put(LABELS, catalog.labels()).put(OUTCOMES, catalog.outcomes()).put(LONG, catalog.bufferedBytes()), in -> new Catalog(in.get(LONG), in.get(TIME), in.get(LONG), TreePMap.from(in.get(map(STRING,DATABASE))), HashTreePMap.from(in.get(map(LONG,TableCodecs.TABLE))), TreePMap.from(in.get(map(LONG,DROPPED))), HashTreePMap.from(in.get(map(LONG,TableCodecs.HISTORY))), HashTreePMap.from(in.get(map(LONG,WRITE))), TreePMap.from(in.get(map(LONG,FREED))), in.get(LABELS), in.get(OUTCOMES), in.get(LONG)));
+
   private SnapshotFormat() {}
 
   public static void write(Catalog catalog, OutputStream destination) throws IOException {
-    CodedOutputStream stream = CodedOutputStream.newInstance(destination);
-    stream.writeRawByte(VERSION);
-    new Codec.Output(stream)
-        .put(LONG, catalog.index())
-        .put(LONG, catalog.nextId())
-        .put(map(STRING, DATABASE), catalog.databases())
-        .put(map(LONG, TABLE), catalog.tables())
-        .put(map(LONG, WRITE), catalog.writes())
-        .put(map(LONG, FREED), catalog.freed())
-        .put(OUTCOMES, catalog.outcomes())
-        .put(LONG, catalog.bufferedBytes());
-    stream.flush();
+    write(CATALOG, catalog, destination);
   }
 
   public static Catalog read(InputStream source) throws IOException {
+    return read(CATALOG, "The snapshot", source);
+  }
+
+  /// An era of a table's history has the same frame.
+  public static void writeEra(TableHistory.Steps era, OutputStream destination) throws IOException {
+    write(TableCodecs.CONTENTS, era, destination);
+  }
+
+  public static TableHistory.Steps readEra(InputStream source) throws IOException {
+    return (TableHistory.Steps) read(TableCodecs.CONTENTS, "A table's history", source);
+  }
+
+  private static <T> void write(Codec<T> codec, T value, OutputStream destination) throws IOException {
+    CodedOutputStream stream = CodedOutputStream.newInstance(destination);
+    stream.writeRawByte(VERSION);
+    new Codec.Output(stream).put(codec, value);
+    stream.flush();
+  }
+
+  private static <T> T read(Codec<T> codec, String what, InputStream source) throws IOException {
     Codec.Input in = new Codec.Input(CodedInputStream.newInstance(source));
-    EntryFormat.checkVersion("The snapshot", in.stream().readRawByte(), VERSION);
-    return new Catalog(
-        in.get(LONG),
-        in.get(LONG),
-        TreePMap.from(in.get(map(STRING, DATABASE))),
-        HashTreePMap.from(in.get(map(LONG, TABLE))),
-        HashTreePMap.from(in.get(map(LONG, WRITE))),
-        TreePMap.from(in.get(map(LONG, FREED))),
-        in.get(OUTCOMES),
-        in.get(LONG));
-  }
-
-  private static void writeTable(Codec.Output out, TableState state) throws IOException {
-    Table table = state.table();
-    out.putAll(PARTITION, new TreeMap<>(state.partitions()).values())
-        .putAll(LONG, state.hidden().values().stream().map(Partition::id).sorted().toList())
-        .put(LONG, table.id())
-        .put(STRING, table.database())
-        .put(DefinitionCodecs.TABLE, table.definition())
-        .put(LONG, state.layoutEpoch())
-        .put(SummaryCodecs.SUMMARY, state.written());
-  }
-
-  private static TableState readTable(Codec.Input in) throws IOException {
-    List<PartitionState> partitions = in.getAll(PARTITION);
-    Set<Long> hiddenIds = Set.copyOf(in.getAll(LONG));
-    List<Partition> visible = new ArrayList<>();
-    List<Partition> hidden = new ArrayList<>();
-    for (PartitionState state : partitions) {
-      (hiddenIds.contains(state.partition().id()) ? hidden : visible).add(state.partition());
-    }
-    Table table =
-        new Table(
-            in.get(LONG), in.get(STRING), in.get(DefinitionCodecs.TABLE), new Partitions(visible));
-    return TableState.of(table, in.get(LONG), partitions, hidden, in.get(SummaryCodecs.SUMMARY));
-  }
-
-  /// In ascending order of keys.
-  private static <K extends Comparable<K>, V> Codec<Map<K, V>> map(Codec<K> keys, Codec<V> values) {
-    Codec<Map.Entry<K, V>> pair =
-        new Codec<>(
-            (out, entry) -> out.put(keys, entry.getKey()).put(values, entry.getValue()),
-            in -> Map.entry(in.get(keys), in.get(values)));
-    return new Codec<>(
-        (out, map) -> out.putAll(pair, new TreeMap<>(map).entrySet()),
-        in -> ImmutableMap.copyOf(in.getAll(pair)));
+    EntryFormat.checkVersion(what, in.stream().readRawByte(), VERSION);
+    return in.get(codec);
   }
 }

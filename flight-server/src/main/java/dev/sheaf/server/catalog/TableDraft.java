@@ -1,178 +1,271 @@
 package dev.sheaf.server.catalog;
-
-import com.google.common.collect.Iterables;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.PartitionDefinition;
+import org.pcollections.PSortedSet;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.statistics.RowSummary;
+import org.pcollections.PSortedMap;
+import dev.sheaf.store.schema.TabletSchema;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.UUID;
-import java.util.function.LongSupplier;
-import org.pcollections.HashTreePMap;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Table;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.Partition;
 import org.pcollections.PMap;
-import org.pcollections.PSortedSet;
-import org.pcollections.PVector;
+import java.util.TreeMap;
+import dev.sheaf.store.statistics.RowSummary;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.time.Instant;
+import static java.util.Objects.requireNonNull;
 
-/// The next version of a table, as one entry works it out.
+/// The next version of a table, as one change works it out. It keeps the parts that follow from
+/// others in step; [RowsetChanges] and [PartitionChanges] say what changes.
 final class TableDraft {
   private final TableState before;
-  private final List<Partition> revealed = new ArrayList<>();
+  private final LongUnaryOperator ids;
+  private final Instant time;
+  private final List<StaleRowset> stale = new ArrayList<>();
+
+  TableDefinition definition;
+  TabletSchema schema;
+  Epochs epochs;
+  PMap<PartitionKeys, Partition> hidden;
+  PSortedMap<Long, Instant> dropped;
+  RowSummary written;
+  long nextAutoValue;
+
   private PMap<Long, PartitionState> partitions;
-  private PMap<PartitionKeys, Partition> hidden;
   private PSortedSet<TabletId> unflushed;
   private long bufferedBytes;
-  private long tableRows;
-  private RowSummary written;
+  private long rows;
+  private boolean visibleChanged;
 
-  TableDraft(TableState before) {
+  /// @param ids takes so many ids in a row, and returns the first
+  TableDraft(TableState before, LongUnaryOperator ids, Instant time) {
     this.before = before;
-    this.partitions = before.partitions();
+    this.ids = ids;
+    this.time = time;
+    this.definition = before.definition();
+    this.schema = before.schema();
+    this.epochs = before.epochs();
     this.hidden = before.hidden();
+    this.dropped = before.dropped();
+    this.written = before.written();
+    this.nextAutoValue = before.nextAutoValue();
+    this.partitions = before.partitions();
     this.unflushed = before.unflushed();
     this.bufferedBytes = before.bufferedBytes();
-    this.tableRows = before.rows();
-    this.written = before.written();
+    this.rows = before.rows();
   }
 
+  TableState apply(TableChange change) throws Refusal {
+    RowsetChanges rowsets = new RowsetChanges(this);
+    PartitionChanges layout = new PartitionChanges(this, before);
+    switch (change) {
+      case TableChange.Write write -> rowsets.write(write);
+      case TableChange.Seal(List<TabletId> tablets) -> tablets.forEach(rowsets::seal);
+      case TableChange.Rewrite rewrite -> rowsets.rewrite(rewrite);
+      case TableChange.Redefine redefine -> redefine(redefine, layout);
+      case TableChange.AddPartitions(List<PartitionDefinition> added) -> layout.add(added);
+      case TableChange.AddHidden(List<PartitionDefinition> added) -> layout.addHidden(added);
+      case TableChange.DropHidden _ -> hidden.values().forEach(each -> remove(each.id()));
+      case TableChange.DropPartitions(List<Long> gone, boolean force) -> layout.drop(gone, force);
+      case TableChange.RecoverPartition(String name) -> layout.recover(name);
+      case TableChange.ReserveNumbers(long end) -> nextAutoValue = Math.max(nextAutoValue, end);
+    }
+    return build();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal copy only costs a new object.
   TableState build() {
     Table table = before.table();
-    if (!revealed.isEmpty()) {
-      table =
-          new Table(
-              table.id(), table.database(), table.definition(), table.partitions().with(revealed));
+    Partitions visible = table.partitions();
+    if (visibleChanged) {
+      List<PartitionState> states = partitions.values().stream().filter(this::isVisible).toList();
+      visible = new Partitions(Lists.transform(states, PartitionState::partition));
+      rows = states.stream().mapToLong(PartitionState::rows).sum();
+    }
+    if (visibleChanged || definition != table.definition()) {
+      table = new Table(table.id(), table.database(), definition, visible);
     }
     return new TableState(
         table,
-        before.layoutEpoch(),
+        schema,
+        epochs,
         partitions,
         hidden,
+        dropped,
         unflushed,
         bufferedBytes,
-        tableRows,
-        written);
+        rows,
+        written,
+        nextAutoValue);
   }
 
-  void summarize(RowSummary added) {
-    written = written.merge(added);
+  List<StaleRowset> stale() {
+    return stale;
   }
 
-  void addHidden(PartitionDefinition definition, LongSupplier ids) throws Refusal {
-    if (hidden.containsKey(definition.keys()) || isVisible(definition.keys())) {
-      return;
-    }
-    if (partitions.size() >= Partitions.MAX_COUNT) {
-      throw new Refusal(
-          ErrorCode.LIMIT_EXCEEDED,
-          "Table %s would have more than %s partitions; partition it more coarsely"
-              .formatted(name(), Partitions.MAX_COUNT));
-    }
-    Partition partition = new Partition(ids.getAsLong(), definition);
-    hidden = hidden.plus(definition.keys(), partition);
-    partitions = partitions.plus(partition.id(), PartitionState.empty(partition));
+  Instant time() {
+    return time;
   }
 
-  void dropHidden() {
-    partitions = partitions.minusAll(hidden.values().stream().map(Partition::id).toList());
-    hidden = HashTreePMap.empty();
+  long takeIds(int count) {
+    return ids.applyAsLong(count);
   }
 
-  void add(Entry.Addition addition, List<UUID> holders) throws Refusal {
-    TabletId tablet = addition.tablet();
-    PartitionState partition = partitionOf(tablet);
-    long version = before.partition(tablet.partitionId()).version() + 1;
-    PVector<Rowset> rowsets = partition.tablets().get(tablet.bucket());
-    switch (addition) {
-      case Entry.Addition.InFiles(_, List<SegmentInfo> segments) ->
-          rowsets = rowsets.plus(new Rowset.Stored(version, version, segments, holders));
-      case Entry.Addition.InEntry(_, BufferedRows rows) -> {
-        Rowset.Buffered buffer = new Rowset.Buffered(version, version, rows);
-        if (!rowsets.isEmpty()
-            && rowsets.getLast() instanceof Rowset.Buffered last
-            && last.rows().accepts(rows)) {
-          buffer = new Rowset.Buffered(last.firstVersion(), version, last.rows().append(rows));
-          bufferedBytes -= last.rows().heldBytes();
-          rowsets = rowsets.minus(rowsets.size() - 1);
-        }
-        rowsets = rowsets.plus(buffer);
-        bufferedBytes += buffer.rows().heldBytes();
-        unflushed = unflushed.plus(tablet);
-      }
+  String name() {
+    return before.table().qualifiedName();
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  /// In the order of their ids.
+  List<PartitionState> partitions() {
+    return List.copyOf(new TreeMap<>(partitions).values());
+  }
+
+  int partitionCount() {
+    return partitions.size() - dropped.size();
+  }
+
+  boolean has(long partitionId) {
+    return partitions.containsKey(partitionId);
+  }
+
+  PartitionState partition(long id) {
+    return requireNonNull(partitions.get(id));
+  }
+
+  List<Rowset> rowsets(TabletId tablet) {
+    return partition(tablet.partitionId()).rowsets(tablet.bucket());
+  }
+
+  /// Tells that a partition has come into the sight of statements, left it, or changed its buckets.
+  void showOrHide() {
+    visibleChanged = true;
+  }
+
+  /// Adds a partition, or replaces one with all its rowsets.
+  void put(PartitionState state) {
+    if (has(state.id())) {
+      account(partition(state.id()), -1);
     }
-    tableRows += addition.rowCount();
-    replace(partition, version, addition.rowCount(), tablet, rowsets);
-    if (hidden.containsKey(partition.partition().keys())) {
-      hidden = hidden.minus(partition.partition().keys());
-      revealed.add(partition.partition());
+    partitions = partitions.plus(state.id(), state);
+    account(state, 1);
+  }
+
+  /// For good.
+  void remove(long partitionId) {
+    PartitionState state = partition(partitionId);
+    for (TabletId tablet : state.tabletIds()) {
+      rowsets(tablet).forEach(rowset -> retire(tablet, rowset, rowset.segments().toList()));
+    }
+    account(state, -1);
+    partitions = partitions.minus(partitionId);
+    dropped = dropped.minus(partitionId);
+    if (state.partition().equals(hidden.get(state.partition().keys()))) {
+      hidden = hidden.minus(state.partition().keys());
     }
   }
 
-  void flush(Entry.Flushed flushed, List<UUID> holders) throws Refusal {
-    TabletId tablet = flushed.tablet();
-    PartitionState partition = partitionOf(tablet);
-    PVector<Rowset> rowsets = partition.tablets().get(tablet.bucket());
-    int position =
-        Iterables.indexOf(rowsets, each -> each.firstVersion() == flushed.firstVersion());
-    int rows = flushed.segments().stream().mapToInt(SegmentInfo::rows).sum();
-    if (position < 0
-        || !(rowsets.get(position) instanceof Rowset.Buffered buffer)
-        || buffer.rowCount() < rows) {
-      throw Refusal.conflict("The buffered rows of table " + name() + " were already flushed");
-    }
-    bufferedBytes -= TableState.bufferedBytes(rowsets);
-    rowsets =
-        rowsets.with(
-            position,
-            new Rowset.Stored(
-                flushed.firstVersion(), flushed.lastVersion(), flushed.segments(), holders));
-    if (buffer.rowCount() > rows) {
-      rowsets =
-          rowsets.plus(
-              position + 1,
-              new Rowset.Buffered(
-                  flushed.lastVersion() + 1, buffer.lastVersion(), buffer.rows().skip(rows)));
-    }
-    long bytesLeft = TableState.bufferedBytes(rowsets);
-    bufferedBytes += bytesLeft;
-    unflushed = bytesLeft == 0 ? unflushed.minus(tablet) : unflushed;
-    replace(partition, partition.version(), 0, tablet, rowsets);
-  }
-
-  private void replace(
-      PartitionState partition,
-      long version,
-      long addedRows,
-      TabletId tablet,
-      PVector<Rowset> rowsets) {
+  void put(TabletId tablet, List<Rowset> rowsets) {
+    PartitionState old = partition(tablet.partitionId());
+    long added = liveRows(rowsets) - liveRows(old.rowsets(tablet.bucket()));
+    long bytes = bufferedBytes(rowsets);
+    bufferedBytes += bytes - bufferedBytes(old.rowsets(tablet.bucket()));
+    unflushed = bytes > 0 ? unflushed.plus(tablet) : unflushed.minus(tablet);
+    rows += dropped.containsKey(old.id()) ? 0 : added;
     partitions =
         partitions.plus(
-            tablet.partitionId(),
+            old.id(),
             new PartitionState(
-                partition.partition(),
-                version,
-                partition.rows() + addedRows,
-                partition.tablets().with(tablet.bucket(), rowsets)));
+                old.partition(),
+                old.version(),
+                old.revision(),
+                old.changedAt(),
+                old.rows() + added,
+                old.firstTabletId(),
+                old.tablets().with(tablet.bucket() - TabletId.STRAYS, List.copyOf(rowsets))));
   }
 
-  private PartitionState partitionOf(TabletId tablet) throws Refusal {
-    PartitionState partition = partitions.get(tablet.partitionId());
-    if (partition == null || tablet.bucket() >= partition.tablets().size()) {
-      throw Refusal.conflict("A partition of table " + name() + " was dropped meanwhile");
+  void advance(long partitionId, int versions, int revisions) {
+    PartitionState old = partition(partitionId);
+    partitions =
+        partitions.plus(
+            partitionId,
+            new PartitionState(
+                old.partition(),
+                old.version() + versions,
+                old.revision() + revisions,
+                versions > 0 ? time : old.changedAt(),
+                old.rows(),
+                old.firstTabletId(),
+                old.tablets()));
+  }
+
+  /// Notes that the tablet is done with these segments of a rowset.
+  void retire(TabletId tablet, Rowset rowset, List<SegmentInfo> segments) {
+    if (!segments.isEmpty()) {
+      stale.add(
+          new StaleRowset(
+              before.id(),
+              partition(tablet.partitionId()).numberOf(tablet.bucket()),
+              rowset.id(),
+              rowset.firstVersion(),
+              rowset.lastVersion(),
+              segments));
     }
-    return partition;
   }
 
-  private boolean isVisible(PartitionKeys keys) {
-    Partitions visible = before.table().partitions();
-    return visible.find(keys.first()).isPresent();
+  private void redefine(TableChange.Redefine change, PartitionChanges layout) throws Refusal {
+    if (change.replaced() != epochs.definition()) {
+      throw Refusal.conflict("Table " + name() + " was altered meanwhile");
+    }
+    definition = change.definition();
+    schema = TabletSchemas.of(definition);
+    boolean moves = !definition.distribution().equals(before.definition().distribution());
+    epochs =
+        new Epochs(
+            epochs.definition() + 1,
+            epochs.segments() + (TabletSchemas.needsRewriting(before.schema(), schema) ? 1 : 0),
+            epochs.buckets() + (moves ? 1 : 0));
+    if (moves) {
+      layout.redistribute();
+    }
   }
 
-  private String name() {
-    return before.table().qualifiedName();
+  private boolean isVisible(PartitionState state) {
+    return !dropped.containsKey(state.id())
+        && !state.partition().equals(hidden.get(state.partition().keys()));
+  }
+
+  private void account(PartitionState state, int sign) {
+    for (TabletId tablet : state.tabletIds()) {
+      long bytes = bufferedBytes(state.rowsets(tablet.bucket()));
+      if (bytes > 0) {
+        bufferedBytes += sign * bytes;
+        unflushed = sign > 0 ? unflushed.plus(tablet) : unflushed.minus(tablet);
+      }
+    }
+  }
+
+  private static long liveRows(List<Rowset> rowsets) {
+    long live = 0;
+    for (Rowset rowset : rowsets) {
+      live += rowset.liveRows();
+    }
+    return live;
+  }
+
+  private static long bufferedBytes(List<Rowset> rowsets) {
+    long bytes = 0;
+    for (Rowset rowset : rowsets) {
+      bytes += rowset.bufferedBytes();
+    }
+    return bytes;
   }
 }

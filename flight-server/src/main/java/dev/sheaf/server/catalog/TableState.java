@@ -1,72 +1,69 @@
 package dev.sheaf.server.catalog;
-
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Maps;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.PartitionKeys;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableStatistics;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.statistics.RowSummary;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.pcollections.HashTreePMap;
-import org.pcollections.PMap;
 import org.pcollections.PSortedSet;
 import org.pcollections.TreePSet;
+import dev.sheaf.planner.catalog.PartitionKeys;
+import dev.sheaf.planner.catalog.Partitions;
+import org.pcollections.PSortedMap;
+import dev.sheaf.store.schema.TabletSchema;
+import org.pcollections.HashTreePMap;
+import org.pcollections.TreePMap;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableStatistics;
+import dev.sheaf.planner.catalog.Partition;
+import org.pcollections.PMap;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.store.statistics.RowSummary;
+import java.util.List;
+import java.util.stream.Stream;
+import java.time.Instant;
+import static java.util.Objects.requireNonNull;
 
 /// A table and its rows.
 ///
 /// @param table what statements see. It is a new object only when it differs
-/// @param layoutEpoch changes whenever rows that were routed or encoded earlier no longer fit
-/// @param partitions by id, hidden ones too
+/// @param partitions by id, hidden and dropped ones too
 /// @param hidden automatic partitions that no write has committed to yet
+/// @param dropped when each partition that can still be recovered was dropped, by id
 /// @param unflushed the tablets that have buffered rows
-/// @param written every row that was ever committed to the table
+/// @param rows those of the partitions that statements see
+/// @param written every row that was committed since the table was last empty
+/// @param nextAutoValue above every automatic number that may have been given out
 public record TableState(
     Table table,
-    long layoutEpoch,
+    TabletSchema schema,
+    Epochs epochs,
     PMap<Long, PartitionState> partitions,
     PMap<PartitionKeys, Partition> hidden,
+    PSortedMap<Long, Instant> dropped,
     PSortedSet<TabletId> unflushed,
     long bufferedBytes,
     long rows,
-    RowSummary written) {
-
-  /// Works out the parts that follow from the others.
-  static TableState of(
-      Table table,
-      long layoutEpoch,
-      List<PartitionState> partitions,
-      List<Partition> hidden,
-      RowSummary written) {
-    Map<Long, PartitionState> byId = new HashMap<>();
-    List<TabletId> unflushed = new ArrayList<>();
-    long bytes = 0;
-    for (PartitionState state : partitions) {
-      byId.put(state.partition().id(), state);
-      for (int bucket = 0; bucket < state.tablets().size(); bucket++) {
-        long tabletBytes = bufferedBytes(state.tablets().get(bucket));
-        if (tabletBytes > 0) {
-          unflushed.add(new TabletId(state.partition().id(), bucket));
-          bytes += tabletBytes;
-        }
-      }
-    }
+    RowSummary written,
+    long nextAutoValue) {
+  /// One that has no partitions yet.
+  static TableState empty(long id, String database, TableDefinition definition) {
     return new TableState(
-        table,
-        layoutEpoch,
-        HashTreePMap.from(byId),
-        HashTreePMap.from(Maps.uniqueIndex(hidden, Partition::keys)),
-        TreePSet.from(unflushed),
-        bytes,
-        partitions.stream().mapToLong(PartitionState::rows).sum(),
-        written);
+        new Table(id, database, definition, new Partitions(List.of())),
+        TabletSchemas.of(definition),
+        Epochs.FIRST,
+        HashTreePMap.empty(),
+        HashTreePMap.empty(),
+        TreePMap.empty(),
+        TreePSet.empty(),
+        0,
+        0,
+        RowSummary.EMPTY,
+        definition.columns().stream().mapToLong(ColumnDefinition::autoIncrementFrom).sum());
+  }
+
+  public long id() {
+    return table.id();
+  }
+
+  public TableDefinition definition() {
+    return table.definition();
   }
 
   public TableStatistics statistics() {
@@ -77,8 +74,13 @@ public record TableState(
     return requireNonNull(partitions.get(id));
   }
 
+  /// Those that statements see, in the order of their keys.
+  public Stream<PartitionState> visiblePartitions() {
+    return table.partitions().list().stream().map(each -> partition(each.id()));
+  }
+
   public List<Rowset> rowsets(TabletId tablet) {
-    return partition(tablet.partitionId()).tablets().get(tablet.bucket());
+    return partition(tablet.partitionId()).rowsets(tablet.bucket());
   }
 
   public Stream<SegmentInfo> segments() {
@@ -88,13 +90,5 @@ public record TableState(
   /// The partitions to which a registered write may route rows.
   public Partitions writablePartitions() {
     return hidden.isEmpty() ? table.partitions() : table.partitions().with(hidden.values());
-  }
-
-  static long bufferedBytes(List<Rowset> rowsets) {
-    long bytes = 0;
-    for (Rowset rowset : rowsets) {
-      bytes += rowset instanceof Rowset.Buffered buffered ? buffered.rows().heldBytes() : 0;
-    }
-    return bytes;
   }
 }

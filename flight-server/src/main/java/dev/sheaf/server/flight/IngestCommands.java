@@ -1,4 +1,7 @@
 package dev.sheaf.server.flight;
+import java.util.Map;
+import dev.sheaf.planner.catalog.PartitionRules;
+import dev.sheaf.server.statement.IngestOptions;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -23,10 +26,29 @@ public final class IngestCommands {
     return (database == null ? command : command.setSchema(database)).build();
   }
 
-  static IngestMode modeOf(CommandStatementIngest command) {
-    if (command.getTemporary() || command.hasTransactionId() || command.getOptionsCount() > 0) {
+  static IngestOptions optionsOf(CommandStatementIngest command) {
+    String label = "";
+    boolean partialUpdate = false;
+    for (Map.Entry<String, String> option : command.getOptionsMap().entrySet()) {
+      String value = option.getValue();
+      switch (option.getKey()) {
+        case "label" -> label = value;
+        case "partial_update", "partial_columns" ->
+            partialUpdate =
+                PartitionRules.parseFlag(value)
+                    .orElseThrow(() -> new SheafException(ErrorCode.INVALID_VALUE, option.getKey() + " takes true or false"));
+        default ->
+            throw new SheafException(
+                ErrorCode.NOT_SUPPORTED, "An ingest's options are label and partial_update, not " + option.getKey());
+      }
+    }
+    return new IngestOptions(modeOf(command), label, partialUpdate);
+  }
+
+  private static IngestMode modeOf(CommandStatementIngest command) {
+    if (command.getTemporary() || command.hasTransactionId()) {
       throw new SheafException(
-          ErrorCode.NOT_SUPPORTED, "An ingest takes no temporary table, transaction or options");
+          ErrorCode.NOT_SUPPORTED, "An ingest takes no temporary table or transaction");
     }
     for (IngestMode mode : IngestMode.values()) {
       if (options(mode).equals(command.getTableDefinitionOptions())) {

@@ -1,5 +1,8 @@
 package dev.sheaf.server.flight;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.server.catalog.TableState;
 
+import org.apache.arrow.vector.IntVector;
 import com.google.common.base.Strings;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
@@ -178,11 +181,28 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
     return generateFlightInfo(command, descriptor, Schemas.GET_CROSS_REFERENCE_SCHEMA);
   }
 
-  /// A Duplicate Key table's key only orders its rows, so no table has a primary or foreign key.
+  /// A Duplicate table's key only orders its rows, so it has none here.
   @Override
   public void getStreamPrimaryKeys(
       CommandGetPrimaryKeys command, CallContext context, ServerStreamListener listener) {
-    send(Schemas.GET_PRIMARY_KEYS_SCHEMA, List.of(), listener);
+    Session session = session(context);
+    String database = command.hasDbSchema() ? command.getDbSchema() : session.database();
+    List<List<ByteString>> rows = new ArrayList<>();
+    for (Listing listing : session.tables(database)) {
+      if (listing instanceof Listing.OfTable(TableState table)
+          && Names.same(listing.name(), command.getTable())
+          && (command.getCatalog().isEmpty() || isOurCatalog(command.getCatalog()))) {
+        for (int id : table.definition().key().uniqueColumnIds()) {
+          rows.add(row(WireSchemas.CATALOG, listing.database(), listing.name(), table.definition().column(id).name()));
+        }
+      }
+    }
+    ObjIntConsumer<VectorSchemaRoot> writer =
+        (root, row) -> {
+          writeTexts(rows.get(row), root, row);
+          ((IntVector) root.getVector("key_sequence")).setSafe(row, row + 1);
+        };
+    send(Schemas.GET_PRIMARY_KEYS_SCHEMA, rows.size(), writer, listener);
   }
 
   @Override
@@ -283,14 +303,14 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   }
 
   private void send(Schema schema, List<List<ByteString>> rows, ServerStreamListener listener) {
-    ObjIntConsumer<VectorSchemaRoot> writer =
-        (root, row) -> {
-          for (int column = 0; column < schema.getFields().size(); column++) {
-            ((BaseVariableWidthVector) root.getVector(column))
-                .setSafe(row, rows.get(row).get(column).toByteArray());
-          }
-        };
-    send(schema, rows.size(), writer, listener);
+    send(schema, rows.size(), (root, row) -> writeTexts(rows.get(row), root, row), listener);
+  }
+
+  /// Into the first columns.
+  private static void writeTexts(List<ByteString> texts, VectorSchemaRoot root, int row) {
+    for (int column = 0; column < texts.size(); column++) {
+      ((BaseVariableWidthVector) root.getVector(column)).setSafe(row, texts.get(column).toByteArray());
+    }
   }
 
   /// Always one batch, even of no rows: ADBC reads no further, and takes none for a failure.

@@ -1,4 +1,5 @@
 package dev.sheaf.server.flight;
+import dev.sheaf.server.statement.IngestOptions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -240,14 +241,14 @@ final class StatementProducer extends MetadataProducer {
       FlightStream stream,
       StreamListener<PutResult> acks) {
     return () -> {
-      IngestMode mode = IngestCommands.modeOf(command);
+      IngestOptions options = IngestCommands.optionsOf(command);
       if (!command.getCatalog().isEmpty()) {
         requireOurCatalog(command.getCatalog());
       }
       String database = Strings.emptyToNull(command.getSchema());
       Upload rows = new StreamUpload(stream);
       acknowledge(
-          session(context).ingest(database, command.getTable(), mode, rows, untilCallEnds()), acks);
+          session(context).ingest(database, command.getTable(), options, rows, untilCallEnds()), acks);
     };
   }
 

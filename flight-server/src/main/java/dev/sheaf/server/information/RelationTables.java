@@ -39,8 +39,8 @@ final class RelationTables {
 
     String key() {
       return owner instanceof Listing.OfTable table
-              && table.definition().keyColumnIds().contains(definition().orElseThrow().id())
-          ? "DUP"
+              && table.definition().key().columnIds().contains(definition().orElseThrow().id())
+          ? table.definition().model().name().substring(0, 3)
           : "";
     }
 
@@ -114,7 +114,7 @@ final class RelationTables {
         .text("COLLATION_NAME", column -> column.type().isText() ? COLLATION : null)
         .text("COLUMN_TYPE", column -> columnType(column.type()))
         .text("COLUMN_KEY", Column::key)
-        .constant("EXTRA", "")
+        .text("EXTRA", column -> column.definition().filter(ColumnDefinition::isAutoIncrement).map(_ -> "auto_increment").orElse(""))
         .absent(VARCHAR, "PRIVILEGES")
         .text("COLUMN_COMMENT", Column::comment)
         .number("COLUMN_SIZE", RelationTables::size)

@@ -31,15 +31,19 @@ final class StorageTables {
       return state.segments().mapToLong(SegmentInfo::bytes).sum();
     }
 
+    String keyNames() {
+      return table.definition().namesOf(table.definition().partitioning().columnIds());
+    }
+
     /// As in MySQL, a table that is not partitioned has one row, with NULLs in these places.
     <V> @Nullable V ifPartitioned(V value) {
       return table.definition().partitioning() instanceof PartitionScheme.Single ? null : value;
     }
   }
 
-  private record Index(Table table, IndexDefinition definition) {
+  private record Index(Table table, IndexDefinition definition, int position) {
     ColumnDefinition column() {
-      return table.definition().column(definition.columnId());
+      return table.definition().column(definition.columnIds().get(position));
     }
   }
 
@@ -67,7 +71,7 @@ final class StorageTables {
         .absent(BIGINT, "SUBPARTITION_ORDINAL_POSITION")
         .text("PARTITION_METHOD", part -> method(part.table.definition().partitioning()))
         .absent(VARCHAR, "SUBPARTITION_METHOD")
-        .text("PARTITION_EXPRESSION", part -> part.ifPartitioned(keyNames(part.table.definition())))
+        .text("PARTITION_EXPRESSION", part -> part.ifPartitioned(part.keyNames()))
         .absent(VARCHAR, "SUBPARTITION_EXPRESSION")
         .text(
             "PARTITION_DESCRIPTION",
@@ -89,7 +93,7 @@ final class StorageTables {
         .number("NON_UNIQUE", _ -> 1)
         .text("INDEX_SCHEMA", index -> index.table.database())
         .text("INDEX_NAME", index -> index.definition.name())
-        .number("SEQ_IN_INDEX", _ -> 1)
+        .number("SEQ_IN_INDEX", index -> index.position + 1)
         .text("COLUMN_NAME", index -> index.column().name())
         .absent(VARCHAR, "COLLATION")
         .absent(BIGINT, "CARDINALITY", "SUB_PART")
@@ -128,7 +132,7 @@ final class StorageTables {
 
   private static Stream<Index> indexesOf(TableState state) {
     Table table = state.table();
-    return table.definition().indexes().stream().map(index -> new Index(table, index));
+    return table.definition().indexes().stream().flatMap(index -> IntStream.range(0, index.columnIds().size()).mapToObj(at -> new Index(table, index, at)));
   }
 
   private static Stream<Figures> figuresOf(TableState state) {
@@ -147,9 +151,4 @@ final class StorageTables {
     };
   }
 
-  private static String keyNames(TableDefinition table) {
-    return table.partitioning().columnIds().stream()
-        .map(id -> table.column(id).name())
-        .collect(Collectors.joining(", "));
-  }
 }

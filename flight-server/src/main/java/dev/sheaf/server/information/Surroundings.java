@@ -1,4 +1,5 @@
 package dev.sheaf.server.information;
+import java.util.UUID;
 
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
@@ -7,15 +8,13 @@ import dev.sheaf.server.catalog.TableState;
 import java.util.stream.Stream;
 
 /// What the tables of `information_schema` describe.
-public record Surroundings(Catalog catalog, Settings settings) {
+public record Surroundings(Catalog catalog, Settings settings, UUID node) {
 
   Stream<TableState> tables() {
-    return catalog.databases().values().stream()
-        .flatMap(database -> database.tableIds().values().stream())
-        .map(id -> catalog.tableState(id).orElseThrow());
+    return catalog.namedTables();
   }
 
-  Stream<View> views() {
+Stream<View> views() {
     return catalog.databases().values().stream()
         .flatMap(database -> database.views().values().stream());
   }

@@ -1,4 +1,6 @@
 package dev.sheaf.server.information;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Source;
@@ -51,6 +53,10 @@ final class SystemTable<T> {
 
   SystemTable<T> real(String column, Function<T, @Nullable Number> cell) {
     return add(column, DataType.DOUBLE, cell, number -> Value.of(number.doubleValue()));
+  }
+
+  SystemTable<T> time(String column, Function<T, @Nullable Instant> cell) {
+    return add(column, DataType.TIMESTAMPTZ, cell, time -> Value.of(ChronoUnit.MICROS.between(Instant.EPOCH, time)));
   }
 
   SystemTable<T> constant(String column, String value) {

@@ -1,43 +1,54 @@
 package dev.sheaf.server.load;
-
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.routing.Tablet;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.segment.WrittenSegment;
+import com.google.common.base.Suppliers;
 import dev.sheaf.store.statistics.RowSummary;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.buffer.BufferedRows;
 import java.util.List;
+import dev.sheaf.exec.vector.VectorBuffer;
+import java.util.function.IntToLongFunction;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.rowset.SpilledLongs;
+import java.util.function.Supplier;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.write.TabletWriter;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.planner.catalog.Partitions;
+import java.util.ArrayList;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.sheaf.planner.routing.Tablet;
+import java.util.function.Function;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.IntegerVector;
 
 /// One running load: it writes the tablets that are due, and speaks to the transaction.
 final class Load {
-  /// The most that a write may carry in its log entry.
+  /// Larger rows are not even offered for a log entry.
   private static final long SMALL_BYTES = 1 << 20;
 
+  private static final Function<Workspace, IntToLongFunction> AS_STORED = _ -> row -> row;
+
+  private final LoadTarget target;
   private final TabletBuffers buffers;
-  private final TabletWriter writer;
+  private final SegmentStore store;
+  private final Supplier<TabletWriter> writer;
   private final LoadTransaction transaction;
   private final Workspace workspace;
-  private final Map<Tablet, List<SegmentInfo>> segments = new LinkedHashMap<>();
-  private long writeId;
-  private int segmentCount;
+  private final List<LoadResult.NewPart> parts = new ArrayList<>();
+  private boolean hasFiles;
   private RowSummary summary = RowSummary.EMPTY;
-  private @Nullable LoadResult smallResult;
 
   Load(
+      LoadTarget target,
       TabletBuffers buffers,
-      TabletWriter writer,
+      SegmentStore store,
       LoadTransaction transaction,
       Workspace workspace) {
+    this.target = target;
     this.buffers = buffers;
-    this.writer = writer;
+    this.store = store;
+    this.writer = Suppliers.memoize(() -> new TabletWriter(store, target.schema(), () -> {}));
     this.transaction = transaction;
     this.workspace = workspace;
   }
@@ -51,7 +62,11 @@ final class Load {
     TabletBuffers.Task task = buffers.nextTask();
     if (task instanceof TabletBuffers.Task.Write write) {
       Batch rows = write.rows().build();
-      record(write.tablet(), writer.write(rows, this::nextSegmentId, workspace));
+      for (TabletWriter.Written written :
+          writer.get().write(rows, target.precedence(), this::nextSegmentId, workspace)) {
+        Part part = new Part.Stored(written.segment());
+        record(new LoadResult.NewPart(write.tablet(), part, spillOrder(rows, written.byKey())), written.summary());
+      }
       buffers.written(write);
     }
     return task;
@@ -61,47 +76,69 @@ final class Load {
   ///
   /// @return how many tablets remain to be written
   synchronized int endInput() {
-    if (segmentCount == 0) {
-      Map<Tablet, Batch> rows = buffers.contents();
-      if (rows.isEmpty() || (fitsLogEntry(rows.values()) && transaction.takeRows(rows))) {
-        smallResult = new LoadResult.SmallRows(rows);
-        return 0;
-      }
-    }
-    return buffers.markAllDue();
+    return !hasFiles && keepInMemory(buffers.contents()) ? 0 : buffers.markAllDue();
   }
 
   synchronized void finish() {
-    if (smallResult != null) {
-      transaction.stage(smallResult);
-    } else {
-      writer.syncFolder();
-      transaction.stage(new LoadResult.Segments(segments, summary));
+    if (hasFiles) {
+      store.syncFolder();
     }
+    transaction.stage(new LoadResult(parts, summary));
   }
 
-  private static boolean fitsLogEntry(Collection<Batch> tablets) {
+  private boolean keepInMemory(Map<Tablet, Batch> tablets) {
+    VectorBuffer scratch = workspace.newVectorBuffer();
+    List<LoadResult.NewPart> copies = new ArrayList<>();
+    long plainBytes = 0;
     long bytes = 0;
-    for (Batch rows : tablets) {
-      bytes += TabletWriter.plainBytes(rows);
-      if (bytes > SMALL_BYTES) {
+    long heldBytes = 0;
+    for (Map.Entry<Tablet, Batch> tablet : tablets.entrySet()) {
+      Batch rows = tablet.getValue();
+      plainBytes += TabletWriter.plainBytes(rows);
+      if (plainBytes > SMALL_BYTES) {
         return false;
       }
+      BufferedRows copy = BufferedRows.copyOf(target.schema(), rows, scratch);
+      bytes += copy.bytes();
+      heldBytes += copy.heldBytes();
+      Function<Workspace, IntToLongFunction> order =
+          target.schema().hasKey() ? _ -> orderOf(rows)::getLong : AS_STORED;
+      copies.add(new LoadResult.NewPart(tablet.getKey(), new Part.Buffered(copy), order));
+    }
+    if (!tablets.isEmpty() && !transaction.admits(bytes, heldBytes)) {
+      return false;
+    }
+    parts.addAll(copies);
+    for (Batch rows : tablets.values()) {
+      summary = summary.merge(RowSummary.of(target.schema(), rows, workspace));
     }
     return true;
   }
 
-  private synchronized SegmentId nextSegmentId() {
-    if (segmentCount == 0) {
-      writeId = transaction.writeId();
+  /// It is needed only where segments turn out to share a key.
+  private Function<Workspace, IntToLongFunction> spillOrder(Batch rows, int[] byKey) {
+    if (!target.schema().hasKey()) {
+      return AS_STORED;
     }
-    return new SegmentId(writeId, segmentCount++);
+    try (MemoryScope memory = workspace.memory().newChild()) {
+      Workspace own = new Workspace(memory, workspace.kernels());
+      IntegerVector order = (IntegerVector) own.newVectorBuffer().gather(orderOf(rows), byKey, byKey.length);
+      SpilledLongs spilled = new SpilledLongs(order, memory.spillFile(), own.newVectorBuffer());
+      return reader -> spilled.newReader(reader.newBuffer());
+    }
   }
 
-  private synchronized void record(Tablet tablet, List<WrittenSegment> written) {
-    for (WrittenSegment segment : written) {
-      segments.computeIfAbsent(tablet, _ -> new ArrayList<>()).add(segment.info());
-      summary = summary.merge(segment.summary());
-    }
+  private static IntegerVector orderOf(Batch rows) {
+    return (IntegerVector) rows.column(rows.columnCount() - 1);
+  }
+
+  private synchronized SegmentId nextSegmentId() {
+    hasFiles = true;
+    return transaction.nextSegmentId();
+  }
+
+  private synchronized void record(LoadResult.NewPart part, RowSummary written) {
+    parts.add(part);
+    summary = summary.merge(written);
   }
 }

@@ -1,11 +1,8 @@
 package dev.sheaf.server.load;
-
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.store.segment.SegmentId;
 import java.util.List;
-import java.util.Map;
+import dev.sheaf.planner.catalog.Partitions;
 
 /// What a load needs of the transaction that it is part of. The calls come from worker threads, one
 /// at a time, and may block.
@@ -16,11 +13,14 @@ public interface LoadTransaction {
   Partitions createPartitions(List<PartitionDefinition> wanted);
 
   /// Offers the rows of a small write for its log entry. If refused, they are written as segments.
-  boolean takeRows(Map<Tablet, Batch> tablets);
+  ///
+  /// @param bytes their size in that entry
+  /// @param heldBytes the memory that they will take in their tablets' buffers
+  boolean admits(long bytes, long heldBytes);
 
-  /// Registers the write. Called at most once, before its first segment. If the load then fails,
-  /// the files with this id are the transaction's to remove.
-  long writeId();
+  /// Registers the write if need be. If the load then fails, the file is the transaction's to
+  /// remove.
+  SegmentId nextSegmentId();
 
   /// Takes what is to be committed. Called once, as the last step of a load that succeeds.
   void stage(LoadResult result);

@@ -23,20 +23,19 @@ public final class Loader {
   /// Ends `rows` in the pipelines of a load. When they have run, the transaction has been handed
   /// the result.
   ///
-  /// @param rows the table's columns, in order, already cast and checked
+  /// @param rows as `target` takes them, already cast and checked
   public void add(
       Flow rows,
-      TableDefinition table,
-      Partitions partitions,
+      LoadTarget target,
       LoadTransaction transaction,
       Workspace workspace) {
     LoadMemory.Share share = memory.join();
     workspace.memory().onClose(share::close);
-    TabletBuffers buffers = new TabletBuffers(table, share, workspace);
-    Load load = new Load(buffers, new TabletWriter(store, table), transaction, workspace);
+    TabletBuffers buffers = new TabletBuffers(target, share, workspace);
+    Load load = new Load(target, buffers, store, transaction, workspace);
     Profile profile = new Profile();
     Pipeline routing =
-        rows.into(new RoutingSink(table, partitions, load, buffers, workspace), profile);
+        rows.into(new RoutingSink(target, load, buffers, workspace), profile);
     LastWrites last = new LastWrites(load);
     rows.graph().from(last.source(), profile, routing).into(last.sink(), profile);
   }

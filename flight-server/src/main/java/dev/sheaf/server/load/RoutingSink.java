@@ -18,20 +18,18 @@ import org.jspecify.annotations.Nullable;
 /// The end of a load's first pipeline. It appends each row to its tablet's buffer, and the thread
 /// that finds a write due does it, which is also what holds the input back.
 final class RoutingSink implements Sink {
-  private final TableDefinition table;
+  private final LoadTarget target;
   private final Load load;
   private final TabletBuffers buffers;
   private final Workspace workspace;
   private volatile Partitions partitions;
 
   RoutingSink(
-      TableDefinition table,
-      Partitions partitions,
-      Load load,
+      LoadTarget target, Load load,
       TabletBuffers buffers,
       Workspace workspace) {
-    this.table = table;
-    this.partitions = partitions;
+    this.target = target;
+ this.partitions = target.table().partitions();
     this.load = load;
     this.buffers = buffers;
     this.workspace = workspace;
@@ -55,7 +53,7 @@ final class RoutingSink implements Sink {
   }
 
   private final class RoutingWriter implements Writer {
-    private final Router router = new Router(table, workspace);
+    private final Router router = new Router(target.table().definition(), workspace);
     private final TabletGroups groups = new TabletGroups(workspace);
 
     /// By the router's number of a tablet.
@@ -92,6 +90,7 @@ final class RoutingSink implements Sink {
       }
       TabletBuffers.Slot slot = slots[tablet];
       if (slot == null) {
+        target.checkAllowed(router.tablet(tablet).partition());
         slot = buffers.slot(router.tablet(tablet));
         slots[tablet] = slot;
       }

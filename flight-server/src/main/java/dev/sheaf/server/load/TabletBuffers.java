@@ -1,4 +1,6 @@
 package dev.sheaf.server.load;
+import dev.sheaf.store.write.TabletWriter;
+import dev.sheaf.store.schema.TabletSchema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,6 +37,7 @@ final class TabletBuffers {
   /// An idle tablet is written before a busy one, unless that is this many times as large.
   private static final int IDLE_PREFERENCE = 8;
 
+  private final TabletSchema schema;
   private final List<DataType> types;
   private final LoadMemory.Share share;
   private final Workspace workspace;
@@ -58,8 +61,8 @@ final class TabletBuffers {
       this.tablet = tablet;
     }
 
-    private long bytesToWrite() {
-      return rows == null ? 0 : bytes + (long) TabletWriter.WORKING_BYTES_PER_ROW * rows.rows();
+    private long bytesToWrite(TabletSchema schema) {
+      return rows == null ? 0 : TabletWriter.bytesToWrite(schema, rows.rows(), bytes);
     }
   }
 
@@ -75,8 +78,9 @@ final class TabletBuffers {
     record Wait(CompletableFuture<?> until) implements Task {}
   }
 
-  TabletBuffers(TableDefinition table, LoadMemory.Share share, Workspace workspace) {
-    this.types = table.columns().stream().map(ColumnDefinition::type).toList();
+  TabletBuffers(LoadTarget target, LoadMemory.Share share, Workspace workspace) {
+    this.schema = target.schema();
+ this.types = target.types();
     this.share = share;
     this.workspace = workspace;
   }
@@ -104,7 +108,7 @@ final class TabletBuffers {
       }
       slot.lastBatch = batches;
       // At least two writes fit their half of the share, so even one tablet keeps two cores busy.
-      if (slot.bytesToWrite() >= halfShare / 2 || TabletWriter.isFull(slot.rows.rows(), bytes)) {
+      if (slot.bytesToWrite(schema) >= halfShare / 2 || TabletWriter.isFull(slot.rows.rows(), bytes)) {
         markDue(slot);
       }
     }
@@ -134,7 +138,7 @@ final class TabletBuffers {
       return Task.NONE;
     }
     synchronized (slot) {
-      long bytes = slot.bytesToWrite();
+      long bytes = slot.bytesToWrite(schema);
       if (writingBytes > 0 && writingBytes + bytes > halfShare) {
         return new Task.Wait(writeEnded.next());
       }

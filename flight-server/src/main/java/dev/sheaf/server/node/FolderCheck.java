@@ -1,4 +1,5 @@
 package dev.sheaf.server.node;
+import dev.sheaf.server.upkeep.Reconciler;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -7,7 +8,6 @@ import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.write.CurrentCatalog;
-import dev.sheaf.server.write.Reconciler;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
 import dev.sheaf.store.segment.SegmentStore;
@@ -45,21 +45,13 @@ public record FolderCheck(int tables, int segments, long rows, long bytes, List<
   }
 
   private static FolderCheck verifySegments(Catalog catalog, SegmentStore store) {
-    List<TableState> tables =
-        catalog.databases().values().stream()
-            .flatMap(database -> database.tableIds().values().stream())
-            .map(id -> catalog.tableState(id).orElseThrow())
-            .toList();
-    List<SegmentInfo> segments = tables.stream().flatMap(TableState::segments).toList();
-    return new FolderCheck(
+    List<TableState> tables = catalog.namedTables().toList();
+ List<SegmentInfo> segments = catalog.segments().toList();
+return new FolderCheck(
         tables.size(),
         segments.size(),
-        tables.stream()
-            .flatMap(table -> table.partitions().values().stream())
-            .flatMap(PartitionState::rowsets)
-            .mapToLong(Rowset::rowCount)
-            .sum(),
-        segments.stream().mapToLong(SegmentInfo::bytes).sum(),
+        tables.stream().mapToLong(TableState::rows).sum(),
+segments.stream().mapToLong(SegmentInfo::bytes).sum(),
         segments.parallelStream().flatMap(segment -> problemOf(segment, store).stream()).toList());
   }
 

@@ -1,4 +1,15 @@
 package dev.sheaf.server.node;
+import dev.sheaf.server.write.Counters;
+import dev.sheaf.server.write.PartitionLocks;
+import dev.sheaf.server.upkeep.Timetable;
+import dev.sheaf.server.upkeep.Archive;
+import dev.sheaf.server.upkeep.Compactor;
+import dev.sheaf.server.upkeep.Reconciler;
+import dev.sheaf.server.statement.WriteRunner;
+import java.time.InstantSource;
+import dev.sheaf.server.upkeep.Maintenance;
+import dev.sheaf.server.write.Publisher;
+import dev.sheaf.server.upkeep.Rewriter;
 
 import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
@@ -19,9 +30,6 @@ import dev.sheaf.server.statement.StatementRunner;
 import dev.sheaf.server.write.BufferQuota;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.CurrentCatalog;
-import dev.sheaf.server.write.Flusher;
-import dev.sheaf.server.write.Maintenance;
-import dev.sheaf.server.write.Reconciler;
 import dev.sheaf.server.write.Transactions;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
@@ -56,31 +64,40 @@ public final class Node implements AutoCloseable {
     parts.register(log::close);
     folder.confirmIdentity();
     Reconciler.checkLogCovers(store, catalog.get());
-    Committer committer = new Committer(log, catalog, id);
+    Committer committer = new Committer(log, catalog, id, config.clock());
     committer.abortOpenWrites();
+    this.services = startServices(config, store, catalog, committer);
+  }
 
+  private Services startServices(NodeConfig config, SegmentStore store, CurrentCatalog catalog, Committer committer) {
+    InstantSource clock = config.clock();
     BufferQuota quota = new BufferQuota(catalog, budget, config.writes());
     parts.register(quota::close);
-    Flusher flusher = new Flusher(committer, store, budget, quota, config.writes());
-    Maintenance maintenance = Maintenance.start(flusher, new Reconciler(catalog, committer, store));
+    PartitionLocks locks = new PartitionLocks();
+    Archive archive = new Archive(committer, store, budget);
+    RunningStatements running = new RunningStatements(catalog, budget, archive, locks, clock);
+    Rewriter rewriter = new Rewriter(catalog, committer, locks, store, budget, config.threads());
+    Compactor compactor = new Compactor(committer, rewriter, quota, running::isIdleFor, clock);
+    Timetable timetable = new Timetable(committer, clock);
+    Maintenance.Tasks tasks =
+        new Maintenance.Tasks(compactor, new Reconciler(catalog, committer, store), timetable, archive);
+    Maintenance maintenance = Maintenance.start(tasks, catalog, quota, config.writes(), config.threads());
     parts.register(maintenance::close);
     WorkerPool pool = new WorkerPool(config.threads());
     parts.register(pool::close);
-    RunningStatements running = new RunningStatements(catalog, budget);
     parts.register(running::close);
-
+    QueryEngine engine = new QueryEngine(pool, store);
+    Loader loader = new Loader(store, budget);
+    Publisher publisher = new Publisher(catalog, committer, store, loader, pool);
+    Transactions transactions =
+        new Transactions(committer, quota, locks, publisher, budget, maintenance::flush, config.writes());
+    WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
-    this.services =
-        new Services(
-            new Planning(
-                new FilesResolver(files == null ? null : FileFinder.within(files)), VERSION),
-            running,
-            new StatementRunner(
-                new QueryEngine(pool, store),
-                new Loader(store, budget),
-                committer,
-                new Transactions(committer, quota, maintenance, config.writes()),
-                flusher));
+    FilesResolver resolver = new FilesResolver(files == null ? null : FileFinder.within(files));
+    return new Services(
+        new Planning(resolver, VERSION, id, archive, clock),
+        running,
+        new StatementRunner(engine, writes, committer, compactor, timetable));
   }
 
   /// Opens the data folder, or makes it, and recovers every acknowledged write.

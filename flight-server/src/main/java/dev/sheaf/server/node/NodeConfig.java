@@ -1,4 +1,5 @@
 package dev.sheaf.server.node;
+import java.time.InstantSource;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.sheaf.server.log.LogOptions;
@@ -19,7 +20,8 @@ public record NodeConfig(
     @Nullable Path filesFolder,
     SegmentOptions segments,
     WriteOptions writes,
-    LogOptions log) {
+    LogOptions log,
+ InstantSource clock) {
 
   /// A node with every core, half of the machine's or the container's memory, and no files folder.
   public static NodeConfig of(Path dataFolder) {
@@ -30,30 +32,34 @@ public record NodeConfig(
         null,
         SegmentOptions.DEFAULT,
         WriteOptions.DEFAULT,
-        LogOptions.DEFAULT);
+        LogOptions.DEFAULT, InstantSource.system());
   }
 
   public NodeConfig withMemory(long bytes) {
-    return new NodeConfig(dataFolder, bytes, threads, filesFolder, segments, writes, log);
+    return new NodeConfig(dataFolder, bytes, threads, filesFolder, segments, writes, log, clock);
   }
 
   public NodeConfig withThreads(int count) {
-    return new NodeConfig(dataFolder, memoryBytes, count, filesFolder, segments, writes, log);
+    return new NodeConfig(dataFolder, memoryBytes, count, filesFolder, segments, writes, log, clock);
   }
 
   public NodeConfig withFilesFolder(@Nullable Path folder) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, folder, segments, writes, log);
+    return new NodeConfig(dataFolder, memoryBytes, threads, folder, segments, writes, log, clock);
   }
 
   public NodeConfig withSegments(SegmentOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, options, writes, log);
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, options, writes, log, clock);
   }
 
   public NodeConfig withWrites(WriteOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, options, log);
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, options, log, clock);
   }
 
   public NodeConfig withLog(LogOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, options);
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, options, clock);
+  }
+
+  public NodeConfig withClock(InstantSource source) {
+    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, log, source);
   }
 }

@@ -1,4 +1,6 @@
 package dev.sheaf.server.query;
+import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.store.rowset.PartRange;
 
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Profile;
@@ -97,25 +99,17 @@ final class Analysis implements Source {
 
   /// This visits every tablet of the table, which is why a plain query does not count them.
   private void countPlannersPruning(Plan.Scan scan, Map<String, Long> counters) {
-    long inTable = 0;
-    for (Partition partition : scan.table().partitions().list()) {
-      inTable += rowsOf(scan, partition, IntStream.range(0, partition.buckets()));
-    }
-    long inPartitions = 0;
-    long inBuckets = 0;
-    for (Partition partition : scan.tablets().partitions()) {
-      inPartitions += rowsOf(scan, partition, IntStream.range(0, partition.buckets()));
-      inBuckets += rowsOf(scan, partition, scan.tablets().buckets(partition).stream());
-    }
-    counters.put("rows in table", inTable);
+    long inTable = rowsOf(scan, new TabletSelection(scan.table().partitions().list(), null));
+    long inPartitions = rowsOf(scan, new TabletSelection(scan.tablets().partitions(), null));
+    long inBuckets = rowsOf(scan, scan.tablets());
+counters.put("rows in table", inTable);
     counters.put(PruningStep.PARTITIONS.counterName(), inTable - inPartitions);
     counters.put(PruningStep.BUCKETS.counterName(), inPartitions - inBuckets);
   }
 
-  private long rowsOf(Plan.Scan scan, Partition partition, IntStream buckets) {
-    return buckets
-        .mapToLong(bucket -> context.snapshot().tablet(scan.table(), partition, bucket).count())
-        .sum();
+  /// Deleted ones too, which the scan counts as it removes them.
+  private long rowsOf(Plan.Scan scan, TabletSelection tablets) {
+    return context.snapshot().parts(scan.table(), tablets, false).stream().mapToLong(PartRange::to).sum();
   }
 
   private static String millis(long nanos) {

@@ -1,4 +1,11 @@
 package dev.sheaf.server.query;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.rowset.PartRange;
 
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Profile;
@@ -10,7 +17,6 @@ import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.store.scan.MemoryRows;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
@@ -22,6 +28,9 @@ import java.util.List;
 /// What all the pipelines of one run of a plan have in common. Safe for many threads, since the
 /// rounds of a recursion are built as it runs.
 final class QueryRun {
+  private static final ColumnFilter NO_TOMBSTONES =
+      new ColumnFilter(HiddenColumns.TOMBSTONE, DataType.BOOLEAN, Domain.ofValues(List.of(Value.of(false))));
+
   private final QueryPlan query;
   private final SegmentStore store;
   private final RunContext context;
@@ -57,22 +66,15 @@ final class QueryRun {
   }
 
   Source scan(Plan.Scan scan, List<RuntimeFilter> runtimeFilters, Workspace workspace) {
-    List<SegmentInfo> segments = new ArrayList<>();
-    List<MemoryRows> unflushed = new ArrayList<>();
-    for (Partition partition : scan.tablets().partitions()) {
-      BitSet buckets = scan.tablets().buckets(partition);
-      for (int bucket = buckets.nextSetBit(0);
-          bucket >= 0;
-          bucket = buckets.nextSetBit(bucket + 1)) {
-        TabletRows rows = context.snapshot().tablet(scan.table(), partition, bucket);
-        segments.addAll(rows.segments());
-        unflushed.addAll(rows.unflushed());
-      }
+    TabletSchema schema = context.snapshot().schema(scan.table());
+    List<PartRange> parts = context.snapshot().parts(scan.table(), scan.tablets(), scan.readsRowIds());
+    List<ColumnFilter> filters = new ArrayList<>(scan.filters());
+    if (schema.keepsTombstones()) {
+      filters.add(NO_TOMBSTONES);
     }
     ScanRequest request =
-        new ScanRequest(
-            scan.outputs(), scan.filters(), runtimeFilters, context.settings().pruningSteps());
-    return new TableScan(store, segments, unflushed, request, workspace, profileOf(scan));
+        new ScanRequest(scan.outputs(), filters, runtimeFilters, context.settings().pruningSteps());
+    return new TableScan(store, schema, parts, request, workspace, profileOf(scan));
   }
 
   /// Whether a recursion's step streams the previous round's rows to its output, treats each apart

@@ -1,4 +1,9 @@
 package dev.sheaf.server.statement;
+import java.time.Instant;
+import dev.sheaf.server.upkeep.Archive;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.server.information.Reports;
+import dev.sheaf.planner.catalog.Report;
 
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
@@ -22,11 +27,15 @@ import java.util.function.Predicate;
 final class ObservedCatalog implements CatalogView {
   private final List<Predicate<Catalog>> answers = new ArrayList<>();
   private final Catalog catalog;
-  private final Settings settings;
+  private final Surroundings here;
+  private final Archive archive;
+  private final Instant now;
 
-  ObservedCatalog(Catalog catalog, Settings settings) {
-    this.catalog = catalog;
-    this.settings = settings;
+  ObservedCatalog(Surroundings here, Archive archive, Instant now) {
+    this.catalog = here.catalog();
+    this.here = here;
+    this.archive = archive;
+    this.now = now;
   }
 
   boolean agreesWith(Catalog later) {
@@ -72,18 +81,31 @@ final class ObservedCatalog implements CatalogView {
       return Optional.empty();
     }
     var _ = ask(Catalog::index);
-    return InformationSchema.table(name, new Surroundings(catalog, settings));
+    return InformationSchema.table(name, here);
   }
 
   /// Not remembered: no answer rests on it.
   @Override
   public Optional<TableStatistics> statistics(Table table) {
-    return catalog.tableState(table.id()).map(TableState::statistics);
+    return catalog.tableState(table.id()).filter(_ -> table.asOf() == null).map(TableState::statistics);
   }
 
   @Override
-  public PartitionStatistics statistics(Table table, Partition partition) {
-    return ask(version -> version.statistics(table, partition));
+  public Table asOf(Table table, Instant time) {
+    var _ = ask(Catalog::index);
+    TableState past = archive.stateAt(catalog, table.id(), time);
+    Instant horizon = now.minus(table.definition().options().history());
+    if (time.isBefore(horizon)) {
+      throw Archive.tooEarly(table, horizon);
+    }
+    TableDefinition named = past.definition().with(draft -> draft.name = table.definition().name());
+    return new Table(table.id(), table.database(), named, past.table().partitions(), time);
+  }
+
+  @Override
+  public ExternalTable report(Report report) {
+    var _ = ask(Catalog::index);
+    return new Reports(here).of(report);
   }
 
   private <T> T ask(Function<Catalog, T> question) {

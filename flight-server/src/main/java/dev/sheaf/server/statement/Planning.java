@@ -1,4 +1,8 @@
 package dev.sheaf.server.statement;
+import java.util.UUID;
+import dev.sheaf.server.information.Surroundings;
+import java.time.InstantSource;
+import dev.sheaf.server.upkeep.Archive;
 
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
@@ -20,11 +24,21 @@ public final class Planning {
 
   private final FileResolver files;
   private final String version;
+  private final UUID node;
+  private final Archive archive;
+  private final InstantSource clock;
 
-  public Planning(FileResolver files, String version) {
+  public Planning(FileResolver files, String version, UUID node, Archive archive, InstantSource clock) {
     this.files = files;
     this.version = version;
+ this.node = node;
+ this.archive = archive;
+ this.clock = clock;
   }
+
+  Instant now() {
+ return clock.instant();
+ }
 
   /// A statement's plan. Clients ask for a statement's columns before they run it, so this is kept
   /// from the one call to the next, for one execution.
@@ -55,8 +69,8 @@ public final class Planning {
       return earlier;
     }
     long start = System.nanoTime();
-    ObservedCatalog basis = new ObservedCatalog(catalog, state.settings());
-    Instant now = Instant.now();
+    Instant now = now();
+    ObservedCatalog basis = observe(catalog, state, now);
     BoundStatement statement = planner(basis, state, now).plan(parsed, parameters);
     long end = System.nanoTime();
     // A plan that had to read files through is worth keeping for longer.
@@ -64,7 +78,11 @@ public final class Planning {
   }
 
   Planner planner(Catalog catalog, SessionState state, Instant now) {
-    return planner(new ObservedCatalog(catalog, state.settings()), state, now);
+    return planner(observe(catalog, state, now), state, now);
+  }
+
+  private ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
+    return new ObservedCatalog(new Surroundings(catalog, state.settings(), node), archive, now);
   }
 
   private Planner planner(CatalogView catalog, SessionState state, Instant now) {

@@ -1,5 +1,6 @@
 package dev.sheaf.server.statement;
 
+import dev.sheaf.server.write.PartitionLocks.Claim;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// its session. It holds nothing that needs closing.
 public final class PreparedStatement {
   /// A write that meets a concurrent change to its table is planned and run again this often.
-  private static final int RETRIES = 3;
+  private static final int RETRIES = 32;
 
   private final Session session;
   private final Services services;
@@ -40,7 +41,7 @@ public final class PreparedStatement {
     Catalog catalog = services.running().catalog();
     if (parsed.parameterCount() > 0) {
       this.description =
-          services.planning().planner(catalog, session.state(), Instant.now()).describe(parsed);
+          services.planning().planner(catalog, session.state(), services.planning().now()).describe(parsed);
     } else {
       Planned plan =
           services.planning().plan(parsed, Parameters.NONE, catalog, session.state(), null);
@@ -96,7 +97,7 @@ public final class PreparedStatement {
     SessionState state = session.state();
     for (int attempt = 0; ; attempt++) {
       try (Run run = services.running().begin(state.settings(), cancellation)) {
-        BoundStatement statement = run.adopt(plan(parameters, run.catalog(), state));
+        BoundStatement statement = run.adopt(planUnderLocks(parameters, run, state));
         return services.runner().update(statement, run, session);
       } catch (SheafException e) {
         if (e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
@@ -104,6 +105,17 @@ public final class PreparedStatement {
         }
       }
     }
+  }
+
+  /// Which locks a statement needs shows only in its plan, and once it has them it must read the
+  /// latest rows. If it then turns out to need others, it takes those of its whole table.
+  private Planned planUnderLocks(Parameters parameters, Run run, SessionState state) {
+    Planned plan = plan(parameters, run.catalog(), state);
+    while (WriteRunner.claimOf(plan.statement()).orElse(null) instanceof Claim claim && !run.holds(claim)) {
+      run.lock(run.lease() == null ? claim : Claim.ofAll(claim.tableId()));
+      plan = services.planning().plan(parsed, parameters, run.catalog(), state, plan);
+    }
+    return plan;
   }
 
   private Planned plan(Parameters parameters, Catalog catalog, SessionState state) {

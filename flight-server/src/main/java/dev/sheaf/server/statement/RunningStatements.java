@@ -1,4 +1,8 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.server.write.PartitionLocks;
+import dev.sheaf.server.upkeep.Archive;
+import java.time.InstantSource;
+import java.util.concurrent.CompletionException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -19,7 +23,6 @@ import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.query.RunContext;
 import dev.sheaf.server.query.Snapshot;
-import dev.sheaf.server.query.TabletRows;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentInfo;
@@ -36,13 +39,19 @@ import org.jspecify.annotations.Nullable;
 public final class RunningStatements implements AutoCloseable {
   private final CurrentCatalog catalog;
   private final MemoryBudget budget;
+  private final Archive archive;
+  private final PartitionLocks locks;
+  private final InstantSource clock;
   private final Set<Run> running = new HashSet<>();
   private boolean closed;
   private long lastEndNanos = System.nanoTime();
 
-  public RunningStatements(CurrentCatalog catalog, MemoryBudget budget) {
+  public RunningStatements(CurrentCatalog catalog, MemoryBudget budget, Archive archive, PartitionLocks locks, InstantSource clock) {
     this.catalog = catalog;
     this.budget = budget;
+ this.archive = archive;
+ this.locks = locks;
+ this.clock = clock;
   }
 
   /// The latest catalog, for what reads no rows.
@@ -91,13 +100,14 @@ public final class RunningStatements implements AutoCloseable {
 
   /// One execution of a statement: its version of the catalog, and its memory. It is closed only
   /// after whatever it started has completed.
-  final class Run implements AutoCloseable, Snapshot {
-    private final CurrentCatalog.Pin pin = catalog.pin();
+  final class Run implements AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final Settings settings;
     private final Cancellation cancellation;
     private final Workspace workspace;
-    private Instant now = Instant.now();
+    private Instant now = clock.instant();
+ private PinnedSnapshot snapshot = new PinnedSnapshot(catalog.pin(), archive);
+ private PartitionLocks.@Nullable Lease lease;
 
     private Run(Settings settings, Cancellation cancellation) {
       this.settings = settings;
@@ -109,7 +119,26 @@ public final class RunningStatements implements AutoCloseable {
     }
 
     Catalog catalog() {
-      return pin.catalog();
+      return snapshot.catalog();
+    }
+
+    PinnedSnapshot snapshot() {
+      return snapshot;
+    }
+
+    PartitionLocks.@Nullable Lease lease() {
+      return lease;
+    }
+
+    boolean holds(PartitionLocks.Claim claim) {
+      return lease != null && lease.claim().covers(claim);
+    }
+
+    /// Takes these locks in place of any that it holds, and then the latest snapshot.
+    void lock(PartitionLocks.Claim claim) {
+      release();
+      lease = locks.acquire(claim, this::checkNotCancelled);
+      snapshot = new PinnedSnapshot(catalog.pin(), archive);
     }
 
     Workspace workspace() {
@@ -128,12 +157,12 @@ public final class RunningStatements implements AutoCloseable {
     }
 
     RunContext context(@Nullable Source upload) {
-      return new RunContext(this, settings, now, workspace, upload);
+      return new RunContext(snapshot, settings, now, workspace, upload);
     }
 
-    /// For a statement that reads no table, and may wait long on its client.
+    /// For a statement that reads no table, and may take long.
     void unpin() {
-      pin.close();
+      snapshot.close();
     }
 
     void checkNotCancelled() {
@@ -145,18 +174,19 @@ public final class RunningStatements implements AutoCloseable {
       return execution.start();
     }
 
-    @Override
-    public TabletRows tablet(Table table, Partition partition, int bucket) {
-      List<SegmentInfo> segments = new ArrayList<>();
-      List<BufferedRows> unflushed = new ArrayList<>();
-      TableState state = requireNonNull(catalog().tables().get(table.id()));
-      for (Rowset rowset : state.rowsets(new TabletId(partition.id(), bucket))) {
-        switch (rowset) {
-          case Rowset.Stored stored -> segments.addAll(stored.segments());
-          case Rowset.Buffered buffered -> unflushed.add(buffered.rows());
-        }
+    static void await(CompletableFuture<Void> work) {
+      try {
+        work.join();
+      } catch (CompletionException e) {
+        throw SheafException.from(e);
       }
-      return new TabletRows(segments, unflushed);
+    }
+
+    private void release() {
+      snapshot.close();
+      if (lease != null) {
+        lease.close();
+      }
     }
 
     /// A second call waits for the first, and does nothing.
@@ -165,7 +195,7 @@ public final class RunningStatements implements AutoCloseable {
       try {
         workspace.memory().close();
       } finally {
-        pin.close();
+        release();
         remove(this);
         ended.complete(null);
       }

@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.session.Variables;
 
 import static java.util.Objects.requireNonNull;
 
@@ -66,10 +67,17 @@ public final class Session {
   public long ingest(
       @Nullable String database,
       String table,
-      IngestMode mode,
+      IngestOptions options,
       Upload upload,
       Cancellation cancellation) {
+    IngestMode mode = options.mode();
+    if (mode != IngestMode.APPEND && !options.label().isEmpty()) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
+    }
     SessionState current = state();
+    if (options.partialUpdate()) {
+      current = new SessionState(current.database(), Variables.set(current.settings(), Variables.PARTIAL_UPDATES, "true"));
+    }
     try (Run run = services.running().begin(current.settings(), cancellation)) {
       String home = existingName(run.catalog(), database == null ? current.database() : database);
       Planner planner = services.planning().planner(run.catalog(), current, run.now());
@@ -83,7 +91,7 @@ public final class Session {
               ErrorCode.INVALID_STATEMENT, home + "." + table + " is a view, and is read-only");
         }
         Table target = existing.orElseThrow(() -> notFound("Table " + home + "." + table));
-        return services.runner().insert(planner.planIngest(target, upload.fields()), run, upload);
+        return services.runner().write(planner.planIngest(target, upload.fields(), options.label()), run, upload);
       }
       BoundStatement.CreateTable create = planner.planIngest(home, table, upload.fields());
       return services.runner().createTable(create, mode == IngestMode.REPLACE, run, upload);

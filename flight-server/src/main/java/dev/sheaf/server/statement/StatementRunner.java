@@ -1,51 +1,47 @@
 package dev.sheaf.server.statement;
-
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.exchange.Feed;
-import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.server.upkeep.Timetable;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.catalog.TableDefinition;
+import java.util.List;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+import dev.sheaf.server.query.QueryEngine;
+import dev.sheaf.server.write.Committer;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.planner.session.Settings;
-import dev.sheaf.planner.syntax.Statement.IfPresent;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.server.catalog.TableState;
-import dev.sheaf.server.load.Loader;
-import dev.sheaf.server.query.QueryEngine;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.server.query.RunContext;
-import dev.sheaf.server.statement.RunningStatements.Run;
-import dev.sheaf.server.write.Committer;
-import dev.sheaf.server.write.Flusher;
-import dev.sheaf.server.write.Transactions;
-import dev.sheaf.server.write.Transactions.Transaction;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.server.upkeep.Compactor;
+import com.google.common.collect.Lists;
+import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.exec.error.SheafException;
+
+import dev.sheaf.planner.syntax.Statement.IfPresent;
+import dev.sheaf.server.statement.RunningStatements.Run;
 
 /// Carries out planned statements.
 public final class StatementRunner {
   private final QueryEngine engine;
-  private final Loader loader;
+  private final WriteRunner writes;
   private final Committer committer;
-  private final Transactions transactions;
-  private final Flusher flusher;
+  private final Compactor compactor;
+  private final Timetable timetable;
 
   public StatementRunner(
-      QueryEngine engine,
-      Loader loader,
-      Committer committer,
-      Transactions transactions,
-      Flusher flusher) {
+      QueryEngine engine, WriteRunner writes, Committer committer, Compactor compactor, Timetable timetable) {
     this.engine = engine;
-    this.loader = loader;
+    this.writes = writes;
     this.committer = committer;
-    this.transactions = transactions;
-    this.flusher = flusher;
+    this.compactor = compactor;
+    this.timetable = timetable;
   }
 
   /// Starts a statement that returns rows.
@@ -60,22 +56,39 @@ public final class StatementRunner {
         });
   }
 
-  /// Runs any statement to its end, and returns the number of rows that it wrote.
+  /// Runs any statement to its end, and returns the number of rows that it wrote or deleted.
   long update(BoundStatement statement, Run run, Session session) {
     switch (statement) {
       case BoundStatement.Query _, BoundStatement.ExplainAnalyze _ ->
-          await(query(statement, run, () -> _ -> Sink.Push.NEEDS_INPUT));
-      case BoundStatement.Insert insert -> {
-        return insert(insert, run, null);
+          Run.await(query(statement, run, () -> _ -> Sink.Push.NEEDS_INPUT));
+      case BoundStatement.Write write -> {
+        return write(write, run, null);
+      }
+      case BoundStatement.Truncate truncate -> {
+        return writes.truncate(truncate, run);
       }
       case BoundStatement.CreateTable create -> {
-        return unless(
-            create.ifNotExists(),
-            ErrorCode.ALREADY_EXISTS,
-            () -> createTable(create, false, run, null));
+        return unless(create.ifNotExists(), ErrorCode.ALREADY_EXISTS, () -> createTable(create, false, run, null));
       }
-      case BoundStatement.DropTable(String database, String name, boolean ifExists) ->
-          commit(new Entry.DropTable(database, name), ifExists, ErrorCode.NOT_FOUND);
+      case BoundStatement.DropTable(String database, String name, boolean ifExists, boolean force) ->
+          commit(new Entry.DropTable(database, name, force), ifExists, ErrorCode.NOT_FOUND);
+      case BoundStatement.RecoverTable(String database, String name) ->
+          committer.commit(new Entry.RecoverTable(database, name));
+      case BoundStatement.Redefine(Table table, TableDefinition definition) -> redefine(table, definition, run);
+      case BoundStatement.RenameTable(Table table, String name) ->
+          committer.commit(new Entry.RenameTable(table.id(), name));
+      case BoundStatement.SwapTables(Table table, Table other) ->
+          committer.commit(new Entry.SwapTables(table.id(), other.id()));
+      case BoundStatement.AddPartitions(Table table, List<PartitionDefinition> partitions) ->
+          change(table, new TableChange.AddPartitions(partitions));
+      case BoundStatement.DropPartitions(Table table, List<Partition> partitions, boolean force) ->
+          change(table, new TableChange.DropPartitions(Lists.transform(partitions, Partition::id), force));
+      case BoundStatement.RecoverPartition(Table table, String name) ->
+          change(table, new TableChange.RecoverPartition(name));
+      case BoundStatement.Compact(Table table, List<Partition> partitions, boolean cumulative) -> {
+        run.unpin();
+        compactor.compact(table.id(), partitions, cumulative, run::checkNotCancelled);
+      }
       case BoundStatement.CreateView(View view, IfPresent ifPresent) -> {
         boolean alters = ifPresent == IfPresent.ALTER;
         Entry put = new Entry.PutView(view, !alters, alters || ifPresent == IfPresent.REPLACE);
@@ -86,73 +99,51 @@ public final class StatementRunner {
       case BoundStatement.Analyze _ -> {}
       case BoundStatement.CreateDatabase(String name, boolean ifNotExists) ->
           commit(new Entry.CreateDatabase(name), ifNotExists, ErrorCode.ALREADY_EXISTS);
-      case BoundStatement.DropDatabase(String name, boolean ifExists) ->
-          commit(new Entry.DropDatabase(name), ifExists, ErrorCode.NOT_FOUND);
-      case BoundStatement.Compact(Table table) -> flusher.flush(table.id(), run::checkNotCancelled);
+      case BoundStatement.DropDatabase(String name, boolean ifExists, boolean force) ->
+          commit(new Entry.DropDatabase(name, force), ifExists, ErrorCode.NOT_FOUND);
+      case BoundStatement.RecoverDatabase(String name) -> committer.commit(new Entry.RecoverDatabase(name));
       case BoundStatement.Use(String database) -> session.use(database);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
     }
     return 0;
   }
 
-  long insert(BoundStatement.Insert insert, Run run, @Nullable Upload upload) {
-    TableState table = run.catalog().tableState(insert.table().id()).orElseThrow();
-    return load(transactions.append(table, run.workspace()), insert.rows(), run, upload);
+  long write(BoundStatement.Write write, Run run, @Nullable Upload upload) {
+    return writes.write(write, run, upload);
   }
 
-  long createTable(
-      BoundStatement.CreateTable create, boolean replaces, Run run, @Nullable Upload upload) {
-    Entry.NewTable table =
-        new Entry.NewTable(create.database(), create.definition(), create.partitions());
+  long createTable(BoundStatement.CreateTable create, boolean replaces, Run run, @Nullable Upload upload) {
+    Entry.NewTable table = new Entry.NewTable(create.database(), create.definition(), create.partitions());
     QueryPlan rows = create.rows();
     if (rows == null) {
       committer.commit(new Entry.CreateTable(table));
       return 0;
     }
-    return load(transactions.create(table, replaces, run.workspace()), rows, run, upload);
+    return writes.create(table, replaces, rows, run, upload);
   }
 
-  private long load(Transaction transaction, QueryPlan rows, Run run, @Nullable Upload upload) {
-    run.workspace().memory().onClose(transaction::close);
-    Table table = transaction.table();
-    Consumer<Flow> writer =
-        flow ->
-            loader.add(flow, table.definition(), table.partitions(), transaction, run.workspace());
-    if (upload == null) {
-      await(run.start(engine.write(rows, run.context(null), writer)));
-    } else {
-      run.unpin();
-      try (Feed feed = new Feed(run.workspace())) {
-        CompletableFuture<Void> loaded = run.start(engine.write(rows, run.context(feed), writer));
-        // This thread may be waiting for its client, so a failed load tidies up without it.
-        var _ = loaded.exceptionally(_ -> closeRun(run));
-        pour(upload, feed);
-        await(loaded);
+  /// The new definition holds at once, and answers never wait for segments to follow it. Whatever
+  /// keeps the statement from seeing that through leaves it to background compaction.
+  private void redefine(Table table, TableDefinition definition, Run run) {
+    Epochs before = run.snapshot().state(table).epochs();
+    change(table, new TableChange.Redefine(before.definition(), definition));
+    run.unpin();
+    try {
+      timetable.follow(table.id());
+      Epochs after = Committer.present(committer.catalog(), table.id()).epochs();
+      if (after.segments() != before.segments() || after.buckets() != before.buckets()) {
+        compactor.bringUpToDate(table.id(), run::checkNotCancelled);
+      }
+    } catch (SheafException e) {
+      if (e.code() != ErrorCode.CONFLICT) {
+        throw new SheafException(
+            e.code(), "The table was altered, but its rows are still to be rewritten: " + e.getMessage(), e);
       }
     }
-    run.checkNotCancelled();
-    return transaction.commit();
   }
 
-  private static @Nullable Void closeRun(Run run) {
-    run.close();
-    return null;
-  }
-
-  /// Every failure goes to the pipeline, which reports the first.
-  private static void pour(Upload upload, Feed feed) {
-    try {
-      upload.writeTo(
-          batch -> {
-            if (!feed.put(batch)) {
-              throw new SheafException(ErrorCode.CANCELLED, "The load has stopped");
-            }
-          },
-          feed.workspace());
-      feed.finish();
-    } catch (RuntimeException | Error e) {
-      feed.fail(e);
-    }
+  private void change(Table table, TableChange change) {
+    committer.commit(new Entry.Change(table.id(), change));
   }
 
   private void commit(Entry entry, boolean tolerant, ErrorCode tolerated) {
@@ -168,14 +159,6 @@ public final class StatementRunner {
         return 0;
       }
       throw e;
-    }
-  }
-
-  private static void await(CompletableFuture<Void> work) {
-    try {
-      work.join();
-    } catch (CompletionException e) {
-      throw SheafException.from(e);
     }
   }
 }

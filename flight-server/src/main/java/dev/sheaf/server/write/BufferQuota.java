@@ -60,7 +60,7 @@ public final class BufferQuota implements AutoCloseable {
   }
 
   /// Gives the budget back what flushes and drops have freed.
-  synchronized void releaseUnused() {
+  public synchronized void releaseUnused() {
     long unused = reservedBytes - catalog.get().bufferedBytes() - admittedBytes;
     if (unused > 0) {
       budget.unreserve(unused);
@@ -69,7 +69,7 @@ public final class BufferQuota implements AutoCloseable {
   }
 
   /// Whether the table should be flushed now, so that its small writes go on finding room.
-  boolean isFilling(Catalog now, TableState table) {
+  public boolean isFilling(Catalog now, TableState table) {
     long fairShare = now.bufferedBytes() > limit / 2 ? limit / now.tables().size() : limit;
     return table.bufferedBytes() > Math.min(fairShare, limit / TABLE_PARTS) / 2;
   }

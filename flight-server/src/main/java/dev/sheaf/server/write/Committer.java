@@ -1,4 +1,9 @@
 package dev.sheaf.server.write;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import dev.sheaf.server.catalog.TableChange;
+import java.time.InstantSource;
+import dev.sheaf.server.catalog.TableState;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -17,8 +22,10 @@ public final class Committer {
   private final Log log;
   private final CurrentCatalog catalog;
   private final UUID node;
+  private final InstantSource clock;
 
-  public Committer(Log log, CurrentCatalog catalog, UUID node) {
+  public Committer(Log log, CurrentCatalog catalog, UUID node, InstantSource clock) {
+ this.clock = clock;
     this.log = log;
     this.catalog = catalog;
     this.node = node;
@@ -29,18 +36,19 @@ public final class Committer {
   /// @return the id of the write that the entry began, if it began one
   /// @throws SheafException if the entry was refused
   public long commit(Entry entry) {
-    Log.Purpose purpose =
-        switch (entry) {
-          case Entry.DropDatabase _, Entry.DropTable _, Entry.Abort _, Entry.ForgetFiles _ ->
-              Log.Purpose.FREES_SPACE;
-          default -> Log.Purpose.ORDINARY;
-        };
-    byte[] answer = log.append(EntryFormat.encode(new Proposal(UUID.randomUUID(), entry)), purpose);
-    return switch (EntryFormat.decodeOutcome(ByteBuffer.wrap(answer))) {
-      case Outcome.Applied(long writeId) -> writeId;
-      case Outcome.Refused(ErrorCode code, String message) ->
-          throw new SheafException(code, message);
-    };
+    return ((Outcome.Applied) propose(entry)).writeId();
+  }
+
+  /// Like [#commit], but returns false if the entry's label had committed before.
+  boolean commitOnce(Entry.Commit entry) {
+    return propose(entry) instanceof Outcome.Applied;
+  }
+
+  /// A table that a statement or a task is working on, dropped or not.
+  public static TableState present(Catalog catalog, long tableId) {
+    return catalog
+        .tableState(tableId)
+        .orElseThrow(() -> new SheafException(ErrorCode.CONFLICT, "The table was dropped or replaced meanwhile"));
   }
 
   /// Aborts what this node was writing when it last stopped. Call it before any new write.
@@ -52,11 +60,28 @@ public final class Committer {
     }
   }
 
-  Catalog catalog() {
+  public Catalog catalog() {
     return catalog.get();
   }
 
-  UUID node() {
+  public UUID node() {
     return node;
+  }
+
+  private Outcome propose(Entry entry) {
+    Log.Purpose purpose =
+        switch (entry) {
+          case Entry.DropDatabase _, Entry.DropTable _, Entry.Abort _, Entry.Expire _, Entry.ForgetFiles _ ->
+              Log.Purpose.FREES_SPACE;
+          case Entry.Change(_, _, TableChange.DropPartitions _) -> Log.Purpose.FREES_SPACE;
+          default -> Log.Purpose.ORDINARY;
+        };
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    byte[] answer = log.append(EntryFormat.encode(new Proposal(UUID.randomUUID(), now, entry)), purpose);
+    Outcome outcome = EntryFormat.decodeOutcome(ByteBuffer.wrap(answer));
+    if (outcome instanceof Outcome.Refused(ErrorCode code, String message)) {
+      throw new SheafException(code, message);
+    }
+    return outcome;
   }
 }

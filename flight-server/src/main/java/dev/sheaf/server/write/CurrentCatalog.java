@@ -31,7 +31,7 @@ public final class CurrentCatalog implements LogState {
   }
 
   /// No lease, now or later, is of a version before this index.
-  synchronized long oldestIndexInUse() {
+  public synchronized long oldestIndexInUse() {
     return pins.isEmpty() ? catalog.index() : pins.firstKey();
   }
 

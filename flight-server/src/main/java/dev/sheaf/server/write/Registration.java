@@ -1,4 +1,6 @@
 package dev.sheaf.server.write;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.sheaf.store.segment.SegmentId;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.catalog.Entry;
@@ -7,18 +9,27 @@ import org.slf4j.LoggerFactory;
 
 /// A write that the log knows of. Closing it aborts it, unless it has ended; by then no thread may
 /// still be writing its files.
-final class Registration implements AutoCloseable {
+public final class Registration implements AutoCloseable {
   private static final Logger LOGGER = LoggerFactory.getLogger(Registration.class);
 
   private final Committer committer;
   private final long id;
+  private final AtomicInteger segments = new AtomicInteger();
+
+  public Registration(Committer committer, long tableId) {
+    this(committer, new Entry.BeginWrite(committer.node(), tableId));
+  }
 
   Registration(Committer committer, Entry begin) {
     this.committer = committer;
     this.id = committer.commit(begin);
   }
 
-  long id() {
+  public SegmentId nextSegmentId() {
+    return new SegmentId(id, segments.getAndIncrement());
+  }
+
+  public long id() {
     return id;
   }
 

@@ -1,175 +1,117 @@
 package dev.sheaf.server.write;
-
-import static java.util.Objects.requireNonNull;
-
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.server.catalog.Catalog;
+import com.google.common.collect.Comparators;
+import dev.sheaf.server.load.LoadResult;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableState;
-import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.server.load.LoadResult;
-import dev.sheaf.server.load.LoadTransaction;
-import dev.sheaf.server.load.TabletWriter;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.statistics.RowSummary;
-import java.util.ArrayList;
+import java.util.function.LongConsumer;
+import dev.sheaf.server.catalog.PartitionState;
 import java.util.List;
-import java.util.Map;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.memory.MemoryBudget;
+import java.time.Duration;
+import dev.sheaf.exec.vector.Workspace;
 import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.kernel.Kernels;
+import static java.util.Objects.requireNonNull;
 
-/// Starts the writes of statements.
+/// Starts the writes of statements, and commits them.
 public final class Transactions {
+  /// A tablet with more rowsets than this is ahead of compaction, and its writers are slowed.
+  public static final int MANY_ROWSETS = 64;
+
+  private static final Duration DELAY_PER_ROWSET = Duration.ofMillis(4);
+  private static final Duration LONGEST_DELAY = Duration.ofSeconds(2);
+
   private final Committer committer;
   private final BufferQuota quota;
-  private final Maintenance maintenance;
+  private final PartitionLocks locks;
+  private final Publisher publisher;
+  private final MemoryBudget budget;
+  private final LongConsumer flushSoon;
   private final WriteOptions options;
+  private final GroupCommit groups;
 
   public Transactions(
-      Committer committer, BufferQuota quota, Maintenance maintenance, WriteOptions options) {
+      Committer committer,
+      BufferQuota quota,
+      PartitionLocks locks,
+      Publisher publisher,
+      MemoryBudget budget,
+      LongConsumer flushSoon,
+      WriteOptions options) {
     this.committer = committer;
     this.quota = quota;
-    this.maintenance = maintenance;
+    this.locks = locks;
+    this.publisher = publisher;
+    this.budget = budget;
+    this.flushSoon = flushSoon;
     this.options = options;
+    this.groups = new GroupCommit(locks, this::publishGroup);
   }
 
-  /// A write to a table as the statement saw it. It registers only if it comes to need that.
-  public Transaction append(TableState table, Workspace workspace) {
-    return new Transaction(table, null, workspace);
+  public Transaction begin(long tableId) {
+    return new Transaction(committer, quota, options, tableId, null);
   }
 
   /// A write to a new table, which nobody sees before the commit.
-  public Transaction create(Entry.NewTable table, boolean replaces, Workspace workspace) {
-    Registration write =
-        new Registration(committer, new Entry.BeginTable(committer.node(), table, replaces));
-    Catalog now = committer.catalog();
-    long tableId = requireNonNull(now.writes().get(write.id())).tableId();
-    return new Transaction(now.tableState(tableId).orElseThrow(), write, workspace);
+  public Transaction create(Entry.NewTable table, boolean replaces) {
+    Registration write = new Registration(committer, new Entry.BeginTable(committer.node(), table, replaces));
+    long tableId = requireNonNull(committer.catalog().writes().get(write.id())).tableId();
+    return new Transaction(committer, quota, options, tableId, write);
   }
 
-  /// One statement's write. It has no effect unless [#commit] returns, and must be closed once its
-  /// load has stopped.
-  public final class Transaction implements LoadTransaction, AutoCloseable {
-    private final TableState target;
-    private final Workspace workspace;
-    private final List<Entry.Addition> additions = new ArrayList<>();
-    private @Nullable Registration registration;
-    private @Nullable LoadResult result;
-    private RowSummary summary = RowSummary.EMPTY;
-    private long admittedBytes;
+  /// The table that a transaction writes to, as it is now.
+  public TableState tableOf(Transaction transaction) {
+    return Committer.present(committer.catalog(), transaction.tableId());
+  }
 
-    private Transaction(
-        TableState target, @Nullable Registration registration, Workspace workspace) {
-      this.target = target;
-      this.registration = registration;
-      this.workspace = workspace;
+  /// Makes the whole write durable and visible.
+  ///
+  /// @param held the locks that the statement took before it read, which are released here
+  /// @param checkpoint runs while it waits, and gives up by throwing
+  /// @return false if its label had committed before, so that it had no effect
+  public boolean commit(
+      StagedWrite write, PartitionLocks.@Nullable Lease held, Workspace workspace, Runnable checkpoint) {
+    boolean isNew = true;
+    if (held == null && write.isSmall()) {
+      groups.commit(write, checkpoint);
+    } else {
+      try (var _ = held == null ? locks.acquire(write.claim(), checkpoint) : held) {
+        isNew = publisher.publish(List.of(write), write.transaction(), workspace, checkpoint);
+      }
     }
-
-    public Table table() {
-      return target.table();
+    Catalog now = committer.catalog();
+    TableState table = now.tables().get(write.transaction().tableId());
+    if (table != null) {
+      if (quota.isFilling(now, table)) {
+        flushSoon.accept(table.id());
+      }
+      waitForCompaction(table, write);
     }
+    return isNew;
+  }
 
-    @Override
-    public Partitions createPartitions(List<PartitionDefinition> wanted) {
-      committer.commit(new Entry.AddPartitions(writeId(), wanted));
-      return committer
-          .catalog()
-          .tableState(table().id())
-          .orElseThrow(
-              () ->
-                  new SheafException(
-                      ErrorCode.CONFLICT,
-                      "Table " + table().qualifiedName() + " was dropped or replaced meanwhile"))
-          .writablePartitions();
+  private void publishGroup(List<StagedWrite> writes) {
+    try (Transaction own = begin(writes.getFirst().transaction().tableId());
+        MemoryScope memory = budget.newScope()) {
+      var _ = publisher.publish(writes, own, new Workspace(memory, Kernels.SIMD), () -> {});
     }
+  }
 
-    @Override
-    public boolean takeRows(Map<Tablet, Batch> tablets) {
-      TabletSchema schema = TabletWriter.schemaOf(table().definition());
-      VectorBuffer scratch = workspace.newVectorBuffer();
-      List<Entry.Addition> copies = new ArrayList<>();
-      long bytes = 0;
-      long heldBytes = 0;
-      for (Map.Entry<Tablet, Batch> tablet : tablets.entrySet()) {
-        BufferedRows rows = BufferedRows.copyOf(schema, tablet.getValue(), scratch);
-        copies.add(new Entry.Addition.InEntry(TabletId.of(tablet.getKey()), rows));
-        bytes += rows.bytes();
-        heldBytes += rows.heldBytes();
-        if (bytes > options.smallWriteBytes()) {
-          return false;
-        }
+  /// The delay grows until writers go at the pace of compaction.
+  private static void waitForCompaction(TableState table, StagedWrite write) {
+    int rowsets = 0;
+    for (LoadResult.NewPart part : write.parts()) {
+      PartitionState partition = table.partitions().get(part.tablet().partition().id());
+      if (partition != null && part.tablet().bucket() < partition.partition().buckets()) {
+        rowsets = Math.max(rowsets, partition.rowsets(part.tablet().bucket()).size());
       }
-      if (!quota.admit(table().id(), heldBytes)) {
-        return false;
-      }
-      admittedBytes = heldBytes;
-      additions.addAll(copies);
-      for (Batch rows : tablets.values()) {
-        summary = summary.merge(RowSummary.of(schema, rows, workspace));
-      }
-      return true;
     }
-
-    @Override
-    public long writeId() {
-      if (registration == null) {
-        registration =
-            new Registration(committer, new Entry.BeginWrite(committer.node(), table().id()));
-      }
-      return registration.id();
-    }
-
-    @Override
-    public void stage(LoadResult staged) {
-      if (staged
-          instanceof
-          LoadResult.Segments(Map<Tablet, List<SegmentInfo>> tablets, RowSummary written)) {
-        summary = written;
-        tablets.forEach(
-            (tablet, segments) ->
-                additions.add(new Entry.Addition.InFiles(TabletId.of(tablet), segments)));
-      }
-      result = staged;
-    }
-
-    /// Makes the whole write durable and visible, and returns its number of rows.
-    public long commit() {
-      long rows = requireNonNull(result, "The load has not finished").rowCount();
-      if (rows > 0 || registration != null) {
-        committer.commit(
-            new Entry.Commit(
-                registration == null ? Entry.NO_WRITE : registration.id(),
-                table().id(),
-                target.layoutEpoch(),
-                result instanceof LoadResult.Segments ? List.of(committer.node()) : List.of(),
-                additions,
-                summary));
-      }
-      Catalog now = committer.catalog();
-      if (now.tableState(table().id()).filter(state -> quota.isFilling(now, state)).isPresent()) {
-        maintenance.wake();
-      }
-      return rows;
-    }
-
-    @Override
-    public void close() {
-      if (admittedBytes > 0) {
-        quota.settle(table().id(), admittedBytes);
-        admittedBytes = 0;
-      }
-      if (registration != null) {
-        registration.close();
-      }
+    if (rowsets > MANY_ROWSETS) {
+      Uninterruptibles.sleepUninterruptibly(
+          Comparators.min(DELAY_PER_ROWSET.multipliedBy(rowsets - MANY_ROWSETS), LONGEST_DELAY));
     }
   }
 }

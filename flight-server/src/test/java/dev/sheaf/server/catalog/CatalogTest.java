@@ -1,4 +1,8 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.store.rowset.Part;
+import java.util.Map;
+import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.store.segment.SegmentInfo;
 
 import static dev.sheaf.server.catalog.Entry.NO_WRITE;
 import static dev.sheaf.server.catalog.History.NODE;
@@ -50,14 +54,7 @@ class CatalogTest {
                 new ColumnSummary(2, 50, 200, Value.of("a"), Value.of("z"), fifty)));
     TableStatistics fifth =
         new TableState(
-                empty.table(),
-                1,
-                empty.partitions(),
-                empty.hidden(),
-                empty.unflushed(),
-                0,
-                20,
-                written)
+                empty.table(), empty.schema(), empty.epochs(), empty.partitions(), empty.hidden(), empty.dropped(), empty.unflushed(), 0, 20, written, 0)
             .statistics();
 
     assertThat(fifth.column(1).distinct()).isEqualTo(2);
@@ -79,26 +76,65 @@ class CatalogTest {
     assertThat(rowsets())
         .containsExactly("Buffered [2-11] 10", "Stored [12-12] 500", "Buffered [13-13] 1");
 
-    Table table = history.events().table();
-    assertThat(afterTen.statistics(table, table.partitions().list().getFirst()))
-        .isEqualTo(new CatalogView.PartitionStatistics(11, 20, 0));
+    PartitionState earlier = afterTen.tables().get(history.events().id()).partition(tablet.partitionId());
+    assertThat(List.of(earlier.version(), earlier.rows())).containsExactly(11L, 20L);
   }
 
   @Test
   void aFlushLeavesTheRowsThatCameWhileItRan() {
     history.expect(history.commit(NO_WRITE, rows(tablet, "a", "b")));
-    long first = history.begin();
-    long second = history.begin();
+    history.expectRefusal(history.rewrite(history.begin(), tablet), ErrorCode.CONFLICT);
+    history.seal(tablet);
+    Entry first = history.rewrite(history.begin(), tablet);
+    Entry.Commit second = history.rewrite(history.begin(), tablet);
     history.expect(history.commit(NO_WRITE, rows(tablet, "c")));
-    history.expect(flush(first, 2, 2, 2));
-    assertThat(rowsets()).containsExactly("Stored [2-2] 2", "Buffered [3-3] 1");
 
-    history.expectRefusal(flush(second, 2, 3, 3), ErrorCode.CONFLICT);
-    assertThat(freedWrites()).containsExactly(second);
-    history.expect(flush(history.begin(), 3, 3, 1));
-    assertThat(rowsets()).containsExactly("Stored [2-2] 2", "Stored [3-3] 1");
+    history.expect(first);
+    assertThat(rowsets()).containsExactly("Stored [2-2] 2", "Buffered [3-3] 1");
+    history.expectRefusal(second, ErrorCode.CONFLICT);
+    assertThat(freedWrites()).endsWith(second.writeId());
+
+    history.seal(tablet);
+    history.expect(history.rewrite(history.begin(), tablet));
+    assertThat(rowsets()).containsExactly("Stored [2-3] 3");
     assertThat(history.events().unflushed()).isEmpty();
     assertThat(history.catalog.bufferedBytes()).isZero();
+  }
+
+  /// The locks keep these from happening. This is what is left if a lock is lost.
+  @Test
+  void ofADeletionAndACompactionThatSawTheSameRowsOnlyTheFirstCommits() {
+    long load = history.begin();
+    history.expect(history.commit(load, files(tablet, load, 5)));
+    Entry staleCompaction = history.rewrite(history.begin(), tablet);
+    history.expect(history.delete(NO_WRITE, history.deletion(tablet, 0, 1)));
+    history.expectRefusal(staleCompaction, ErrorCode.CONFLICT);
+
+    Entry staleDeletion = history.delete(NO_WRITE, history.deletion(tablet, 4));
+    history.expect(history.rewrite(history.begin(), tablet));
+    history.expectRefusal(staleDeletion, ErrorCode.CONFLICT);
+    assertThat(rowsets()).containsExactly("Stored [2-2] 3");
+  }
+
+  @Test
+  void deletionsThatWereSentAheadTakeEffectOnlyWithTheirCommit() {
+    long load = history.begin();
+    history.expect(history.commit(load, files(tablet, load, 5)));
+    long delete = history.begin();
+    history.expect(new Entry.StageDeletions(delete, List.of(history.deletion(tablet, 0, 1))));
+    assertThat(history.events().rows()).isEqualTo(5);
+    history.expect(history.delete(delete, history.deletion(tablet, 4)));
+    assertThat(history.events().rows()).isEqualTo(2);
+  }
+
+  @Test
+  void aNewPartitionGetsABucketForEachGigabyteOfTheLastFew() {
+    history.expect(history.redefine(draft -> draft.distribution = new Distribution(List.of(2), 0)));
+    long load = history.begin();
+    Part large = new Part.Stored(new SegmentInfo(new SegmentId(load, 0), 5, 9L << 30, 0));
+    history.expect(history.commit(load, new TableChange.Addition(tablet, history.events().epochs(), large)));
+    history.expect(history.change(new TableChange.AddPartitions(List.of(day(2).withBuckets(0)))));
+    assertThat(history.events().table().partitions().list()).extracting(Partition::buckets).containsExactly(4, 9);
   }
 
   @Test
@@ -106,12 +142,13 @@ class CatalogTest {
     history.expect(history.commit(NO_WRITE, rows(tablet, "a")));
     long load = history.begin();
     long flush = history.begin();
+ history.seal(tablet);
     List<Entry> late =
         List.of(
             history.commit(NO_WRITE, rows(tablet, "b")),
             history.commit(load, files(tablet, load, 5)),
-            flush(flush, 2, 2, 1));
-    history.expect(new Entry.DropTable("MAIN", "Events"));
+            history.rewrite(flush, tablet));
+    history.expect(new Entry.DropTable("MAIN", "Events", true));
     history.expect(new Entry.CreateTable(newEvents(1)));
     assertThat(freedWrites()).as("files that may still be growing").isEmpty();
 
@@ -122,20 +159,10 @@ class CatalogTest {
   }
 
   @Test
-  void aCommitFromAnotherLayoutOrWithOneBadTabletChangesNothing() {
+  void aCommitWithOneBadTabletChangesNothing() {
     TableState before = history.events();
     history.expectRefusal(
-        new Entry.Commit(
-            NO_WRITE,
-            before.table().id(),
-            2,
-            List.of(),
-            List.of(rows(tablet, "a")),
-            History.summary(1)),
-        ErrorCode.CONFLICT);
-    history.expectRefusal(
-        history.commit(NO_WRITE, rows(tablet, "a"), rows(history.tablet(1, 2), "b")),
-        ErrorCode.CONFLICT);
+        history.commit(NO_WRITE, rows(tablet, "a"), rows(new TabletId(99, 0), "b")), ErrorCode.CONFLICT);
     assertThat(history.events()).isSameAs(before);
   }
 
@@ -143,9 +170,9 @@ class CatalogTest {
   void twoLoadsShareAnAutomaticPartitionThatShowsOnceItIsWritten() {
     long first = history.begin();
     long second = history.begin();
-    history.expect(new Entry.AddPartitions(first, List.of(day(2), day(3))));
+    history.expect(history.addHidden(first, day(2), day(3)));
     TabletId shared = history.tablet(2, 0);
-    history.expect(new Entry.AddPartitions(second, List.of(day(1), day(2))));
+    history.expect(history.addHidden(second, day(1), day(2)));
     assertThat(history.tablet(2, 0)).isEqualTo(shared);
     assertThat(partitionNames()).containsExactly("p1");
 
@@ -190,19 +217,18 @@ class CatalogTest {
 
     history.expect(publish(replacing));
     assertThat(partitionNames()).containsExactly("p9");
-    assertThat(history.catalog.freed().get(history.catalog.index()).segments())
-        .containsExactly(new SegmentId(old, 0));
+    assertThat(history.catalog.freed().get(history.catalog.index()).segments()).containsExactly(new SegmentId(old, 0));
   }
 
   @Test
   void aNewTableLosesToWhatTookItsPlaceMeanwhile() {
-    history.expect(new Entry.DropTable("main", "events"));
+    history.expect(new Entry.DropTable("main", "events", true));
     long beaten = history.expect(new Entry.BeginTable(NODE, newEvents(), false));
     long homeless = history.expect(new Entry.BeginTable(NODE, newEvents(), true));
     history.expect(new Entry.CreateTable(newEvents()));
     history.expectRefusal(publish(beaten), ErrorCode.ALREADY_EXISTS);
 
-    history.expect(new Entry.DropDatabase("main"));
+    history.expect(new Entry.DropDatabase("main", true));
     history.expect(new Entry.CreateDatabase("main"));
     history.expectRefusal(publish(homeless), ErrorCode.CONFLICT);
     assertThat(history.catalog.tables()).isEmpty();
@@ -211,7 +237,7 @@ class CatalogTest {
 
   @Test
   void aCommitSharesEverythingThatItDidNotTouch() {
-    history.expect(new Entry.DropTable("main", "events"));
+    history.expect(new Entry.DropTable("main", "events", true));
     history.expect(new Entry.CreateTable(newEvents(IntStream.range(0, 5000).toArray())));
     TableState before = history.events();
     history.expect(history.commit(NO_WRITE, rows(history.tablet(77, 1), "a")));
@@ -228,14 +254,8 @@ class CatalogTest {
 
   private Entry publish(long writeId) {
     long tableId = history.catalog.writes().get(writeId).tableId();
-    return new Entry.Commit(writeId, tableId, 1, List.of(), List.of(), RowSummary.EMPTY);
-  }
-
-  private Entry flush(long writeId, long firstVersion, long lastVersion, int rows) {
-    Entry.Flushed flushed =
-        new Entry.Flushed(tablet, firstVersion, lastVersion, List.of(segment(writeId, rows)));
-    return new Entry.Flush(
-        writeId, history.events().table().id(), 1, List.of(NODE), List.of(flushed));
+    TableChange nothing = new TableChange.Write(List.of(), List.of(), Map.of(), Map.of(), List.of(), RowSummary.EMPTY);
+    return new Entry.Commit(writeId, tableId, nothing, "");
   }
 
   private List<String> rowsets() {
@@ -244,10 +264,10 @@ class CatalogTest {
             rowset ->
                 "%s [%d-%d] %d"
                     .formatted(
-                        rowset.getClass().getSimpleName(),
+                        rowset.parts().getFirst().getClass().getSimpleName(),
                         rowset.firstVersion(),
                         rowset.lastVersion(),
-                        rowset.rowCount()))
+                        rowset.liveRows()))
         .toList();
   }
 

@@ -1,4 +1,16 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.scan.ColumnOrigin;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.sheaf.planner.catalog.Compression;
+import java.time.Instant;
+import java.util.stream.Stream;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import java.time.Duration;
+import dev.sheaf.planner.catalog.ColumnDefinition;
 
 import static dev.sheaf.server.catalog.History.NODE;
 import static dev.sheaf.server.catalog.History.day;
@@ -35,6 +47,12 @@ class FormatTest {
   void entriesKeepTheirBytes() {
     assertThat(history.proposals.stream().map(proposal -> proposal.entry().getClass()).distinct())
         .hasSameSizeAs(Entry.class.getPermittedSubclasses());
+    assertThat(history.proposals.stream().map(Proposal::entry).flatMap(entry -> switch (entry) {
+          case Entry.Change change -> Stream.of(change.change());
+          case Entry.Commit commit -> Stream.of(commit.change());
+          default -> Stream.empty();
+        }).map(TableChange::getClass).distinct())
+        .hasSameSizeAs(TableChange.class.getPermittedSubclasses());
     assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
         .isEqualTo("0101000000000000000000000000000000000453686f70a66d40c4");
     Hasher all = Hashing.sha256().newHasher();
@@ -84,23 +102,47 @@ class FormatTest {
     history.expect(new Entry.DropView("shop", "gone"));
     history.expect(new Entry.PutView(History.view("shop", "Recent"), true, true));
     history.expect(new Entry.CreateTable(newEvents(1)));
-    history.expect(new Entry.DropTable("main", "events"));
+    history.expect(new Entry.DropTable("main", "events", true));
     history.expect(new Entry.CreateTable(newEvents(1)));
     TabletId tablet = history.tablet(1, 1);
     history.expect(history.commit(Entry.NO_WRITE, rows(tablet, "short", null)));
     history.expect(history.commit(Entry.NO_WRITE, rows(tablet, null, "longer than a view", "")));
-    long flush = history.begin();
-    Entry.Flushed flushed = new Entry.Flushed(tablet, 2, 2, List.of(segment(flush, 2)));
-    history.expect(
-        new Entry.Flush(flush, history.events().table().id(), 1, List.of(NODE), List.of(flushed)));
+    history.expect(history.redefine(draft -> draft.options = new TableOptions(Compression.ZSTD, 1, false, Duration.ofHours(4), ImmutableSortedMap.of("partition_ttl", "9 DAY"))));
+    history.seal(tablet);
+    history.expect(history.rewrite(history.begin(), tablet));
+    long delete = history.begin();
+    history.expect(new Entry.StageDeletions(delete, List.of(history.deletion(tablet, 1))));
+    history.expect(new Entry.Commit(delete, history.events().id(), history.delete(delete, history.deletion(tablet, 3)).change(), "a label"));
+    Instant firstEra = history.time;
+    history.time = history.time.plus(Duration.ofHours(2));
+    history.expect(history.rewrite(history.begin(), tablet));
+    long archive = history.begin();
+    history.expect(new Entry.ArchiveEra(archive, history.events().id(), firstEra, segment(archive, 1)));
+    history.expect(history.change(new TableChange.AddPartitions(List.of(day(7)))));
+    List<Long> seventh = List.of(history.tablet(7, 0).partitionId());
+    history.expect(history.change(new TableChange.DropPartitions(seventh, false)));
+    history.expect(history.change(new TableChange.RecoverPartition("P7")));
+    history.expect(history.change(new TableChange.DropPartitions(seventh, false)));
+    history.expect(history.change(new TableChange.DropHidden()));
+    history.expect(history.change(new TableChange.ReserveNumbers(100)));
+    long first = history.events().id();
+    history.expect(new Entry.RenameTable(first, "earlier"));
+    history.expect(new Entry.CreateTable(newEvents()));
+    history.expect(new Entry.SwapTables(first, history.events().id()));
+    history.expect(new Entry.DropTable("main", "earlier", false));
+    history.expect(new Entry.RecoverTable("main", "earlier"));
+    history.expect(new Entry.DropTable("main", "earlier", false));
+    history.expect(new Entry.DropDatabase("shop", false));
+    history.expect(new Entry.Expire());
+    history.expect(new Entry.RecoverDatabase("shop"));
     long load = history.begin();
-    history.expect(new Entry.AddPartitions(load, List.of(day(2))));
+    history.expect(history.addHidden(load, day(2)));
     history.expect(history.commit(load, files(history.tablet(2, 0), load, 900)));
     history.expect(new Entry.Abort(history.begin()));
     history.expect(new Entry.ForgetFiles(history.catalog.index()));
     history.expect(new Entry.Abort(history.begin()));
-    history.expect(new Entry.AddPartitions(history.begin(), List.of(day(3))));
-    history.expectRefusal(new Entry.DropDatabase("absent"), ErrorCode.NOT_FOUND);
+    history.expect(history.addHidden(history.begin(), day(3)));
+    history.expectRefusal(new Entry.DropDatabase("absent", true), ErrorCode.NOT_FOUND);
 
     List<Value> key =
         List.of(Value.NULL, Value.of(-1.5), Value.of("é"), Value.of(BigInteger.TEN.pow(30)));
@@ -110,18 +152,13 @@ class FormatTest {
             new PartitionScheme.ByRange(List.of(1)),
             new PartitionScheme.ByList(List.of(1, 2), true))) {
       TableDefinition plain =
-          new TableDefinition(
-              "staged",
-              History.EVENTS.columns(),
-              List.of(),
-              List.of(),
-              scheme,
-              Distribution.DEFAULT,
-              List.of(),
-              List.of(),
-              History.EVENTS.compression(),
-              1,
-              "");
+          History.EVENTS.with(draft -> {
+            draft.name = "staged";
+            draft.partitioning = scheme;
+            draft.key = new TableKey(KeyModel.UNIQUE, List.of(1), List.of(2));
+            draft.columns.add(new ColumnDefinition(4, "n", DataType.BIGINT, true, null, "", ColumnMerge.SUM, 7,
+                new ColumnOrigin.Converted(3, DataType.INT, new ColumnOrigin.Filled(Value.of(5)))));
+          });
       PartitionDefinition listed =
           new PartitionDefinition("p", new PartitionKeys.Listed(List.of(key)), 1);
       history.expect(

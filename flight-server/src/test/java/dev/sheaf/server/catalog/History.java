@@ -1,4 +1,13 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.planner.catalog.KeyModel;
+import java.util.Map;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.planner.catalog.TableKey;
+import java.util.function.Consumer;
+import org.roaringbitmap.RoaringBitmap;
+import java.time.Instant;
+import java.util.HashMap;
+import dev.sheaf.store.write.TabletWriter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +33,6 @@ import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
-import dev.sheaf.server.load.TabletWriter;
 import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
@@ -43,27 +51,26 @@ final class History {
   static final UUID NODE = new UUID(7, 7);
 
   static final TableDefinition EVENTS =
-      new TableDefinition(
-          "events",
-          List.of(
+      TableDefinition.of("events", List.of(
               new ColumnDefinition(1, "day", DataType.DATE, false, null, ""),
-              new ColumnDefinition(2, "note", DataType.varchar(40), true, "'none'", "free text")),
-          List.of(1),
-          List.of(1, 2),
-          new PartitionScheme.ByTime(1, Period.DAY, 1),
-          new Distribution(List.of(2), 2),
-          List.of(new IndexDefinition("by_note", 2, "")),
-          List.of(2),
-          Compression.ZSTD,
-          3,
-          "what happened");
+              new ColumnDefinition(2, "note", DataType.varchar(40), true, "'none'", "free text")))
+          .with(draft -> {
+            draft.key = new TableKey(KeyModel.DUPLICATE, List.of(1), List.of());
+            draft.sortColumnIds = List.of(1, 2);
+            draft.partitioning = new PartitionScheme.ByTime(1, Period.DAY, 1);
+            draft.distribution = new Distribution(List.of(2), 2);
+            draft.indexes.add(new IndexDefinition("by_note", List.of(2), ""));
+            draft.bloomFilterColumnIds = List.of(2);
+            draft.comment = "what happened";
+          });
 
+  Instant time = Instant.parse("2026-09-25T00:00:00Z");
   final List<Proposal> proposals = new ArrayList<>();
   Catalog catalog = Catalog.INITIAL;
 
   /// Applies the entry as the log would: from its bytes.
   Outcome apply(Entry entry) {
-    Proposal proposal = new Proposal(new UUID(1, proposals.size()), entry);
+    Proposal proposal = new Proposal(new UUID(1, proposals.size()), time, entry);
     proposals.add(proposal);
     Proposal decoded = EntryFormat.decodeProposal(ByteBuffer.wrap(EntryFormat.encode(proposal)));
     catalog = catalog.apply(catalog.index() + 1, decoded);
@@ -95,11 +102,54 @@ final class History {
     return new TabletId(partitions.list().get(position).id(), bucket);
   }
 
-  Entry.Commit commit(long writeId, Entry.Addition... additions) {
-    RowSummary summary =
-        summary(Arrays.stream(additions).mapToLong(Entry.Addition::rowCount).sum());
-    return new Entry.Commit(
-        writeId, events().table().id(), 1, List.of(NODE), List.of(additions), summary);
+  Entry.Commit commit(long writeId, TableChange.Addition... additions) {
+    Map<Long, Integer> statements = new HashMap<>();
+    Arrays.stream(additions).forEach(each -> statements.put(each.tablet().partitionId(), 1));
+    RowSummary summary = summary(Arrays.stream(additions).mapToLong(each -> each.part().rows()).sum());
+    return commit(writeId, new TableChange.Write(List.of(additions), List.of(), statements, Map.of(), List.of(NODE), summary));
+  }
+
+  Entry.Commit commit(long writeId, TableChange change) {
+    return new Entry.Commit(writeId, events().id(), change, "");
+  }
+
+  Entry change(TableChange change) {
+    return new Entry.Change(events().id(), change);
+  }
+
+  Entry redefine(Consumer<TableDefinition.Draft> change) {
+    return change(new TableChange.Redefine(events().epochs().definition(), events().definition().with(change)));
+  }
+
+  Entry addHidden(long writeId, PartitionDefinition... partitions) {
+    return new Entry.Change(writeId, events().id(), new TableChange.AddHidden(List.of(partitions)));
+  }
+
+  /// Of rows of the tablet's first part.
+  TableChange.Deletion deletion(TabletId tablet, int... rows) {
+    return new TableChange.Deletion(tablet, events().rowsets(tablet).getFirst().id(), 0, RoaringBitmap.bitmapOf(rows));
+  }
+
+  Entry.Commit delete(long writeId, TableChange.Deletion deletion) {
+    long partition = deletion.tablet().partitionId();
+    return commit(writeId, new TableChange.Write(List.of(), List.of(deletion), Map.of(partition, 1), revisionOf(partition), List.of(), RowSummary.EMPTY));
+  }
+
+  /// Replaces the rowsets that the tablet now has with one segment.
+  Entry.Commit rewrite(long writeId, TabletId tablet) {
+    List<Rowset> rowsets = events().rowsets(tablet);
+    Part merged = new Part.Stored(segment(writeId, (int) rowsets.stream().mapToLong(Rowset::liveRows).sum()));
+    TableChange.Replacement replacement =
+        new TableChange.Replacement(tablet, rowsets.stream().map(Rowset::id).toList(), Rowset.Stage.MERGED, Map.of(tablet.bucket(), List.of(merged)));
+    return commit(writeId, new TableChange.Rewrite(events().epochs(), List.of(replacement), revisionOf(tablet.partitionId()), List.of(NODE), List.of()));
+  }
+
+  void seal(TabletId tablet) {
+    expect(change(new TableChange.Seal(List.of(tablet))));
+  }
+
+  private Map<Long, Long> revisionOf(long partition) {
+    return Map.of(partition, events().partition(partition).revision());
   }
 
   /// Of rows that have one day, and a note that is NULL in the first.
@@ -141,11 +191,11 @@ final class History {
     return new SegmentInfo(new SegmentId(writeId, 0), rows, 1000, -5);
   }
 
-  static Entry.Addition files(TabletId tablet, long writeId, int rows) {
-    return new Entry.Addition.InFiles(tablet, List.of(segment(writeId, rows)));
+  static TableChange.Addition files(TabletId tablet, long writeId, int rows) {
+    return new TableChange.Addition(tablet, Epochs.FIRST, new Part.Stored(segment(writeId, rows)));
   }
 
-  static Entry.Addition rows(TabletId tablet, @Nullable String... notes) {
+  static TableChange.Addition rows(TabletId tablet, @Nullable String... notes) {
     List<Value> values =
         Arrays.stream(notes).map(note -> note == null ? Value.NULL : Value.of(note)).toList();
     try (MemoryBudget budget = new MemoryBudget(1 << 20);
@@ -159,9 +209,7 @@ final class History {
                       .newVectorBuffer()
                       .constant(Value.of(1), PhysicalType.INTEGER, notes.length),
                   VectorBuilder.of(PhysicalType.BYTES, values, workspace)));
-      return new Entry.Addition.InEntry(
-          tablet,
-          BufferedRows.copyOf(TabletWriter.schemaOf(EVENTS), batch, workspace.newVectorBuffer()));
+      return new TableChange.Addition(tablet, Epochs.FIRST, new Part.Buffered(BufferedRows.copyOf(TabletSchemas.of(EVENTS), batch, workspace.newVectorBuffer())));
     }
   }
 }

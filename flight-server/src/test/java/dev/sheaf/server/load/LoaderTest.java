@@ -1,4 +1,10 @@
 package dev.sheaf.server.load;
+import dev.sheaf.store.statistics.RowSummary;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.write.TabletWriter;
+import dev.sheaf.server.catalog.TabletSchemas;
+import dev.sheaf.planner.catalog.Table;
 
 import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -77,12 +83,11 @@ class LoaderTest {
     prepare(visits, transaction).run();
 
     BitSet seen = new BitSet();
-    Map<Tablet, Batch> tablets = ((LoadResult.SmallRows) transaction.result).tablets();
-    tablets.forEach((tablet, rows) -> checkRows(visits, tablet, rows, seen));
-    assertThat(tablets).hasSize(12);
-    assertThat(seen.cardinality()).isEqualTo(5000);
-    assertThat(transaction.result.rowCount()).isEqualTo(5000);
-    assertThat(transaction.registrations).isZero();
+    transaction.result.parts().forEach(part -> checkPart(visits, part, seen));
+ assertThat(transaction.tablets()).hasSize(12);
+assertThat(seen.cardinality()).isEqualTo(5000);
+    assertThat(transaction.result.summary().rows()).isEqualTo(5000);
+    assertThat(transaction.files).isZero();
     assertThat(folder).isEmptyDirectory();
   }
 
@@ -101,7 +106,7 @@ class LoaderTest {
 
     prepare(new Visits(0, 1, 1, 1), transaction).run();
 
-    assertThat(transaction.result).isEqualTo(new LoadResult.SmallRows(Map.of()));
+    assertThat(transaction.result).isEqualTo(new LoadResult(List.of(), RowSummary.EMPTY));
   }
 
   @Test
@@ -132,7 +137,7 @@ class LoaderTest {
 
     load(new Visits(2600, 200, 1, 30));
 
-    assertThat(transaction.segments().size()).isGreaterThan(2000);
+    assertThat(transaction.tablets().size()).isGreaterThan(2000);
   }
 
   @Test
@@ -186,15 +191,12 @@ class LoaderTest {
     }
     AtomicInteger ordinals = new AtomicInteger();
 
-    List<WrittenSegment> segments =
-        new TabletWriter(store, table)
-            .write(
-                Batch.of(count, columns),
+    List<TabletWriter.Written> segments = new TabletWriter(store, TabletSchemas.of(table), () -> {}).write(Batch.of(count, columns), List.of(),
                 () -> new SegmentId(1, ordinals.getAndIncrement()),
                 workspace);
 
     assertThat(segments)
-        .extracting(segment -> segment.info().rows())
+        .extracting(segment -> segment.segment().rows())
         .containsExactly(2_500_000, 2_500_000);
   }
 
@@ -212,7 +214,9 @@ class LoaderTest {
   private Execution prepare(Visits visits, RecordingTransaction into) {
     Workspace workspace = newWorkspace();
     PipelineGraph graph = new PipelineGraph();
-    loader.add(visits.flow(graph, workspace), visits.table(), into.partitions, into, workspace);
+    into.buckets = visits.buckets();
+ Table table = new Table(1, "main", visits.table(), into.partitions);
+ loader.add(visits.flow(graph, workspace), new LoadTarget(table, visits.schema(), List.of()), into, workspace);
     return pool.prepare(graph, THREADS, false);
   }
 
@@ -225,19 +229,15 @@ class LoaderTest {
 
   private void checkSegments(Visits visits, RecordingTransaction loaded) {
     BitSet seen = new BitSet();
-    loaded
-        .segments()
-        .forEach(
-            (tablet, segments) ->
-                segments.forEach(each -> checkSegment(visits, tablet, each, seen)));
-    assertThat((long) seen.cardinality())
+    loaded.result.parts().forEach(part -> checkPart(visits, part, seen));
+assertThat((long) seen.cardinality())
         .isEqualTo(visits.count())
-        .isEqualTo(loaded.result.rowCount());
-    assertThat(loaded.registrations).isEqualTo(1);
+        .isEqualTo(loaded.result.summary().rows());
+    assertThat(loaded.result.parts()).hasSize(loaded.files);
     assertThat(loaded.partitions.list()).hasSize(visits.days());
   }
 
-  private void checkSegment(Visits visits, Tablet tablet, SegmentInfo segment, BitSet seen) {
+  private void checkPart(Visits visits, LoadResult.NewPart part, BitSet seen) {
     List<ScanOutput> outputs =
         visits.table().columns().stream()
             .map(each -> ScanOutput.values(each.id(), each.type()))
@@ -248,17 +248,17 @@ class LoaderTest {
     try (MemoryScope memory = budget.newScope()) {
       Workspace workspace = new Workspace(memory, Kernels.SIMD);
       Source.Reader reader =
-          new TableScan(store, List.of(segment), List.of(), request, workspace, new Profile())
+          new TableScan(store, visits.schema(), List.of(PartRange.of(part.part(), 0)), request, workspace, new Profile())
               .open();
       Long previous = null;
       for (Source.Pull pull = reader.next();
           !pull.equals(Source.Pull.FINISHED);
           pull = reader.next()) {
         if (pull instanceof Source.Pull.Rows(Batch rows, long _)) {
-          for (long id : checkRows(visits, tablet, rows, seen)) {
+          for (long id : checkRows(visits, part.tablet(), rows, seen)) {
             checkState(
                 previous == null || sortKey.compare(previous, id) <= 0, "%s is out of order", id);
-            previous = id;
+            previous = part.part() instanceof Part.Stored ? Long.valueOf(id) : null;
           }
         }
       }

@@ -1,4 +1,7 @@
 package dev.sheaf.server.load;
+import dev.sheaf.store.segment.SegmentId;
+import com.google.common.collect.Lists;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,26 +21,26 @@ final class RecordingTransaction implements LoadTransaction {
 
   Partitions partitions = new Partitions(List.of());
   boolean takesRows = true;
-  int registrations;
+  int buckets;
+  int files;
   LoadResult result;
 
   @Override
   public Partitions createPartitions(List<PartitionDefinition> wanted) {
     partitions =
         partitions.with(
-            wanted.stream().map(each -> new Partition(IDS.incrementAndGet(), each)).toList());
+            wanted.stream().map(each -> new Partition(IDS.incrementAndGet(), each.withBuckets(buckets))).toList());
     return partitions;
   }
 
   @Override
-  public boolean takeRows(Map<Tablet, Batch> tablets) {
+  public boolean admits(long bytes, long heldBytes) {
     return takesRows;
   }
 
   @Override
-  public long writeId() {
-    registrations++;
-    return IDS.incrementAndGet();
+  public SegmentId nextSegmentId() {
+ return new SegmentId(IDS.incrementAndGet(), files++);
   }
 
   @Override
@@ -46,7 +49,7 @@ final class RecordingTransaction implements LoadTransaction {
     result = staged;
   }
 
-  Map<Tablet, List<SegmentInfo>> segments() {
-    return ((LoadResult.Segments) result).tablets();
+  Set<Tablet> tablets() {
+ return Set.copyOf(Lists.transform(result.parts(), LoadResult.NewPart::tablet));
   }
 }

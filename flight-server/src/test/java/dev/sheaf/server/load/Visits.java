@@ -1,4 +1,6 @@
 package dev.sheaf.server.load;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.server.catalog.TabletSchemas;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
@@ -43,20 +45,18 @@ record Visits(long count, int days, long rowsPerDay, int buckets) {
   /// Partitioned by day, bucketed by visitor, and sorted by page and visitor.
   TableDefinition table() {
     List<String> names = List.of("id", "day", "visitor", "page");
-    return new TableDefinition(
-        "visits",
-        IntStream.range(0, names.size())
+    return TableDefinition.of("visits", IntStream.range(0, names.size())
             .mapToObj(i -> new ColumnDefinition(10 + i, names.get(i), TYPES.get(i), true, null, ""))
-            .toList(),
-        List.of(),
-        List.of(13, 12),
-        new PartitionScheme.ByTime(11, Period.DAY, 1),
-        new Distribution(List.of(12), buckets),
-        List.of(),
-        List.of(),
-        Compression.LZ4,
-        1,
-        "");
+            .toList())
+        .with(draft -> {
+          draft.sortColumnIds = List.of(13, 12);
+          draft.partitioning = new PartitionScheme.ByTime(11, Period.DAY, 1);
+          draft.distribution = new Distribution(List.of(12), buckets);
+        });
+  }
+
+  TabletSchema schema() {
+    return TabletSchemas.of(table());
   }
 
   Flow flow(PipelineGraph graph, Workspace workspace) {

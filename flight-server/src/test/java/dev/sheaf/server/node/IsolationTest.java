@@ -1,4 +1,5 @@
 package dev.sheaf.server.node;
+import dev.sheaf.server.statement.IngestOptions;
 
 import static dev.sheaf.server.Folders.await;
 import static dev.sheaf.server.Folders.find;
@@ -53,7 +54,7 @@ class IsolationTest {
   void readersSeeWholeStatementsWhileWritersAndFlushesRace() throws Exception {
     start(
         config(folder)
-            .withWrites(new WriteOptions(4096, 1 << 20, Duration.ZERO))
+            .withWrites(new WriteOptions(4096, 1 << 20, Duration.ZERO, true))
             .withLog(new LogOptions(32 << 10, 1024)));
     sql.update(
         """
@@ -94,7 +95,7 @@ class IsolationTest {
 
   @Test
   void aReaderOutlivesAFlushAndADrop() {
-    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1))));
+    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1), true)));
     sql.update("CREATE TABLE t AS SELECT n FROM " + series(1_000_000));
     sql.update("INSERT INTO t VALUES (0), (0)");
     PausedReader reader = new PausedReader("SELECT n FROM t");
@@ -130,7 +131,7 @@ class IsolationTest {
     Cancellation cancellation = new Cancellation();
     Upload cancelled = numbers(3_000_000, afterASegment(cancellation::cancel));
     assertThatThrownBy(
-            () -> sql.session().ingest(null, "t", IngestMode.APPEND, cancelled, cancellation))
+            () -> sql.session().ingest(null, "t", new IngestOptions(IngestMode.APPEND), cancelled, cancellation))
         .hasFieldOrPropertyWithValue("code", ErrorCode.CANCELLED);
 
     Runnable breakOff =
@@ -187,7 +188,7 @@ class IsolationTest {
 
   @Test
   void smallWritesMakeNoFileUntilTheyAreManyOrOld() {
-    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1))));
+    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1), true)));
     sql.update("CREATE TABLE t (n BIGINT); INSERT INTO t VALUES (1)");
     assertThat(segments()).isEmpty();
 
@@ -200,7 +201,7 @@ class IsolationTest {
     sql.update("ALTER TABLE t COMPACT; INSERT INTO t VALUES (1)");
     node.close();
 
-    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ZERO)));
+    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ZERO, true)));
     await(() -> segments().size() == 4);
     assertThat(sql.number("SELECT count(*) FROM t")).isEqualTo(45_002);
   }

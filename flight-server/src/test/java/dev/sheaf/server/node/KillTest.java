@@ -87,7 +87,7 @@ class KillTest {
       Node node =
           Node.start(
               Sql.config(Path.of(arguments[0]))
-                  .withWrites(new WriteOptions(4096, 1 << 20, Duration.ofMillis(100)))
+                  .withWrites(new WriteOptions(4096, 1 << 20, Duration.ofMillis(100), true))
                   .withLog(new LogOptions(64 << 10, 1024)));
       AtomicLong statements = new AtomicLong(Long.parseLong(arguments[1]) * 1_000_000);
       for (int size : List.of(1, 7, 20, 5000)) {

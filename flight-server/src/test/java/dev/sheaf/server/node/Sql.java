@@ -1,4 +1,12 @@
 package dev.sheaf.server.node;
+import dev.sheaf.server.statement.IngestOptions;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
+import com.google.common.base.Splitter;
+import dev.sheaf.exec.vector.LazyColumns;
+import java.time.Duration;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.vector.Vector;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Memory;
@@ -46,15 +54,43 @@ public record Sql(Session session) {
     return rows(session.prepare(query).bind(List.of()));
   }
 
+  List<String> rows(String query, Runnable oncePinned) {
+    return rows(session.prepare(query).bind(List.of()), oncePinned);
+  }
+
+  /// Each rowset of a table's first tablet, as its versions and its state.
+  List<String> rowsets(String table) {
+    String command = Splitter.on('|').splitToList(rows("SHOW TABLETS FROM " + table).getFirst()).getLast();
+    return rows(command).stream().map(row -> String.join(" ", Splitter.on('|').splitToList(row).subList(1, 3))).toList();
+  }
+
+  /// Waits for background work.
+  static void eventually(Runnable assertion) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < 60_000_000_000L; ) {
+      try {
+        assertion.run();
+        return;
+      } catch (AssertionError _) {
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+      }
+    }
+    assertion.run();
+  }
+
   public long number(String query) {
     return Long.parseLong(rows(query).getFirst());
   }
 
   long ingest(String table, IngestMode mode, Upload upload) {
-    return session.ingest(null, table, mode, upload, new Cancellation());
+    return session.ingest(null, table, new IngestOptions(mode), upload, new Cancellation());
   }
 
   static List<String> rows(Query query) {
+    return rows(query, () -> {});
+  }
+
+  /// `oncePinned` runs when the query has its snapshot, and has read nothing yet.
+  static List<String> rows(Query query, Runnable oncePinned) {
     List<String> rows = new ArrayList<>();
     Sink sink =
         () ->
@@ -65,7 +101,7 @@ public record Sql(Session session) {
               return Sink.Push.NEEDS_INPUT;
             };
     try {
-      query.run(_ -> sink, new Cancellation()).join();
+      query.run(_ -> { oncePinned.run(); return sink; }, new Cancellation()).join();
     } catch (CompletionException e) {
       throw SheafException.from(e);
     }
@@ -74,24 +110,32 @@ public record Sql(Session session) {
 
   /// The numbers from 0 in a BIGINT column `n`. `beforeEnd` runs once they have all been sent.
   static Upload numbers(int count, Runnable beforeEnd) {
+ return upload(count, Map.of("n", row -> row), beforeEnd);
+ }
+
+/// The given BIGINT columns of so many rows, each a function of the row's number.
+  static Upload upload(int count, Map<String, LongUnaryOperator> columns, Runnable beforeEnd) {
+    List<String> names = List.copyOf(columns.keySet());
     return new Upload() {
       @Override
       public List<Field> fields() {
-        return List.of(new Field("n", DataType.BIGINT, true));
+        return names.stream().map(name -> new Field(name, DataType.BIGINT, true)).toList();
       }
 
       @Override
       public void writeTo(Consumer<Batch> rows, Workspace workspace) {
-        VectorBuffer buffer = workspace.newVectorBuffer();
+        LazyColumns buffers = new LazyColumns(workspace);
         for (int from = 0; from < count; from += Batch.MAX_ROWS) {
           int length = Math.min(Batch.MAX_ROWS, count - from);
-          long address = buffer.reserve(length, Long.BYTES);
-          for (int row = 0; row < length; row++) {
-            Memory.putInteger(address, Long.BYTES, row, from + row);
+          List<Vector> vectors = new ArrayList<>();
+          for (String name : names) {
+            long address = buffers.buffer(vectors.size()).reserve(length, Long.BYTES);
+            for (int row = 0; row < length; row++) {
+              Memory.putInteger(address, Long.BYTES, row, columns.get(name).applyAsLong(from + row));
+            }
+            vectors.add(IntegerVector.unbounded(address, Long.BYTES, length, null));
           }
-          rows.accept(
-              Batch.of(
-                  length, List.of(IntegerVector.unbounded(address, Long.BYTES, length, null))));
+          rows.accept(Batch.of(length, vectors));
         }
         beforeEnd.run();
       }

@@ -48,6 +48,14 @@ class ExplainTest {
           INDEX by_color (color) USING BITMAP, INDEX by_size (size) USING BITMAP)
         ORDER BY (id) PROPERTIES ('bloom_filter_columns' = 'scattered')
         """);
+    client.run(
+        """
+        CREATE TABLE purchases (id BIGINT, user_id BIGINT, amount DECIMAL(10,2), day DATE)
+        PRIMARY KEY (id, day) PARTITION BY date_trunc('day', day)
+        DISTRIBUTED BY HASH (user_id) BUCKETS 8 ORDER BY (user_id)
+        AS SELECT n, n * 7919 % 20011, n % 100, DATE '2026-09-24' + INTERVAL (n % 2) DAY
+        FROM generate_series(1, 400000) AS s (n)
+        """);
     for (int first : List.of(0, 100_000)) {
       client.run(
           """
@@ -104,6 +112,7 @@ class ExplainTest {
           case BUCKETS -> "SELECT max(event_time) FROM events WHERE user_id IN (1, 2)";
           case SEGMENT_ZONE_MAPS -> "SELECT sum(id) FROM orders WHERE rising >= 300000";
           case PREFIX_INDEX -> "SELECT sum(rising) FROM orders WHERE id BETWEEN 500 AND 600";
+          case KEY_INDEX -> "SELECT user_id FROM purchases WHERE id = 777 AND day = '2026-09-25'";
           case PAGE_ZONE_MAPS -> "SELECT sum(id) FROM orders WHERE rising < 1000";
           case BITMAP_INDEXES -> "SELECT sum(id) FROM orders WHERE color = 'color7'";
           case BLOOM_FILTERS -> "SELECT id FROM orders WHERE scattered = 79190";
@@ -115,6 +124,14 @@ class ExplainTest {
     client.run("SET enable_pruning_by_" + step + " = false");
     assertThat(removed(query, step)).isZero();
     assertThat(lines(query)).isNotEmpty().isEqualTo(answer);
+  }
+
+  @Test
+  void oneUsersPurchasesOfADayAreAFewPagesOfOneTablet() {
+    String query = "SELECT sum(amount) FROM purchases WHERE day = '2026-09-25' AND user_id = 12345";
+    assertThat(lines("EXPLAIN " + query)).contains("partitions=1/2, tablets=1/8");
+    assertThat(counter(query, TableScan.ROWS_READ)).isBetween(9L, 11L);
+    assertThat(counter(query, TableScan.BYTES_READ)).isLessThan(4 * 1024 * Long.BYTES);
   }
 
   @Test

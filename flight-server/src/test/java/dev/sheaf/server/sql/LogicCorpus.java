@@ -91,7 +91,7 @@ final class LogicCorpus {
                 .orElse(PASSED));
       }
     }
-    client.run("DROP DATABASE " + database);
+    client.run("DROP DATABASE " + database + " FORCE");
   }
 
   private String explain(Path file, LogicRecord record, String failure, SqlClient client) {

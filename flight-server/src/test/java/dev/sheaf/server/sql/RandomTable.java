@@ -1,4 +1,5 @@
 package dev.sheaf.server.sql;
+import dev.sheaf.server.statement.IngestOptions;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -180,7 +181,7 @@ record RandomTable(
       } else {
         client
             .session()
-            .ingest(null, name, IngestMode.APPEND, upload(from, to), new Cancellation());
+            .ingest(null, name, new IngestOptions(IngestMode.APPEND), upload(from, to), new Cancellation());
       }
       if (chance.oneIn(2)) {
         client.run("ALTER TABLE " + name + " COMPACT");

@@ -78,7 +78,7 @@ record SqlClient(Session session) {
   void dropAll() {
     session.databases().stream()
         .filter(database -> !InformationSchema.is(database))
-        .forEach(database -> run("DROP DATABASE " + Names.quote(database)));
+        .forEach(database -> run("DROP DATABASE " + Names.quote(database) + " FORCE"));
     run("CREATE DATABASE IF NOT EXISTS main");
   }
 

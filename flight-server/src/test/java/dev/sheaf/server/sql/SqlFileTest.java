@@ -1,4 +1,7 @@
 package dev.sheaf.server.sql;
+import java.util.regex.Pattern;
+import java.time.Duration;
+import dev.sheaf.server.write.WriteOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -23,20 +26,23 @@ import org.junit.jupiter.api.io.TempDir;
 /// Runs files of [SqlCase]s. No answer may depend on a shortcut, on where the rows are stored, or
 /// on whether operators spill.
 ///
-/// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that word.
+/// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that pattern.
 class SqlFileTest {
   private static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
   private static final Path CORPUS = ROOT.resolve("flight-server/src/test/sql");
-  private static final String ONLY = System.getProperty("sheaf.sql.file", "");
+  private static final Pattern ONLY = Pattern.compile(System.getProperty("sheaf.sql.file", ""));
   private static final String SHORTCUTS = "enable_shortcuts = true";
 
   private static Node usual;
   private static Node tinyPages;
+  private static Node unmerged;
 
   private enum Storage {
     UNFLUSHED,
     FLUSHED,
-    PAGES_OF_TWO_ROWS
+    PAGES_OF_TWO_ROWS,
+    /// Each write has segments of its own, with pages of two rows, and none is compacted.
+    SEGMENT_PER_WRITE
   }
 
   @BeforeAll
@@ -47,18 +53,20 @@ class SqlFileTest {
             SqlClient.config(folder.resolve("tiny"))
                 .withFilesFolder(CORPUS)
                 .withSegments(new SegmentOptions(2)));
+    unmerged = Node.start(SqlClient.config(folder.resolve("unmerged")).withFilesFolder(CORPUS).withSegments(new SegmentOptions(2)).withWrites(new WriteOptions(0, 0, Duration.ofDays(1), false)));
   }
 
   @AfterAll
   static void stop() {
     usual.close();
     tinyPages.close();
+ unmerged.close();
   }
 
   @TestFactory
   Stream<DynamicNode> corpus() throws IOException {
     List<Path> files = list(CORPUS, ".sql");
-    files = files.stream().filter(file -> file.toString().contains(ONLY)).toList();
+    files = files.stream().filter(file -> ONLY.matcher(file.toString()).find()).toList();
     assertThat(files).isNotEmpty();
     return files.stream().map(SqlFileTest::inEveryWay);
   }
@@ -67,7 +75,7 @@ class SqlFileTest {
   Stream<DynamicNode> sharedCases() {
     Path folder = ROOT.resolve("../shared/cases");
     assumeTrue(Files.exists(folder), "The shared cases are absent");
-    return Stream.of("pruning.sql", "queries.sql")
+    return Stream.of("keys.sql", "pruning.sql", "queries.sql")
         .map(folder::resolve)
         .map(SqlFileTest::inEveryWay);
   }
@@ -105,12 +113,17 @@ class SqlFileTest {
   }
 
   private static void run(SqlCase statements, Storage storage, String setting) {
-    Node node = storage == Storage.PAGES_OF_TWO_ROWS ? tinyPages : usual;
+    Node node = switch (storage) {
+ case UNFLUSHED, FLUSHED -> usual;
+ case PAGES_OF_TWO_ROWS -> tinyPages;
+ case SEGMENT_PER_WRITE -> unmerged;
+ };
     SqlClient janitor = new SqlClient(node.openSession());
     janitor.dropAll();
     SqlClient client = new SqlClient(node.openSession());
     client.run("SET " + setting);
-    statements.check(client, storage == Storage.UNFLUSHED ? () -> {} : janitor::flushAll);
+    boolean compacts = storage == Storage.FLUSHED || storage == Storage.PAGES_OF_TWO_ROWS;
+ statements.check(client, compacts ? janitor::flushAll : () -> {});
   }
 
   /// Other lines are left blank, so that the line numbers stay.

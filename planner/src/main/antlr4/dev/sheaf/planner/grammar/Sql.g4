@@ -13,15 +13,21 @@ singleExpression : expression EOF ;
 singleQuery : query EOF ;
 
 statement
-  : with? (bareQuery | INSERT INTO qualifiedName names? query)              # queryOrInsert
+  : with? (bareQuery | write)                                               # queryOrWrite
   | EXPLAIN (ANALYZE | level=IDENTIFIER)? statement                         # explain
   | CREATE (DATABASE | SCHEMA) ifNotExists? qualifiedName properties?       # createDatabase
   | DROP (DATABASE | SCHEMA) ifExists? qualifiedName FORCE?                 # dropDatabase
   | USE qualifiedName                                                       # use
   | CREATE TABLE ifNotExists? qualifiedName
       ('(' tableElement (',' tableElement)* ')')? tableClause* (AS query)?  # createTable
+  | CREATE TABLE ifNotExists? qualifiedName LIKE qualifiedName              # createTableLike
   | DROP TABLE ifExists? qualifiedName FORCE?                               # dropTable
-  | ALTER TABLE qualifiedName level=IDENTIFIER? COMPACT                     # compact
+  | ALTER TABLE qualifiedName alteration (',' alteration)*                  # alterTable
+  | TRUNCATE TABLE? qualifiedName partitionNames?                           # truncate
+  | RECOVER kind=(DATABASE | TABLE) qualifiedName                           # recover
+  | RECOVER PARTITION identifier FROM qualifiedName                         # recover
+  | CREATE UNIQUE? INDEX ifNotExists? identifier ON qualifiedName indexBody # createIndex
+  | DROP INDEX ifExists? identifier ON qualifiedName                        # dropIndex
   | (CREATE (OR REPLACE)? | ALTER) VIEW ifNotExists? qualifiedName
       ('(' viewColumn (',' viewColumn)* ')')? (COMMENT text)? AS query      # createView
   | DROP VIEW ifExists? qualifiedName                                       # dropView
@@ -34,7 +40,7 @@ statement
       ((FROM | IN) database=qualifiedName)? (LIKE text)?                    # showColumns
   | (DESCRIBE | DESC) qualifiedName                                         # describe
   | SHOW CREATE (TABLE | VIEW) qualifiedName                                # showCreateTable
-  | SHOW PARTITIONS FROM qualifiedName                                      # showPartitions
+  | SHOW report (WHERE expression)? orderBy? limit?                         # showReport
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
   | SET assignment (',' assignment)*                                        # set
   ;
@@ -42,6 +48,16 @@ statement
 ifNotExists : IF NOT EXISTS ;
 
 ifExists : IF EXISTS ;
+
+report
+  : kind=PARTITIONS FROM qualifiedName
+  | kind=(TABLET | TABLETS) FROM qualifiedName partitionNames?
+  | kind=TABLET INTEGER
+  | kind=PROC text
+  | kind=DATA (FROM qualifiedName)?
+  | kind=(INDEX | INDEXES | KEYS) (FROM | IN) qualifiedName
+  | CATALOG? kind=RECYCLE BIN
+  ;
 
 viewColumn : identifier (COMMENT text)? ;
 
@@ -53,20 +69,69 @@ assignment
 
 settingValue : DEFAULT | ON | TRUE | FALSE | '-'? INTEGER | STRING | identifier ;
 
+// Writes
+
+write
+  : INSERT (INTO | OVERWRITE TABLE?) qualifiedName (partitionNames | PARTITION '(' star='*' ')')?
+      names? (WITH LABEL (label=identifier | text) names?)? query                       # insert
+  | UPDATE target SET setList (FROM relations)? (WHERE expression)?                     # update
+  | DELETE FROM target (USING relations)? (WHERE expression)?                           # delete
+  | MERGE INTO target USING aliasedSource ON expression mergeClause+                    # merge
+  ;
+
+target : qualifiedName partitionNames? (AS? identifier)? ;
+
+partitionNames : (PARTITION | PARTITIONS) (names | identifier) ;
+
+setList : qualifiedName '=' expression (',' qualifiedName '=' expression)* ;
+
+mergeClause
+  : WHEN (MATCHED | NOT MATCHED (BY side=IDENTIFIER)?) (AND expression)? THEN
+      (UPDATE SET (setList | '*') | DELETE | INSERT (names? VALUES row | '*'))
+  ;
+
 // Tables
 
-tableElement
-  : INDEX identifier names (USING kind=identifier)? (COMMENT text)?  # index
-  | (PRIMARY KEY | UNIQUE KEY?) names                                # keyConstraint
-  | identifier (type columnOption*)?                                 # column
+alteration
+  : ADD INDEX ifNotExists? identifier indexBody                             # addIndex
+  | ADD (partition | PARTITIONS partition) distribution?                    # addPartitions
+  | ADD COLUMN? (column place? | '(' column (',' column)* ')')              # addColumns
+  | DROP INDEX ifExists? identifier                                         # removeIndex
+  | DROP (PARTITION ifExists? identifier | PARTITIONS ifExists? names) FORCE?  # dropPartitions
+  | DROP COLUMN? identifier                                                 # dropColumn
+  | MODIFY? COMMENT '='? text                                               # setComment
+  | (MODIFY IDENTIFIER)? distribution                                       # setDistribution
+  | MODIFY COLUMN? column place?                                            # modifyColumn
+  | RENAME COLUMN identifier TO? identifier                                 # renameColumn
+  | RENAME TO? identifier                                                   # rename
+  | SWAP WITH identifier                                                    # swap
+  | SET propertyList                                                        # setProperties
+  | ORDER BY names                                                          # setOrder
+  | level=IDENTIFIER? COMPACT (names | identifier)?                         # compact
   ;
+
+place : FIRST | AFTER identifier ;
+
+tableElement
+  : INDEX identifier indexBody         # index
+  | (PRIMARY KEY | UNIQUE KEY?) names  # keyConstraint
+  | column                             # tableColumn
+  ;
+
+indexBody
+  : '(' identifier (ASC | DESC)? (',' identifier (ASC | DESC)?)* ')' indexKind? (COMMENT text)?
+  ;
+
+indexKind : USING identifier ;
+
+column : identifier (type columnOption*)? ;
 
 columnOption
   : NOT? NULL            # nullability
   | DEFAULT operand      # columnDefault
   | COMMENT text         # columnComment
-  | PRIMARY KEY          # columnKey
-  | IDENTIFIER           # otherColumnOption
+  | PRIMARY? KEY         # columnKey
+  | (REPLACE | IDENTIFIER) ('(' INTEGER ')')?  # otherColumnOption
   ;
 
 type
@@ -91,10 +156,12 @@ tableClause
   | AUTO? PARTITION BY kind=(RANGE | LIST) '(' expressions ')'
       ('(' (partition (',' partition)*)? ')')?                         # declaredPartitions
   | PARTITION BY ('(' expressions ')' | expressions)                   # expressionPartitions
-  | DISTRIBUTED BY (HASH names | RANDOM) (BUCKETS (INTEGER | AUTO))?   # distribution
+  | distribution                                                       # tableDistribution
   | ORDER BY names                                                     # sortKey
   | properties                                                         # tableProperties
   ;
+
+distribution : DISTRIBUTED BY (HASH names | RANDOM) (BUCKETS (INTEGER | AUTO))? ;
 
 partition
   : PARTITION ifNotExists? identifier VALUES LESS THAN (MAXVALUE | row)        # lessThanPartition
@@ -106,7 +173,9 @@ partition
 
 listKey : row | operand ;
 
-properties : PROPERTIES '(' (property (',' property)*)? ')' ;
+properties : PROPERTIES propertyList ;
+
+propertyList : '(' (property (',' property)*)? ')' ;
 
 property : key=text '=' value=text ;
 
@@ -196,7 +265,8 @@ joinKind
 aliasedSource : LATERAL? source (AS? identifier names?)? ;
 
 source
-  : qualifiedName                                       # tableSource
+  : qualifiedName ((PARTITION | PARTITIONS) names)?
+      (FOR clock=IDENTIFIER AS OF arithmetic)?          # tableSource
   | identifier '(' expressions? ')' (WITH ORDINALITY)?  # functionSource
   | TABLE '(' identifier '(' expressions? ')' ')'       # functionSource
   | OPEN_QUERY query ')'                                # querySource
@@ -302,17 +372,22 @@ identifier
 // One that can only be a function's before a parenthesis.
 plainName
   : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED
-  | AGGREGATE | ALTER | ANALYZE | ANTI | ARRAY | AT | AUTO | BUCKETS | BUILTIN | COLUMNS
-  | COMMENT | COMPACT | CURRENT | DATABASE | DATABASES | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE
-  | END | ENGINE | ESCAPE | EVERY | EXCLUDE | EXPLAIN | FETCH | FILTER | FIRST | FOLLOWING | FORCE
-  | FUNCTIONS | GLOBAL | GROUPING | GROUPS | HASH | IF | IGNORE | ILIKE | INDEX | INSERT | KEY
-  | LAST | LESS | LIST | MAP | MATERIALIZED | MAXVALUE | MOD | NAMES | NEXT | NULLS | OFFSET
-  | ONLY | ORDINALITY | PARTITION | PARTITIONS | PRECEDING | PRECISION | PRIMARY | PROPERTIES
-  | RANDOM | RANGE | RECURSIVE | REPLACE | RESPECT | ROW | ROWS | SCHEMA | SCHEMAS | SEMI
-  | SEPARATOR | SESSION | SET | SETS | SHOW  | START | STRUCT | TABLES | THAN | TO | TRIM
-  | UNBOUNDED | UNIQUE | USE | VARIABLES | VIEW | WINDOW | WITHIN
+  | ADD | AFTER | AGGREGATE | ALTER | ANALYZE | ANTI | ARRAY | AT | AUTO | BIN | BUCKETS | BUILTIN
+  | CATALOG | COLUMN | COLUMNS | COMMENT | COMPACT | CURRENT | DATA | DATABASE | DATABASES
+  | DELETE | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE | END | ENGINE | ESCAPE | EVERY
+  | EXCLUDE | EXPLAIN | FETCH | FILTER | FIRST | FOLLOWING | FORCE | FUNCTIONS | GLOBAL
+  | GROUPING | GROUPS | HASH | IF | IGNORE | ILIKE | INDEX | INDEXES | INSERT | KEY | KEYS | LABEL
+  | LAST | LESS | LIST | MAP | MATCHED | MATERIALIZED | MAXVALUE | MERGE | MOD | MODIFY | NAMES
+  | NEXT | NULLS | OF | OFFSET | ONLY | ORDINALITY | OVERWRITE | PARTITION | PARTITIONS
+  | PRECEDING | PRECISION | PRIMARY | PROC | PROPERTIES | RANDOM | RANGE | RECOVER
+  | RECURSIVE | RECYCLE | RENAME | REPLACE | RESPECT | ROW | ROWS | SCHEMA | SCHEMAS | SEMI
+  | SEPARATOR | SESSION | SET | SETS | SHOW | START | STRUCT | SWAP | TABLES | TABLET | TABLETS
+  | THAN | TO | TRIM | TRUNCATE | UNBOUNDED | UNIQUE | UPDATE | USE | VARIABLES | VIEW | WINDOW
+  | WITHIN
   ;
 
+ADD : 'ADD' ;
+AFTER : 'AFTER' ;
 AGGREGATE : 'AGGREGATE' ;
 ALL : 'ALL' ;
 ALTER : 'ALTER' ;
@@ -327,12 +402,15 @@ ASOF : 'ASOF' ;
 AT : 'AT' ;
 AUTO : 'AUTO' ;
 BETWEEN : 'BETWEEN' ;
+BIN : 'BIN' ;
 BOTH : 'BOTH' ;
 BUCKETS : 'BUCKETS' ;
 BUILTIN : 'BUILTIN' ;
 BY : 'BY' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
+CATALOG : 'CATALOG' ;
+COLUMN : 'COLUMN' ;
 COLUMNS : 'COLUMNS' ;
 COMMENT : 'COMMENT' ;
 COMPACT : 'COMPACT' ;
@@ -340,9 +418,11 @@ CREATE : 'CREATE' ;
 CROSS : 'CROSS' ;
 CUBE : 'CUBE' ;
 CURRENT : 'CURRENT' ;
+DATA : 'DATA' ;
 DATABASE : 'DATABASE' ;
 DATABASES : 'DATABASES' ;
 DEFAULT : 'DEFAULT' ;
+DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
@@ -381,6 +461,7 @@ IGNORE : 'IGNORE' ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INDEX : 'INDEX' ;
+INDEXES : 'INDEXES' ;
 INNER : 'INNER' ;
 INSERT : 'INSERT' ;
 INTERSECT : 'INTERSECT' ;
@@ -389,6 +470,8 @@ INTO : 'INTO' ;
 IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
+KEYS : 'KEYS' ;
+LABEL : 'LABEL' ;
 LAST : 'LAST' ;
 LATERAL : 'LATERAL' ;
 LEADING : 'LEADING' ;
@@ -398,16 +481,20 @@ LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LIST : 'LIST' ;
 MAP : 'MAP' ;
+MATCHED : 'MATCHED' ;
 MATERIALIZED : 'MATERIALIZED' ;
 MAXVALUE : 'MAXVALUE' ;
+MERGE : 'MERGE' ;
 MINUS : 'MINUS' ;
 MOD : 'MOD' ;
+MODIFY : 'MODIFY' ;
 NAMES : 'NAMES' ;
 NATURAL : 'NATURAL' ;
 NEXT : 'NEXT' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
 NULLS : 'NULLS' ;
+OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 ONLY : 'ONLY' ;
@@ -416,18 +503,23 @@ ORDER : 'ORDER' ;
 ORDINALITY : 'ORDINALITY' ;
 OUTER : 'OUTER' ;
 OVER : 'OVER' ;
+OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
 PARTITIONS : 'PARTITIONS' ;
 POSITION : 'POSITION' ;
 PRECEDING : 'PRECEDING' ;
 PRECISION : 'PRECISION' ;
 PRIMARY : 'PRIMARY' ;
+PROC : 'PROC' ;
 PROPERTIES : 'PROPERTIES' ;
 QUALIFY : 'QUALIFY' ;
 RANDOM : 'RANDOM' ;
 RANGE : 'RANGE' ;
+RECOVER : 'RECOVER' ;
 RECURSIVE : 'RECURSIVE' ;
+RECYCLE : 'RECYCLE' ;
 REGEXP : 'REGEXP' ;
+RENAME : 'RENAME' ;
 REPLACE : 'REPLACE' ;
 RESPECT : 'RESPECT' ;
 RIGHT : 'RIGHT' ;
@@ -447,18 +539,23 @@ SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 START : 'START' ;
 STRUCT : 'STRUCT' ;
+SWAP : 'SWAP' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
+TABLET : 'TABLET' ;
+TABLETS : 'TABLETS' ;
 THAN : 'THAN' ;
 THEN : 'THEN' ;
 TO : 'TO' ;
 TRAILING : 'TRAILING' ;
 TRIM : 'TRIM' ;
 TRUE : 'TRUE' ;
+TRUNCATE : 'TRUNCATE' ;
 TRY_CAST : 'TRY_CAST' ;
 UNBOUNDED : 'UNBOUNDED' ;
 UNION : 'UNION' ;
 UNIQUE : 'UNIQUE' ;
+UPDATE : 'UPDATE' ;
 USE : 'USE' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;

@@ -1,4 +1,8 @@
 package dev.sheaf.planner.bind;
+import java.util.HashSet;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.Partition;
+import java.util.Set;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -134,6 +138,29 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
   private static SheafException readOnly() {
     return new SheafException(
         ErrorCode.INVALID_STATEMENT, CatalogView.INFORMATION_SCHEMA + " is read-only");
+  }
+
+  /// In the order of their keys, where no names means all.
+  static List<Partition> partitions(Table table, List<Name> names) {
+    List<Partition> all = table.partitions().list();
+    Set<Long> ids = new HashSet<>();
+    for (Name name : names) {
+      ids.add(
+          table
+              .partitions()
+              .named(name.text())
+              .orElseThrow(
+                  () ->
+                      name.location()
+                          .error(
+                              ErrorCode.NOT_FOUND,
+                              "Table %s has no partition %s%s",
+                              table.definition().name(),
+                              name.text(),
+                              Names.suggest(name.text(), Lists.transform(all, Partition::name))))
+              .id());
+    }
+    return names.isEmpty() ? all : all.stream().filter(each -> ids.contains(each.id())).toList();
   }
 
   static List<Name> qualifier(List<Name> name) {

@@ -78,8 +78,8 @@ record Environment(
     return optimizer().planQuery(expansion.finish(result.plan()), result.scope().fields());
   }
 
-  QueryPlan planWrite(Plan rows, List<Field> fields) {
-    return optimizer().planWrite(expansion.finish(rows), fields);
+  QueryPlan planWrite(Plan rows) {
+    return optimizer().planWrite(expansion.finish(rows));
   }
 
   private Optimizer optimizer() {

@@ -1,4 +1,13 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.syntax.Term;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Expression;
+import java.time.Instant;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.DataType;
+import java.time.temporal.ChronoUnit;
+import dev.sheaf.exec.expr.Expressions;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.scan.ScanOutput;
@@ -36,7 +45,12 @@ final class FromBinder {
       return generator.get().appendTo(nothing, false, where);
     }
     return switch (relation) {
-      case Query.TableName(List<Name> name) -> table(name, where);
+      case Query.TableName table when table.asOf() == null && table.partitions().isEmpty() ->
+          table(table.name(), where);
+      case Query.TableName(List<Name> name, List<Name> partitions, Term asOf) -> {
+        Table table = where.catalog().table(name);
+        yield scan(asOf == null ? table : asOf(table, asOf, where), partitions);
+      }
       case Query.TableFunction call -> new TableFunctions(where).bind(call);
       case Query.Subquery(Query query, Location location) ->
           new QueryBinder(where).bind(query, location);
@@ -69,24 +83,45 @@ final class FromBinder {
                 catalog
                     .findView(name)
                     .map(view -> new ViewBinder(where).read(view, name.getLast())))
-        .or(() -> catalog.findSystemTable(name).map(table -> scan(table, name.getLast())))
-        .orElseGet(() -> scan(catalog.table(name)));
+        .or(() -> catalog.findSystemTable(name).map(table -> scan(table, List.of(CatalogView.INFORMATION_SCHEMA, name.getLast().text()))))
+        .orElseGet(() -> scan(catalog.table(name), List.of()));
   }
 
-  private static Relation scan(Table table) {
+  private static Table asOf(Table table, Term term, Environment where) {
+    Expression time = TermBinder.withoutColumns(where, "AS OF").bind(term, DataType.DATETIME);
+    Field field = new Field("AS OF", DataType.TIMESTAMPTZ, true);
+    return term.location()
+        .blame(
+            () -> {
+              Value micros = where.evaluate(Expressions.assign(time, field)).value();
+              // A ? is NULL until it has a value.
+              if (micros.isNull() && where.marks() instanceof Marks.Inferred) {
+                return table;
+              }
+              Instant instant =
+                  micros.isNull() ? Instant.MAX : Instant.EPOCH.plus(micros.asLong(), ChronoUnit.MICROS);
+              if (instant.isAfter(where.context().now())) {
+                throw new SheafException(ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
+              }
+              return where.context().catalog().asOf(table, instant);
+            });
+  }
+
+  /// No `partitions` means all.
+  static Relation scan(Table table, List<Name> partitions) {
     TableDefinition definition = table.definition();
     List<ScanOutput> outputs =
         definition.columns().stream()
             .map(column -> ScanOutput.values(column.id(), column.type()))
             .toList();
     return new Relation(
-        new Plan.Scan(table, TabletSelection.all(table), outputs, List.of(), List.of()),
+        new Plan.Scan(table, new TabletSelection(CatalogNames.partitions(table, partitions), null), outputs, List.of(), List.of()),
         Scope.of(List.of(table.database(), definition.name()), definition.fields()));
   }
 
-  private static Relation scan(ExternalTable table, Name name) {
+  static Relation scan(ExternalTable table, List<String> qualifier) {
     return new Relation(
         new Plan.ExternalScan(table, Assembly.positions(0, table.fields().size())),
-        Scope.of(List.of(CatalogView.INFORMATION_SCHEMA, name.text()), table.fields()));
+        Scope.of(qualifier, table.fields()));
   }
 }

@@ -33,6 +33,15 @@ final class JoinBinder {
     Enclosing leftRow = Enclosing.ofRows(environment, left.scope());
     Relation right =
         from.bind(join.right(), isLateral(join.right()) ? leftRow.inside() : environment);
+    return bind(left, leftRow, right);
+  }
+
+  /// For a right side that is already bound.
+  Relation bind(Relation left, Relation right) {
+    return bind(left, Enclosing.ofRows(environment, left.scope()), right);
+  }
+
+  private Relation bind(Relation left, Enclosing leftRow, Relation right) {
     if (left.scope().size() + right.scope().size() > MAX_COLUMNS) {
       throw join.location()
           .error(ErrorCode.LIMIT_EXCEEDED, "A join has at most %d columns", MAX_COLUMNS);

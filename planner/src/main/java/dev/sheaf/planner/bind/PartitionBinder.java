@@ -1,4 +1,6 @@
 package dev.sheaf.planner.bind;
+import java.util.function.UnaryOperator;
+import dev.sheaf.planner.catalog.TableDefinition;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -32,18 +34,18 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// Binds the PARTITION BY of a new table, whose column ids are their positions.
+/// Binds the PARTITION BY of a new table, and the partitions that are declared for any.
 final class PartitionBinder {
   private final Environment environment;
-  private final Scope columns;
-  private final int buckets;
+  private final TableDefinition table;
+  private final TableColumns columns;
   private final List<PartitionDefinition> partitions = new ArrayList<>();
   private final Set<String> names = new HashSet<>();
 
-  PartitionBinder(Environment environment, Scope columns, Distribution distribution) {
+  PartitionBinder(Environment environment, TableDefinition table) {
     this.environment = environment;
-    this.columns = columns;
-    this.buckets = distribution.bucketsOfNewPartition();
+    this.table = table;
+    this.columns = new TableColumns(table);
   }
 
   PartitionScheme scheme(@Nullable Partitioning clause) {
@@ -60,8 +62,8 @@ final class PartitionBinder {
       return byTime(first);
     }
     List<Integer> ids =
-        TableBinder.ids(clause.keys().stream().map(PartitionBinder::columnName).toList(), columns);
-    if (ids.stream().anyMatch(id -> columns.column(id).type().isFloatingPoint())) {
+        columns.keyIds(clause.keys().stream().map(PartitionBinder::columnName).toList());
+    if (ids.stream().anyMatch(id -> table.column(id).type().isFloatingPoint())) {
       throw invalid(first.location(), "A FLOAT or DOUBLE cannot be a partition column");
     }
     if (clause.method() != Method.RANGE) {
@@ -88,7 +90,7 @@ final class PartitionBinder {
     TermBinder binder = TermBinder.withoutColumns(environment, "PARTITION BY");
     if (operands.size() == 2 && function.is("date_trunc")) {
       boolean columnIsFirst =
-          operands.getFirst().asName().flatMap(name -> columns.find(List.of(name))).isPresent()
+          operands.getFirst().asName().filter(name -> table.columns().stream().anyMatch(each -> name.is(each.name()))).isPresent()
               || operands.getLast().form() instanceof Term.Constant;
       Literal unit = binder.constant(operands.get(columnIsFirst ? 1 : 0), DataType.VARCHAR);
       return byTime(
@@ -110,7 +112,7 @@ final class PartitionBinder {
   }
 
   private PartitionScheme byTime(Term column, String unit, int count) {
-    int id = TableBinder.ids(List.of(columnName(column)), columns).getFirst();
+    int id = columns.keyIds(List.of(columnName(column))).getFirst();
     return new PartitionScheme.ByTime(id, period(unit, field(id), column.location()), count);
   }
 
@@ -128,43 +130,63 @@ final class PartitionBinder {
             () -> invalid(location, "A " + column.type() + " cannot be partitioned by " + unit));
   }
 
-  List<PartitionDefinition> partitions(
-      String table, PartitionScheme scheme, @Nullable Partitioning clause) {
+  /// Those that a new table starts with.
+  List<PartitionDefinition> initial(@Nullable Partitioning clause) {
     if (clause == null) {
-      return List.of(new PartitionDefinition(table, PartitionKeys.all(), buckets));
+      return List.of(new PartitionDefinition(table.name(), PartitionKeys.all(), 0));
     }
-    List<Field> key = scheme.columnIds().stream().map(this::field).toList();
-    for (TableClauses.Partition partition : clause.partitions()) {
-      Location location = partition.location();
-      if ((partition instanceof TableClauses.Listed) != (clause.method() == Method.LIST)) {
-        throw invalid(location, "VALUES IN goes with PARTITION BY LIST, and bounds with RANGE");
-      }
-      switch (partition) {
-        case TableClauses.Range range -> {
-          List<Value> lower =
-              range.lower() == null ? lastUpperBound(location) : bound(range.lower(), key);
-          add(range.name().text(), new Between(lower, upperBound(range.upper(), key)), location);
-        }
-        case TableClauses.Listed listed ->
-            add(
-                listed.name().text(),
-                new PartitionKeys.Listed(
-                    listed.keys().stream().map(row -> listedKey(row, key)).toList()),
-                location);
-        case TableClauses.Stepped stepped -> addSteps(stepped, key);
-      }
-    }
+    clause.partitions().forEach(partition -> declare(partition, _ -> lastUpperBound(partition)));
     requireDisjoint();
     return List.copyOf(partitions);
   }
 
-  private List<Value> lastUpperBound(Location location) {
+  /// A range with no lower bound starts where the nearest existing one below it ends.
+  List<PartitionDefinition> added(
+      TableClauses.Partition clause, Partitions existing, int buckets, boolean ifNotExists) {
+    declare(
+        clause,
+        upper ->
+            existing.spans().reversed().stream()
+                .map(Span::upper)
+                .filter(end -> !end.isEmpty())
+                .filter(end -> upper.isEmpty() || PartitionKeys.ORDER.compare(end, upper) < 0)
+                .findFirst()
+                .orElse(List.of()));
+    requireDisjoint();
+    return partitions.stream()
+        .filter(each -> !ifNotExists || existing.named(each.name()).isEmpty())
+        .map(each -> each.withBuckets(buckets))
+        .toList();
+  }
+
+  private void declare(TableClauses.Partition partition, UnaryOperator<List<Value>> lowerOf) {
+    List<Field> key = table.partitioning().columnIds().stream().map(this::field).toList();
+    Location location = partition.location();
+    if ((partition instanceof TableClauses.Listed) != (table.partitioning() instanceof PartitionScheme.ByList)) {
+      throw invalid(location, "VALUES IN goes with PARTITION BY LIST, and bounds with RANGE");
+    }
+    switch (partition) {
+      case TableClauses.Range range -> {
+        List<Value> upper = upperBound(range.upper(), key);
+        List<Value> lower = range.lower() == null ? lowerOf.apply(upper) : bound(range.lower(), key);
+        add(range.name().text(), new Between(lower, upper), location);
+      }
+      case TableClauses.Listed listed ->
+          add(
+              listed.name().text(),
+              new PartitionKeys.Listed(listed.keys().stream().map(row -> listedKey(row, key)).toList()),
+              location);
+      case TableClauses.Stepped stepped -> addSteps(stepped, key);
+    }
+  }
+
+  private List<Value> lastUpperBound(TableClauses.Partition next) {
     if (partitions.isEmpty()) {
       return List.of();
     }
     List<Value> upper = ((Between) partitions.getLast().keys()).upper();
     if (upper.isEmpty()) {
-      throw invalid(location, "No partition can follow MAXVALUE");
+      throw invalid(next.location(), "No partition can follow MAXVALUE");
     }
     return upper;
   }
@@ -205,12 +227,12 @@ final class PartitionBinder {
       throw location.error(
           ErrorCode.LIMIT_EXCEEDED, "A table has at most %d partitions", Partitions.MAX_COUNT);
     }
-    partitions.add(new PartitionDefinition(name, keys, buckets));
+    partitions.add(new PartitionDefinition(name, keys, 0));
   }
 
   private void requireDisjoint() {
     Partitions all =
-        new Partitions(partitions.stream().map(each -> new Partition(0, each)).toList());
+        Partitions.ofDefinitions(partitions);
     for (int at = 1; at < all.spans().size(); at++) {
       Span earlier = all.spans().get(at - 1);
       Span later = all.spans().get(at);
@@ -262,7 +284,7 @@ final class PartitionBinder {
   }
 
   private Field field(int id) {
-    return new Field(columns.entries().get(id).name(), columns.column(id).type(), true);
+    return new Field(table.column(id).name(), table.column(id).type(), true);
   }
 
   private static SheafException invalid(Location location, String problem) {

@@ -15,17 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /// Binds queries. The scope of each has one name for each column, in order.
 final class QueryBinder {
-  private static final Query.Select SELECT_ALL =
-      new Query.Select(
-          false,
-          List.of(new Query.AllColumns(List.of(), List.of(), Location.START)),
-          null,
-          null,
-          null,
-          null,
-          List.of(),
-          null);
-
   private final Environment environment;
   private final List<DataType> wanted;
 
@@ -45,7 +34,16 @@ final class QueryBinder {
 
   Relation bind(Query query, Location location) {
     Environment inside = CommonTable.define(query.with(), environment.deeper(location));
-    Relation sorted = new QueryBinder(inside, wanted).sorted(query.body(), query.order());
+    return limited(new QueryBinder(inside, wanted).sorted(query.body(), query.order()), query);
+  }
+
+  /// A SELECT that has no FROM, over these rows.
+  Relation bind(Query query, Relation rows) {
+    Query.Select select = (Query.Select) query.body();
+    return limited(new SelectBinder(environment, select, rows).bind(query.order(), wanted), query);
+  }
+
+  private Relation limited(Relation sorted, Query query) {
     long offset = rowCount(query.offset(), 0);
     long count = rowCount(query.limit(), Plan.Limit.ALL);
     return offset == 0 && count == Plan.Limit.ALL
@@ -81,7 +79,7 @@ final class QueryBinder {
     Relation rows = body(body);
     return order.isEmpty()
         ? rows
-        : new SelectBinder(environment, SELECT_ALL, rows).bind(order, wanted);
+        : new SelectBinder(environment, Query.Select.all(null), rows).bind(order, wanted);
   }
 
   /// NULL, which a `?` is until it has a value, counts as absent.

@@ -1,4 +1,7 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.ColumnDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -56,7 +59,6 @@ final class ShowBinder {
                 List.of("Table", "Create Table"),
                 Stream.of(List.of(table.definition().name(), TableText.createStatement(table))));
           }
-          case PARTITIONS -> partitions(names.table(show.name()));
           case VARIABLES ->
               table(
                   List.of("Variable_name", "Value"),
@@ -69,6 +71,42 @@ final class ShowBinder {
     Expression matches =
         Calls.like(all.scope().column(0), Expressions.literal(show.pattern()), null, true);
     return new Relation(new Plan.Filter(all.plan(), matches), all.scope());
+  }
+
+  Relation bind(Statement.ShowReport show) {
+    CatalogNames names = environment.catalog();
+    Relation rows =
+        switch (show.subject()) {
+          case PARTITIONS -> report(new Report.OfPartitions(names.table(show.table())));
+          case TABLETS -> {
+            Table table = names.table(show.table());
+            yield report(new Report.OfTablets(table, CatalogNames.partitions(table, show.partitions())));
+          }
+          case TABLET -> report(new Report.OfTablet(Long.parseLong(show.argument())));
+          case PROC -> report(new Report.OfPath(show.argument()));
+          case DATA ->
+              report(
+                  show.table().isEmpty()
+                      ? new Report.OfDatabaseSize(names.database(List.of()))
+                      : new Report.OfTableSize(names.table(show.table())));
+          case INDEXES -> indexes(names.table(show.table()).definition());
+          case RECYCLE_BIN -> report(new Report.OfRecycleBin());
+        };
+    return new QueryBinder(environment).bind(show.query(), rows);
+  }
+
+  private Relation report(Report report) {
+    return FromBinder.scan(catalog.report(report), List.of());
+  }
+
+  private static Relation indexes(TableDefinition table) {
+    return table(
+        List.of("Table", "Key_name", "Column_name", "Index_type", "Comment"),
+        table.indexes().stream()
+            .map(
+                index ->
+                    List.of(
+                        table.name(), index.name(), table.namesOf(index.columnIds()), "BITMAP", index.comment())));
   }
 
   private Relation tables(String database, boolean full) {
@@ -111,10 +149,19 @@ final class ShowBinder {
             column ->
                 column(
                     column.field(),
-                    table.sortColumnIds().contains(column.id()),
+                    (table.model().hasUniqueKeys() ? table.key().columnIds() : table.sortColumnIds()).contains(column.id()),
                     column.defaultSql() == null ? Value.NULL : Value.of(column.defaultSql()),
-                    table.hasBloomFilter(column.id()) ? "BLOOM_FILTER" : "",
+                    extra(table, column),
                     column.comment()));
+  }
+
+  private static String extra(TableDefinition table, ColumnDefinition column) {
+    return Stream.of(
+            column.merge() == ColumnMerge.NONE ? "" : column.merge().name(),
+            column.isAutoIncrement() ? "AUTO_INCREMENT" : "",
+            table.hasBloomFilter(column.id()) ? "BLOOM_FILTER" : "")
+        .filter(word -> !word.isEmpty())
+        .collect(Collectors.joining(","));
   }
 
   private static List<?> column(Field field, String comment) {
@@ -159,60 +206,14 @@ final class ShowBinder {
                         each.description())));
   }
 
-  private Relation partitions(Table table) {
-    TableDefinition definition = table.definition();
-    List<Field> fields = new ArrayList<>();
-    Set<String> texts = Set.of("PartitionName", "PartitionKey", "Range", "DistributionKey");
-    for (String name :
-        List.of(
-            "PartitionId",
-            "PartitionName",
-            "VisibleVersion",
-            "PartitionKey",
-            "Range",
-            "DistributionKey",
-            "Buckets",
-            "ReplicationNum",
-            "DataSize",
-            "RowCount")) {
-      fields.add(new Field(name, texts.contains(name) ? DataType.VARCHAR : DataType.BIGINT, true));
-    }
-    return rows(
-        fields,
-        table.partitions().list().stream()
-            .map(
-                partition -> {
-                  CatalogView.PartitionStatistics statistics = catalog.statistics(table, partition);
-                  return List.of(
-                      partition.id(),
-                      partition.name(),
-                      statistics.version(),
-                      names(definition, definition.partitioning().columnIds()),
-                      TableText.keys(definition, partition.keys()),
-                      names(definition, definition.distribution().columnIds()),
-                      partition.buckets(),
-                      definition.replicas(),
-                      statistics.bytes(),
-                      statistics.rows());
-                }));
-  }
-
-  private static String names(TableDefinition table, List<Integer> ids) {
-    return ids.stream().map(id -> table.column(id).name()).collect(Collectors.joining(", "));
-  }
-
   private static Stream<String> sorted(List<String> names) {
     return names.stream().sorted(Comparator.comparing(Names::key));
   }
 
   /// A table of strings.
   static Relation table(List<String> header, Stream<? extends List<?>> rows) {
-    return rows(
-        header.stream().map(name -> new Field(name, DataType.VARCHAR, true)).toList(), rows);
-  }
-
-  private static Relation rows(List<Field> fields, Stream<? extends List<?>> rows) {
-    return new Relation(
+    List<Field> fields = header.stream().map(name -> new Field(name, DataType.VARCHAR, true)).toList();
+return new Relation(
         new Plan.Values(
             fields.stream().map(Field::type).toList(),
             rows.map(row -> row.stream().map(ShowBinder::value).toList()).toList()),
@@ -222,7 +223,6 @@ final class ShowBinder {
   private static Value value(Object cell) {
     return switch (cell) {
       case Value value -> value;
-      case Number number -> Value.of(number.longValue());
       default -> Value.of(cell.toString());
     };
   }

@@ -1,4 +1,8 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.syntax.RowChange;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.syntax.Alteration;
+import dev.sheaf.planner.plan.WriteKind;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -70,25 +74,30 @@ public final class StatementBinder {
         switch (parsed.statement()) {
           case Statement.Select(Query query) ->
               new QueryBinder(binder.environment).bind(query).scope().fields();
-          case Statement.Show _, Statement.Explain _ -> binder.bind(parsed.statement()).fields();
+          case Statement.Show _, Statement.ShowReport _, Statement.Explain _ -> binder.bind(parsed.statement()).fields();
           default ->
               parsed.parameterCount() == 0 ? List.of() : binder.bind(parsed.statement()).fields();
         };
     return description.apply(fields, List.of(marks.types()));
   }
 
-  public static BoundStatement.Insert ingest(
-      Table table, List<Field> upload, PlanningContext context) {
-    Environment environment = new Environment(context, Marks.NONE);
-    return new BoundStatement.Insert(
-        table, new InsertBinder(environment, table.definition()).ingest(upload));
+  public static BoundStatement.Write ingest(
+      Table table, List<Field> upload, String label, PlanningContext context) {
+    InsertBinder rows =
+        new InsertBinder(
+            new Environment(context, Marks.NONE),
+            table.definition(),
+            upload.stream().map(Field::name).toList(),
+            /* mayBePartial= */ true);
+    return new BoundStatement.Write(
+        table, rows.ingest(upload), new WriteKind.Add(rows.omitted()), List.of(), checkedLabel(label));
   }
 
   public static BoundStatement.CreateTable ingest(
       String database, String name, List<Field> upload, PlanningContext context) {
     Environment environment = new Environment(context, Marks.NONE);
     TableBinder.NewTable table = new TableBinder(environment, TableClauses.NONE).bind(name, upload);
-    QueryPlan rows = new InsertBinder(environment, table.definition()).ingest(upload);
+    QueryPlan rows = allColumns(environment, table.definition()).ingest(upload);
     return new BoundStatement.CreateTable(
         database, table.definition(), table.partitions(), false, rows);
   }
@@ -98,18 +107,34 @@ public final class StatementBinder {
       case Statement.Select(Query query) -> query(new QueryBinder(environment).bind(query));
       case Statement.Show show -> query(new ShowBinder(environment).bind(show));
       case Statement.Explain explain -> explain(explain);
-      case Statement.Insert insert -> {
-        Table table = names.table(insert.table());
-        yield new BoundStatement.Insert(
-            table, new InsertBinder(environment, table.definition()).insert(insert, markRows));
+      case Statement.ShowReport show -> query(new ShowBinder(environment).bind(show));
+      case Statement.Insert insert -> insert(insert);
+      case Statement.Change change -> change(change);
+      case Statement.Truncate(List<Name> name, List<Name> partitions) -> {
+        Table table = names.table(name);
+        yield new BoundStatement.Truncate(table, CatalogNames.partitions(table, partitions), false);
       }
       case Statement.CreateTable create -> createTable(create);
-      case Statement.DropTable(List<Name> name, boolean ifExists) -> dropTable(name, ifExists);
+      case Statement.CreateTableLike(List<Name> name, boolean ifNotExists, List<Name> model) -> {
+        TableBinder.NewTable table =
+            new TableBinder(environment, TableClauses.NONE).like(name.getLast().text(), names.table(model));
+        yield new BoundStatement.CreateTable(
+            databaseOf(name), table.definition(), table.partitions(), ifNotExists, null);
+      }
+      case Statement.DropTable drop -> dropTable(drop);
+      case Statement.AlterTable(List<Name> name, List<Alteration> alterations) ->
+          new AlterBinder(environment, names.table(name)).bind(alterations);
+      case Statement.RecoverDatabase(List<Name> name) ->
+          new BoundStatement.RecoverDatabase(names.databasePart(name).text());
+      case Statement.RecoverTable(List<Name> name) ->
+          new BoundStatement.RecoverTable(databaseOf(name), name.getLast().text());
+      case Statement.RecoverPartition(List<Name> table, Name partition) ->
+          new BoundStatement.RecoverPartition(names.table(table), partition.text());
       case Statement.CreateView create -> new ViewBinder(environment).create(create);
       case Statement.DropView(List<Name> name, boolean ifExists) -> dropView(name, ifExists);
       case Statement.Analyze(List<Name> name, List<Name> columns) -> {
         Table table = names.table(name);
-        var _ = TableBinder.positions(columns, Scope.of(List.of(), table.definition().fields()));
+        var _ = new TableColumns(table.definition()).findAll(columns);
         yield new BoundStatement.Analyze(table);
       }
       case Statement.CreateDatabase create -> {
@@ -119,14 +144,14 @@ public final class StatementBinder {
         String name = CatalogNames.checked(names.databasePart(create.name()).text(), "database");
         yield new BoundStatement.CreateDatabase(name, create.ifNotExists());
       }
-      case Statement.DropDatabase(List<Name> name, boolean ifExists) ->
+      case Statement.DropDatabase(List<Name> name, boolean ifExists, boolean force) ->
           new BoundStatement.DropDatabase(
-              ifExists && names.findDatabase(name).isEmpty()
+              (ifExists || force) && names.findDatabase(name).isEmpty()
                   ? name.getLast().text()
                   : names.writableDatabase(name),
-              ifExists);
+              ifExists,
+              force);
       case Statement.Use(List<Name> name) -> new BoundStatement.Use(names.database(name));
-      case Statement.Compact(List<Name> name) -> new BoundStatement.Compact(names.table(name));
       case Statement.Assign(List<Statement.Assignment> assignments) -> assign(assignments);
     };
   }
@@ -135,12 +160,55 @@ public final class StatementBinder {
     return new BoundStatement.Query(environment.planQuery(relation));
   }
 
+  private BoundStatement insert(Statement.Insert insert) {
+    Table table = names.table(insert.table());
+    boolean adds = insert.mode() == Statement.InsertMode.ADD;
+    InsertBinder rows =
+        new InsertBinder(
+            environment, table.definition(), Lists.transform(insert.columns(), Name::text), adds);
+    return new BoundStatement.Write(
+        table,
+        rows.insert(insert, markRows),
+        adds
+            ? new WriteKind.Add(rows.omitted())
+            : new WriteKind.Overwrite(insert.mode() == Statement.InsertMode.OVERWRITE_WRITTEN),
+        insert.partitions().isEmpty() ? List.of() : CatalogNames.partitions(table, insert.partitions()),
+        checkedLabel(insert.label()));
+  }
+
+  /// Deleting every row needs no scan, unless each must leave a tombstone.
+  private BoundStatement change(Statement.Change change) {
+    Table table = names.table(change.table().name());
+    boolean deletesAll =
+        change.source() == null
+            && change.condition() == null
+            && change.changes().getFirst().action() == RowChange.Action.DELETE;
+    return deletesAll && table.definition().key().sequence().isEmpty()
+        ? new BoundStatement.Truncate(table, CatalogNames.partitions(table, change.table().partitions()), true)
+        : new ChangeBinder(environment, change).bind();
+  }
+
+  private static String checkedLabel(String label) {
+    return label.isEmpty() ? label : CatalogNames.checked(label, "label");
+  }
+
+  private static InsertBinder allColumns(Environment environment, TableDefinition table) {
+    return new InsertBinder(environment, table, List.of(), /* mayBePartial= */ false);
+  }
+
+  private String databaseOf(List<Name> table) {
+    return names.writableDatabase(CatalogNames.qualifier(table));
+  }
+
   private BoundStatement explain(Statement.Explain explain) {
-    BoundStatement bound = bind(explain.statement());
+    BoundStatement bound =
+        explain.statement() instanceof Statement.Change change
+            ? new ChangeBinder(environment, change).bind()
+            : bind(explain.statement());
     QueryPlan plan =
         switch (bound) {
           case BoundStatement.Query query -> query.plan();
-          case BoundStatement.Insert insert -> insert.rows();
+          case BoundStatement.Write write -> write.rows();
           case BoundStatement.CreateTable create -> create.rows();
           default -> null;
         };
@@ -162,16 +230,8 @@ public final class StatementBinder {
   }
 
   private BoundStatement createTable(Statement.CreateTable create) {
-    String database = names.writableDatabase(CatalogNames.qualifier(create.name()));
-    for (TableClauses.Column column : create.clauses().columns()) {
-      if (column.value() != null && hasMark(column.value().term())) {
-        throw column
-            .name()
-            .location()
-            .error(ErrorCode.INVALID_STATEMENT, "A DEFAULT cannot be a ?");
-      }
-    }
-    Relation source =
+    String database = databaseOf(create.name());
+Relation source =
         create.query() == null ? null : new QueryBinder(environment).bind(create.query());
     TableBinder.NewTable table =
         new TableBinder(environment, create.clauses())
@@ -182,21 +242,21 @@ public final class StatementBinder {
     QueryPlan rows =
         source == null
             ? null
-            : new InsertBinder(environment, definition).cast(source, definition.columns());
+            : allColumns(environment, definition).cast(source);
     return new BoundStatement.CreateTable(
         database, definition, table.partitions(), create.ifNotExists(), rows);
   }
 
-  private static boolean hasMark(Term term) {
-    return term.anyMatch(part -> part.form() instanceof Term.Parameter);
-  }
-
-  private BoundStatement dropTable(List<Name> name, boolean ifExists) {
-    if (ifExists && !names.exists(name)) {
-      return new BoundStatement.DropTable(databaseAsWritten(name), name.getLast().text(), true);
+  /// FORCE also reaches a table that was dropped without it.
+  private BoundStatement dropTable(Statement.DropTable drop) {
+    List<Name> name = drop.name();
+    if ((drop.ifExists() || drop.force()) && !names.exists(name)) {
+      return new BoundStatement.DropTable(
+          databaseAsWritten(name), name.getLast().text(), drop.ifExists(), drop.force());
     }
     Table table = names.table(name);
-    return new BoundStatement.DropTable(table.database(), table.definition().name(), ifExists);
+    return new BoundStatement.DropTable(
+        table.database(), table.definition().name(), drop.ifExists(), drop.force());
   }
 
   private BoundStatement dropView(List<Name> name, boolean ifExists) {

@@ -1,35 +1,37 @@
 package dev.sheaf.planner.bind;
-
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.ColumnDefinition;
+import java.util.ArrayList;
+import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.Distribution;
-import dev.sheaf.planner.catalog.IndexDefinition;
-import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.syntax.Term;
+import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.exec.scan.ColumnOrigin;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.PartitionSchedule;
+import java.util.List;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.TableClauses;
-import dev.sheaf.planner.syntax.Term;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import dev.sheaf.planner.catalog.IndexDefinition;
 
 /// Checks the clauses of CREATE TABLE, and fills in what they leave out.
 final class TableBinder {
   private final Environment environment;
   private final TableClauses clauses;
-  private final List<ColumnDefinition> columns = new ArrayList<>();
 
   /// A table, and the partitions that it starts with.
   record NewTable(TableDefinition definition, List<PartitionDefinition> partitions) {}
@@ -41,34 +43,89 @@ final class TableBinder {
 
   /// `source` has the columns of the rows that the table is made from, if there are any.
   NewTable bind(String name, List<Field> source) {
-    defineColumns(source);
-    Scope scope = Scope.of(List.of(), columns.stream().map(ColumnDefinition::field).toList());
-    TableClauses.Bucketing bucketing = clauses.bucketing();
-    Distribution distribution =
-        bucketing == null
-            ? Distribution.DEFAULT
-            : new Distribution(ids(bucketing.columns(), scope), bucketing.buckets());
-    PartitionBinder partitions = new PartitionBinder(environment, scope, distribution);
-    PartitionScheme scheme = partitions.scheme(clauses.partitioning());
-    TableProperties properties = TableProperties.of(clauses.properties());
-    List<Integer> key = ids(clauses.key(), scope);
-    TableDefinition definition =
-        new TableDefinition(
-            CatalogNames.checked(name, "table"),
-            List.copyOf(columns),
-            key,
-            clauses.sortKey().isEmpty() ? key : ids(clauses.sortKey(), scope),
-            scheme,
-            distribution,
-            indexes(scope),
-            ids(properties.bloomFilterColumns(), scope),
-            properties.compression(),
-            properties.replicas(),
-            clauses.comment());
-    return new NewTable(definition, partitions.partitions(name, scheme, clauses.partitioning()));
+    TableDefinition plain = TableDefinition.of(CatalogNames.checked(name, "table"), columns(source));
+    TableColumns columns = new TableColumns(plain);
+    TableKey key = key(columns);
+    TableDefinition table =
+        plain.with(
+            draft -> {
+              draft.key = key;
+              draft.columns.replaceAll(column -> fitted(column, key));
+              draft.sortColumnIds =
+                  clauses.sortKey().isEmpty() ? key.columnIds() : columns.keyIds(clauses.sortKey());
+              draft.partitioning =
+                  new PartitionBinder(environment, plain).scheme(clauses.partitioning());
+              draft.distribution = distribution(clauses.bucketing(), columns);
+              clauses.indexes().forEach(index -> addIndex(index, columns, draft.indexes));
+              draft.comment = clauses.comment();
+            });
+    table = TableProperties.apply(clauses.properties(), table, /* isNew= */ true);
+    var _ = TableChecks.checked(table, environment.context().now());
+    return scheduled(table, new PartitionBinder(environment, table).initial(clauses.partitioning()));
   }
 
-  private void defineColumns(List<Field> source) {
+  /// An empty table with the same definition and declared partitions.
+  NewTable like(String name, Table model) {
+    TableDefinition table =
+        model.definition().with(draft -> draft.name = CatalogNames.checked(name, "table"));
+    if (table.partitioning() instanceof PartitionScheme.Single) {
+      return new NewTable(table, new PartitionBinder(environment, table).initial(null));
+    }
+    return scheduled(
+        table,
+        model.partitions().list().stream()
+            .map(Partition::definition)
+            .filter(each -> !table.partitioning().isAutomatic() || each.listsSeveralKeys())
+            .toList());
+  }
+
+  /// With the dynamic partitions that are due.
+  private NewTable scheduled(TableDefinition table, List<PartitionDefinition> declared) {
+    PartitionSchedule schedule = new PartitionSchedule(table, environment.context().now());
+    List<PartitionDefinition> all = new ArrayList<>(declared);
+    all.addAll(schedule.missingFrom(Partitions.ofDefinitions(declared)));
+    return new NewTable(table, all);
+  }
+
+  static Distribution distribution(TableClauses.@Nullable Bucketing clause, TableColumns columns) {
+    return clause == null
+        ? Distribution.DEFAULT
+        : new Distribution(columns.keyIds(clause.columns()), clause.buckets());
+  }
+
+  static void addIndex(TableClauses.Index index, TableColumns columns, List<IndexDefinition> all) {
+    Name name = index.name();
+    if (all.stream().anyMatch(other -> name.is(other.name()))) {
+      throw name.location().error(ErrorCode.ALREADY_EXISTS, "Index %s already exists", name.text());
+    }
+    all.add(
+        new IndexDefinition(
+            CatalogNames.checked(name.text(), "index"),
+            columns.keyIds(index.columns()),
+            index.comment()));
+  }
+
+  /// Columns that aggregate make an Aggregate table, whose key is the others.
+  private TableKey key(TableColumns columns) {
+    if (clauses.model() != null) {
+      return new TableKey(clauses.model(), columns.keyIds(clauses.key()), List.of());
+    }
+    List<Name> plain =
+        clauses.columns().stream()
+            .filter(column -> column.merge() == ColumnMerge.NONE)
+            .map(TableClauses.Column::name)
+            .toList();
+    return plain.size() == clauses.columns().size()
+        ? TableKey.NONE
+        : new TableKey(KeyModel.AGGREGATE, columns.keyIds(plain), List.of());
+  }
+
+  private static ColumnDefinition fitted(ColumnDefinition column, TableKey key) {
+    boolean isPrimary = key.model() == KeyModel.PRIMARY && key.columnIds().contains(column.id());
+    return isPrimary ? column.withField(new Field(column.name(), column.type(), false)) : column;
+  }
+
+  private List<ColumnDefinition> columns(List<Field> source) {
     List<TableClauses.Column> declared = clauses.columns();
     if (!source.isEmpty() && !declared.isEmpty() && source.size() != declared.size()) {
       throw new SheafException(
@@ -77,29 +134,22 @@ final class TableBinder {
               .formatted(declared.size(), source.size()));
     }
     int count = Math.max(source.size(), declared.size());
-    if (count == 0 || count > TableDefinition.MAX_COLUMNS) {
-      throw new SheafException(
-          count == 0 ? ErrorCode.INVALID_STATEMENT : ErrorCode.LIMIT_EXCEEDED,
-          "A table has 1 to %d columns, not %d".formatted(TableDefinition.MAX_COLUMNS, count));
-    }
-    Set<String> names = new HashSet<>();
+    TableChecks.checkColumnCount(count);
+    List<ColumnDefinition> columns = new ArrayList<>();
     for (int id = 0; id < count; id++) {
       Field given = source.isEmpty() ? null : source.get(id);
-      ColumnDefinition column =
+      columns.add(
           given != null && declared.isEmpty()
               ? new ColumnDefinition(id, given.name(), storable(given), given.nullable(), null, "")
-              : column(id, declared.get(id), given);
-      if (!names.add(Names.key(CatalogNames.checked(column.name(), "column")))) {
-        throw new SheafException(
-            ErrorCode.INVALID_STATEMENT, "Two columns are named " + column.name());
-      }
-      columns.add(column);
+              : column(environment, id, declared.get(id), given == null ? null : storable(given)));
     }
+    return columns;
   }
 
-  private ColumnDefinition column(int id, TableClauses.Column declared, @Nullable Field given) {
+  static ColumnDefinition column(
+      Environment environment, int id, TableClauses.Column declared, @Nullable DataType implied) {
     Name name = declared.name();
-    DataType type = declared.type() == null && given != null ? storable(given) : declared.type();
+    DataType type = declared.type() == null ? implied : declared.type();
     if (type == null) {
       throw name.location()
           .error(ErrorCode.INVALID_STATEMENT, "Column %s needs a type", name.text());
@@ -110,10 +160,16 @@ final class TableBinder {
             id,
             name.text(),
             type,
-            declared.nullable(),
+            declared.autoIncrementFrom() == 0 && !Boolean.FALSE.equals(declared.nullable()),
             value == null ? null : value.sql(),
-            declared.comment());
+            declared.comment(),
+            declared.merge(),
+            declared.autoIncrementFrom(),
+            ColumnOrigin.NULL);
     if (value != null) {
+      if (value.term().anyMatch(part -> part.form() instanceof Term.Parameter)) {
+        throw name.location().error(ErrorCode.INVALID_STATEMENT, "A DEFAULT cannot be a ?");
+      }
       // Tried now, so that a bad default fails this statement rather than some later INSERT.
       var _ = storedValue(environment, value.term(), column.field(), "DEFAULT");
     }
@@ -137,64 +193,5 @@ final class TableBinder {
       return new DataType(type.kind(), 0, 0, parts);
     }
     return type.kind() == TypeKind.NULL ? DataType.VARCHAR : type;
-  }
-
-  private List<IndexDefinition> indexes(Scope scope) {
-    List<IndexDefinition> indexes = new ArrayList<>();
-    for (TableClauses.Index index : clauses.indexes()) {
-      int columnId = ids(List.of(index.column()), scope).getFirst();
-      for (IndexDefinition other : indexes) {
-        if (index.name().is(other.name()) || other.columnId() == columnId) {
-          throw index
-              .name()
-              .location()
-              .error(
-                  ErrorCode.INVALID_STATEMENT,
-                  "Index %s has the name or the column of index %s",
-                  index.name().text(),
-                  other.name());
-        }
-      }
-      String name = CatalogNames.checked(index.name().text(), "index");
-      indexes.add(new IndexDefinition(name, columnId, index.comment()));
-    }
-    return List.copyOf(indexes);
-  }
-
-  /// The columns of a key or an index, which must be of simple types.
-  static List<Integer> ids(List<Name> names, Scope columns) {
-    List<Integer> ids = positions(names, columns);
-    for (int at = 0; at < ids.size(); at++) {
-      DataType type = columns.types().get(ids.get(at));
-      if (type.isNested() || !type.isComparable()) {
-        throw names
-            .get(at)
-            .location()
-            .error(
-                ErrorCode.TYPE_MISMATCH,
-                "Column %s is %s, which cannot be sorted, partitioned, bucketed or indexed",
-                names.get(at).text(),
-                type);
-      }
-    }
-    return ids;
-  }
-
-  /// A new table's column ids are their positions.
-  static List<Integer> positions(List<Name> names, Scope columns) {
-    Set<Integer> ids = new LinkedHashSet<>();
-    for (Name name : names) {
-      List<Name> reference = List.of(new Name(name.text(), null, name.location()));
-      int id =
-          columns
-              .find(reference)
-              .orElseThrow(() -> Scope.unknown(reference, columns.names()))
-              .index();
-      if (!ids.add(id)) {
-        throw name.location()
-            .error(ErrorCode.INVALID_STATEMENT, "Column %s is listed twice", name.text());
-      }
-    }
-    return List.copyOf(ids);
   }
 }

@@ -1,4 +1,13 @@
 package dev.sheaf.planner.bind;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.sheaf.planner.catalog.TimeSpan;
+import java.util.Map;
+import java.time.Duration;
+import com.google.common.base.Strings;
+import java.util.HashMap;
+import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.planner.catalog.PartitionRules;
+import dev.sheaf.planner.catalog.TableKey;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
@@ -14,12 +23,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/// What PROPERTIES says of a table.
-record TableProperties(List<Name> bloomFilterColumns, Compression compression, int replicas) {
-  private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
+/// Applies PROPERTIES, or ALTER TABLE SET, to a definition.
+final class TableProperties {
+private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
   private static final String COMPRESSION = "compression";
   private static final String REPLICATION_NUM = "replication_num";
   private static final String REPLICATION_ALLOCATION = "replication_allocation";
+  private static final String SEQUENCE_COLUMN = "function_column.sequence_col";
+  private static final String ROW_COPY = "store_row_column";
+  private static final String HISTORY = "history_retention";
+
+  /// The peers' properties that would change results, and that Sheaf does not honour.
+  private static final Set<String> REFUSED =
+      Set.of("function_column.sequence_type", "partition_retention_condition", "dynamic_partition.reserved_history_periods");
 
   /// The peers' properties that only tune those engines.
   private static final List<String> WITHOUT_EFFECT =
@@ -31,6 +47,7 @@ record TableProperties(List<Name> bloomFilterColumns, Compression compression, i
           "enable_async_write_back",
           "enable_persistent_index",
           "enable_single_replica_compaction",
+"enable_unique_key_merge_on_write",
           "fast_schema_evolution",
           "group_commit_data_bytes",
           "group_commit_interval_ms",
@@ -39,47 +56,76 @@ record TableProperties(List<Name> bloomFilterColumns, Compression compression, i
           "is_being_synced",
           "light_schema_change",
           "min_load_replica_num",
-          "replicated_storage",
+          "persistent_index_type",
+"replicated_storage",
           "storage_format",
           "storage_medium",
           "write_quorum");
 
-  static TableProperties of(List<Property> properties) {
-    List<Name> bloomFilterColumns = List.of();
-    Compression compression = Compression.LZ4;
-    int replicas = TableDefinition.DEFAULT_REPLICAS;
+  private TableProperties() {}
+
+  static TableDefinition apply(List<Property> properties, TableDefinition table, boolean isNew) {
     Set<String> seen = new HashSet<>();
+    TableDefinition changed = table;
     for (Property property : properties) {
       String key = Names.key(property.key());
       if (!seen.add(key)) {
         throw property.location().error(ErrorCode.INVALID_STATEMENT, "%s is given twice", key);
       }
-      switch (key) {
-        case BLOOM_FILTER_COLUMNS -> bloomFilterColumns = names(property);
-        case COMPRESSION -> compression = compression(property);
-        case REPLICATION_NUM, REPLICATION_ALLOCATION -> replicas = replicas(property);
-        default -> requireNoEffect(property);
+      if (key.equals(SEQUENCE_COLUMN) && !isNew) {
+        throw property.location().unsupported("changing the sequence column of a table");
       }
+      changed = changed.with(draft -> apply(key, property, new TableColumns(table), draft));
     }
-    return new TableProperties(bloomFilterColumns, compression, replicas);
+    return changed;
   }
 
-  private static void requireNoEffect(Property property) {
-    String key = Names.key(property.key());
-    if (key.startsWith("dynamic_partition.") || key.startsWith("partition_")) {
+  private static void apply(
+      String key, Property property, TableColumns columns, TableDefinition.Draft draft) {
+    Compression compression = draft.options.compression();
+    int replicas = draft.options.replicas();
+    boolean rowCopy = draft.options.rowCopy();
+    Duration history = draft.options.history();
+    Map<String, String> rules = new HashMap<>(draft.options.partitionRules());
+    switch (key) {
+      case BLOOM_FILTER_COLUMNS -> draft.bloomFilterColumnIds = columns.keyIds(names(property));
+      case SEQUENCE_COLUMN -> {
+        Name name = new Name(property.value(), null, property.location());
+        draft.key = new TableKey(draft.key.model(), draft.key.columnIds(), columns.keyIds(List.of(name)));
+      }
+      case COMPRESSION -> compression = compression(property);
+      case REPLICATION_NUM, REPLICATION_ALLOCATION -> replicas = replicas(property);
+      case ROW_COPY ->
+          rowCopy =
+              PartitionRules.parseFlag(property.value()).orElseThrow(() -> invalid(property, "true or false"));
+      case HISTORY ->
+          history =
+              TimeSpan.parse(property.value())
+                  .orElseThrow(() -> invalid(property, "a length of time, such as '2 HOUR'"))
+                  .length();
+      default -> {
+        if (PartitionRules.NAMES.contains(key)) {
+          rules.compute(key, (_, _) -> Strings.emptyToNull(property.value()));
+        } else {
+          requireNoEffect(key, property);
+        }
+      }
+    }
+    draft.options = new TableOptions(compression, replicas, rowCopy, history, ImmutableSortedMap.copyOf(rules));
+  }
+
+  private static void requireNoEffect(String key, Property property) {
+    if (REFUSED.contains(key)) {
       throw property.location().unsupported("the property " + key);
     }
     if (!WITHOUT_EFFECT.contains(key)) {
       List<String> known = new ArrayList<>(WITHOUT_EFFECT);
+      known.addAll(PartitionRules.NAMES);
       known.addAll(
-          List.of(BLOOM_FILTER_COLUMNS, COMPRESSION, REPLICATION_NUM, REPLICATION_ALLOCATION));
+          List.of(BLOOM_FILTER_COLUMNS, COMPRESSION, REPLICATION_NUM, REPLICATION_ALLOCATION, SEQUENCE_COLUMN, ROW_COPY, HISTORY));
       throw property
           .location()
-          .error(
-              ErrorCode.NOT_FOUND,
-              "There is no table property %s%s",
-              key,
-              Names.suggest(key, known));
+          .error(ErrorCode.NOT_FOUND, "There is no table property %s%s", key, Names.suggest(key, known));
     }
   }
 

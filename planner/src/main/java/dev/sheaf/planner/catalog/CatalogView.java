@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+import java.time.Instant;
 
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +39,10 @@ public interface CatalogView {
     return Optional.empty();
   }
 
-  PartitionStatistics statistics(Table table, Partition partition);
+  /// A table of the present as it was at a time in the past.
+  ///
+  /// @throws SheafException if its history does not reach that far
+  Table asOf(Table table, Instant time);
 
-  /// What SHOW PARTITIONS reports, where `bytes` is the size of the segments.
-  record PartitionStatistics(long version, long rows, long bytes) {}
+  ExternalTable report(Report report);
 }

@@ -30,4 +30,9 @@ public sealed interface PartitionScheme {
       return List.of(columnId);
     }
   }
+
+  /// Whether partitions are made as rows arrive.
+  default boolean isAutomatic() {
+    return this instanceof ByTime || (this instanceof ByList list && list.automatic());
+  }
 }

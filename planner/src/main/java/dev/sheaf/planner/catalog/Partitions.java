@@ -1,4 +1,8 @@
 package dev.sheaf.planner.catalog;
+import java.util.Map;
+import java.util.HashMap;
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
 
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
@@ -19,6 +23,7 @@ public final class Partitions {
 
   private final List<Partition> list;
   private final List<Span> spans;
+  private final Supplier<Map<String, Partition>> byName = Suppliers.memoize(this::indexNames);
 
   /// A range, or one listed key as both ends. Spans do not overlap.
   ///
@@ -65,6 +70,30 @@ public final class Partitions {
     return new Partitions(Stream.concat(list.stream(), added.stream()).toList());
   }
 
+  /// Partitions that have no ids yet.
+  public static Partitions ofDefinitions(Collection<PartitionDefinition> definitions) {
+    return new Partitions(definitions.stream().map(each -> new Partition(0, each)).toList());
+  }
+
+  public Optional<Partition> named(String name) {
+    return Optional.ofNullable(byName.get().get(Names.key(name)));
+  }
+
+  /// One that has the other's name, or any of its keys.
+  public Optional<Partition> clashWith(PartitionDefinition other) {
+    Optional<Span> overlap =
+        switch (other.keys()) {
+          case Listed(List<List<Value>> keys) ->
+              keys.stream().flatMap(key -> find(key).stream()).findFirst();
+          case Between(List<Value> lower, List<Value> upper) ->
+              spans.stream()
+                  .skip(BinarySearch.first(0, spans.size(), at -> !spans.get(at).endsBefore(lower)))
+                  .findFirst()
+                  .filter(span -> upper.isEmpty() || PartitionKeys.ORDER.compare(span.lower(), upper) < 0);
+        };
+    return named(other.name()).or(() -> overlap.map(span -> list.get(span.position())));
+  }
+
   /// The span that holds a key.
   public Optional<Span> find(List<Value> key) {
     int index = BinarySearch.first(0, spans.size(), at -> !spans.get(at).endsBefore(key));
@@ -81,5 +110,11 @@ public final class Partitions {
   @Override
   public int hashCode() {
     return list.hashCode();
+  }
+
+  private Map<String, Partition> indexNames() {
+    Map<String, Partition> names = new HashMap<>();
+    list.forEach(partition -> names.put(Names.key(partition.name()), partition));
+    return names;
   }
 }

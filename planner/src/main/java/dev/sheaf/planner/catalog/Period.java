@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+import java.time.Duration;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
@@ -74,12 +75,25 @@ public enum Period {
 
   /// NULL if that is past the end of the calendar.
   public Value add(Value value, long count, DataType type) {
-    return toValue(toCalendar(value, type).plus(count * multiple, base), type);
+    return toValue(add(toCalendar(value, type), count), type);
+  }
+
+  LocalDateTime add(LocalDateTime time, long count) {
+    return time.plus(count * multiple, base);
+  }
+
+  /// On average.
+  Duration length() {
+    return base.getDuration().multipliedBy(multiple);
   }
 
   /// The digits that tell a period from the others, for a partition's name.
   public String label(Value start, DataType type) {
-    return label.format(toCalendar(start, type));
+    return label(toCalendar(start, type));
+  }
+
+  String label(LocalDateTime start) {
+    return label.format(start);
   }
 
   private static LocalDateTime toCalendar(Value value, DataType type) {
@@ -87,7 +101,7 @@ public enum Period {
         value.asLong(), type.kind() == TypeKind.DATE ? ChronoUnit.DAYS : ChronoUnit.MICROS);
   }
 
-  private static Value toValue(LocalDateTime time, DataType type) {
+  static Value toValue(LocalDateTime time, DataType type) {
     long day = time.toLocalDate().toEpochDay();
     if (day > Dates.LAST_DAY) {
       return Value.NULL;

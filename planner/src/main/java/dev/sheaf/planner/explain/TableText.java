@@ -1,4 +1,9 @@
 package dev.sheaf.planner.explain;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.TimeSpan;
+import java.util.TreeMap;
+import java.util.Map;
+import dev.sheaf.planner.catalog.TableOptions;
 
 import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
@@ -32,7 +37,10 @@ public final class TableText {
           Names.quote(column.name())
               + " "
               + column.type()
+              + (column.merge() == ColumnMerge.NONE ? "" : " " + column.merge())
               + (column.nullable() ? "" : " NOT NULL")
+              + (column.isAutoIncrement() ? " AUTO_INCREMENT" : "")
+              + (column.autoIncrementFrom() > 1 ? "(" + column.autoIncrementFrom() + ")" : "")
               + (column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql())
               + comment(column.comment()));
     }
@@ -41,18 +49,18 @@ public final class TableText {
           "INDEX %s %s USING BITMAP%s"
               .formatted(
                   Names.quote(index.name()),
-                  columns(definition, List.of(index.columnId())),
+                  columns(definition, index.columnIds()),
                   comment(index.comment())));
     }
     List<String> clauses = new ArrayList<>();
     clauses.add("CREATE TABLE " + Names.quote(definition.name()) + " " + block(elements));
-    if (!definition.keyColumnIds().isEmpty()) {
-      clauses.add("DUPLICATE KEY " + columns(definition, definition.keyColumnIds()));
+    if (!definition.key().columnIds().isEmpty()) {
+      clauses.add(definition.model() + " KEY " + columns(definition, definition.key().columnIds()));
     }
     clauses.add(comment(definition.comment()).strip());
     clauses.add(partitioning(table));
     clauses.add(distribution(definition));
-    if (!definition.sortColumnIds().equals(definition.keyColumnIds())) {
+    if (!definition.sortColumnIds().equals(definition.key().columnIds())) {
       clauses.add("ORDER BY " + columns(definition, definition.sortColumnIds()));
     }
     clauses.add("PROPERTIES " + block(properties(definition)));
@@ -120,17 +128,18 @@ public final class TableText {
   }
 
   private static List<String> properties(TableDefinition table) {
-    List<String> properties = new ArrayList<>();
-    if (!table.bloomFilterColumnIds().isEmpty()) {
-      String names =
-          table.bloomFilterColumnIds().stream()
-              .map(id -> table.column(id).name())
-              .collect(Collectors.joining(", "));
-      properties.add("'bloom_filter_columns' = " + string(names));
-    }
-    properties.add("'compression' = '" + table.compression() + "'");
-    properties.add("'replication_num' = '" + table.replicas() + "'");
-    return properties;
+    TableOptions options = table.options();
+    Map<String, String> properties = new TreeMap<>(options.partitionRules());
+    properties.put("bloom_filter_columns", table.namesOf(table.bloomFilterColumnIds()));
+    properties.put("compression", options.compression().name());
+    properties.put("function_column.sequence_col", table.namesOf(table.key().sequence()));
+    properties.put("history_retention", options.history().isZero() ? "" : TimeSpan.format(options.history()));
+    properties.put("replication_num", String.valueOf(options.replicas()));
+    properties.put("store_row_column", options.rowCopy() ? "true" : "");
+    return properties.entrySet().stream()
+        .filter(property -> !property.getValue().isEmpty())
+        .map(property -> string(property.getKey()) + " = " + string(property.getValue()))
+        .toList();
   }
 
   private static String bound(TableDefinition table, List<Value> bound) {

@@ -23,6 +23,15 @@ public final class Guarantees {
     return switch (plan) {
       case Plan.Values values -> values.rows().size() <= 1;
       case Plan.Series _ -> columns.get(0);
+      case Plan.Scan scan -> {
+        List<Integer> key = scan.table().definition().key().uniqueColumnIds();
+        yield !key.isEmpty()
+            && columns.stream()
+                .filter(position -> position < scan.outputs().size())
+                .mapToObj(position -> scan.outputs().get(position).columnId())
+                .toList()
+                .containsAll(key);
+      }
       case Plan.Aggregate aggregate -> columns.nextClearBit(0) >= aggregate.keys().size();
       case Plan.Limit limit when limit.count() <= 1 -> true;
       case Plan.Filter _, Plan.Sort _, Plan.TopN _, Plan.Limit _, Plan.Window _ ->

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.optimize;
+import java.util.Set;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
@@ -76,7 +77,7 @@ final class FilterInScan implements UnaryOperator<Plan> {
             filters.add(new ColumnFilter(output.columnId(), output.type(), domain));
           }
         });
-    TabletSelection tablets = prune(scan.table(), domains);
+    TabletSelection tablets = prune(scan.table(), scan.tablets().partitions(), domains);
     return Plans.filter(
         new Plan.Scan(scan.table(), tablets, scan.outputs(), filters, scan.thresholds()), residual);
   }
@@ -100,12 +101,15 @@ final class FilterInScan implements UnaryOperator<Plan> {
         .toList();
   }
 
-  private TabletSelection prune(Table table, Map<Integer, Domain> domains) {
+  private TabletSelection prune(Table table, List<Partition> chosen, Map<Integer, Domain> domains) {
     IntFunction<Domain> byId = columnId -> domains.getOrDefault(columnId, Domain.ALL);
-    List<Partition> partitions = table.partitions().list();
+    List<Partition> partitions = chosen;
     if (settings.isOn(PruningStep.PARTITIONS)) {
       boolean isImpossible = domains.values().stream().anyMatch(Domain::isNone);
       partitions = isImpossible ? List.of() : TabletPruning.partitions(table, byId);
+      if (chosen.size() < table.partitions().list().size()) {
+        partitions = partitions.stream().filter(Set.copyOf(chosen)::contains).toList();
+      }
     }
     return new TabletSelection(
         partitions,

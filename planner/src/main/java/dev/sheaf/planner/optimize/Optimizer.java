@@ -35,8 +35,8 @@ public final class Optimizer {
   }
 
   /// For rows that go into a table, from any thread.
-  public QueryPlan planWrite(Plan plan, List<Field> fields) {
-    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ false), fields);
+  public QueryPlan planWrite(Plan plan) {
+    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ false), List.of());
   }
 
   private QueryPlan finish(List<Fragment> fragments, List<Field> fields) {

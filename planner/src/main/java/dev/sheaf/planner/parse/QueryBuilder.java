@@ -26,9 +26,17 @@ final class QueryBuilder {
     Query.checkNesting(++depth, Tokens.location(node));
     Query.With with = with(definitions);
     Query.Body body = setOperations(node);
-    List<Query.SortItem> order = terms.order(node.orderBy());
+    Query query = query(with, body, node.orderBy(), node.limit());
     depth--;
-    SqlParser.LimitContext limit = node.limit();
+    return query;
+  }
+
+  Query query(
+      Query.With with,
+      Query.Body body,
+      SqlParser.@Nullable OrderByContext orderBy,
+      SqlParser.@Nullable LimitContext limit) {
+    List<Query.SortItem> order = terms.order(orderBy);
     if (limit == null) {
       return new Query(with, body, order, null, null);
     }

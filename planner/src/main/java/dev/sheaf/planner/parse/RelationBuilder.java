@@ -1,4 +1,6 @@
 package dev.sheaf.planner.parse;
+import dev.sheaf.planner.syntax.Name;
+import org.jspecify.annotations.Nullable;
 
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.planner.grammar.SqlParser;
@@ -93,11 +95,16 @@ final class RelationBuilder {
         Tokens.location(node));
   }
 
-  private Query.Relation source(SqlParser.AliasedSourceContext node) {
+  Query.Relation source(SqlParser.AliasedSourceContext node) {
     Query.Relation relation =
         switch (node.source()) {
-          case SqlParser.TableSourceContext table ->
-              new Query.TableName(Tokens.parts(table.qualifiedName()));
+          case SqlParser.TableSourceContext table -> {
+            StatementBuilder.expectOneOf(table.clock, "TIMESTAMP", "TIME", "SYSTEM_TIME");
+            yield new Query.TableName(
+                Tokens.parts(table.qualifiedName()),
+                Tokens.names(table.names()),
+                table.clock == null ? null : terms.arithmetic(table.arithmetic()));
+          }
           case SqlParser.FunctionSourceContext call ->
               new Query.TableFunction(
                   Tokens.name(call.identifier()),
@@ -114,5 +121,12 @@ final class RelationBuilder {
     return node.identifier() == null
         ? relation
         : new Query.Aliased(relation, Tokens.name(node.identifier()), Tokens.names(node.names()));
+  }
+
+  static List<Name> partitions(SqlParser.@Nullable PartitionNamesContext node) {
+    if (node == null) {
+      return List.of();
+    }
+    return node.names() == null ? List.of(Tokens.name(node.identifier())) : Tokens.names(node.names());
   }
 }

@@ -1,4 +1,8 @@
 package dev.sheaf.planner.parse;
+import dev.sheaf.planner.syntax.Term;
+import dev.sheaf.planner.syntax.Alteration;
+import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.TableClauses;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlLexer;
@@ -25,14 +29,12 @@ final class StatementBuilder {
   Statement statement(SqlParser.StatementContext tree) {
     List<Name> name = Tokens.parts(tree.getRuleContext(SqlParser.QualifiedNameContext.class, 0));
     return switch (tree) {
-      case SqlParser.QueryOrInsertContext node when node.INSERT() == null ->
+      case SqlParser.QueryOrWriteContext node when node.write() == null ->
           new Statement.Select(queries.query(node.with(), node.bareQuery()));
-      case SqlParser.QueryOrInsertContext node ->
-          new Statement.Insert(
-              queries.with(node.with()),
-              name,
-              Tokens.names(node.names()),
-              queries.query(node.query()));
+      case SqlParser.QueryOrWriteContext node ->
+          new WriteBuilder(terms).statement(queries.with(node.with()), node.write());
+      case SqlParser.TruncateContext node ->
+          new Statement.Truncate(name, RelationBuilder.partitions(node.partitionNames()));
       case SqlParser.ExplainContext node -> {
         expectOneOf(node.level, "VERBOSE", "COSTS", "LOGICAL");
         yield new Statement.Explain(
@@ -42,7 +44,7 @@ final class StatementBuilder {
           new Statement.CreateDatabase(
               name, node.ifNotExists() != null, TableClausesBuilder.properties(node.properties()));
       case SqlParser.DropDatabaseContext node ->
-          new Statement.DropDatabase(name, node.ifExists() != null);
+          new Statement.DropDatabase(name, node.ifExists() != null, node.FORCE() != null);
       case SqlParser.UseContext _ -> new Statement.Use(name);
       case SqlParser.CreateTableContext node ->
           new Statement.CreateTable(
@@ -51,7 +53,14 @@ final class StatementBuilder {
               new TableClausesBuilder(terms).build(node),
               node.query() == null ? null : queries.query(node.query()));
       case SqlParser.DropTableContext node ->
-          new Statement.DropTable(name, node.ifExists() != null);
+          new Statement.DropTable(name, node.ifExists() != null, node.FORCE() != null);
+      case SqlParser.CreateTableLikeContext node ->
+          new Statement.CreateTableLike(
+              name, node.ifNotExists() != null, Tokens.parts(node.qualifiedName(1)));
+      case SqlParser.RecoverContext node when node.kind == null ->
+          new Statement.RecoverPartition(name, Tokens.name(node.identifier()));
+      case SqlParser.RecoverContext node ->
+          node.TABLE() == null ? new Statement.RecoverDatabase(name) : new Statement.RecoverTable(name);
       case SqlParser.CreateViewContext node -> createView(name, node);
       case SqlParser.DropViewContext node -> new Statement.DropView(name, node.ifExists() != null);
       case SqlParser.AnalyzeContext node -> {
@@ -59,10 +68,21 @@ final class StatementBuilder {
         yield new Statement.Analyze(name, Tokens.names(node.names()));
       }
       case SqlParser.ShowFunctionsContext _ -> show(Listing.FUNCTIONS, name, tree);
-      case SqlParser.CompactContext node -> {
-        expectOneOf(node.level, "BASE", "CUMULATIVE");
-        yield new Statement.Compact(name);
+      case SqlParser.AlterTableContext node ->
+          new Statement.AlterTable(name, new AlterationBuilder(terms).build(node));
+      case SqlParser.CreateIndexContext node -> {
+        if (node.UNIQUE() != null) {
+          throw TableClausesBuilder.uniqueConstraint(Tokens.location(node));
+        }
+        TableClauses.Index index = TableClausesBuilder.index(node.identifier(), node.indexBody());
+        yield new Statement.AlterTable(
+            name, List.of(new Alteration.AddIndex(index, node.ifNotExists() != null)));
       }
+      case SqlParser.DropIndexContext node ->
+          new Statement.AlterTable(
+              name,
+              List.of(
+                  new Alteration.DropIndex(Tokens.name(node.identifier()), node.ifExists() != null)));
       case SqlParser.ShowDatabasesContext _ -> show(Listing.DATABASES, name, tree);
       case SqlParser.ShowTablesContext _ -> show(Listing.TABLES, name, tree);
       case SqlParser.ShowColumnsContext node ->
@@ -73,7 +93,7 @@ final class StatementBuilder {
       case SqlParser.DescribeContext _ -> show(Listing.COLUMNS, name, tree);
       case SqlParser.ShowCreateTableContext node ->
           show(node.VIEW() == null ? Listing.CREATE_TABLE : Listing.CREATE_VIEW, name, tree);
-      case SqlParser.ShowPartitionsContext _ -> show(Listing.PARTITIONS, name, tree);
+      case SqlParser.ShowReportContext node -> report(node);
       case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
       case SqlParser.SetContext node ->
           new Statement.Assign(
@@ -115,6 +135,29 @@ final class StatementBuilder {
         name,
         node.getToken(SqlLexer.FULL, 0) != null,
         pattern == null ? null : Tokens.string(pattern));
+  }
+
+  private Statement report(SqlParser.ShowReportContext node) {
+    SqlParser.ReportContext report = node.report();
+    Statement.Subject subject =
+        switch (report.kind.getType()) {
+          case SqlLexer.PARTITIONS -> Statement.Subject.PARTITIONS;
+          case SqlLexer.TABLET, SqlLexer.TABLETS ->
+              report.INTEGER() == null ? Statement.Subject.TABLETS : Statement.Subject.TABLET;
+          case SqlLexer.PROC -> Statement.Subject.PROC;
+          case SqlLexer.DATA -> Statement.Subject.DATA;
+          case SqlLexer.RECYCLE -> Statement.Subject.RECYCLE_BIN;
+          default -> Statement.Subject.INDEXES;
+        };
+    Term where = node.expression() == null ? null : terms.expression(node.expression());
+    return new Statement.ShowReport(
+        subject,
+        Tokens.parts(report.qualifiedName()),
+        RelationBuilder.partitions(report.partitionNames()),
+        report.INTEGER() == null
+            ? Tokens.string(report.text())
+            : Long.toString(Tokens.positive(report.INTEGER().getSymbol())),
+        queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
   }
 
   private static Statement.Assignment assignment(SqlParser.AssignmentContext node) {

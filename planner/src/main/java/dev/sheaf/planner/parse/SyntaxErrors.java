@@ -23,31 +23,24 @@ final class SyntaxErrors {
 
   private static final Set<String> OTHER_STATEMENTS =
       Set.of(
-          "UPDATE",
-          "DELETE",
-          "MERGE",
-          "TRUNCATE",
           "GRANT",
           "REVOKE",
           "BEGIN",
           "COMMIT",
           "ROLLBACK",
           "KILL",
-          "REFRESH",
-          "RECOVER");
+          "REFRESH");
 
-  /// What may follow CREATE, DROP or INSERT in the peers' SQL.
+  /// What may follow CREATE or DROP in the peers' SQL.
   private static final Set<String> OTHER_OBJECTS =
       Set.of(
           "MATERIALIZED",
-          "INDEX",
           "USER",
           "ROLE",
           "EXTERNAL",
           "TEMPORARY",
           "CATALOG",
-          "FUNCTION",
-          "OVERWRITE");
+          "FUNCTION");
 
   private SyntaxErrors() {}
 
@@ -118,9 +111,7 @@ final class SyntaxErrors {
       return tokens.get(0).getText().toUpperCase(Locale.ROOT) + " " + word;
     }
     boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;
-    return alters && tokens.get(1).getType() != SqlLexer.VIEW
-        ? "any ALTER but ALTER VIEW and ALTER TABLE ... COMPACT"
-        : null;
+    return alters && token.getTokenIndex() == 1 ? "any ALTER but ALTER TABLE and ALTER VIEW" : null;
   }
 
   private static int previous(Token token, TokenStream tokens) {

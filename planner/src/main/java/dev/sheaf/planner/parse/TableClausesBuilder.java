@@ -1,4 +1,6 @@
 package dev.sheaf.planner.parse;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.KeyModel;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -24,12 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Collects the clauses of one CREATE TABLE, which may come in any order.
 final class TableClausesBuilder {
-  private static final Set<String> AGGREGATIONS =
-      Set.of("sum", "min", "max", "replace", "replace_if_not_null", "hll_union", "bitmap_union");
-
   private final TermBuilder terms;
   private final List<TableClauses.Column> columns = new ArrayList<>();
   private final List<TableClauses.Index> indexes = new ArrayList<>();
+  private @Nullable KeyModel model;
   private List<Name> key = List.of();
   private List<Name> sortKey = List.of();
   private List<Property> properties = List.of();
@@ -52,13 +52,15 @@ final class TableClausesBuilder {
     }
     node.tableElement().forEach(this::add);
     return new TableClauses(
-        columns, indexes, key, sortKey, partitioning, bucketing, properties, comment);
+        columns, indexes, model, key, sortKey, partitioning, bucketing, properties, comment);
   }
 
   static List<Property> properties(SqlParser.@Nullable PropertiesContext node) {
-    return node == null
-        ? List.of()
-        : node.property().stream()
+    return node == null ? List.of() : properties(node.propertyList());
+  }
+
+  static List<Property> properties(SqlParser.PropertyListContext node) {
+    return node.property().stream()
             .map(
                 property ->
                     new Property(
@@ -68,32 +70,63 @@ final class TableClausesBuilder {
             .toList();
   }
 
+  static TableClauses.Index index(SqlParser.IdentifierContext name, SqlParser.IndexBodyContext body) {
+    SqlParser.IndexKindContext kind = body.indexKind();
+    if (kind != null && !Tokens.name(kind.identifier()).is("bitmap")) {
+      throw Tokens.location(kind.identifier()).unsupported("indexes other than BITMAP");
+    }
+    return new TableClauses.Index(
+        Tokens.name(name),
+        body.identifier().stream().map(Tokens::name).toList(),
+        Tokens.string(body.text()));
+  }
+
+  static Bucketing bucketing(SqlParser.DistributionContext node) {
+    return new Bucketing(
+        Tokens.names(node.names()),
+        node.INTEGER() == null
+            ? 0
+            : Tokens.count(node.INTEGER().getSymbol(), 1, Distribution.MAX_BUCKETS, "BUCKETS"));
+  }
+
+  static SheafException uniqueConstraint(Location location) {
+    return location.error(
+        ErrorCode.NOT_SUPPORTED,
+        "Sheaf does not support UNIQUE constraints or indexes; a UNIQUE KEY or PRIMARY KEY table keeps"
+            + " one row for each key");
+  }
+
   private void add(SqlParser.TableElementContext element) {
     switch (element) {
-      case SqlParser.ColumnContext node -> columns.add(column(node));
-      case SqlParser.IndexContext node -> {
-        if (node.kind != null && !Tokens.name(node.kind).is("bitmap")) {
-          throw Tokens.location(node.kind).unsupported("indexes other than BITMAP");
+      case SqlParser.TableColumnContext node -> {
+        columns.add(column(node.column()));
+        if (columns.getLast().inKey()) {
+          setKey(KeyModel.PRIMARY, List.of(columns.getLast().name()), Tokens.location(node));
         }
-        List<Name> indexed = Tokens.names(node.names());
-        if (indexed.size() > 1) {
-          throw Tokens.location(node)
-              .error(ErrorCode.INVALID_STATEMENT, "A bitmap index has one column");
-        }
-        indexes.add(
-            new TableClauses.Index(
-                Tokens.name(node.identifier(0)), indexed.getFirst(), Tokens.string(node.text())));
       }
-      default -> throw otherModel(element.getStart().getText(), Tokens.location(element));
+      case SqlParser.IndexContext node -> indexes.add(index(node.identifier(), node.indexBody()));
+      case SqlParser.KeyConstraintContext node when node.PRIMARY() != null ->
+          setKey(KeyModel.PRIMARY, Tokens.names(node.names()), Tokens.location(node));
+      default -> throw uniqueConstraint(Tokens.location(element));
     }
   }
 
-  private TableClauses.Column column(SqlParser.ColumnContext node) {
-    boolean nullable = true;
+  private void setKey(KeyModel given, List<Name> names, Location location) {
+    if (model != null) {
+      throw SyntaxErrors.at(location, "the table already has a key");
+    }
+    model = given;
+    key = names;
+  }
+
+  TableClauses.Column column(SqlParser.ColumnContext node) {
+    Boolean nullable = null;
     TableClauses.Default value = null;
     String remark = "";
+    boolean inKey = false;
+    ColumnMerge merge = ColumnMerge.NONE;
+    long autoIncrementFrom = 0;
     for (SqlParser.ColumnOptionContext option : node.columnOption()) {
-      Location location = Tokens.location(option);
       String word = option.getStart().getText();
       switch (option) {
         case SqlParser.NullabilityContext given -> nullable = given.NOT() == null;
@@ -102,15 +135,13 @@ final class TableClausesBuilder {
                 new TableClauses.Default(
                     terms.operand(given.operand()), Tokens.source(given.operand()));
         case SqlParser.ColumnCommentContext given -> remark = Tokens.string(given.text());
-        case SqlParser.ColumnKeyContext _ -> throw otherModel(word, location);
-        default -> {
-          if (Names.same(word, "auto_increment")) {
-            throw location.unsupported("AUTO_INCREMENT");
-          }
-          throw AGGREGATIONS.contains(Names.key(word))
-              ? otherModel("AGGREGATE", location)
-              : SyntaxErrors.at(location, "unexpected " + word);
-        }
+        case SqlParser.ColumnKeyContext _ -> inKey = true;
+        case SqlParser.OtherColumnOptionContext given when Names.same(word, "auto_increment") ->
+            autoIncrementFrom = given.INTEGER() == null ? 1 : Tokens.positive(given.INTEGER().getSymbol());
+        default ->
+            merge =
+                ColumnMerge.named(option.getText())
+                    .orElseThrow(() -> SyntaxErrors.at(Tokens.location(option), "unexpected " + word));
       }
     }
     return new TableClauses.Column(
@@ -118,7 +149,10 @@ final class TableClausesBuilder {
         node.type() == null ? null : TypeNames.type(node.type()),
         nullable,
         value,
-        remark);
+        remark,
+        inKey,
+        merge,
+        autoIncrementFrom);
   }
 
   private void add(SqlParser.TableClauseContext clause) {
@@ -128,12 +162,11 @@ final class TableClausesBuilder {
           throw Tokens.location(node).unsupported("engines other than OLAP");
         }
       }
-      case SqlParser.KeyModelContext node -> {
-        if (node.DUPLICATE() == null) {
-          throw otherModel(node.model.getText(), Tokens.location(node));
-        }
-        key = Tokens.names(node.names());
-      }
+      case SqlParser.KeyModelContext node ->
+          setKey(
+              KeyModel.valueOf(node.model.getText().toUpperCase(Locale.ROOT)),
+              Tokens.names(node.names()),
+              Tokens.location(node));
       case SqlParser.TableCommentContext node -> comment = Tokens.string(node.text());
       case SqlParser.DeclaredPartitionsContext node ->
           partitioning =
@@ -146,21 +179,14 @@ final class TableClausesBuilder {
           partitioning =
               new Partitioning(
                   Method.EXPRESSION, true, terms.expressions(node.expressions()), List.of());
-      case SqlParser.DistributionContext node ->
-          bucketing =
-              new Bucketing(
-                  Tokens.names(node.names()),
-                  node.INTEGER() == null
-                      ? 0
-                      : Tokens.count(
-                          node.INTEGER().getSymbol(), 1, Distribution.MAX_BUCKETS, "BUCKETS"));
-      case SqlParser.SortKeyContext node -> sortKey = Tokens.names(node.names());
+      case SqlParser.TableDistributionContext node -> bucketing = bucketing(node.distribution());
+case SqlParser.SortKeyContext node -> sortKey = Tokens.names(node.names());
       case SqlParser.TablePropertiesContext node -> properties = properties(node.properties());
       default -> throw TermBuilder.unknown(clause);
     }
   }
 
-  private TableClauses.Partition partition(SqlParser.PartitionContext partition) {
+  TableClauses.Partition partition(SqlParser.PartitionContext partition) {
     Location location = Tokens.location(partition);
     return switch (partition) {
       case SqlParser.LessThanPartitionContext node ->
@@ -198,10 +224,4 @@ final class TableClausesBuilder {
     return row == null ? List.of() : terms.expressions(row.expressions());
   }
 
-  private static SheafException otherModel(String model, Location location) {
-    return location.error(
-        ErrorCode.NOT_SUPPORTED,
-        "Sheaf does not support %s KEY tables yet; use DUPLICATE KEY",
-        model.toUpperCase(Locale.ROOT));
-  }
 }

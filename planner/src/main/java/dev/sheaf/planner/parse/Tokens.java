@@ -1,4 +1,5 @@
 package dev.sheaf.planner.parse;
+import com.google.common.primitives.Longs;
 
 import com.google.common.primitives.Ints;
 import dev.sheaf.exec.error.ErrorCode;
@@ -113,5 +114,14 @@ final class Tokens {
               integer.getText());
     }
     return count;
+  }
+
+  static long positive(Token integer) {
+    Long number = Longs.tryParse(integer.getText());
+    if (number == null || number < 1) {
+      throw location(integer)
+          .error(ErrorCode.INVALID_STATEMENT, "%s is no positive BIGINT", integer.getText());
+    }
+    return number;
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.planner.catalog.Partition;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -39,13 +40,24 @@ public sealed interface BoundStatement {
     }
   }
 
-  /// Adds rows, which have the table's columns, in order, already cast and checked for NULL.
-  record Insert(Table table, QueryPlan rows) implements BoundStatement {}
+  /// Writes rows, which are already cast and checked. They have the table's columns, in order, and
+  /// if its keys are unique, then whether the row deletes its key. An AUTO_INCREMENT column is NULL
+  /// where it needs a number.
+  ///
+  /// @param partitions the only ones that it may write to; none for no such limit
+  /// @param label what makes it commit at most once, or empty
+  record Write(Table table, QueryPlan rows, WriteKind kind, List<Partition> partitions, String label)
+      implements BoundStatement {}
+
+  /// Deletes every row of the partitions.
+  ///
+  /// @param counts whether it stands for a DELETE, which says how many that were
+  record Truncate(Table table, List<Partition> partitions, boolean counts) implements BoundStatement {}
 
   /// Creates a table and fills it, as one change.
   ///
   /// @param partitions those that it starts with; an unpartitioned table has one
-  /// @param rows as in [Insert], or null for an empty table
+  /// @param rows as in [Write], or null for an empty table
   record CreateTable(
       String database,
       TableDefinition definition,
@@ -55,7 +67,24 @@ public sealed interface BoundStatement {
       implements BoundStatement {}
 
   /// With `ifExists`, the database need not exist either.
-  record DropTable(String database, String name, boolean ifExists) implements BoundStatement {}
+  record DropTable(String database, String name, boolean ifExists, boolean force) implements BoundStatement {}
+
+  /// Gives a table another definition, with the same name, key and partitioning.
+  record Redefine(Table table, TableDefinition definition) implements BoundStatement {}
+
+  record RenameTable(Table table, String name) implements BoundStatement {}
+
+  record SwapTables(Table table, Table other) implements BoundStatement {}
+
+  record AddPartitions(Table table, List<PartitionDefinition> partitions) implements BoundStatement {}
+
+  record DropPartitions(Table table, List<Partition> partitions, boolean force) implements BoundStatement {}
+
+  record RecoverDatabase(String name) implements BoundStatement {}
+
+  record RecoverTable(String database, String name) implements BoundStatement {}
+
+  record RecoverPartition(Table table, String name) implements BoundStatement {}
 
   record CreateView(View view, Statement.IfPresent ifPresent) implements BoundStatement {}
 
@@ -67,12 +96,12 @@ public sealed interface BoundStatement {
 
   record CreateDatabase(String name, boolean ifNotExists) implements BoundStatement {}
 
-  record DropDatabase(String name, boolean ifExists) implements BoundStatement {}
+  record DropDatabase(String name, boolean ifExists, boolean force) implements BoundStatement {}
 
   record Use(String database) implements BoundStatement {}
 
-  /// Flushes a table's buffered rows to segments.
-  record Compact(Table table) implements BoundStatement {}
+  /// Flushes the partitions, and merges each tablet's rowsets: all, or all but a larger first one.
+  record Compact(Table table, List<Partition> partitions, boolean cumulative) implements BoundStatement {}
 
   /// Replaces the session's settings.
   record ChangeSettings(Settings settings) implements BoundStatement {}

@@ -1,4 +1,6 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.exec.scan.HiddenColumns;
+import com.google.common.collect.Iterables;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
@@ -105,6 +107,11 @@ public sealed interface Plan {
     @Override
     public List<DataType> types() {
       return Lists.transform(outputs, Scan::typeOf);
+    }
+
+    /// Whether it is of the table whose rows a statement changes.
+    public boolean readsRowIds() {
+      return Iterables.any(outputs, output -> output.columnId() == HiddenColumns.ROW_ID);
     }
 
     public Scan withOutputs(List<ScanOutput> outputs) {

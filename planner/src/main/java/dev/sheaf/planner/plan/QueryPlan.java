@@ -1,4 +1,9 @@
 package dev.sheaf.planner.plan;
+import java.util.Deque;
+import java.util.ArrayDeque;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.Table;
+import java.util.ArrayList;
 
 import dev.sheaf.exec.type.Field;
 import java.util.List;
@@ -9,11 +14,25 @@ import java.util.function.ToDoubleFunction;
 ///
 /// @param fragments each but the last sends its rows to one [Plan.Exchange] of a later one. The
 ///   last gives the result; it is parallel only in a write, which takes rows from all threads
-/// @param fields the result's columns
+/// @param fields the result's columns; a write has none
 /// @param estimates makes a function from each operator to the rows that it is thought to give
 public record QueryPlan(
     List<Fragment> fragments, List<Field> fields, Supplier<ToDoubleFunction<Plan>> estimates) {
   public Fragment root() {
     return fragments.getLast();
+  }
+
+  /// The scans of a table as it is at present.
+  public List<Plan.Scan> scansOf(Table table) {
+    List<Plan.Scan> scans = new ArrayList<>();
+    Deque<Plan> unseen = new ArrayDeque<>(Lists.transform(fragments, Fragment::root));
+    while (!unseen.isEmpty()) {
+      Plan node = unseen.pop();
+      unseen.addAll(node.inputs());
+      if (node instanceof Plan.Scan scan && scan.table().id() == table.id() && scan.table().asOf() == null) {
+        scans.add(scan);
+      }
+    }
+    return scans;
   }
 }

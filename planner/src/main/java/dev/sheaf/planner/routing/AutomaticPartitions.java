@@ -33,15 +33,14 @@ final class AutomaticPartitions {
 
   private static PartitionDefinition period(
       Value value, PartitionScheme.ByTime scheme, TableDefinition table) {
-    int buckets = table.distribution().bucketsOfNewPartition();
     if (value.isNull()) {
       return new PartitionDefinition(
-          "p_null", new PartitionKeys.Between(List.of(), List.of(BEFORE_ALL_TIMES)), buckets);
+          "p_null", new PartitionKeys.Between(List.of(), List.of(BEFORE_ALL_TIMES)), 0);
     }
     DataType type = table.column(scheme.columnId()).type();
     PartitionKeys slice = scheme.unit().slice(value, scheme.count(), type);
     return new PartitionDefinition(
-        "p" + scheme.unit().label(slice.first().getFirst(), type), slice, buckets);
+        "p" + scheme.unit().label(slice.first().getFirst(), type), slice, 0);
   }
 
   /// Names ignore case and have few characters to choose from, so a name that does not spell its
@@ -67,6 +66,6 @@ final class AutomaticPartitions {
               + HexFormat.of().toHexDigits(digest);
     }
     return new PartitionDefinition(
-        name, new PartitionKeys.Listed(List.of(key)), table.distribution().bucketsOfNewPartition());
+        name, new PartitionKeys.Listed(List.of(key)), 0);
   }
 }

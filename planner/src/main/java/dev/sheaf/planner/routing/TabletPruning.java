@@ -1,4 +1,5 @@
 package dev.sheaf.planner.routing;
+import com.google.common.collect.Lists;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
@@ -48,26 +49,9 @@ public final class TabletPruning {
   /// Null unless the filters leave only a few values for every bucket column.
   public static long @Nullable [] bucketHashes(Table table, IntFunction<Domain> domains) {
     Distribution distribution = table.definition().distribution();
-    if (!distribution.hashes()) {
-      return null;
-    }
-    long[] hashes = {0};
-    for (int columnId : distribution.columnIds()) {
-      Optional<List<Value>> values =
-          domains.apply(columnId).values(MAX_BUCKET_KEYS / Math.max(1, hashes.length));
-      if (values.isEmpty()) {
-        return null;
-      }
-      long[] extended = new long[hashes.length * values.get().size()];
-      int count = 0;
-      for (Value value : values.get()) {
-        for (long hash : hashes) {
-          extended[count++] = Hashes.combine(hash, Hashes.of(value));
-        }
-      }
-      hashes = extended;
-    }
-    return hashes;
+    return distribution.hashes()
+        ? Domain.rowHashes(Lists.transform(distribution.columnIds(), domains::apply), MAX_BUCKET_KEYS)
+        : null;
   }
 
   /// Tests the spans while they are in reach, and returns the first that is not.

@@ -11,10 +11,6 @@ import org.jspecify.annotations.Nullable;
 /// @param partitions in the order of their keys
 /// @param bucketHashes the hashes that a wanted row's bucket columns may have, or null for any
 public record TabletSelection(List<Partition> partitions, long @Nullable [] bucketHashes) {
-  public static TabletSelection all(Table table) {
-    return new TabletSelection(table.partitions().list(), null);
-  }
-
   /// The buckets to read in one of the selected partitions.
   public BitSet buckets(Partition partition) {
     BitSet buckets = new BitSet();

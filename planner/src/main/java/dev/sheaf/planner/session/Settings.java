@@ -13,6 +13,7 @@ import java.util.Set;
 /// @param maxThreads the most threads that a statement may use, where 0 means all
 /// @param queryMemLimit the bytes past which a statement spills, where 0 leaves that to the node
 /// @param maxRecursionDepth the most rounds of a recursive query
+/// @param partialUpdates whether a write to a Unique table keeps the columns that it leaves out
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
 /// @param switchedOff the names of the shortcuts' own switches that are off
 public record Settings(
@@ -21,11 +22,12 @@ public record Settings(
     int maxThreads,
     long queryMemLimit,
     long maxRecursionDepth,
+    boolean partialUpdates,
     boolean shortcuts,
     Set<String> switchedOff) {
 
   public static final Settings DEFAULT =
-      new Settings(ZoneId.of("UTC"), true, 0, 0, 1_000_000, true, Set.of());
+      new Settings(ZoneId.of("UTC"), true, 0, 0, 1_000_000, false, true, Set.of());
 
   static final String SIMD = "enable_simd";
 

@@ -36,7 +36,8 @@ public final class Variables {
           "net_write_timeout",
           "parallel_fragment_exec_instance_num",
           "parallel_pipeline_task_num",
-          "pipeline_dop",
+          "partial_update_mode",
+"pipeline_dop",
           "wait_timeout");
 
   /// Modes that ask for what Sheaf always does.
@@ -44,6 +45,8 @@ public final class Variables {
       Set.of("ONLY_FULL_GROUP_BY", "PIPES_AS_CONCAT", "STRICT_ALL_TABLES", "STRICT_TRANS_TABLES");
 
   private static final String ANSI_QUOTES = "ANSI_QUOTES";
+
+  public static final String PARTIAL_UPDATES = "enable_unique_key_partial_update";
 
   private Variables() {}
 
@@ -53,6 +56,7 @@ public final class Variables {
     values.put("autocommit", "true");
     values.put("character_set_client", "utf8");
     values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
+    values.put(PARTIAL_UPDATES, String.valueOf(settings.partialUpdates()));
     values.put("max_threads", String.valueOf(settings.maxThreads()));
     values.put("query_mem_limit", String.valueOf(settings.queryMemLimit()));
     values.put("recursive_cte_max_depth", String.valueOf(settings.maxRecursionDepth()));
@@ -95,6 +99,7 @@ public final class Variables {
     int threads = old.maxThreads();
     long memory = old.queryMemLimit();
     long rounds = old.maxRecursionDepth();
+    boolean partialUpdates = old.partialUpdates();
     boolean shortcuts = old.shortcuts();
     Set<String> switchedOff = new HashSet<>(old.switchedOff());
     switch (name) {
@@ -102,6 +107,7 @@ public final class Variables {
       case "character_set_client" ->
           require(value.matches("(?i)utf8(mb4)?"), "Text is always UTF-8");
       case "enable_shortcuts" -> shortcuts = flag(name, value);
+      case PARTIAL_UPDATES -> partialUpdates = flag(name, value);
       case "max_threads" -> threads = threads(value);
       case "query_mem_limit" ->
           memory = count(name, value, 0, "a number of bytes, or 0 for no limit");
@@ -116,7 +122,7 @@ public final class Variables {
       }
     }
     return new Settings(
-        zone, ansiQuotes, threads, memory, rounds, shortcuts, Set.copyOf(switchedOff));
+        zone, ansiQuotes, threads, memory, rounds, partialUpdates, shortcuts, Set.copyOf(switchedOff));
   }
 
   private static String ownName(String variable) {

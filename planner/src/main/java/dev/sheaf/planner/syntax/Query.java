@@ -40,7 +40,13 @@ public record Query(
       @Nullable Term having,
       List<NamedWindow> windows,
       @Nullable Term qualify)
-      implements Body {}
+      implements Body {
+    /// `SELECT *`, from rows that the binder has at hand.
+    public static Select all(@Nullable Term where) {
+      List<SelectItem> star = List.of(new AllColumns(List.of(), List.of(), Location.START));
+      return new Select(false, star, null, where, null, null, List.of(), null);
+    }
+  }
 
   public record Values(List<List<Term>> rows) implements Body {}
 
@@ -77,7 +83,9 @@ public record Query(
   /// Something that may follow FROM.
   public sealed interface Relation {}
 
-  public record TableName(List<Name> name) implements Relation {}
+  /// No `partitions` means all, and no `asOf` the present.
+  public record TableName(List<Name> name, List<Name> partitions, @Nullable Term asOf)
+      implements Relation {}
 
   public record TableFunction(Name name, List<Term> arguments, boolean withOrdinality)
       implements Relation {}

@@ -8,9 +8,36 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Statement {
   record Select(Query query) implements Statement {}
 
-  /// `with` is what stands before the word INSERT.
-  record Insert(Query.With with, List<Name> table, List<Name> columns, Query query)
+  /// `with` is what stands before the word INSERT, and `label` is empty if there is none.
+  record Insert(
+      Query.With with,
+      List<Name> table,
+      List<Name> partitions,
+      InsertMode mode,
+      String label,
+      List<Name> columns,
+      Query query)
       implements Statement {}
+
+  enum InsertMode {
+    ADD,
+    OVERWRITE,
+    /// Overwrites only the partitions that get rows.
+    OVERWRITE_WRITTEN
+  }
+
+  /// UPDATE, DELETE or MERGE, whose `condition` is the WHERE or the ON.
+  record Change(
+      Query.With with,
+      Query.TableName table,
+      @Nullable Name alias,
+      Query.@Nullable Relation source,
+      @Nullable Term condition,
+      List<RowChange> changes,
+      boolean isMerge)
+      implements Statement {}
+
+  record Truncate(List<Name> table, List<Name> partitions) implements Statement {}
 
   record Explain(Statement statement, boolean analyze, Location location) implements Statement {}
 
@@ -18,7 +45,7 @@ public sealed interface Statement {
       List<Name> name, boolean ifNotExists, List<TableClauses.Property> properties)
       implements Statement {}
 
-  record DropDatabase(List<Name> name, boolean ifExists) implements Statement {}
+  record DropDatabase(List<Name> name, boolean ifExists, boolean force) implements Statement {}
 
   record Use(List<Name> database) implements Statement {}
 
@@ -26,7 +53,15 @@ public sealed interface Statement {
       List<Name> name, boolean ifNotExists, TableClauses clauses, @Nullable Query query)
       implements Statement {}
 
-  record DropTable(List<Name> name, boolean ifExists) implements Statement {}
+  record CreateTableLike(List<Name> name, boolean ifNotExists, List<Name> model) implements Statement {}
+
+  record DropTable(List<Name> name, boolean ifExists, boolean force) implements Statement {}
+
+  record RecoverDatabase(List<Name> name) implements Statement {}
+
+  record RecoverTable(List<Name> name) implements Statement {}
+
+  record RecoverPartition(List<Name> table, Name partition) implements Statement {}
 
   /// `sql` is the text of the query.
   record CreateView(
@@ -53,7 +88,7 @@ public sealed interface Statement {
 
   record Analyze(List<Name> table, List<Name> columns) implements Statement {}
 
-  record Compact(List<Name> table) implements Statement {}
+  record AlterTable(List<Name> table, List<Alteration> alterations) implements Statement {}
 
   record Assign(List<Assignment> assignments) implements Statement {}
 
@@ -71,7 +106,23 @@ public sealed interface Statement {
     CREATE_TABLE,
     CREATE_VIEW,
     FUNCTIONS,
-    PARTITIONS,
     VARIABLES
+  }
+
+  /// A SHOW that takes WHERE, ORDER BY and LIMIT.
+  ///
+  /// @param argument a tablet's id, or a path
+  /// @param query selects from the rows, though it has no FROM
+  record ShowReport(Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
+      implements Statement {}
+
+  enum Subject {
+    PARTITIONS,
+    TABLETS,
+    TABLET,
+    PROC,
+    DATA,
+    INDEXES,
+    RECYCLE_BIN
   }
 }

@@ -1,4 +1,6 @@
 package dev.sheaf.planner.syntax;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.KeyModel;
 
 import dev.sheaf.exec.type.DataType;
 import java.util.List;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record TableClauses(
     List<Column> columns,
     List<Index> indexes,
+    @Nullable KeyModel model,
     List<Name> key,
     List<Name> sortKey,
     @Nullable Partitioning partitioning,
@@ -16,19 +19,22 @@ public record TableClauses(
     String comment) {
 
   public static final TableClauses NONE =
-      new TableClauses(List.of(), List.of(), List.of(), List.of(), null, null, List.of(), "");
+      new TableClauses(List.of(), List.of(), null, List.of(), List.of(), null, null, List.of(), "");
 
   /// A column, which only in CREATE TABLE AS may lack a type.
   public record Column(
       Name name,
       @Nullable DataType type,
-      boolean nullable,
+      @Nullable Boolean nullable,
       @Nullable Default value,
-      String comment) {}
+      String comment,
+      boolean inKey,
+      ColumnMerge merge,
+      long autoIncrementFrom) {}
 
   public record Default(Term term, String sql) {}
 
-  public record Index(Name name, Name column, String comment) {}
+  public record Index(Name name, List<Name> columns, String comment) {}
 
   public record Property(String key, String value, Location location) {}
 

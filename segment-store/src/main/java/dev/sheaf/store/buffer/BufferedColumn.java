@@ -104,18 +104,8 @@ public record BufferedColumn(int id, Layout layout, ByteRun nulls, ByteRun value
         more.nulls.length() == 0
             ? nulls
             : nulls.append(ByteRun.of(new byte[rows() - nulls.length()])).append(more.nulls);
-    ByteRun added = layout == Layout.BYTES ? more.endsFrom(0, text.length()) : more.values;
+    ByteRun added = layout == Layout.BYTES ? more.endsMovedBy(text.length()) : more.values;
     return new BufferedColumn(id, layout, allNulls, values.append(added), text.append(more.text));
-  }
-
-  BufferedColumn skip(int rows) {
-    if (layout != Layout.BYTES) {
-      return new BufferedColumn(
-          id, layout, nulls.skip(rows), values.skip(rows * layout.width), text);
-    }
-    int start = textStart(rows);
-    return new BufferedColumn(
-        id, layout, nulls.skip(rows), endsFrom(rows, -start), text.skip(start));
   }
 
   FlatVector read(int from, int count, VectorBuffer into) {
@@ -167,9 +157,9 @@ public record BufferedColumn(int id, Layout layout, ByteRun nulls, ByteRun value
     return row == 0 ? 0 : values.view().getInt(Integer.BYTES * (row - 1));
   }
 
-  /// The ends of the strings from `row` on, as they are once their text has moved by `shift`.
-  private ByteRun endsFrom(int row, int shift) {
-    ByteRun copy = values.skip(Integer.BYTES * row);
+  /// The ends of the strings, as they are once their text has moved by `shift`.
+  private ByteRun endsMovedBy(int shift) {
+    ByteRun copy = values.copy();
     ByteBuffer ends = copy.view();
     for (int at = 0; at < ends.limit(); at += Integer.BYTES) {
       ends.putInt(at, ends.getInt(at) + shift);

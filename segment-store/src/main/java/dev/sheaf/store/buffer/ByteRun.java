@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.Objects;
 
 /// Immutable bytes that are cheap to extend: the longest run over an array grows into its spare
-/// room, which no shorter run looks at. Any thread may read; one thread at a time may append.
+/// room, which no shorter run looks at. Any thread may read and append.
 public final class ByteRun {
   static final ByteRun EMPTY = of(new byte[0]);
 
@@ -18,20 +18,27 @@ public final class ByteRun {
     final byte[] bytes;
     int used;
 
-    Storage(byte[] bytes) {
+    Storage(byte[] bytes, int used) {
       this.bytes = bytes;
+      this.used = used;
+    }
+
+    /// Takes the room from `from` up to `to`, unless there is none or a longer run has it.
+    synchronized boolean claim(int from, int to) {
+      boolean free = used == from && to <= bytes.length;
+      used = free ? to : used;
+      return free;
     }
   }
 
   private ByteRun(Storage storage, int length) {
     this.storage = storage;
     this.length = length;
-    storage.used = length;
   }
 
   /// Takes the array over.
   public static ByteRun of(byte[] bytes) {
-    return new ByteRun(new Storage(bytes), bytes.length);
+    return new ByteRun(new Storage(bytes, bytes.length), bytes.length);
   }
 
   /// Little-endian, and not to be written to.
@@ -59,17 +66,16 @@ public final class ByteRun {
     }
     int total = Math.addExact(length, more.length);
     Storage target = storage;
-    if (storage.used != length || total > storage.bytes.length) {
-      target = new Storage(new byte[Math.addExact(total, total / 2)]);
+    if (!storage.claim(length, total)) {
+      target = new Storage(new byte[Math.addExact(total, total / 2)], total);
       System.arraycopy(storage.bytes, 0, target.bytes, 0, length);
     }
     System.arraycopy(more.storage.bytes, 0, target.bytes, length, more.length);
     return new ByteRun(target, total);
   }
 
-  /// A copy of what follows the first `count` bytes, if anything does.
-  ByteRun skip(int count) {
-    return of(Arrays.copyOfRange(storage.bytes, Math.min(count, length), length));
+  ByteRun copy() {
+    return of(Arrays.copyOf(storage.bytes, length));
   }
 
   void copyTo(long address, int from, int count) {

@@ -25,6 +25,7 @@ final class BatchFilter {
   private final Selection narrowed;
   private final VectorBuffer survivors;
   private final List<KeyFilter> keyFilters;
+  private final LiveRows liveRows = new LiveRows();
   private final long[] mask = new long[Bits.words(Batch.MAX_ROWS)];
 
   BatchFilter(
@@ -51,6 +52,11 @@ final class BatchFilter {
       return selection;
     }
     selectCandidates(candidates.bitmap, from, rows);
+    if (candidates.marks.count() > 0) {
+      int before = selection.count();
+      liveRows.narrow(candidates.marks, from, selection);
+      counts.deleted += before - selection.count();
+    }
     counts.rowsRead += selection.count();
     for (int i = 0; i < candidates.filters.size() && !selection.isEmpty(); i++) {
       RowFilter filter = candidates.filters.get(i);

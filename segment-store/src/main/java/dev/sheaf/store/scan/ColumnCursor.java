@@ -8,7 +8,7 @@ import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 
 /// Reads one column of a morsel for one thread. A read never crosses a [#zoneEnd].
-sealed interface ColumnCursor permits SegmentCursor, NestedCursor, MemoryCursor {
+sealed interface ColumnCursor permits SegmentCursor, NestedCursor, PlainCursor {
   /// The row after the last one that can be read together with `row`.
   int zoneEnd(int row);
 

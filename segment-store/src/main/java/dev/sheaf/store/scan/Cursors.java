@@ -1,25 +1,13 @@
 package dev.sheaf.store.scan;
-
-import dev.sheaf.exec.scan.ColumnPart;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.encoding.Scratch;
-import dev.sheaf.store.segment.ReadCounts;
-import dev.sheaf.store.segment.Segment;
-import dev.sheaf.store.segment.SegmentColumn;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
+import dev.sheaf.exec.scan.ColumnPart;
 import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.sheaf.exec.vector.Batch;
+import java.util.Arrays;
 
 /// The cursors of the morsel that one thread is on, each opened when it is first needed.
 final class Cursors {
-  private final Scratch scratch;
-  private final VectorBuffer memoryScratch;
-  private final ReadCounts counts;
-  private final Workspace workspace;
   private final List<ColumnPart> parts;
   private final @Nullable ColumnCursor[] open;
   private Function<ColumnPart, ColumnCursor> opener =
@@ -28,23 +16,14 @@ final class Cursors {
       };
 
   /// @param parts all that will be asked for
-  Cursors(List<ColumnPart> parts, Workspace workspace, ReadCounts counts) {
-    this.scratch = new Scratch(workspace);
-    this.memoryScratch = workspace.newVectorBuffer();
-    this.counts = counts;
-    this.workspace = workspace;
+  Cursors(List<ColumnPart> parts) {
     this.parts = parts;
     this.open = new ColumnCursor[parts.size()];
   }
 
-  void moveTo(Segment segment) {
+  void moveTo(Function<ColumnPart, ColumnCursor> morsel) {
     release();
-    opener = part -> open(segment, part);
-  }
-
-  void moveTo(MemoryRows rows) {
-    release();
-    opener = part -> new MemoryCursor(rows, part, memoryScratch, workspace);
+    opener = morsel;
   }
 
   /// Of a whole column that is filtered.
@@ -99,18 +78,5 @@ final class Cursors {
       end = Math.min(end, at(index).zoneEnd(row));
     }
     return end;
-  }
-
-  private ColumnCursor open(Segment segment, ColumnPart part) {
-    SegmentColumn column = segment.column(part.columnId());
-    DataType type = part.type();
-    for (int step : part.path()) {
-      if (step == ColumnPart.LENGTH) {
-        return new SegmentCursor(column, scratch, counts);
-      }
-      column = column.parts().get(1 + step);
-      type = type.part(step);
-    }
-    return NestedCursor.open(type, column, scratch, counts, workspace);
   }
 }

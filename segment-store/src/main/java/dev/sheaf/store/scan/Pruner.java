@@ -1,4 +1,5 @@
 package dev.sheaf.store.scan;
+import dev.sheaf.store.buffer.BufferedRows;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Match;
@@ -24,9 +25,13 @@ final class Pruner {
 
   private final Set<PruningStep> enabled;
   private final SortKeySearch sortKeySearch;
+  private final KeyIndexSearch keyIndexSearch;
+  private final Cursors cursors;
   private final ScanCounts counts;
 
-  Pruner(Set<PruningStep> enabled, SortKeySearch sortKeySearch, ScanCounts counts) {
+  Pruner(Set<PruningStep> enabled, SortKeySearch sortKeySearch, KeyIndexSearch keyIndexSearch, Cursors cursors, ScanCounts counts) {
+ this.keyIndexSearch = keyIndexSearch;
+ this.cursors = cursors;
     this.enabled = enabled;
     this.sortKeySearch = sortKeySearch;
     this.counts = counts;
@@ -49,12 +54,17 @@ final class Pruner {
 
   private void apply(PruningStep step, Segment segment, Candidates candidates) {
     if (step == PruningStep.PREFIX_INDEX) {
-      sortKeySearch.narrow(segment, candidates);
+      sortKeySearch.narrow(segment.sortKey(), segment::column, cursors::of, candidates);
+      return;
+    }
+    if (step == PruningStep.KEY_INDEX) {
+      keyIndexSearch.narrow(segment, candidates);
       return;
     }
     for (Iterator<RowFilter> each = candidates.filters.iterator(); each.hasNext(); ) {
       RowFilter filter = each.next();
       if (candidates.ranges.size() == 0
+ || !segment.has(filter.columnId)
           || filter.mayNarrow() != (step == PruningStep.RUNTIME_FILTERS)) {
         continue;
       }
@@ -62,7 +72,7 @@ final class Pruner {
       Domain domain = filter.domain();
       Match match =
           switch (step) {
-            case PARTITIONS, BUCKETS, PREFIX_INDEX -> Match.MAYBE;
+            case PARTITIONS, BUCKETS, PREFIX_INDEX, KEY_INDEX -> Match.MAYBE;
             case SEGMENT_ZONE_MAPS -> domain.test(column.zoneMap().bounds());
             case PAGE_ZONE_MAPS -> byPageZoneMaps(column.pages(), domain, candidates);
             case BITMAP_INDEXES -> byBitmapIndex(column, domain, candidates);
@@ -76,6 +86,13 @@ final class Pruner {
         each.remove();
       }
     }
+  }
+
+  /// Finds the rows of a lookup in a buffer.
+  void prune(BufferedRows buffer, long[] keyHashes, Candidates candidates) {
+    long rows = candidates.count();
+    keyIndexSearch.narrow(buffer, keyHashes, candidates);
+    counts.remove(PruningStep.KEY_INDEX, rows - candidates.count());
   }
 
   private static Match byPageZoneMaps(PageList pages, Domain domain, Candidates candidates) {
@@ -115,11 +132,8 @@ final class Pruner {
     if (inverted) {
       rows.flip(0L, column.zoneMap().rows());
     }
-    if (candidates.bitmap != null) {
-      rows.and(candidates.bitmap);
-    }
-    candidates.bitmap = rows;
-    return Match.ALL;
+    candidates.retain(rows);
+return Match.ALL;
   }
 
   private Match byBloomFilters(SegmentColumn column, Domain domain, Candidates candidates) {

@@ -13,6 +13,7 @@ final class ScanCounts {
 
   final ReadCounts bytes = new ReadCounts();
   private final long[] removed = new long[PruningStep.values().length];
+  long deleted;
   long removedByFilters;
   long rowsFromMetadata;
   long rowsRead;
@@ -23,6 +24,7 @@ final class ScanCounts {
 
   void addTo(Profile profile) {
     OWN_STEPS.forEach(step -> profile.count(step.counterName(), removed[step.ordinal()]));
+    profile.count(TableScan.ROWS_DELETED, deleted);
     profile.count(TableScan.ROWS_FROM_METADATA, rowsFromMetadata);
     profile.count(TableScan.ROWS_READ, rowsRead);
     profile.count(TableScan.ROWS_REMOVED_BY_FILTERS, removedByFilters);

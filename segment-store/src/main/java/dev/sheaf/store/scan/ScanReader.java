@@ -1,4 +1,11 @@
 package dev.sheaf.store.scan;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.buffer.BufferedRows;
 
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;
@@ -32,12 +39,17 @@ final class ScanReader implements Source.Reader {
   /// How many morsels one call may prune away whole, before other queries get their turn.
   private static final int MAX_SKIPS = 64;
 
+  /// A lookup of more columns than this reads them from the copy of their row, if there is one.
+  private static final int FEW_COLUMNS = 4;
+
   private final TableScan scan;
   private final SegmentStore store;
   private final ScanRequest request;
   private final Profile profile;
   private final ScanCounts counts = new ScanCounts();
   private final List<RowFilter> filters = new ArrayList<>();
+  private final CursorOpener opener;
+  private final @Nullable RowCopies rowCopies;
   private final Cursors cursors;
   private final Pruner pruner;
   private final BatchFilter batchFilter;
@@ -51,6 +63,7 @@ final class ScanReader implements Source.Reader {
   ScanReader(
       TableScan scan,
       SegmentStore store,
+      TabletSchema schema,
       ScanRequest request,
       Workspace workspace,
       Profile profile) {
@@ -77,8 +90,15 @@ final class ScanReader implements Source.Reader {
         parts.add(output.part());
       }
     }
-    this.cursors = new Cursors(List.copyOf(parts), workspace, counts.bytes);
-    this.pruner = new Pruner(steps, new SortKeySearch(cursors, workspace), counts);
+    this.opener = new CursorOpener(schema, workspace, counts.bytes);
+    this.rowCopies =
+        scan.wantsOneKey() && schema.rowCopy() && request.outputs().size() > FEW_COLUMNS
+            ? new RowCopies(opener, workspace)
+            : null;
+    this.cursors = new Cursors(List.copyOf(parts));
+    SortKeySearch search = new SortKeySearch(workspace);
+    KeyIndexSearch byKey = new KeyIndexSearch(schema.key(), opener, search, workspace);
+    this.pruner = new Pruner(steps, search, byKey, cursors, counts);
     this.batchFilter =
         new BatchFilter(
             cursors, keyFilters, counts, steps.contains(PruningStep.PAGE_ZONE_MAPS), workspace);
@@ -114,31 +134,53 @@ final class ScanReader implements Source.Reader {
 
   private Pull startMorsel() {
     morselIndex = scan.claimMorsel();
-    Morsel morsel = scan.morsel(morselIndex);
+    PartRange morsel = scan.morsel(morselIndex);
     if (morsel == null) {
       return Pull.FINISHED;
     }
     candidates = new Candidates(morsel.from(), morsel.to(), filters);
-    switch (morsel) {
-      case Morsel.OfMemory(MemoryRows rows, int _, int _) -> cursors.moveTo(rows);
-      case Morsel.OfSegment(SegmentInfo info, int from, int _) -> {
+    candidates.marks = morsel.part().marks();
+    if (morsel.only() != null) {
+      candidates.retain(morsel.only());
+    }
+    switch (morsel.part()) {
+      case Part.Buffered(BufferedRows rows, _) -> {
+        cursors.moveTo(part -> opener.open(morsel, null, part));
+        long[] keyHashes = scan.keyHashes();
+        if (keyHashes != null) {
+          pruner.prune(rows, keyHashes, candidates);
+        }
+      }
+      case Part.Stored(SegmentInfo info, _) -> {
         Segment segment = store.open(info);
-        cursors.moveTo(segment);
+        cursors.moveTo(cursorsOf(morsel, segment));
         pruner.prune(segment, candidates);
         if (candidates.ranges.size() == 0) {
           return new Pull.Progress(morselIndex);
         }
         if (request.isSummary() && isAnsweredByMetadata(segment)) {
-          return summarize(segment, from);
+          return summarize(segment, morsel.from());
         }
         candidates.filters.sort(
-            Comparator.comparingDouble(f -> f.rank(segment.column(f.columnId).isCoded())));
+            Comparator.comparingDouble(
+                f -> f.rank(segment.has(f.columnId) && segment.column(f.columnId).isCoded())));
       }
     }
     candidates.filters.removeIf(RowFilter::onlyPrunes);
     pieces = cursors.cutIntoBatches(candidates.ranges);
     piecesDone = 0;
     return new Pull.Progress(morselIndex);
+  }
+
+  private Function<ColumnPart, ColumnCursor> cursorsOf(PartRange morsel, Segment segment) {
+    if (rowCopies == null || !segment.has(HiddenColumns.ROW_COPY)) {
+      return part -> opener.open(morsel, segment, part);
+    }
+    Function<ColumnPart, ColumnCursor> copied = rowCopies.of(segment);
+    return part ->
+        segment.has(part.columnId()) && filters.stream().noneMatch(f -> f.part.equals(part))
+            ? copied.apply(part)
+            : opener.open(morsel, segment, part);
   }
 
   /// A row count needs only that no filter is left. A column's zone map covers the whole segment,
@@ -153,8 +195,8 @@ final class ScanReader implements Source.Reader {
           output.part().path().isEmpty()
               && switch (output.role()) {
                 case ROW_COUNT -> true;
-                case VALUE_COUNT -> passesWhole(segment);
-                case MINIMUM, MAXIMUM -> passesWhole(segment) && zoneMap(segment, output).exact();
+                case VALUE_COUNT -> passesWhole(segment, output);
+                case MINIMUM, MAXIMUM -> passesWhole(segment, output) && zoneMap(segment, output).exact();
                 case VALUES -> false;
               };
       if (!known) {
@@ -164,14 +206,21 @@ final class ScanReader implements Source.Reader {
     return true;
   }
 
-  private boolean passesWhole(Segment segment) {
-    return filters.stream()
-        .allMatch(f -> f.domain().test(segment.column(f.columnId).zoneMap().bounds()) == Match.ALL);
+  private boolean passesWhole(Segment segment, ScanOutput output) {
+    return candidates.marks.count() == 0
+        && segment.has(output.columnId())
+        && filters.stream()
+            .allMatch(
+                f ->
+                    segment.has(f.columnId)
+                        && f.domain().test(segment.column(f.columnId).zoneMap().bounds()) == Match.ALL);
   }
 
   /// One row that stands for the morsel. The segment's first morsel brings its count of values.
   private Pull summarize(Segment segment, int firstRow) {
-    long rows = candidates.count();
+    long deleted = candidates.marks.count() == 0 ? 0 : candidates.countMarked();
+    long rows = candidates.count() - deleted;
+    counts.deleted += deleted;
     counts.rowsFromMetadata += rows;
     List<Vector> row = new ArrayList<>();
     for (ScanOutput output : request.outputs()) {

@@ -1,4 +1,7 @@
 package dev.sheaf.store.scan;
+import java.util.List;
+import com.google.common.collect.Iterables;
+import java.util.function.IntFunction;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
@@ -22,31 +25,33 @@ final class SortKeySearch {
   /// So few searches cost little even where they are not worth it.
   private static final int ALWAYS_SEARCHED = 8;
 
-  private final Cursors cursors;
   private final VectorBuffer buffer;
 
-  SortKeySearch(Cursors cursors, Workspace workspace) {
-    this.cursors = cursors;
+  SortKeySearch(Workspace workspace) {
     this.buffer = workspace.newVectorBuffer();
   }
 
-  /// Narrows the candidates, and drops the filters that this settles.
-  void narrow(Segment segment, Candidates candidates) {
-    for (int columnId : segment.sortKey()) {
+  /// Narrows candidates that are sorted by the columns with these ids, and drops the filters that
+  /// this settles.
+  void narrow(
+      List<Integer> order,
+      IntFunction<SegmentColumn> columns,
+      IntFunction<ColumnCursor> cursors,
+      Candidates candidates) {
+    for (int columnId : order) {
       if (candidates.filters.isEmpty()) {
         return;
       }
-      SegmentColumn column = segment.column(columnId);
-      RowFilter filter =
-          candidates.filters.stream()
-              .filter(each -> each.columnId == columnId && !each.mayNarrow())
-              .findFirst()
-              .orElse(null);
+      SegmentColumn column = columns.apply(columnId);
+      RowFilter filter = null;
+      for (RowFilter each : candidates.filters) {
+        filter = filter == null && each.columnId == columnId && !each.mayNarrow() ? each : filter;
+      }
       // The next column is sorted only among rows that agree on this one.
       boolean singleValues = isConstant(column.zoneMap());
-      if (filter != null && narrow(column, filter, candidates)) {
+      if (filter != null && narrow(column, cursors, filter, candidates)) {
         candidates.filters.remove(filter);
-        singleValues = filter.domain().ranges().stream().allMatch(Range::isPoint);
+        singleValues = Iterables.all(filter.domain().ranges(), Range::isPoint);
       }
       if (!singleValues) {
         return;
@@ -59,7 +64,7 @@ final class SortKeySearch {
         || (zoneMap.nulls() == 0 && zoneMap.min().compareTo(zoneMap.max()) == 0);
   }
 
-  private boolean narrow(SegmentColumn column, RowFilter filter, Candidates candidates) {
+  private boolean narrow(SegmentColumn column, IntFunction<ColumnCursor> cursors, RowFilter filter, Candidates candidates) {
     Domain domain = filter.domain();
     RowRanges before = candidates.ranges;
     long searches = (long) domain.ranges().size() * before.size();
@@ -67,7 +72,7 @@ final class SortKeySearch {
     if (index == null || searches > ALWAYS_SEARCHED + candidates.count() / ROWS_PER_SEARCH) {
       return false;
     }
-    Key key = new Key(index, cursors.of(filter.columnId));
+    Key key = new Key(index, cursors.apply(filter.columnId));
     RowRanges after = new RowRanges();
     for (int i = 0; i < before.size(); i++) {
       int from = before.start(i);

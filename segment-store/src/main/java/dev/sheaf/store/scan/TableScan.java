@@ -1,28 +1,40 @@
 package dev.sheaf.store.scan;
-
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.pipeline.Source;
-import dev.sheaf.exec.scan.PruningStep;
-import dev.sheaf.exec.scan.RuntimeFilter;
-import dev.sheaf.exec.scan.ScanRequest;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.scan.ScanOutput;
+import java.util.Set;
 import dev.sheaf.store.index.ZoneMap;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.store.rowset.Part;
 import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import dev.sheaf.store.segment.Segment;
+import dev.sheaf.exec.scan.RuntimeFilter;
+import java.util.Collections;
+import dev.sheaf.exec.pipeline.Profile;
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.vector.Batch;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.ArrayList;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.schema.TabletSchema;
+import java.util.function.Consumer;
+import dev.sheaf.exec.scan.ScanRequest;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/// Scans the segments and unflushed rows of some tablets, as of one version, on any number of
-/// threads. Large segments are split, so one tablet is enough to keep every core busy.
+/// Scans the parts of some tablets, as of one version, on any number of threads. Large segments are
+/// split, so one tablet is enough to keep every core busy.
 public final class TableScan implements Source {
   /// Profile counters, beside those of each [PruningStep].
-  public static final String ROWS_FROM_METADATA = "rows answered from metadata";
+  public static final String ROWS_DELETED = "rows removed by delete marks";
 
+  public static final String ROWS_FROM_METADATA = "rows answered from metadata";
   public static final String ROWS_READ = "rows read";
   public static final String ROWS_REMOVED_BY_FILTERS = "rows removed by filters";
   public static final String BYTES_READ = "bytes read";
@@ -32,49 +44,50 @@ public final class TableScan implements Source {
   private static final int LARGEST_MORSEL = 1 << 20;
   private static final int MORSELS_WANTED = 64;
 
+  /// A scan for no more keys than this is a lookup.
+  private static final int MAX_LOOKUP_KEYS = 64;
+
   private final SegmentStore store;
+  private final TabletSchema schema;
   private final ScanRequest request;
   private final Workspace workspace;
   private final Profile profile;
-  private final List<Morsel> morsels = new ArrayList<>();
+  private final long @Nullable [] keyHashes;
+  private final List<PartRange> morsels = new ArrayList<>();
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private final boolean backwards;
   private final long rows;
 
-  /// Rows come in the order of `segments` and then `unflushed`, unless a runtime filter prefers
-  /// another.
+  /// Rows come in the order of `ranges`, unless a runtime filter prefers another.
   public TableScan(
       SegmentStore store,
-      List<SegmentInfo> segments,
-      List<? extends MemoryRows> unflushed,
+      TabletSchema schema,
+      List<PartRange> ranges,
       ScanRequest request,
       Workspace workspace,
       Profile profile) {
     this.store = store;
+    this.schema = schema;
     this.request = request;
     this.workspace = workspace;
     this.profile = profile;
+    this.keyHashes = keyHashes(schema, request);
     long total = 0;
-    for (SegmentInfo segment : segments) {
-      total += segment.rows();
-    }
-    for (MemoryRows buffer : unflushed) {
-      total += buffer.rows();
+    for (PartRange range : ranges) {
+      total += range.to() - range.from();
     }
     this.rows = total;
     int size =
-        Integer.highestOneBit(Math.clamp(rows / MORSELS_WANTED, SMALLEST_MORSEL, LARGEST_MORSEL));
+        keyHashes != null
+            ? 1 << 30
+            : Integer.highestOneBit(
+                Math.clamp(rows / MORSELS_WANTED, SMALLEST_MORSEL, LARGEST_MORSEL));
     RuntimeFilter leading = leadingFilter(request);
     this.backwards =
         leading != null && leading.preference() == RuntimeFilter.Preference.LARGEST_FIRST;
-    for (SegmentInfo segment : leading == null ? segments : ascending(segments, leading)) {
-      for (int from = 0; from < segment.rows(); from += size) {
-        morsels.add(new Morsel.OfSegment(segment, from, Math.min(segment.rows(), from + size)));
-      }
-    }
-    for (MemoryRows buffer : unflushed) {
-      for (int from = 0; from < buffer.rows(); from += size) {
-        morsels.add(new Morsel.OfMemory(buffer, from, Math.min(buffer.rows(), from + size)));
+    for (PartRange range : leading == null ? ranges : ascending(ranges, leading)) {
+      for (int from = range.from(); from < range.to(); from += size) {
+        morsels.add(range.between(from, Math.min(range.to(), from + size)));
       }
     }
     if (backwards) {
@@ -82,26 +95,68 @@ public final class TableScan implements Source {
     }
   }
 
+  /// A scan of the schema's columns, followed by the ids of the rows.
+  public static TableScan withRowIds(
+      SegmentStore store, TabletSchema schema, List<PartRange> ranges, Workspace workspace) {
+    List<ScanOutput> outputs = new ArrayList<>();
+    schema.columns().forEach(each -> outputs.add(ScanOutput.values(each.id(), each.type())));
+    outputs.add(ScanOutput.values(HiddenColumns.ROW_ID, DataType.BIGINT));
+    ScanRequest request = new ScanRequest(outputs, List.of(), List.of(), Set.of());
+    return new TableScan(store, schema, ranges, request, workspace, new Profile());
+  }
+
   @Override
   public int parallelism() {
-    return (int) Math.min(morsels.size(), Math.ceilDiv(rows, SMALLEST_MORSEL));
+    return keyHashes != null
+        ? 1
+        : (int) Math.min(morsels.size(), Math.ceilDiv(rows, SMALLEST_MORSEL));
   }
 
   @Override
   public Reader open() {
-    return new ScanReader(this, store, request, workspace, profile);
+    return new ScanReader(this, store, schema, request, workspace, profile);
+  }
+
+  /// Reads every row on the calling thread.
+  public void forEachBatch(Consumer<Batch> consumer) {
+    Reader reader = open();
+    try {
+      for (Pull pull = reader.next(); !(pull instanceof Pull.Finished); pull = reader.next()) {
+        if (pull instanceof Pull.Rows(Batch batch, long _)) {
+          consumer.accept(batch);
+        }
+      }
+    } finally {
+      reader.close();
+    }
   }
 
   int claimMorsel() {
     return nextMorsel.getAndIncrement();
   }
 
-  @Nullable Morsel morsel(int index) {
+  @Nullable PartRange morsel(int index) {
     return index < morsels.size() ? morsels.get(index) : null;
   }
 
   boolean readsBackwards() {
     return backwards;
+  }
+
+  boolean wantsOneKey() {
+    return keyHashes != null && keyHashes.length == 1;
+  }
+
+  /// The hashes of the keys that a lookup wants, or null for any other scan.
+  long @Nullable [] keyHashes() {
+    return keyHashes;
+  }
+
+  private static long @Nullable [] keyHashes(TabletSchema schema, ScanRequest request) {
+    if (!schema.hasKey() || !request.enabledSteps().contains(PruningStep.KEY_INDEX)) {
+      return null;
+    }
+    return Domain.rowHashes(Lists.transform(schema.key(), request::domainOf), MAX_LOOKUP_KEYS);
   }
 
   private static @Nullable RuntimeFilter leadingFilter(ScanRequest request) {
@@ -114,14 +169,21 @@ public final class TableScan implements Source {
     return null;
   }
 
-  /// By the end of their zone map that the filter prefers.
-  private List<SegmentInfo> ascending(List<SegmentInfo> segments, RuntimeFilter filter) {
-    List<Map.Entry<Value, SegmentInfo>> keyed = new ArrayList<>();
-    for (SegmentInfo segment : segments) {
-      ZoneMap zoneMap = store.open(segment).column(filter.columnId()).zoneMap();
-      keyed.add(Map.entry(backwards ? zoneMap.max() : zoneMap.min(), segment));
+  /// By the end of their zone map that the filter prefers. Those that have none come last.
+  private List<PartRange> ascending(List<PartRange> ranges, RuntimeFilter filter) {
+    List<Map.Entry<Value, PartRange>> keyed = new ArrayList<>();
+    List<PartRange> unknown = new ArrayList<>();
+    for (PartRange range : ranges) {
+      Segment segment =
+          range.part() instanceof Part.Stored stored ? store.open(stored.segment()) : null;
+      if (segment != null && segment.has(filter.columnId())) {
+        ZoneMap zoneMap = segment.column(filter.columnId()).zoneMap();
+        keyed.add(Map.entry(backwards ? zoneMap.max() : zoneMap.min(), range));
+      } else {
+        unknown.add(range);
+      }
     }
     keyed.sort(Map.Entry.comparingByKey());
-    return keyed.stream().map(Map.Entry::getValue).toList();
+    return Stream.concat(keyed.stream().map(Map.Entry::getValue), unknown.stream()).toList();
   }
 }

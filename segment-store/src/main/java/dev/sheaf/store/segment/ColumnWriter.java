@@ -1,4 +1,5 @@
 package dev.sheaf.store.segment;
+import java.util.function.Supplier;
 
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
@@ -54,12 +55,12 @@ final class ColumnWriter {
     this.heldIndexes = new Output(workspace);
   }
 
-  /// @param temporary memory that is not needed after this call
-  ColumnSummary writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
+  /// @param temporary memory that is needed only until the summary has been made
+  Supplier<ColumnSummary> writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
       throws IOException {
     FlatVector fewer = write(values, temporary);
     prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
-    return ColumnSummary.of(column, values, fewer, wholeZoneMap());
+    return () -> ColumnSummary.of(column, values, fewer, wholeZoneMap());
   }
 
   /// Adds the footers of the column and of its parts.

@@ -1,4 +1,5 @@
 package dev.sheaf.store.segment;
+import dev.sheaf.exec.scan.HiddenColumns;
 
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +21,8 @@ public final class Segment {
 
   private final Footer footer;
   private final Map<Integer, SegmentColumn> columns = new HashMap<>();
+  private final List<Integer> columnIds = new ArrayList<>();
+  private final int rows;
   private final long heapBytes;
 
   Segment(SegmentInfo info, ChunkReader file, PageCache cache) {
@@ -28,6 +31,7 @@ public final class Segment {
     long metadataBytes = footerChunk.rawBytes();
     Deque<ColumnFooter> unread = new ArrayDeque<>(footer.columns());
     while (!unread.isEmpty()) {
+      columnIds.add(unread.getFirst().id());
       columns.put(unread.getFirst().id(), takeColumn(unread, file, cache));
     }
     for (ColumnFooter column : footer.columns()) {
@@ -36,12 +40,32 @@ public final class Segment {
               .mapToLong(chunk -> chunk == null ? 0 : chunk.rawBytes())
               .sum();
     }
+    this.rows = info.rows();
     this.heapBytes = HEAP_FACTOR * metadataBytes;
   }
 
   /// The ids of the columns that order the rows.
   public List<Integer> sortKey() {
     return footer.sortKey();
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /// In the order in which they are stored.
+  public List<Integer> columnIds() {
+    return columnIds;
+  }
+
+  /// False for a column that was added after the segment was written.
+  public boolean has(int id) {
+    return columns.containsKey(id);
+  }
+
+  /// One of the key index's columns. A segment that is sorted by its key is its own index.
+  public SegmentColumn columnInKeyOrder(int id) {
+    return column(has(HiddenColumns.KEY_ROW) ? HiddenColumns.inKeyOrder(id) : id);
   }
 
   public SegmentColumn column(int id) {

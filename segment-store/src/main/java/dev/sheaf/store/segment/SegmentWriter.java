@@ -1,4 +1,8 @@
 package dev.sheaf.store.segment;
+import dev.sheaf.exec.scan.HiddenColumns;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.HashSet;
 
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.vector.Batch;
@@ -35,14 +39,19 @@ final class SegmentWriter {
   WrittenSegment write(SegmentId id, Batch rows) throws IOException {
     List<ColumnSummary> summaries = new ArrayList<>();
     List<ColumnWriter> writers = new ArrayList<>();
+    Set<Integer> inPrefix = new HashSet<>();
+    schema.sortKey().stream().limit(PrefixIndex.COLUMNS).forEach(inPrefix::add);
+    schema.key().stream().limit(PrefixIndex.COLUMNS).map(HiddenColumns::inKeyOrder).forEach(inPrefix::add);
     for (StoredColumn column : schema.columns()) {
       ColumnWriter writer = new ColumnWriter(column, file, options, workspace);
-      int keyPosition = schema.sortKey().indexOf(column.id());
       try (MemoryScope memory = workspace.memory().budget().newScope()) {
         Workspace temporary = new Workspace(memory, workspace.kernels());
         FlatVector values = temporary.newVectorBuffer().flatten(rows.column(writers.size()));
-        boolean inPrefix = keyPosition >= 0 && keyPosition < PrefixIndex.COLUMNS;
-        summaries.add(writer.writeData(values, inPrefix, temporary));
+        Supplier<ColumnSummary> summary =
+            writer.writeData(values, inPrefix.contains(column.id()), temporary);
+        if (column.id() < HiddenColumns.TOMBSTONE) {
+          summaries.add(summary.get());
+        }
       }
       writers.add(writer);
     }

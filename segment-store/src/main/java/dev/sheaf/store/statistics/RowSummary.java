@@ -1,4 +1,8 @@
 package dev.sheaf.store.statistics;
+import dev.sheaf.exec.scan.HiddenColumns;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import com.google.common.collect.Iterables;
 
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
@@ -14,7 +18,7 @@ import java.util.Optional;
 /// What has been written to a table, by one write or by all. Its size does not grow with the rows,
 /// the tablets or the segments.
 ///
-/// @param columns in the table's order, or none if there are no rows
+/// @param columns none if there are no rows
 public record RowSummary(long rows, List<ColumnSummary> columns) {
   public static final RowSummary EMPTY = new RowSummary(0, List.of());
 
@@ -23,9 +27,11 @@ public record RowSummary(long rows, List<ColumnSummary> columns) {
     VectorBuffer scratch = workspace.newVectorBuffer();
     List<ColumnSummary> columns = new ArrayList<>(schema.columns().size());
     for (StoredColumn column : schema.columns()) {
+      if (column.id() < HiddenColumns.TOMBSTONE) {
       FlatVector values = scratch.flatten(batch.column(columns.size()));
       ZoneMap zoneMap = ZoneMap.of(column.type(), values, workspace.kernels());
       columns.add(ColumnSummary.of(column, values, values, zoneMap));
+      }
     }
     scratch.release();
     return new RowSummary(batch.rows(), columns);
@@ -35,15 +41,15 @@ public record RowSummary(long rows, List<ColumnSummary> columns) {
     return columns.stream().filter(column -> column.columnId() == id).findFirst();
   }
 
-  /// The other's rows have the same columns.
+  /// A column that only one of the two has is taken to be alike in the other.
   public RowSummary merge(RowSummary other) {
     if (rows == 0 || other.rows == 0) {
       return rows == 0 ? other : this;
     }
-    List<ColumnSummary> merged = new ArrayList<>(columns.size());
-    for (ColumnSummary column : columns) {
-      merged.add(column.merge(other.columns.get(merged.size())));
+    Map<Integer, ColumnSummary> merged = LinkedHashMap.newLinkedHashMap(columns.size());
+    for (ColumnSummary column : Iterables.concat(columns, other.columns)) {
+      merged.merge(column.columnId(), column, ColumnSummary::merge);
     }
-    return new RowSummary(rows + other.rows, merged);
+    return new RowSummary(rows + other.rows, List.copyOf(merged.values()));
   }
 }

@@ -57,15 +57,9 @@ class BufferedRowsTest {
       for (int step = 0; step < 60; step++) {
         int base = random.nextInt(4) == 0 ? random.nextInt(versions.size()) : versions.size() - 1;
         List<Value> rows = expected.get(base);
-        if (random.nextInt(5) == 0) {
-          int skipped = random.nextInt(rows.size());
-          versions.add(versions.get(base).skip(skipped));
-          expected.add(rows.subList(skipped, rows.size()));
-        } else {
-          List<Value> added = values(type, random);
+        List<Value> added = values(type, random);
           versions.add(versions.get(base).append(buffer(type, added)));
           expected.add(Stream.concat(rows.stream(), added.stream()).toList());
-        }
       }
       for (int version = 0; version < versions.size(); version++) {
         List<Value> rows = expected.get(version);
@@ -80,7 +74,8 @@ class BufferedRowsTest {
   @Test
   void doesNotReadPastItsOwnRows() {
     BufferedRows one = buffer(DataType.VARCHAR, List.of(Value.of("a")));
-    BufferedRows two = one.append(one).append(one).skip(1);
+    BufferedRows two = one.append(one);
+ var _ = two.append(one);
     assertThatThrownBy(() -> two.read(5, 1, 2, scratch))
         .isInstanceOf(IndexOutOfBoundsException.class);
   }

@@ -1,4 +1,7 @@
 package dev.sheaf.store.scan;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import com.google.common.collect.Lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -108,7 +111,7 @@ final class TestTable implements AutoCloseable {
     try (MemoryScope memory = budget.newScope()) {
       Workspace workspace = new Workspace(memory, kernels);
       Source.Reader reader =
-          new TableScan(store, segments, List.of(), request, workspace, profile).open();
+          new TableScan(store, schema, Lists.transform(segments, each -> PartRange.of(new Part.Stored(each), 0)), request, workspace, profile).open();
       try {
         for (Pull pull = reader.next(); !(pull instanceof Pull.Finished); pull = reader.next()) {
           if (pull instanceof Pull.Rows(Batch batch, long _)) {

@@ -1,4 +1,6 @@
 package dev.sheaf.exec.domain;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.vector.Hashes;
 
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
@@ -119,6 +121,27 @@ public final class Domain {
       }
     }
     return Optional.of(values);
+  }
+
+  /// The [Hashes#combine]d hash of every row that has a value from each domain, or null if there
+  /// are more than `limit` such rows.
+  public static long @Nullable [] rowHashes(List<Domain> columns, int limit) {
+    long[] hashes = {0};
+    for (Domain column : columns) {
+      Optional<List<Value>> values = column.values(limit / Math.max(1, hashes.length));
+      if (values.isEmpty()) {
+        return null;
+      }
+      long[] extended = new long[hashes.length * values.get().size()];
+      int count = 0;
+      for (Value value : values.get()) {
+        for (long hash : hashes) {
+          extended[count++] = Hashes.combine(hash, Hashes.of(value));
+        }
+      }
+      hashes = extended;
+    }
+    return hashes;
   }
 
   public Match test(Bounds bounds) {

@@ -10,6 +10,9 @@ public interface Operator {
 
   interface Instance {
     Step process(Batch input);
+
+    /// Tells that further input comes from this morsel of this source, or from a later one.
+    default void advanceTo(int source, long morsel) {}
   }
 
   /// An output may have no rows; it then goes no further.

@@ -49,6 +49,7 @@ final class Passage {
     this.pendingInputs = new Batch[operators.length];
     this.clock = new StageClock(operators.length + 2, timed);
     this.outputRows = new long[operators.length + 1];
+    advanceOperators();
     clock.resume();
   }
 
@@ -147,6 +148,13 @@ final class Passage {
     if (index > morsel) {
       morsel = index;
       writer.advanceTo(pipeline.morsel(legIndex, index));
+      advanceOperators();
+    }
+  }
+
+  private void advanceOperators() {
+    for (Operator.Instance operator : operators) {
+      operator.advanceTo(legIndex, morsel);
     }
   }
 }

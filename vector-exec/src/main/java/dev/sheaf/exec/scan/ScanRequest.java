@@ -1,4 +1,5 @@
 package dev.sheaf.exec.scan;
+import dev.sheaf.exec.domain.Domain;
 
 import java.util.List;
 import java.util.Set;
@@ -18,5 +19,16 @@ public record ScanRequest(
   public boolean isSummary() {
     return !outputs.isEmpty()
         && outputs.stream().noneMatch(output -> output.role() == ScanOutput.Role.VALUES);
+  }
+
+  /// What the filters let through of a column.
+  public Domain domainOf(int columnId) {
+    Domain domain = Domain.ALL;
+    for (ColumnFilter filter : filters) {
+      if (filter.columnId() == columnId) {
+        domain = domain.isAll() ? filter.domain() : domain.intersect(filter.domain());
+      }
+    }
+    return domain;
   }
 }

@@ -17,4 +17,7 @@ public record StatementTime(ZoneId zone, Instant start) {
   public long startMicros() {
     return ChronoUnit.MICROS.between(Instant.EPOCH, start);
   }
+
+  /// For expressions that depend on neither the time nor the zone.
+  public static final StatementTime NONE = new StatementTime(ZoneOffset.UTC, Instant.EPOCH);
 }

@@ -1,27 +1,39 @@
 package dev.sheaf.store.scan;
-
-import dev.sheaf.exec.domain.Domain;
-import dev.sheaf.exec.domain.DomainMatcher;
-import dev.sheaf.exec.domain.Match;
-import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.exec.scan.ColumnPart;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Selection;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.exec.domain.DomainMatcher;
+import dev.sheaf.store.segment.Shreds;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.segment.Shreds;
+import dev.sheaf.exec.domain.Match;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.domain.Domain;
 
-/// Reads unflushed rows, which have no indexes.
-record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Workspace workspace)
+/// Reads values that have no pages and no indexes: unflushed ones, or ones that are worked out.
+///
+/// @param source the cursor that `values` reads, if it reads one
+record PlainCursor(
+    Values values,
+    @Nullable ColumnCursor source,
+    ColumnPart part,
+    VectorBuffer scratch,
+    Workspace workspace)
     implements ColumnCursor {
+  /// A whole column.
+  interface Values {
+    FlatVector read(int from, int count, VectorBuffer into);
+  }
+
   @Override
   public int zoneEnd(int row) {
-    return rows.rows();
+    return source == null ? Integer.MAX_VALUE : source.zoneEnd(row);
   }
 
   @Override
@@ -32,20 +44,20 @@ record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Work
   @Override
   public FlatVector read(int from, int count, VectorBuffer into) {
     if (part.path().isEmpty()) {
-      return rows.read(part.columnId(), from, count, into);
+      return values.read(from, count, into);
     }
     try (MemoryScope memory = workspace.memory().newChild()) {
       Workspace temporary = new Workspace(memory, workspace.kernels());
-      FlatVector values = rows.read(part.columnId(), from, count, temporary.newVectorBuffer());
+      FlatVector inner = values.read(from, count, temporary.newVectorBuffer());
       DataType type = part.type();
       for (int step : part.path()) {
         if (step == ColumnPart.LENGTH) {
-          return into.copy(Shreds.lengthsOf(type, values, temporary));
+          return into.copy(Shreds.lengthsOf(type, inner, temporary));
         }
-        values = (FlatVector) new Unpacker(type, temporary).unpack(values).parts().column(step);
+        inner = (FlatVector) new Unpacker(type, temporary).unpack(inner).parts().column(step);
         type = type.part(step);
       }
-      return into.copy(values);
+      return into.copy(inner);
     }
   }
 
@@ -53,6 +65,9 @@ record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Work
   public Vector read(int from, Selection selection, VectorBuffer into) {
     if (selection.isAll()) {
       return read(from, selection.rows(), into);
+    }
+    if (selection.count() == 1) {
+      return read(from + selection.positions()[0], 1, into);
     }
     // Copied, because the selected strings would otherwise go on pointing into the scratch buffer.
     FlatVector selected = into.select(read(from, selection.rows(), scratch), selection);
@@ -70,5 +85,9 @@ record MemoryCursor(MemoryRows rows, ColumnPart part, VectorBuffer scratch, Work
   }
 
   @Override
-  public void release() {}
+  public void release() {
+    if (source != null) {
+      source.release();
+    }
+  }
 }

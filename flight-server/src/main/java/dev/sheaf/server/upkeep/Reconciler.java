@@ -1,4 +1,6 @@
-package dev.sheaf.server.write;
+package dev.sheaf.server.upkeep;
+import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.Committer;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;

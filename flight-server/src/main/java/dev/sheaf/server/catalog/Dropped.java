@@ -1,0 +1,15 @@
+package dev.sheaf.server.catalog;
+import java.time.Duration;
+import java.time.Instant;
+
+/// Something in the recycle bin.
+public sealed interface Dropped {
+  /// For so long, what was dropped can be recovered.
+  Duration LIFE = Duration.ofDays(1);
+
+  Instant time();
+
+  record OfDatabase(Database database, Instant time) implements Dropped {}
+
+  record OfTable(long databaseId, long tableId, Instant time) implements Dropped {}
+}

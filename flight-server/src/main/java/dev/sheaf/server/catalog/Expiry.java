@@ -1,0 +1,63 @@
+package dev.sheaf.server.catalog;
+import java.util.TreeMap;
+import com.google.common.collect.Maps;
+import java.time.Instant;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+/// Lets go of what has been kept for long enough.
+final class Expiry {
+  private final CatalogDraft catalog;
+  private boolean found;
+
+  Expiry(CatalogDraft catalog) {
+    this.catalog = catalog;
+  }
+
+  /// Returns whether there was anything.
+  boolean run() {
+    Labels labels = catalog.labels.withoutExpired(catalog.time);
+    found = labels.order().size() < catalog.labels.order().size();
+    catalog.labels = labels;
+    catalog.dropped.forEach(this::purgeIfOld);
+    catalog.tables().forEach(this::purgePartitions);
+    new TreeMap<>(catalog.histories).forEach(this::shorten);
+    return found;
+  }
+
+  private void purgeIfOld(long id, Dropped dropped) {
+    if (isOld(dropped.time()) && catalog.dropped.containsKey(id)) {
+      found = true;
+      switch (dropped) {
+        case Dropped.OfDatabase(Database database, _) -> catalog.purgeDatabase(database);
+        case Dropped.OfTable _ -> catalog.purgeTable(id);
+      }
+    }
+  }
+
+  private void purgePartitions(TableState table) {
+    List<Long> ids = List.copyOf(Maps.filterValues(table.dropped(), this::isOld).keySet());
+    if (!ids.isEmpty()) {
+      found = true;
+      Refusal.never(() -> catalog.change(table, new TableChange.DropPartitions(ids, true)));
+    }
+  }
+
+  private void shorten(long tableId, TableHistory history) {
+    TableState table = requireNonNull(catalog.find(tableId));
+    Instant horizon = catalog.time.minus(table.definition().options().history());
+    TableHistory left =
+        history.since(
+            horizon,
+            table,
+            era -> {
+              found = true;
+              catalog.free(era);
+            });
+    catalog.histories = catalog.histories.plus(tableId, left);
+  }
+
+  private boolean isOld(Instant droppedAt) {
+    return droppedAt.plus(Dropped.LIFE).isBefore(catalog.time);
+  }
+}

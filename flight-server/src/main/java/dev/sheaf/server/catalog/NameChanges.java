@@ -1,0 +1,186 @@
+package dev.sheaf.server.catalog;
+import java.util.stream.Stream;
+import java.util.Optional;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.TableDefinition;
+import java.util.Comparator;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.Names;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+/// Gives databases, tables and views their names, and takes them away.
+record NameChanges(CatalogDraft catalog) {
+  void createDatabase(String name) throws Refusal {
+    requireNoDatabase(name);
+    catalog.put(Database.empty(catalog.takeIds(1), name));
+  }
+
+  void dropDatabase(String name, boolean force) throws Refusal {
+    List<Dropped.OfDatabase> earlier = droppedDatabases(name);
+    if (force && !catalog.databases.containsKey(Names.key(name)) && !earlier.isEmpty()) {
+      earlier.forEach(each -> catalog.purgeDatabase(each.database()));
+      return;
+    }
+    Database database = database(name);
+    catalog.databases = catalog.databases.minus(Names.key(name));
+    if (force) {
+      catalog.purgeDatabase(database);
+    } else {
+      catalog.dropped = catalog.dropped.plus(database.id(), new Dropped.OfDatabase(database, catalog.time));
+    }
+  }
+
+  void recoverDatabase(String name) throws Refusal {
+    requireNoDatabase(name);
+    Database database = latest(droppedDatabases(name), "database " + name).database();
+    catalog.dropped = catalog.dropped.minus(database.id());
+    catalog.put(database);
+  }
+
+  /// Adds a table that no database names yet.
+  TableState stage(Entry.NewTable table) throws Refusal {
+    String database = database(table.database()).name();
+    return catalog.change(
+        TableState.empty(catalog.takeIds(1), database, table.definition()),
+        new TableChange.AddPartitions(table.partitions()));
+  }
+
+  /// A table that is replaced cannot be recovered.
+  void publish(TableState table, Database database, boolean replaces) throws Refusal {
+    String name = table.definition().name();
+    Long replaced = database.tableIds().get(Names.key(name));
+    checkName(database, name, replaces, false);
+    if (replaced != null) {
+      catalog.purgeTable(replaced);
+    }
+    catalog.put(database.with(name, table.id()));
+    catalog.startOrEndHistory(table);
+  }
+
+  void dropTable(Database database, String name, boolean force) throws Refusal {
+    Long id = database.tableIds().get(Names.key(name));
+    if (id == null) {
+      List<Dropped.OfTable> earlier = force ? droppedTables(database, name) : List.of();
+      if (earlier.isEmpty()) {
+        throw missing(database, name, "Table");
+      }
+      earlier.forEach(each -> catalog.purgeTable(each.tableId()));
+      return;
+    }
+    catalog.put(database.without(name));
+    if (force) {
+      catalog.purgeTable(id);
+    } else {
+      catalog.dropped = catalog.dropped.plus(id, new Dropped.OfTable(database.id(), id, catalog.time));
+    }
+  }
+
+  void recoverTable(Database database, String name) throws Refusal {
+    checkName(database, name, false, false);
+    long id = latest(droppedTables(database, name), "table " + database.name() + "." + name).tableId();
+    catalog.dropped = catalog.dropped.minus(id);
+    catalog.put(database.with(name, id));
+  }
+
+  void rename(TableState table, String name) throws Refusal {
+    Database rest = catalog.homeOf(table).without(table.definition().name());
+    checkName(rest, name, false, false);
+    catalog.put(rest.with(name, table.id()));
+    redefineAs(table, name);
+  }
+
+  void swap(TableState table, TableState other) throws Refusal {
+    Database database = catalog.homeOf(table);
+    if (table.id() == other.id() || catalog.homeOf(other).id() != database.id()) {
+      throw new Refusal(ErrorCode.INVALID_STATEMENT, "A table swaps with another of its database");
+    }
+    String name = table.definition().name();
+    String otherName = other.definition().name();
+    catalog.put(database.with(name, other.id()).with(otherName, table.id()));
+    redefineAs(table, otherName);
+    redefineAs(other, name);
+  }
+
+  void putView(Entry.PutView put) throws Refusal {
+    Database database = database(put.view().database());
+    String name = put.view().name();
+    if (!put.mayCreate() && !database.hasView(name)) {
+      throw missing(database, name, "View");
+    }
+    checkName(database, name, false, put.mayReplace());
+    catalog.put(database.with(put.view().in(database.name())));
+  }
+
+  void dropView(Database database, String name) throws Refusal {
+    if (!database.hasView(name)) {
+      throw missing(database, name, "View");
+    }
+    catalog.put(database.without(name));
+  }
+
+  Database database(String name) throws Refusal {
+    if (Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
+      throw new Refusal(ErrorCode.INVALID_STATEMENT, "information_schema is read-only");
+    }
+    return Optional.ofNullable(catalog.databases.get(Names.key(name)))
+        .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "Database " + name + " does not exist"));
+  }
+
+  static void checkName(Database database, String name, boolean replacesTable, boolean replacesView)
+      throws Refusal {
+    boolean isTable = database.hasTable(name);
+    if (isTable ? !replacesTable : database.hasView(name) && !replacesView) {
+      throw new Refusal(
+          ErrorCode.ALREADY_EXISTS,
+          "%s %s.%s already exists".formatted(isTable ? "Table" : "View", database.name(), name));
+    }
+  }
+
+  private void redefineAs(TableState table, String name) throws Refusal {
+    TableDefinition renamed = table.definition().with(draft -> draft.name = name);
+    catalog.change(table, new TableChange.Redefine(table.epochs().definition(), renamed));
+  }
+
+  private void requireNoDatabase(String name) throws Refusal {
+    if (catalog.databases.containsKey(Names.key(name)) || Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
+      throw new Refusal(ErrorCode.ALREADY_EXISTS, "Database " + name + " already exists");
+    }
+  }
+
+  private List<Dropped.OfDatabase> droppedDatabases(String name) {
+    return inBin(Dropped.OfDatabase.class).filter(each -> Names.same(each.database().name(), name)).toList();
+  }
+
+  private List<Dropped.OfTable> droppedTables(Database database, String name) {
+    return inBin(Dropped.OfTable.class)
+        .filter(each -> each.databaseId() == database.id())
+        .filter(each -> Names.same(requireNonNull(catalog.find(each.tableId())).definition().name(), name))
+        .toList();
+  }
+
+  /// Oldest first.
+  private <T extends Dropped> Stream<T> inBin(Class<T> kind) {
+    return catalog.dropped.values().stream()
+        .filter(kind::isInstance)
+        .map(kind::cast)
+        .sorted(Comparator.comparing(Dropped::time));
+  }
+
+  private static <T> T latest(List<T> dropped, String what) throws Refusal {
+    if (dropped.isEmpty()) {
+      throw Refusal.notInBin(what);
+    }
+    return dropped.getLast();
+  }
+
+  /// IF EXISTS does not forgive taking a table for a view, or the reverse.
+  private static Refusal missing(Database database, String name, String wanted) {
+    String whole = database.name() + "." + name;
+    if (database.hasTable(name) || database.hasView(name)) {
+      String kinds = database.hasTable(name) ? "a table, not a view" : "a view, not a table";
+      return new Refusal(ErrorCode.INVALID_STATEMENT, whole + " is " + kinds);
+    }
+    return new Refusal(ErrorCode.NOT_FOUND, wanted + " " + whole + " does not exist");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.sheaf.server.catalog;
+import java.util.UUID;
+import dev.sheaf.store.segment.SegmentId;
+import java.util.Map;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.store.statistics.RowSummary;
+import org.roaringbitmap.RoaringBitmap;
+import java.util.List;
+
+/// A change to one table. Its state follows from these alone, so a past one can be made again.
+public sealed interface TableChange {
+  /// Makes what statements have written and deleted visible, in all tablets at once.
+  ///
+  /// @param statements by partition, how many of them changed it
+  /// @param revisions by partition, that of each one which they locked and changed
+  /// @param holders the nodes that have the new segments
+  /// @param summary of all the added rows
+  record Write(
+      List<Addition> additions,
+      List<Deletion> deletions,
+      Map<Long, Integer> statements,
+      Map<Long, Long> revisions,
+      List<UUID> holders,
+      RowSummary summary)
+      implements TableChange {
+    public Write with(List<Deletion> others, RowSummary otherSummary) {
+      return new Write(additions, others, statements, revisions, holders, otherSummary);
+    }
+  }
+
+  /// Keeps the buffers that these tablets now have from growing, so that they can be flushed.
+  record Seal(List<TabletId> tablets) implements TableChange {}
+
+  /// Replaces rowsets with others that have the same live rows: a flush or a compaction.
+  ///
+  /// @param unused segments that were written for it in vain
+  record Rewrite(
+      Epochs epochs,
+      List<Replacement> replacements,
+      Map<Long, Long> revisions,
+      List<UUID> holders,
+      List<SegmentId> unused)
+      implements TableChange {}
+
+  /// @param replaced the [Epochs#definition] of the one that it was made from
+  record Redefine(int replaced, TableDefinition definition) implements TableChange {}
+
+  record AddPartitions(List<PartitionDefinition> partitions) implements TableChange {}
+
+  /// Makes those of the automatic partitions that do not exist. They are hidden until written.
+  record AddHidden(List<PartitionDefinition> partitions) implements TableChange {}
+
+  record DropHidden() implements TableChange {}
+
+  /// With `force` they cannot be recovered, and may be ones that were dropped without it.
+  record DropPartitions(List<Long> ids, boolean force) implements TableChange {}
+
+  /// Brings back the last that was dropped with this name.
+  record RecoverPartition(String name) implements TableChange {}
+
+  /// Lets automatic numbers below `end` be given out.
+  record ReserveNumbers(long end) implements TableChange {}
+
+  /// New rows of a tablet, and the epochs by which they were routed and written.
+  record Addition(TabletId tablet, Epochs epochs, Part part) {}
+
+  /// Rows of the part at a position in a rowset, or among the write's own additions.
+  record Deletion(TabletId tablet, long rowsetId, int position, RoaringBitmap rows) {
+    /// In the place of a rowset's id.
+    public static final long ADDED = 0;
+  }
+
+  /// Some neighbouring rowsets of a tablet, and by bucket the segments that take their place.
+  record Replacement(
+      TabletId tablet, List<Long> rowsetIds, Rowset.Stage stage, Map<Integer, List<Part>> parts) {}
+}

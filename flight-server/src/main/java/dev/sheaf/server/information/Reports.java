@@ -1,0 +1,217 @@
+package dev.sheaf.server.information;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.TableDefinition;
+import java.util.List;
+import dev.sheaf.planner.catalog.Table;
+import java.util.stream.Stream;
+import dev.sheaf.server.catalog.Rowset;
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.util.function.ToLongFunction;
+import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.server.catalog.Dropped;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.Database;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.server.catalog.Catalog;
+import java.util.ArrayList;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.catalog.TableState;
+
+/// Answers the SHOW statements about how tables are stored, with the peers' names for columns.
+public record Reports(Surroundings here) {
+  /// A tablet, or a partition's strays.
+  record Tablet(Database database, TableState table, PartitionState partition, int bucket) {
+    long id() {
+      return partition.numberOf(bucket);
+    }
+
+    List<Rowset> rowsets() {
+      return partition.rowsets(bucket);
+    }
+
+    String command(String rest) {
+      return "SHOW PROC '/dbs/%d/%d/partitions/%d/%d/%d%s';".formatted(database.id(), table.id(), partition.id(), table.id(), id(), rest);
+    }
+  }
+
+  private record RowsetRow(long id, long first, long last, String state, List<Part> parts) {
+    long sum(ToLongFunction<Part> measure) {
+      return parts.stream().mapToLong(measure).sum();
+    }
+  }
+
+  private record Size(String name, List<TableState> tables) {
+    long sum(ToLongFunction<PartitionState> measure) {
+      return tables.stream().flatMap(TableState::visiblePartitions).mapToLong(measure).sum();
+    }
+  }
+
+  private record InBin(String type, String name, long databaseId, @Nullable Long tableId, @Nullable Long partitionId, Instant time, long bytes) {}
+
+  public ExternalTable of(Report report) {
+    Catalog catalog = here.catalog();
+    SystemTable<?> table =
+        switch (report) {
+          case Report.OfPartitions(Table of) -> partitions(state(of));
+          case Report.OfTablets(Table of, List<Partition> partitions) ->
+              tablets(partitions.stream().flatMap(each -> tabletsOf(state(of), state(of).partition(each.id()))).toList());
+          case Report.OfTablet(long id) -> tablet(id);
+          case Report.OfPath(String path) -> new ProcTree(this).at(path);
+          case Report.OfDatabaseSize(String name) -> sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false);
+          case Report.OfTableSize(Table of) -> sizes(List.of(state(of)), true);
+          case Report.OfRecycleBin _ -> recycleBin();
+        };
+    return table.in(here);
+  }
+
+  static <T> SystemTable<T> listing(String name, List<T> things) {
+    return new SystemTable<>(name, _ -> things.stream());
+  }
+
+  SystemTable<?> partitions(TableState state) {
+    TableDefinition table = state.definition();
+    return listing("partitions", state.visiblePartitions().toList())
+        .number("PartitionId", PartitionState::id)
+        .text("PartitionName", each -> each.partition().name())
+        .number("VisibleVersion", PartitionState::version)
+        .time("VisibleVersionTime", PartitionState::changedAt)
+        .constant("State", "NORMAL")
+        .constant("PartitionKey", table.namesOf(table.partitioning().columnIds()))
+        .text("Range", each -> TableText.keys(table, each.partition().keys()))
+        .constant("DistributionKey", table.namesOf(table.distribution().columnIds()))
+        .number("Buckets", each -> each.partition().buckets())
+        .number("ReplicationNum", _ -> table.options().replicas())
+        .number("DataSize", PartitionState::bytes)
+        .number("RowCount", PartitionState::rows);
+  }
+
+  /// A node has one replica of each tablet, which has the tablet's id.
+  SystemTable<?> tablets(List<Tablet> tablets) {
+    return listing("tablets", tablets)
+        .number("TabletId", Tablet::id)
+        .number("ReplicaId", Tablet::id)
+        .constant("BackendId", here.node().toString())
+        .text("PartitionName", each -> each.partition.partition().name())
+        .number("Bucket", each -> each.bucket == TabletId.STRAYS ? null : Integer.valueOf(each.bucket))
+        .number("Version", each -> each.partition.version())
+        .number("DataSize", each -> each.rowsets().stream().mapToLong(Rowset::bytes).sum())
+        .number("RowCount", each -> each.rowsets().stream().mapToLong(Rowset::liveRows).sum())
+        .constant("State", "NORMAL")
+        .number("VersionCount", each -> each.rowsets().size())
+        .text("CompactionStatus", each -> each.command("/" + each.id()));
+  }
+
+  SystemTable<?> rowsets(Tablet tablet) {
+    Stream<RowsetRow> present =
+        tablet.rowsets().stream()
+            .map(each -> new RowsetRow(each.id(), each.firstVersion(), each.lastVersion(), each.isBuffered() ? "BUFFERED" : "VISIBLE", each.parts()));
+    Stream<RowsetRow> stale =
+        here.catalog()
+            .staleRowsets(tablet.table.id())
+            .filter(each -> each.tabletNumber() == tablet.id())
+            .map(each -> new RowsetRow(each.id(), each.firstVersion(), each.lastVersion(), "STALE", Lists.transform(each.segments(), Part.Stored::new)));
+    return listing("rowsets", Stream.concat(present, stale).toList())
+        .number("RowsetId", RowsetRow::id)
+        .text("Version", each -> "[" + each.first + "-" + each.last + "]")
+        .text("State", RowsetRow::state)
+        .number("Segments", each -> each.sum(part -> part instanceof Part.Stored ? 1 : 0))
+        .number("RowCount", each -> each.sum(Part::rows))
+        .number("DeletedRows", each -> each.sum(part -> part.marks().count()))
+        .number("DataSize", each -> each.sum(Part::bytes));
+  }
+
+  /// The strays only while there are any.
+  Stream<Tablet> tabletsOf(TableState table, PartitionState partition) {
+    Database database = here.catalog().database(table.table().database()).orElseThrow();
+    return partition.tabletIds().stream()
+        .filter(id -> !id.isStrays() || !partition.rowsets(id.bucket()).isEmpty())
+        .map(id -> new Tablet(database, table, partition, id.bucket()));
+  }
+
+  private SystemTable<?> tablet(long id) {
+    Tablet found =
+        here.tables()
+            .flatMap(
+                table ->
+                    table
+                        .visiblePartitions()
+                        .filter(each -> each.firstTabletId() <= id && id <= each.numberOf(each.partition().buckets() - 1))
+                        .flatMap(each -> tabletsOf(table, each)))
+            .filter(tablet -> tablet.id() == id)
+            .findFirst()
+            .orElseThrow(() -> new SheafException(ErrorCode.NOT_FOUND, "There is no tablet " + id));
+    return listing("tablet", List.of(found))
+        .text("DbName", each -> each.database.name())
+        .text("TableName", each -> each.table.definition().name())
+        .text("PartitionName", each -> each.partition.partition().name())
+        .text("IndexName", each -> each.table.definition().name())
+        .number("DbId", each -> each.database.id())
+        .number("TableId", each -> each.table.id())
+        .number("PartitionId", each -> each.partition.id())
+        .number("IndexId", each -> each.table.id())
+        .constant("IsSync", "true")
+        .text("DetailCmd", each -> each.command(""));
+  }
+
+  private static SystemTable<?> sizes(List<TableState> tables, boolean ofOneTable) {
+    List<Size> rows = new ArrayList<>();
+    tables.forEach(table -> rows.add(new Size(table.definition().name(), List.of(table))));
+    if (!ofOneTable) {
+      rows.add(new Size("Total", tables));
+    }
+    SystemTable<Size> named = listing("data", rows).text("TableName", Size::name);
+    return (ofOneTable ? named.text("IndexName", Size::name) : named)
+        .number("Size", each -> each.sum(PartitionState::bytes))
+        .number("ReplicaCount", each -> each.sum(partition -> partition.partition().buckets()))
+        .number("RowCount", each -> each.sum(PartitionState::rows));
+  }
+
+  private SystemTable<?> recycleBin() {
+    Catalog catalog = here.catalog();
+    List<InBin> rows = new ArrayList<>();
+    for (Dropped dropped : catalog.dropped().values()) {
+      rows.add(
+          switch (dropped) {
+            case Dropped.OfDatabase(Database database, Instant time) ->
+                new InBin("Database", database.name(), database.id(), null, null, time, bytesOf(catalog.tablesOf(database)));
+            case Dropped.OfTable(long databaseId, long tableId, Instant time) -> {
+              TableState table = catalog.tableState(tableId).orElseThrow();
+              yield new InBin("Table", table.definition().name(), databaseId, tableId, null, time, bytesOf(Stream.of(table)));
+            }
+          });
+    }
+    for (Database database : catalog.databases().values()) {
+      for (TableState table : catalog.tablesOf(database).toList()) {
+        table
+            .dropped()
+            .forEach(
+                (id, time) -> {
+                  PartitionState partition = table.partition(id);
+                  rows.add(new InBin("Partition", partition.partition().name(), database.id(), table.id(), id, time, partition.bytes()));
+                });
+      }
+    }
+    return listing("recycle bin", rows)
+        .text("Type", InBin::type)
+        .text("Name", InBin::name)
+        .number("DbId", InBin::databaseId)
+        .number("TableId", InBin::tableId)
+        .number("PartitionId", InBin::partitionId)
+        .time("DropTime", InBin::time)
+        .number("DataSize", InBin::bytes);
+  }
+
+  private static long bytesOf(Stream<TableState> tables) {
+    return new Size("", tables.toList()).sum(PartitionState::bytes);
+  }
+
+  private TableState state(Table table) {
+    return here.catalog().tableState(table.id()).orElseThrow();
+  }
+}

@@ -1,0 +1,38 @@
+package dev.sheaf.server.load;
+import java.util.ArrayList;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.store.schema.TabletSchema;
+import java.util.List;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+
+/// Where a load's rows go. They have the schema's columns, and if it has a key, then their
+/// [ArrivalOrder].
+///
+/// @param allowed the only partitions that may get rows; none for no such limit
+public record LoadTarget(Table table, TabletSchema schema, List<Partition> allowed) {
+  List<DataType> types() {
+    List<DataType> types = new ArrayList<>(schema.types());
+    if (schema.hasKey()) {
+      types.add(DataType.BIGINT);
+    }
+    return types;
+  }
+
+  /// The columns that decide between rows with one key.
+  List<Integer> precedence() {
+    List<Integer> columns = new ArrayList<>(schema.positions(schema.sequence()));
+    columns.add(schema.columns().size());
+    return columns;
+  }
+
+  void checkAllowed(Partition partition) {
+    if (!allowed.isEmpty() && allowed.stream().noneMatch(each -> each.id() == partition.id())) {
+      throw new SheafException(
+          ErrorCode.INVALID_VALUE,
+          "A row belongs to partition %s, which the statement does not name".formatted(partition.name()));
+    }
+  }
+}

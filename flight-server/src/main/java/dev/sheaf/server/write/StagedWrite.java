@@ -1,0 +1,70 @@
+package dev.sheaf.server.write;
+import java.util.HashSet;
+import dev.sheaf.server.load.LoadResult;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.store.keys.KeyRule;
+import java.util.List;
+import dev.sheaf.store.rowset.RowSets;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.server.catalog.TableState;
+
+/// A statement that has done all but commit.
+///
+/// @param rows what it adds, or null if it only deletes
+/// @param keys what becomes of rows that meet on a key, or null if none can
+/// @param omitted the ids of the columns that keep their values in the rows that it replaces
+/// @param label empty for none
+public record StagedWrite(
+    Transaction transaction,
+    Transaction.@Nullable Staging rows,
+    @Nullable KeyRule keys,
+    Set<Integer> omitted,
+    Removal removal,
+    String label) {
+  /// The old rows that a statement deletes, other than by their keys.
+  public sealed interface Removal {
+    Removal NONE = new None();
+  }
+
+  public record None() implements Removal {}
+
+  /// Some that it found while it held their partitions' locks.
+  public record Found(PartNumbers parts, RowSets rows) implements Removal {}
+
+  /// All those of some partitions.
+  ///
+  /// @param partitions null for those that get rows
+  /// @param seen the table as the statement read it, under its locks; rows appended since then stay.
+  ///     Null if it did not read it
+  public record Everything(PartitionLocks.@Nullable Claim partitions, @Nullable TableState seen)
+      implements Removal {}
+
+  List<LoadResult.NewPart> parts() {
+    return rows == null ? List.of() : rows.result().parts();
+  }
+
+  /// The locks that its commit needs, if it holds none yet.
+  PartitionLocks.Claim claim() {
+    if (removal instanceof Everything(PartitionLocks.Claim partitions, _) && partitions != null) {
+      return partitions;
+    }
+    boolean isAppend = keys == null && removal instanceof None;
+    return PartitionLocks.Claim.of(transaction.tableId(), isAppend ? Set.of() : writtenPartitions());
+  }
+
+  Set<Long> writtenPartitions() {
+    Set<Long> ids = new HashSet<>();
+    parts().forEach(part -> ids.add(part.tablet().partition().id()));
+    return ids;
+  }
+
+  /// Whether it can share a log entry with others of its kind.
+  boolean isSmall() {
+    return transaction.writeId() == Entry.NO_WRITE && removal instanceof None && label.isEmpty();
+  }
+
+  long bytes() {
+    return parts().stream().mapToLong(part -> part.part().bytes()).sum();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.sheaf.server.write;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.server.load.LoadResult;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.server.load.LoadTransaction;
+import java.util.List;
+import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import org.jspecify.annotations.Nullable;
+import dev.sheaf.server.catalog.TableState;
+import static java.util.Objects.requireNonNull;
+
+/// The files and the room in buffers that one write has taken. They are given up when it is closed,
+/// unless it has committed; by then its loads must have stopped.
+public final class Transaction implements AutoCloseable {
+  private final Committer committer;
+  private final BufferQuota quota;
+  private final WriteOptions options;
+  private final long tableId;
+  private @Nullable Registration registration;
+  private long admittedBytes;
+
+  /// It registers only if it comes to need that, unless it has a `registration` already.
+  Transaction(
+      Committer committer,
+      BufferQuota quota,
+      WriteOptions options,
+      long tableId,
+      @Nullable Registration registration) {
+    this.committer = committer;
+    this.quota = quota;
+    this.options = options;
+    this.tableId = tableId;
+    this.registration = registration;
+  }
+
+  public long tableId() {
+    return tableId;
+  }
+
+  /// A load of rows into the table as it is in `basis`.
+  public Staging newLoad(TableState basis) {
+    return new Staging(basis);
+  }
+
+  synchronized Registration register() {
+    if (registration == null) {
+      registration = new Registration(committer, tableId);
+    }
+    return registration;
+  }
+
+  synchronized long writeId() {
+    return registration == null ? Entry.NO_WRITE : registration.id();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (admittedBytes > 0) {
+      quota.settle(tableId, admittedBytes);
+      admittedBytes = 0;
+    }
+    if (registration != null) {
+      registration.close();
+    }
+  }
+
+  private synchronized boolean admit(long heldBytes) {
+    boolean fits = quota.admit(tableId, heldBytes);
+    admittedBytes += fits ? heldBytes : 0;
+    return fits;
+  }
+
+  /// One load, and then what it has left to be committed.
+  public final class Staging implements LoadTransaction {
+    private final TableState basis;
+    private @Nullable LoadResult result;
+
+    private Staging(TableState basis) {
+      this.basis = basis;
+    }
+
+    @Override
+    public Partitions createPartitions(List<PartitionDefinition> wanted) {
+      committer.commit(new Entry.Change(register().id(), tableId, new TableChange.AddHidden(wanted)));
+      return Committer.present(committer.catalog(), tableId).writablePartitions();
+    }
+
+    @Override
+    public boolean admits(long bytes, long heldBytes) {
+      return bytes <= options.smallWriteBytes() && admit(heldBytes);
+    }
+
+    @Override
+    public SegmentId nextSegmentId() {
+      return register().nextSegmentId();
+    }
+
+    @Override
+    public void stage(LoadResult staged) {
+      result = staged;
+    }
+
+    LoadResult result() {
+      return requireNonNull(result, "The load has not finished");
+    }
+
+    Epochs epochs() {
+      return basis.epochs();
+    }
+  }
+}

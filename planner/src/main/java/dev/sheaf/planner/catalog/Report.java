@@ -1,0 +1,20 @@
+package dev.sheaf.planner.catalog;
+import java.util.List;
+
+/// What a SHOW may ask about how tables are stored.
+public sealed interface Report {
+  record OfPartitions(Table table) implements Report {}
+
+  record OfTablets(Table table, List<Partition> partitions) implements Report {}
+
+  record OfTablet(long id) implements Report {}
+
+  /// A node of the tree that leads from `/dbs` down to a tablet's rowsets.
+  record OfPath(String path) implements Report {}
+
+  record OfDatabaseSize(String database) implements Report {}
+
+  record OfTableSize(Table table) implements Report {}
+
+  record OfRecycleBin() implements Report {}
+}
