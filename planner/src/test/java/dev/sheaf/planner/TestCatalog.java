@@ -1,14 +1,14 @@
 package dev.sheaf.planner;
-import dev.sheaf.planner.catalog.ExternalTable;
-import dev.sheaf.planner.catalog.Report;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.FileResolver;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.explain.Explain;
@@ -49,7 +49,14 @@ final class TestCatalog implements CatalogView {
   Table create(String sql) {
     BoundStatement.CreateTable create = (BoundStatement.CreateTable) plan(sql);
     List<Partition> partitions = new ArrayList<>();
-    create.partitions().forEach(each -> partitions.add(new Partition(partitions.size(), each.withBuckets(create.definition().distribution().bucketsFor(0)))));
+    create
+        .partitions()
+        .forEach(
+            each ->
+                partitions.add(
+                    new Partition(
+                        partitions.size(),
+                        each.withBuckets(create.definition().distribution().bucketsFor(0)))));
     Table table = new Table(1, "main", create.definition(), new Partitions(partitions));
     tables.put(Names.key(table.definition().name()), table);
     return table;

@@ -1,17 +1,19 @@
 package dev.sheaf.server.catalog;
-import org.pcollections.PMap;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.stream.Stream;
-import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Table;
-import org.pcollections.PSortedMap;
 import dev.sheaf.planner.catalog.View;
-import org.pcollections.TreePMap;
+import dev.sheaf.store.segment.SegmentInfo;
 import java.time.Instant;
-import org.pcollections.HashTreePMap;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
 /// All of a node's mutable state, as one immutable value. Versions share what did not change, so an
 /// entry costs what it touches.
@@ -128,7 +130,8 @@ public record Catalog(
 
   /// The replaced rowsets whose files are still there, for a reader or for the table's history.
   public Stream<StaleRowset> staleRowsets(long tableId) {
-    Stream<StaleRowset> kept = Stream.ofNullable(histories.get(tableId)).flatMap(TableHistory::stale);
+    Stream<StaleRowset> kept =
+        Stream.ofNullable(histories.get(tableId)).flatMap(TableHistory::stale);
     return Stream.concat(freed.values().stream().flatMap(files -> files.rowsets().stream()), kept)
         .filter(rowset -> rowset.tableId() == tableId);
   }

@@ -1,17 +1,19 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.store.segment.SegmentId;
-import org.pcollections.PMap;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
-import org.pcollections.PSortedMap;
-import dev.sheaf.store.statistics.RowSummary;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.statistics.RowSummary;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PMap;
+import org.pcollections.PSortedMap;
 
 /// The next version of the catalog, as one entry works it out. It keeps tables, their histories and
 /// the freed files in step.
@@ -51,10 +53,22 @@ final class CatalogDraft {
       freed =
           freed.plus(
               index,
-              new FreedFiles(List.copyOf(freedRowsets), List.copyOf(freedSegments), List.copyOf(freedWrites)));
+              new FreedFiles(
+                  List.copyOf(freedRowsets), List.copyOf(freedSegments), List.copyOf(freedWrites)));
     }
     return new Catalog(
-        index, time, nextId, databases, tables, dropped, histories, writes, freed, labels, outcomes, bufferedBytes);
+        index,
+        time,
+        nextId,
+        databases,
+        tables,
+        dropped,
+        histories,
+        writes,
+        freed,
+        labels,
+        outcomes,
+        bufferedBytes);
   }
 
   long takeIds(long count) {
@@ -83,7 +97,8 @@ final class CatalogDraft {
   /// The database in which the table has its name.
   Database homeOf(TableState table) throws Refusal {
     Database database = databases.get(Names.key(table.table().database()));
-    Long named = database == null ? null : database.tableIds().get(Names.key(table.definition().name()));
+    Long named =
+        database == null ? null : database.tableIds().get(Names.key(table.definition().name()));
     if (database == null || named == null || named != table.id()) {
       throw tableIsGone();
     }
@@ -110,7 +125,9 @@ final class CatalogDraft {
       freedRowsets.addAll(draft.stale());
     } else {
       TableChange kept =
-          change instanceof TableChange.Write write ? write.with(write.deletions(), RowSummary.EMPTY) : change;
+          change instanceof TableChange.Write write
+              ? write.with(write.deletions(), RowSummary.EMPTY)
+              : change;
       TableHistory.Step step = new TableHistory.Step(time, firstId, kept);
       histories = histories.plus(before.id(), history.with(before, step, draft.stale()));
     }
@@ -147,7 +164,8 @@ final class CatalogDraft {
     database.tableIds().values().forEach(this::purgeTable);
     dropped = dropped.minus(database.id());
     for (Dropped each : dropped.values()) {
-      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _) && databaseId == database.id()) {
+      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _)
+          && databaseId == database.id()) {
         purgeTable(tableId);
       }
     }

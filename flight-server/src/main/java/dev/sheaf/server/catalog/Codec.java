@@ -1,23 +1,22 @@
 package dev.sheaf.server.catalog;
-import java.util.TreeMap;
-import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +41,7 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
                 value.array(), value.arrayOffset() + value.position(), value.remaining());
           },
           in -> ByteBuffer.wrap(in.stream.readByteArray()));
+
   /// Microseconds since 1970.
   static final Codec<Instant> TIME =
       LONG.map(

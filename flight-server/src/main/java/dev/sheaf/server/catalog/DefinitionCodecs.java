@@ -1,12 +1,4 @@
 package dev.sheaf.server.catalog;
-import com.google.common.collect.ImmutableSortedMap;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import java.time.Duration;
-import dev.sheaf.planner.catalog.TableOptions;
-import dev.sheaf.planner.catalog.KeyModel;
-import dev.sheaf.exec.scan.ColumnOrigin;
-import dev.sheaf.planner.catalog.TableKey;
-import static dev.sheaf.server.catalog.Codec.map;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.BYTES;
@@ -14,25 +6,33 @@ import static dev.sheaf.server.catalog.Codec.FIXED_LONG;
 import static dev.sheaf.server.catalog.Codec.INT;
 import static dev.sheaf.server.catalog.Codec.LONG;
 import static dev.sheaf.server.catalog.Codec.STRING;
+import static dev.sheaf.server.catalog.Codec.map;
 import static dev.sheaf.server.catalog.Codec.variant;
 
+import com.google.common.collect.ImmutableSortedMap;
+import dev.sheaf.exec.scan.ColumnOrigin;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.catalog.TableOptions;
 import dev.sheaf.planner.catalog.View;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 
 /// The stored form of the definitions of tables, views and partitions.
@@ -99,21 +99,58 @@ final class DefinitionCodecs {
                   in.get(BOOLEAN),
                   in.get(STRING)));
 
-  private static final Codec<ColumnOrigin> ORIGIN = new Codec<>(DefinitionCodecs::writeOrigin, DefinitionCodecs::readOrigin);
+  private static final Codec<ColumnOrigin> ORIGIN =
+      new Codec<>(DefinitionCodecs::writeOrigin, DefinitionCodecs::readOrigin);
 
   private static final Codec<ColumnMerge> MERGE = Codec.named(ColumnMerge.class);
 
-  private static final Codec<ColumnDefinition> COLUMN = new Codec<>((out, column) -> out.put(INT, column.id()).put(STRING, column.name()).put(TYPE, column.type()).put(BOOLEAN, column.nullable()).putOptional(STRING, column.defaultSql()).put(STRING, column.comment()).put(MERGE, column.merge()).put(LONG, column.autoIncrementFrom()).put(ORIGIN, column.origin()), in -> new ColumnDefinition(in.get(INT), in.get(STRING), in.get(TYPE), in.get(BOOLEAN), in.getOptional(STRING), in.get(STRING), in.get(MERGE), in.get(LONG), in.get(ORIGIN)));
+  private static final Codec<ColumnDefinition> COLUMN =
+      new Codec<>(
+          (out, column) ->
+              out.put(INT, column.id())
+                  .put(STRING, column.name())
+                  .put(TYPE, column.type())
+                  .put(BOOLEAN, column.nullable())
+                  .putOptional(STRING, column.defaultSql())
+                  .put(STRING, column.comment())
+                  .put(MERGE, column.merge())
+                  .put(LONG, column.autoIncrementFrom())
+                  .put(ORIGIN, column.origin()),
+          in ->
+              new ColumnDefinition(
+                  in.get(INT),
+                  in.get(STRING),
+                  in.get(TYPE),
+                  in.get(BOOLEAN),
+                  in.getOptional(STRING),
+                  in.get(STRING),
+                  in.get(MERGE),
+                  in.get(LONG),
+                  in.get(ORIGIN)));
 
-  private static final Codec<IndexDefinition> INDEX = new Codec<>((out, index) -> out.put(STRING, index.name()).putAll(INT, index.columnIds()).put(STRING, index.comment()), in -> new IndexDefinition(in.get(STRING), in.getAll(INT), in.get(STRING)));
+  private static final Codec<IndexDefinition> INDEX =
+      new Codec<>(
+          (out, index) ->
+              out.put(STRING, index.name())
+                  .putAll(INT, index.columnIds())
+                  .put(STRING, index.comment()),
+          in -> new IndexDefinition(in.get(STRING), in.getAll(INT), in.get(STRING)));
 
   private static final Codec<KeyModel> MODEL = Codec.named(KeyModel.class);
 
-  private static final Codec<TableKey> KEY = new Codec<>((out, key) -> out.put(MODEL, key.model()).putAll(INT, key.columnIds()).putAll(INT, key.sequence()), in -> new TableKey(in.get(MODEL), in.getAll(INT), in.getAll(INT)));
+  private static final Codec<TableKey> KEY =
+      new Codec<>(
+          (out, key) ->
+              out.put(MODEL, key.model()).putAll(INT, key.columnIds()).putAll(INT, key.sequence()),
+          in -> new TableKey(in.get(MODEL), in.getAll(INT), in.getAll(INT)));
 
-  private static final Codec<Distribution> DISTRIBUTION = new Codec<>((out, distribution) -> out.putAll(INT, distribution.columnIds()).put(INT, distribution.buckets()), in -> new Distribution(in.getAll(INT), in.get(INT)));
+  private static final Codec<Distribution> DISTRIBUTION =
+      new Codec<>(
+          (out, distribution) ->
+              out.putAll(INT, distribution.columnIds()).put(INT, distribution.buckets()),
+          in -> new Distribution(in.getAll(INT), in.get(INT)));
 
-private static final Codec<Period> PERIOD = Codec.named(Period.class);
+  private static final Codec<Period> PERIOD = Codec.named(Period.class);
 
   private static final Codec<PartitionScheme> SCHEME =
       Codec.oneOf(
@@ -145,11 +182,51 @@ private static final Codec<Period> PERIOD = Codec.named(Period.class);
 
   private static final Codec<Duration> SECONDS = LONG.map(Duration::ofSeconds, Duration::toSeconds);
 
-  private static final Codec<TableOptions> OPTIONS = new Codec<>((out, options) -> out.put(COMPRESSION, options.compression()).put(INT, options.replicas()).put(BOOLEAN, options.rowCopy()).put(SECONDS, options.history()).put(map(STRING,STRING), options.partitionRules()), in -> new TableOptions(in.get(COMPRESSION), in.get(INT), in.get(BOOLEAN), in.get(SECONDS), ImmutableSortedMap.copyOf(in.get(map(STRING,STRING)))));
+  private static final Codec<TableOptions> OPTIONS =
+      new Codec<>(
+          (out, options) ->
+              out.put(COMPRESSION, options.compression())
+                  .put(INT, options.replicas())
+                  .put(BOOLEAN, options.rowCopy())
+                  .put(SECONDS, options.history())
+                  .put(map(STRING, STRING), options.partitionRules()),
+          in ->
+              new TableOptions(
+                  in.get(COMPRESSION),
+                  in.get(INT),
+                  in.get(BOOLEAN),
+                  in.get(SECONDS),
+                  ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));
 
-  static final Codec<TableDefinition> TABLE = new Codec<>((out, table) -> out.put(STRING, table.name()).putAll(COLUMN, table.columns()).put(KEY, table.key()).putAll(INT, table.sortColumnIds()).put(SCHEME, table.partitioning()).put(DISTRIBUTION, table.distribution()).putAll(INDEX, table.indexes()).putAll(INT, table.bloomFilterColumnIds()).put(OPTIONS, table.options()).put(STRING, table.comment()).put(INT, table.nextColumnId()), in -> new TableDefinition(in.get(STRING), in.getAll(COLUMN), in.get(KEY), in.getAll(INT), in.get(SCHEME), in.get(DISTRIBUTION), in.getAll(INDEX), in.getAll(INT), in.get(OPTIONS), in.get(STRING), in.get(INT)));
+  static final Codec<TableDefinition> TABLE =
+      new Codec<>(
+          (out, table) ->
+              out.put(STRING, table.name())
+                  .putAll(COLUMN, table.columns())
+                  .put(KEY, table.key())
+                  .putAll(INT, table.sortColumnIds())
+                  .put(SCHEME, table.partitioning())
+                  .put(DISTRIBUTION, table.distribution())
+                  .putAll(INDEX, table.indexes())
+                  .putAll(INT, table.bloomFilterColumnIds())
+                  .put(OPTIONS, table.options())
+                  .put(STRING, table.comment())
+                  .put(INT, table.nextColumnId()),
+          in ->
+              new TableDefinition(
+                  in.get(STRING),
+                  in.getAll(COLUMN),
+                  in.get(KEY),
+                  in.getAll(INT),
+                  in.get(SCHEME),
+                  in.get(DISTRIBUTION),
+                  in.getAll(INDEX),
+                  in.getAll(INT),
+                  in.get(OPTIONS),
+                  in.get(STRING),
+                  in.get(INT)));
 
-private static final Codec<PartitionKeys> KEYS =
+  private static final Codec<PartitionKeys> KEYS =
       Codec.oneOf(
           PartitionKeys.class,
           List.of(

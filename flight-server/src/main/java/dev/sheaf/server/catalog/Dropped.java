@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+
 import java.time.Duration;
 import java.time.Instant;
 

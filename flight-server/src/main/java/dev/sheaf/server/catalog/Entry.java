@@ -1,11 +1,12 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
-import dev.sheaf.store.segment.SegmentInfo;
+
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
+import dev.sheaf.store.segment.SegmentInfo;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
 
 /// A change to the catalog. Each names what it was worked out from, and is refused if that is gone.
 public sealed interface Entry {

@@ -1,12 +1,11 @@
 package dev.sheaf.server.catalog;
-import static dev.sheaf.server.catalog.Codec.TIME;
-import static dev.sheaf.server.catalog.ChangeCodecs.DELETION;
-import static dev.sheaf.server.catalog.ChangeCodecs.CHANGE;
 
+import static dev.sheaf.server.catalog.ChangeCodecs.CHANGE;
+import static dev.sheaf.server.catalog.ChangeCodecs.DELETION;
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
-import static dev.sheaf.server.catalog.Codec.INT;
 import static dev.sheaf.server.catalog.Codec.LONG;
 import static dev.sheaf.server.catalog.Codec.STRING;
+import static dev.sheaf.server.catalog.Codec.TIME;
 import static dev.sheaf.server.catalog.Codec.variant;
 import static dev.sheaf.server.catalog.DefinitionCodecs.PARTITION;
 import static dev.sheaf.server.catalog.DefinitionCodecs.TABLE;
@@ -37,11 +36,138 @@ public final class EntryFormat {
                   .putAll(PARTITION, table.partitions()),
           in -> new Entry.NewTable(in.get(STRING), in.get(TABLE), in.getAll(PARTITION)));
 
-    private static final Codec<Entry> ENTRY = Codec.oneOf(Entry.class, List.of(variant(0, Entry.CreateDatabase.class, (out, entry) -> out.put(STRING, entry.name()), in -> new Entry.CreateDatabase(in.get(STRING))), variant(1, Entry.DropDatabase.class, (out, entry) -> out.put(STRING, entry.name()).put(BOOLEAN, entry.force()), in -> new Entry.DropDatabase(in.get(STRING), in.get(BOOLEAN))), variant(2, Entry.RecoverDatabase.class, (out, entry) -> out.put(STRING, entry.name()), in -> new Entry.RecoverDatabase(in.get(STRING))), variant(3, Entry.CreateTable.class, (out, entry) -> out.put(NEW_TABLE, entry.table()), in -> new Entry.CreateTable(in.get(NEW_TABLE))), variant(4, Entry.DropTable.class, (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()).put(BOOLEAN, entry.force()), in -> new Entry.DropTable(in.get(STRING), in.get(STRING), in.get(BOOLEAN))), variant(5, Entry.RecoverTable.class, (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()), in -> new Entry.RecoverTable(in.get(STRING), in.get(STRING))), variant(6, Entry.RenameTable.class, (out, entry) -> out.put(LONG, entry.tableId()).put(STRING, entry.name()), in -> new Entry.RenameTable(in.get(LONG), in.get(STRING))), variant(7, Entry.SwapTables.class, (out, entry) -> out.put(LONG, entry.tableId()).put(LONG, entry.otherId()), in -> new Entry.SwapTables(in.get(LONG), in.get(LONG))), variant(8, Entry.PutView.class, (out, entry) -> out.put(DefinitionCodecs.VIEW, entry.view()).put(BOOLEAN, entry.mayCreate()).put(BOOLEAN, entry.mayReplace()), in -> new Entry.PutView(in.get(DefinitionCodecs.VIEW), in.get(BOOLEAN), in.get(BOOLEAN))), variant(9, Entry.DropView.class, (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()), in -> new Entry.DropView(in.get(STRING), in.get(STRING))), variant(10, Entry.BeginWrite.class, (out, entry) -> out.put(Codec.UUID, entry.node()).put(LONG, entry.tableId()), in -> new Entry.BeginWrite(in.get(Codec.UUID), in.get(LONG))), variant(11, Entry.BeginTable.class, (out, entry) -> out.put(Codec.UUID, entry.node()).put(NEW_TABLE, entry.table()).put(BOOLEAN, entry.replaces()), in -> new Entry.BeginTable(in.get(Codec.UUID), in.get(NEW_TABLE), in.get(BOOLEAN))), variant(12, Entry.Change.class, (out, entry) -> out.put(LONG, entry.writeId()).put(LONG, entry.tableId()).put(CHANGE, entry.change()), in -> new Entry.Change(in.get(LONG), in.get(LONG), in.get(CHANGE))), variant(13, Entry.StageDeletions.class, (out, entry) -> out.put(LONG, entry.writeId()).putAll(DELETION, entry.deletions()), in -> new Entry.StageDeletions(in.get(LONG), in.getAll(DELETION))), variant(14, Entry.Commit.class, (out, entry) -> out.put(LONG, entry.writeId()).put(LONG, entry.tableId()).put(CHANGE, entry.change()).put(STRING, entry.label()), in -> new Entry.Commit(in.get(LONG), in.get(LONG), in.get(CHANGE), in.get(STRING))), variant(15, Entry.ArchiveEra.class, (out, entry) -> out.put(LONG, entry.writeId()).put(LONG, entry.tableId()).put(TIME, entry.start()).put(SEGMENT, entry.file()), in -> new Entry.ArchiveEra(in.get(LONG), in.get(LONG), in.get(TIME), in.get(SEGMENT))), variant(16, Entry.Abort.class, (out, entry) -> out.put(LONG, entry.writeId()), in -> new Entry.Abort(in.get(LONG))), variant(17, Entry.Expire.class, (_, _) -> {}, _ -> new Entry.Expire()), variant(18, Entry.ForgetFiles.class, (out, entry) -> out.put(LONG, entry.throughIndex()), in -> new Entry.ForgetFiles(in.get(LONG)))));
+  private static final Codec<Entry> ENTRY =
+      Codec.oneOf(
+          Entry.class,
+          List.of(
+              variant(
+                  0,
+                  Entry.CreateDatabase.class,
+                  (out, entry) -> out.put(STRING, entry.name()),
+                  in -> new Entry.CreateDatabase(in.get(STRING))),
+              variant(
+                  1,
+                  Entry.DropDatabase.class,
+                  (out, entry) -> out.put(STRING, entry.name()).put(BOOLEAN, entry.force()),
+                  in -> new Entry.DropDatabase(in.get(STRING), in.get(BOOLEAN))),
+              variant(
+                  2,
+                  Entry.RecoverDatabase.class,
+                  (out, entry) -> out.put(STRING, entry.name()),
+                  in -> new Entry.RecoverDatabase(in.get(STRING))),
+              variant(
+                  3,
+                  Entry.CreateTable.class,
+                  (out, entry) -> out.put(NEW_TABLE, entry.table()),
+                  in -> new Entry.CreateTable(in.get(NEW_TABLE))),
+              variant(
+                  4,
+                  Entry.DropTable.class,
+                  (out, entry) ->
+                      out.put(STRING, entry.database())
+                          .put(STRING, entry.name())
+                          .put(BOOLEAN, entry.force()),
+                  in -> new Entry.DropTable(in.get(STRING), in.get(STRING), in.get(BOOLEAN))),
+              variant(
+                  5,
+                  Entry.RecoverTable.class,
+                  (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()),
+                  in -> new Entry.RecoverTable(in.get(STRING), in.get(STRING))),
+              variant(
+                  6,
+                  Entry.RenameTable.class,
+                  (out, entry) -> out.put(LONG, entry.tableId()).put(STRING, entry.name()),
+                  in -> new Entry.RenameTable(in.get(LONG), in.get(STRING))),
+              variant(
+                  7,
+                  Entry.SwapTables.class,
+                  (out, entry) -> out.put(LONG, entry.tableId()).put(LONG, entry.otherId()),
+                  in -> new Entry.SwapTables(in.get(LONG), in.get(LONG))),
+              variant(
+                  8,
+                  Entry.PutView.class,
+                  (out, entry) ->
+                      out.put(DefinitionCodecs.VIEW, entry.view())
+                          .put(BOOLEAN, entry.mayCreate())
+                          .put(BOOLEAN, entry.mayReplace()),
+                  in ->
+                      new Entry.PutView(
+                          in.get(DefinitionCodecs.VIEW), in.get(BOOLEAN), in.get(BOOLEAN))),
+              variant(
+                  9,
+                  Entry.DropView.class,
+                  (out, entry) -> out.put(STRING, entry.database()).put(STRING, entry.name()),
+                  in -> new Entry.DropView(in.get(STRING), in.get(STRING))),
+              variant(
+                  10,
+                  Entry.BeginWrite.class,
+                  (out, entry) -> out.put(Codec.UUID, entry.node()).put(LONG, entry.tableId()),
+                  in -> new Entry.BeginWrite(in.get(Codec.UUID), in.get(LONG))),
+              variant(
+                  11,
+                  Entry.BeginTable.class,
+                  (out, entry) ->
+                      out.put(Codec.UUID, entry.node())
+                          .put(NEW_TABLE, entry.table())
+                          .put(BOOLEAN, entry.replaces()),
+                  in ->
+                      new Entry.BeginTable(in.get(Codec.UUID), in.get(NEW_TABLE), in.get(BOOLEAN))),
+              variant(
+                  12,
+                  Entry.Change.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.writeId())
+                          .put(LONG, entry.tableId())
+                          .put(CHANGE, entry.change()),
+                  in -> new Entry.Change(in.get(LONG), in.get(LONG), in.get(CHANGE))),
+              variant(
+                  13,
+                  Entry.StageDeletions.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.writeId()).putAll(DELETION, entry.deletions()),
+                  in -> new Entry.StageDeletions(in.get(LONG), in.getAll(DELETION))),
+              variant(
+                  14,
+                  Entry.Commit.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.writeId())
+                          .put(LONG, entry.tableId())
+                          .put(CHANGE, entry.change())
+                          .put(STRING, entry.label()),
+                  in ->
+                      new Entry.Commit(in.get(LONG), in.get(LONG), in.get(CHANGE), in.get(STRING))),
+              variant(
+                  15,
+                  Entry.ArchiveEra.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.writeId())
+                          .put(LONG, entry.tableId())
+                          .put(TIME, entry.start())
+                          .put(SEGMENT, entry.file()),
+                  in ->
+                      new Entry.ArchiveEra(
+                          in.get(LONG), in.get(LONG), in.get(TIME), in.get(SEGMENT))),
+              variant(
+                  16,
+                  Entry.Abort.class,
+                  (out, entry) -> out.put(LONG, entry.writeId()),
+                  in -> new Entry.Abort(in.get(LONG))),
+              variant(17, Entry.Expire.class, (_, _) -> {}, _ -> new Entry.Expire()),
+              variant(
+                  18,
+                  Entry.ForgetFiles.class,
+                  (out, entry) -> out.put(LONG, entry.throughIndex()),
+                  in -> new Entry.ForgetFiles(in.get(LONG)))));
 
-  private static final Codec<Proposal> PROPOSAL = new Codec<>((out, proposal) -> out.put(Codec.UUID, proposal.id()).put(TIME, proposal.time()).put(ENTRY, proposal.entry()), in -> new Proposal(in.get(Codec.UUID), in.get(TIME), in.get(ENTRY)));
+  private static final Codec<Proposal> PROPOSAL =
+      new Codec<>(
+          (out, proposal) ->
+              out.put(Codec.UUID, proposal.id())
+                  .put(TIME, proposal.time())
+                  .put(ENTRY, proposal.entry()),
+          in -> new Proposal(in.get(Codec.UUID), in.get(TIME), in.get(ENTRY)));
 
-private static final Codec<ErrorCode> ERROR_CODE = Codec.named(ErrorCode.class);
+  private static final Codec<ErrorCode> ERROR_CODE = Codec.named(ErrorCode.class);
 
   static final Codec<Outcome> OUTCOME =
       Codec.oneOf(
@@ -57,7 +183,8 @@ private static final Codec<ErrorCode> ERROR_CODE = Codec.named(ErrorCode.class);
                   Outcome.Refused.class,
                   (out, refused) ->
                       out.put(ERROR_CODE, refused.code()).put(STRING, refused.message()),
-                  in -> new Outcome.Refused(in.get(ERROR_CODE), in.get(STRING))), variant(2, Outcome.Repeated.class, (_, _) -> {}, _ -> new Outcome.Repeated())));
+                  in -> new Outcome.Refused(in.get(ERROR_CODE), in.get(STRING))),
+              variant(2, Outcome.Repeated.class, (_, _) -> {}, _ -> new Outcome.Repeated())));
 
   private EntryFormat() {}
 

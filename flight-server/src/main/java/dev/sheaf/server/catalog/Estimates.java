@@ -30,7 +30,10 @@ record Estimates(TableState table) implements TableStatistics {
     // Nothing is known of a column that was added since: any row may have its own value.
     return rows() == 0
         ? ColumnStatistics.EMPTY
-        : table.written().column(columnId).map(this::estimate)
+        : table
+            .written()
+            .column(columnId)
+            .map(this::estimate)
             .orElseGet(() -> new ColumnStatistics(0, rows(), Value.NULL, Value.NULL, Long.BYTES));
   }
 

@@ -1,9 +1,11 @@
 package dev.sheaf.server.catalog;
-import java.util.TreeMap;
+
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.TreeMap;
 
 /// Lets go of what has been kept for long enough.
 final class Expiry {

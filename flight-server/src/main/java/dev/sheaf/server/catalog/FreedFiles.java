@@ -1,8 +1,9 @@
 package dev.sheaf.server.catalog;
+
 import dev.sheaf.store.segment.SegmentId;
-import java.util.stream.Stream;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// Files that no version of the catalog names from some entry on.
 ///

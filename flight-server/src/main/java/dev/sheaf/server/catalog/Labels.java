@@ -1,12 +1,14 @@
 package dev.sheaf.server.catalog;
-import org.pcollections.PMap;
-import java.time.Duration;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.error.ErrorCode;
-import org.pcollections.TreePVector;
-import org.pcollections.PSequence;
+import java.time.Duration;
 import java.time.Instant;
 import org.pcollections.HashTreePMap;
-import static java.util.Objects.requireNonNull;
+import org.pcollections.PMap;
+import org.pcollections.PSequence;
+import org.pcollections.TreePVector;
 
 /// The labels of the writes that have committed lately.
 ///
@@ -24,7 +26,8 @@ public record Labels(PMap<Key, Use> uses, PSequence<Key> order) {
     Use use = uses.get(new Key(databaseId, label));
     if (use != null && use.tableId != tableId) {
       throw new Refusal(
-          ErrorCode.ALREADY_EXISTS, "Label " + label + " has been used for a write to another table");
+          ErrorCode.ALREADY_EXISTS,
+          "Label " + label + " has been used for a write to another table");
     }
     return use != null;
   }

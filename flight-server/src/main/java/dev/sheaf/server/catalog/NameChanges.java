@@ -1,13 +1,15 @@
 package dev.sheaf.server.catalog;
-import java.util.stream.Stream;
-import java.util.Optional;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.TableDefinition;
 import java.util.Comparator;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.Names;
 import java.util.List;
-import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /// Gives databases, tables and views their names, and takes them away.
 record NameChanges(CatalogDraft catalog) {
@@ -27,7 +29,8 @@ record NameChanges(CatalogDraft catalog) {
     if (force) {
       catalog.purgeDatabase(database);
     } else {
-      catalog.dropped = catalog.dropped.plus(database.id(), new Dropped.OfDatabase(database, catalog.time));
+      catalog.dropped =
+          catalog.dropped.plus(database.id(), new Dropped.OfDatabase(database, catalog.time));
     }
   }
 
@@ -72,13 +75,15 @@ record NameChanges(CatalogDraft catalog) {
     if (force) {
       catalog.purgeTable(id);
     } else {
-      catalog.dropped = catalog.dropped.plus(id, new Dropped.OfTable(database.id(), id, catalog.time));
+      catalog.dropped =
+          catalog.dropped.plus(id, new Dropped.OfTable(database.id(), id, catalog.time));
     }
   }
 
   void recoverTable(Database database, String name) throws Refusal {
     checkName(database, name, false, false);
-    long id = latest(droppedTables(database, name), "table " + database.name() + "." + name).tableId();
+    long id =
+        latest(droppedTables(database, name), "table " + database.name() + "." + name).tableId();
     catalog.dropped = catalog.dropped.minus(id);
     catalog.put(database.with(name, id));
   }
@@ -124,7 +129,8 @@ record NameChanges(CatalogDraft catalog) {
       throw new Refusal(ErrorCode.INVALID_STATEMENT, "information_schema is read-only");
     }
     return Optional.ofNullable(catalog.databases.get(Names.key(name)))
-        .orElseThrow(() -> new Refusal(ErrorCode.NOT_FOUND, "Database " + name + " does not exist"));
+        .orElseThrow(
+            () -> new Refusal(ErrorCode.NOT_FOUND, "Database " + name + " does not exist"));
   }
 
   static void checkName(Database database, String name, boolean replacesTable, boolean replacesView)
@@ -143,19 +149,24 @@ record NameChanges(CatalogDraft catalog) {
   }
 
   private void requireNoDatabase(String name) throws Refusal {
-    if (catalog.databases.containsKey(Names.key(name)) || Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
+    if (catalog.databases.containsKey(Names.key(name))
+        || Names.same(name, CatalogView.INFORMATION_SCHEMA)) {
       throw new Refusal(ErrorCode.ALREADY_EXISTS, "Database " + name + " already exists");
     }
   }
 
   private List<Dropped.OfDatabase> droppedDatabases(String name) {
-    return inBin(Dropped.OfDatabase.class).filter(each -> Names.same(each.database().name(), name)).toList();
+    return inBin(Dropped.OfDatabase.class)
+        .filter(each -> Names.same(each.database().name(), name))
+        .toList();
   }
 
   private List<Dropped.OfTable> droppedTables(Database database, String name) {
     return inBin(Dropped.OfTable.class)
         .filter(each -> each.databaseId() == database.id())
-        .filter(each -> Names.same(requireNonNull(catalog.find(each.tableId())).definition().name(), name))
+        .filter(
+            each ->
+                Names.same(requireNonNull(catalog.find(each.tableId())).definition().name(), name))
         .toList();
   }
 

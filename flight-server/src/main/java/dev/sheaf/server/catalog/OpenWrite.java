@@ -1,6 +1,7 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
+
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// A write that has registered, and so may have files and hidden partitions, but has not ended.

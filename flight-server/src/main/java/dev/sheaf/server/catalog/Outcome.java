@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+
 import dev.sheaf.exec.error.ErrorCode;
 
 /// What came of an entry.

@@ -1,12 +1,13 @@
 package dev.sheaf.server.catalog;
-import java.util.Map;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
 import java.util.Comparator;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.Names;
 import java.util.List;
+import java.util.Map;
 
 /// Adds, drops and recovers a table's partitions, and gives them other buckets.
 record PartitionChanges(TableDraft table, TableState before) {
@@ -64,8 +65,10 @@ record PartitionChanges(TableDraft table, TableState before) {
   void redistribute() {
     for (PartitionState old : table.partitions()) {
       int buckets = table.definition.distribution().bucketsFor(old.bytes());
-      Partition partition = new Partition(old.id(), old.partition().definition().withBuckets(buckets));
-      List<Rowset> strays = old.rowsets().sorted(Comparator.comparingLong(Rowset::firstVersion)).toList();
+      Partition partition =
+          new Partition(old.id(), old.partition().definition().withBuckets(buckets));
+      List<Rowset> strays =
+          old.rowsets().sorted(Comparator.comparingLong(Rowset::firstVersion)).toList();
       table.put(
           new PartitionState(
               partition,
@@ -96,7 +99,13 @@ record PartitionChanges(TableDraft table, TableState before) {
     Partition partition = new Partition(table.takeIds(1), definition.withBuckets(buckets));
     table.put(
         new PartitionState(
-            partition, 1, 0, table.time(), 0, table.takeIds(buckets + 1), PartitionState.emptyTablets(partition)));
+            partition,
+            1,
+            0,
+            table.time(),
+            0,
+            table.takeIds(buckets + 1),
+            PartitionState.emptyTablets(partition)));
     return partition;
   }
 

@@ -1,19 +1,20 @@
 package dev.sheaf.server.catalog;
+
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.planner.catalog.Partition;
-import java.util.Collections;
 import org.pcollections.PVector;
 import org.pcollections.TreePVector;
-import java.time.Instant;
-import java.util.List;
 
 /// A partition and its rows.
 ///
 /// @param version 1 at first, and one more for each write
 /// @param revision grows with every change that takes the partition's lock, and so tells whether
-///     rows and keys are still where they were seen
+///   rows and keys are still where they were seen
 /// @param changedAt the time of the latest version
 /// @param firstTabletId that of its [TabletId#STRAYS]; its buckets have the ids that follow
 /// @param tablets the strays and then each bucket, with its rowsets in the order of their versions

@@ -1,6 +1,7 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
+
 import java.time.Instant;
+import java.util.UUID;
 
 /// An entry as it goes into the log.
 ///

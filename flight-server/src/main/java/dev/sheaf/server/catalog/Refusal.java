@@ -1,9 +1,9 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.exec.error.SheafException;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 
 /// Abandons the draft of an entry that does not fit the catalog.
 final class Refusal extends Exception {
@@ -22,7 +22,8 @@ final class Refusal extends Exception {
 
   static Refusal notInBin(String what) {
     return new Refusal(
-        ErrorCode.NOT_FOUND, "There is no " + what + " that was dropped within a day, and without FORCE");
+        ErrorCode.NOT_FOUND,
+        "There is no " + what + " that was dropped within a day, and without FORCE");
   }
 
   /// Runs a step that the catalog itself worked out, and so cannot refuse.

@@ -1,19 +1,20 @@
 package dev.sheaf.server.catalog;
-import java.nio.ByteBuffer;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.rowset.DeleteMarks;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.buffer.BufferedColumn;
-import dev.sheaf.store.rowset.Part;
-import org.roaringbitmap.RoaringBitmap;
-import java.util.List;
-import dev.sheaf.store.buffer.ByteRun;
-import static dev.sheaf.server.catalog.Codec.LONG;
-import static dev.sheaf.server.catalog.Codec.INT;
+
 import static dev.sheaf.server.catalog.Codec.BYTES;
+import static dev.sheaf.server.catalog.Codec.INT;
+import static dev.sheaf.server.catalog.Codec.LONG;
 import static dev.sheaf.server.catalog.Codec.variant;
 
+import dev.sheaf.store.buffer.BufferedColumn;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.buffer.ByteRun;
+import dev.sheaf.store.rowset.DeleteMarks;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
 
 /// The stored form of buffered rows, of references to segments, and of the marks on both.
 final class RowCodecs {

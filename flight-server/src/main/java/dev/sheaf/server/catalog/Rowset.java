@@ -1,9 +1,10 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
-import java.util.List;
+
 import dev.sheaf.store.rowset.Part;
-import java.util.stream.Stream;
 import dev.sheaf.store.segment.SegmentInfo;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /// The rows that a range of a partition's versions added to one tablet.
 ///
@@ -43,7 +44,9 @@ public record Rowset(
   }
 
   public Stream<SegmentInfo> segments() {
-    return isBuffered() ? Stream.empty() : parts.stream().map(part -> ((Part.Stored) part).segment());
+    return isBuffered()
+        ? Stream.empty()
+        : parts.stream().map(part -> ((Part.Stored) part).segment());
   }
 
   long bufferedBytes() {

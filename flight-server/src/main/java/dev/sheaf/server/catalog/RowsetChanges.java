@@ -1,23 +1,24 @@
 package dev.sheaf.server.catalog;
-import java.util.stream.Stream;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.Map;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Iterables;
-import java.util.HashSet;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.planner.catalog.Partition;
-import java.util.Set;
-import java.util.ArrayList;
-import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.server.catalog.Rowset.Stage;
 import dev.sheaf.server.catalog.TableChange.Addition;
 import dev.sheaf.server.catalog.TableChange.Deletion;
 import dev.sheaf.server.catalog.TableChange.Replacement;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// What writes, flushes and compactions do to a table's rowsets.
 record RowsetChanges(TableDraft table) {
@@ -44,7 +45,8 @@ record RowsetChanges(TableDraft table) {
       Addition addition = write.additions().get(position);
       boolean isInPlace = addition.epochs().buckets() == table.epochs.buckets();
       TabletId tablet = isInPlace ? addition.tablet() : addition.tablet().strays();
-      List<Rowset> rowsets = changed.computeIfAbsent(tablet, _ -> new ArrayList<>(table.rowsets(tablet)));
+      List<Rowset> rowsets =
+          changed.computeIfAbsent(tablet, _ -> new ArrayList<>(table.rowsets(tablet)));
       add(added.get(position), addition.epochs().segments(), write, tablet, rowsets);
     }
     changed.forEach(this::putLive);
@@ -58,7 +60,10 @@ record RowsetChanges(TableDraft table) {
           tablet,
           Lists.transform(
               table.rowsets(tablet),
-              each -> each.isBuffered() ? each.with(Stage.WRITTEN, each.lastVersion(), each.parts()) : each));
+              each ->
+                  each.isBuffered()
+                      ? each.with(Stage.WRITTEN, each.lastVersion(), each.parts())
+                      : each));
     }
   }
 
@@ -107,10 +112,12 @@ record RowsetChanges(TableDraft table) {
         && latest.parts().getFirst() instanceof Part.Buffered buffer
         && part instanceof Part.Buffered more
         && buffer.buffer().accepts(more.buffer())) {
-      rowsets.set(rowsets.size() - 1, latest.with(Stage.GROWING, last, List.of(buffer.append(more))));
+      rowsets.set(
+          rowsets.size() - 1, latest.with(Stage.GROWING, last, List.of(buffer.append(more))));
     } else if (part instanceof Part.Buffered) {
       rowsets.add(
-          new Rowset(table.takeIds(1), first, last, epoch, Stage.GROWING, List.of(part), List.of()));
+          new Rowset(
+              table.takeIds(1), first, last, epoch, Stage.GROWING, List.of(part), List.of()));
     } else if (latest != null
         && !latest.isBuffered()
         && latest.firstVersion() == first
@@ -181,10 +188,12 @@ record RowsetChanges(TableDraft table) {
       }
       Map<Boolean, List<Part>> parts =
           rowset.parts().stream().collect(Collectors.partitioningBy(part -> part.liveRows() > 0));
-      Rowset dead = rowset.with(rowset.stage(), rowset.lastVersion(), requireNonNull(parts.get(false)));
+      Rowset dead =
+          rowset.with(rowset.stage(), rowset.lastVersion(), requireNonNull(parts.get(false)));
       table.retire(tablet, rowset, dead.segments().toList());
       if (dead.parts().size() < rowset.parts().size()) {
-        live.add(rowset.with(rowset.stage(), rowset.lastVersion(), requireNonNull(parts.get(true))));
+        live.add(
+            rowset.with(rowset.stage(), rowset.lastVersion(), requireNonNull(parts.get(true))));
       }
     }
     table.put(tablet, live);

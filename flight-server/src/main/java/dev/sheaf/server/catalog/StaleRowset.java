@@ -1,6 +1,7 @@
 package dev.sheaf.server.catalog;
-import java.util.List;
+
 import dev.sheaf.store.segment.SegmentInfo;
+import java.util.List;
 
 /// The segments of a rowset that its tablet no longer has.
 ///

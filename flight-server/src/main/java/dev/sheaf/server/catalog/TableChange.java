@@ -1,13 +1,14 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
-import dev.sheaf.store.segment.SegmentId;
-import java.util.Map;
+
 import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.store.rowset.Part;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.statistics.RowSummary;
-import org.roaringbitmap.RoaringBitmap;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.roaringbitmap.RoaringBitmap;
 
 /// A change to one table. Its state follows from these alone, so a past one can be made again.
 public sealed interface TableChange {

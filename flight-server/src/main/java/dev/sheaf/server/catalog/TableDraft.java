@@ -1,23 +1,25 @@
 package dev.sheaf.server.catalog;
-import org.pcollections.PSortedSet;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Partitions;
-import org.pcollections.PSortedMap;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.ArrayList;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
-import com.google.common.collect.Lists;
 import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.planner.catalog.Partition;
-import org.pcollections.PMap;
-import java.util.TreeMap;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.RowSummary;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
 import java.time.Instant;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
+import org.pcollections.PMap;
+import org.pcollections.PSortedMap;
+import org.pcollections.PSortedSet;
 
 /// The next version of a table, as one change works it out. It keeps the parts that follow from
 /// others in step; [RowsetChanges] and [PartitionChanges] say what changes.

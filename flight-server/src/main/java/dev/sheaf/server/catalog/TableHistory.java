@@ -1,16 +1,17 @@
 package dev.sheaf.server.catalog;
-import java.util.stream.Stream;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.Optional;
-import java.time.Duration;
+
 import dev.sheaf.store.rowset.Part;
-import org.pcollections.PVector;
-import org.pcollections.TreePVector;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.pcollections.PVector;
+import org.pcollections.TreePVector;
 
 /// A table's past, as eras: each a state, and the changes that followed it. Only the last grows.
 /// The others move to files, so memory does not limit how many changes can be kept.
@@ -65,7 +66,10 @@ public record TableHistory(List<Era> eras) {
 
   /// The oldest that has ended, but is not in a file yet.
   public Optional<Era> eraToArchive() {
-    return eras.stream().limit(eras.size() - 1L).filter(era -> era.contents instanceof Steps).findFirst();
+    return eras.stream()
+        .limit(eras.size() - 1L)
+        .filter(era -> era.contents instanceof Steps)
+        .findFirst();
   }
 
   public Instant lastChange() {
@@ -113,7 +117,9 @@ public record TableHistory(List<Era> eras) {
             .orElseThrow(() -> Refusal.conflict("The table's history changed meanwhile"));
     return new TableHistory(
         eras.stream()
-            .map(each -> each.start.equals(start) ? new Era(start, new Archived(file), era.stale) : each)
+            .map(
+                each ->
+                    each.start.equals(start) ? new Era(start, new Archived(file), era.stale) : each)
             .toList());
   }
 
@@ -124,7 +130,12 @@ public record TableHistory(List<Era> eras) {
   /// Those that only the history needs.
   Stream<SegmentInfo> segments() {
     Stream<SegmentInfo> archives =
-        eras.stream().flatMap(era -> era.contents instanceof Archived(SegmentInfo file) ? Stream.of(file) : Stream.empty());
+        eras.stream()
+            .flatMap(
+                era ->
+                    era.contents instanceof Archived(SegmentInfo file)
+                        ? Stream.of(file)
+                        : Stream.empty());
     return Stream.concat(stale().flatMap(rowset -> rowset.segments().stream()), archives);
   }
 
@@ -136,7 +147,8 @@ public record TableHistory(List<Era> eras) {
     long bytes = STEP_BYTES;
     if (change instanceof TableChange.Write write) {
       for (TableChange.Addition addition : write.additions()) {
-        bytes += addition.part() instanceof Part.Buffered rows ? rows.buffer().heldBytes() : STEP_BYTES;
+        bytes +=
+            addition.part() instanceof Part.Buffered rows ? rows.buffer().heldBytes() : STEP_BYTES;
       }
       for (TableChange.Deletion deletion : write.deletions()) {
         bytes += STEP_BYTES + deletion.rows().serializedSizeInBytes();

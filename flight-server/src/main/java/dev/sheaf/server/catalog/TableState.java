@@ -1,24 +1,26 @@
 package dev.sheaf.server.catalog;
-import org.pcollections.PSortedSet;
-import org.pcollections.TreePSet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Partitions;
-import org.pcollections.PSortedMap;
-import dev.sheaf.store.schema.TabletSchema;
-import org.pcollections.HashTreePMap;
-import org.pcollections.TreePMap;
-import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableStatistics;
-import dev.sheaf.planner.catalog.Partition;
-import org.pcollections.PMap;
-import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.RowSummary;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import java.time.Instant;
-import static java.util.Objects.requireNonNull;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
+import org.pcollections.PSortedMap;
+import org.pcollections.PSortedSet;
+import org.pcollections.TreePMap;
+import org.pcollections.TreePSet;
 
 /// A table and its rows.
 ///

@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+
 import dev.sheaf.planner.routing.Tablet;
 
 /// A bucket of a partition.

@@ -1,13 +1,14 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.Map;
+
 import com.google.common.collect.Maps;
-import java.util.Collections;
+import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 
 /// Translates a table's definition for the store.
 public final class TabletSchemas {
@@ -19,7 +20,11 @@ public final class TabletSchemas {
       int id = column.id();
       columns.add(
           new StoredColumn(
-              id, column.type(), table.hasBitmapIndex(id), table.hasBloomFilter(id), column.origin()));
+              id,
+              column.type(),
+              table.hasBitmapIndex(id),
+              table.hasBloomFilter(id),
+              column.origin()));
     }
     List<Integer> key = table.key().uniqueColumnIds();
     if (!key.isEmpty()) {

@@ -1,11 +1,12 @@
 package dev.sheaf.server.catalog;
-import java.util.UUID;
-import java.util.stream.Stream;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+
 import dev.sheaf.planner.catalog.Names;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Applies one entry, and follows registered writes from their beginning to their end.
 final class Transition {
@@ -56,11 +57,13 @@ final class Transition {
           names.dropTable(names.database(database), name, force);
       case Entry.RecoverTable(String database, String name) ->
           names.recoverTable(names.database(database), name);
-      case Entry.RenameTable(long tableId, String name) -> names.rename(catalog.table(tableId), name);
+      case Entry.RenameTable(long tableId, String name) ->
+          names.rename(catalog.table(tableId), name);
       case Entry.SwapTables(long tableId, long otherId) ->
           names.swap(catalog.table(tableId), catalog.table(otherId));
       case Entry.PutView put -> names.putView(put);
-      case Entry.DropView(String database, String name) -> names.dropView(names.database(database), name);
+      case Entry.DropView(String database, String name) ->
+          names.dropView(names.database(database), name);
       case Entry.BeginWrite(UUID node, long tableId) -> {
         return begin(node, catalog.table(tableId), null);
       }
@@ -71,21 +74,24 @@ final class Transition {
       }
       case Entry.Change(long writeId, long tableId, TableChange change) ->
           catalog.change(target(tableId, write(writeId), change), change);
-      case Entry.StageDeletions(long writeId, List<TableChange.Deletion> more) -> stage(open(writeId), more);
+      case Entry.StageDeletions(long writeId, List<TableChange.Deletion> more) ->
+          stage(open(writeId), more);
       case Entry.Commit commit -> {
         return commit(commit);
       }
       case Entry.ArchiveEra archive -> archive(archive);
       case Entry.Abort(long writeId) -> abort(writeId);
       case Entry.Expire _ -> new Expiry(catalog).run();
-      case Entry.ForgetFiles(long throughIndex) -> catalog.freed = catalog.freed.tailMap(throughIndex, false);
+      case Entry.ForgetFiles(long throughIndex) ->
+          catalog.freed = catalog.freed.tailMap(throughIndex, false);
     }
     return DONE;
   }
 
   private Outcome begin(UUID node, TableState table, OpenWrite.@Nullable Placement placement) {
     long id = catalog.takeIds(1);
-    catalog.writes = catalog.writes.plus(id, new OpenWrite(id, node, table.id(), placement, List.of()));
+    catalog.writes =
+        catalog.writes.plus(id, new OpenWrite(id, node, table.id(), placement, List.of()));
     return new Outcome.Applied(id);
   }
 
@@ -93,7 +99,12 @@ final class Transition {
     catalog.writes =
         catalog.writes.plus(
             write.id(),
-            new OpenWrite(write.id(), write.node(), write.tableId(), write.placement(), both(write.deletions(), more)));
+            new OpenWrite(
+                write.id(),
+                write.node(),
+                write.tableId(),
+                write.placement(),
+                both(write.deletions(), more)));
   }
 
   private Outcome commit(Entry.Commit commit) throws Refusal {
@@ -107,7 +118,8 @@ final class Transition {
         return new Outcome.Repeated();
       }
       catalog.labels =
-          catalog.labels.with(new Labels.Key(databaseId, commit.label()), new Labels.Use(table.id(), catalog.time));
+          catalog.labels.with(
+              new Labels.Key(databaseId, commit.label()), new Labels.Use(table.id(), catalog.time));
     }
     if (write != null && change instanceof TableChange.Write rows) {
       change = rows.with(both(write.deletions(), rows.deletions()), rows.summary());
@@ -132,12 +144,15 @@ final class Transition {
     if (history == null) {
       throw Refusal.conflict("The table's history ended meanwhile");
     }
-    catalog.histories = catalog.histories.plus(archive.tableId(), history.archived(archive.start(), archive.file()));
+    catalog.histories =
+        catalog.histories.plus(
+            archive.tableId(), history.archived(archive.start(), archive.file()));
     end(open(archive.writeId()));
   }
 
   /// A dropped table's rows are still flushed, but nothing else reaches it.
-  private TableState target(long tableId, @Nullable OpenWrite write, TableChange change) throws Refusal {
+  private TableState target(long tableId, @Nullable OpenWrite write, TableChange change)
+      throws Refusal {
     TableState table = catalog.table(tableId);
     boolean isUpkeep = change instanceof TableChange.Seal || change instanceof TableChange.Rewrite;
     if (!isUpkeep && (write == null || write.placement() == null)) {

@@ -1,11 +1,11 @@
 package dev.sheaf.server.flight;
-import java.util.Map;
-import dev.sheaf.planner.catalog.PartitionRules;
-import dev.sheaf.server.statement.IngestOptions;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.PartitionRules;
 import dev.sheaf.server.statement.IngestMode;
+import dev.sheaf.server.statement.IngestOptions;
+import java.util.Map;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableExistsOption;
@@ -36,10 +36,14 @@ public final class IngestCommands {
         case "partial_update", "partial_columns" ->
             partialUpdate =
                 PartitionRules.parseFlag(value)
-                    .orElseThrow(() -> new SheafException(ErrorCode.INVALID_VALUE, option.getKey() + " takes true or false"));
+                    .orElseThrow(
+                        () ->
+                            new SheafException(
+                                ErrorCode.INVALID_VALUE, option.getKey() + " takes true or false"));
         default ->
             throw new SheafException(
-                ErrorCode.NOT_SUPPORTED, "An ingest's options are label and partial_update, not " + option.getKey());
+                ErrorCode.NOT_SUPPORTED,
+                "An ingest's options are label and partial_update, not " + option.getKey());
       }
     }
     return new IngestOptions(modeOf(command), label, partialUpdate);

@@ -1,14 +1,13 @@
 package dev.sheaf.server.flight;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.server.catalog.TableState;
 
-import org.apache.arrow.vector.IntVector;
 import com.google.common.base.Strings;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.Session;
 import java.util.ArrayList;
@@ -39,6 +38,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetTables;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandGetXdbcTypeInfo;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -193,7 +193,12 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
           && Names.same(listing.name(), command.getTable())
           && (command.getCatalog().isEmpty() || isOurCatalog(command.getCatalog()))) {
         for (int id : table.definition().key().uniqueColumnIds()) {
-          rows.add(row(WireSchemas.CATALOG, listing.database(), listing.name(), table.definition().column(id).name()));
+          rows.add(
+              row(
+                  WireSchemas.CATALOG,
+                  listing.database(),
+                  listing.name(),
+                  table.definition().column(id).name()));
         }
       }
     }
@@ -309,7 +314,8 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   /// Into the first columns.
   private static void writeTexts(List<ByteString> texts, VectorSchemaRoot root, int row) {
     for (int column = 0; column < texts.size(); column++) {
-      ((BaseVariableWidthVector) root.getVector(column)).setSafe(row, texts.get(column).toByteArray());
+      ((BaseVariableWidthVector) root.getVector(column))
+          .setSafe(row, texts.get(column).toByteArray());
     }
   }
 

@@ -1,5 +1,4 @@
 package dev.sheaf.server.flight;
-import dev.sheaf.server.statement.IngestOptions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,7 +9,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.server.statement.Cancellation;
-import dev.sheaf.server.statement.IngestMode;
+import dev.sheaf.server.statement.IngestOptions;
 import dev.sheaf.server.statement.Parameter;
 import dev.sheaf.server.statement.PreparedStatement;
 import dev.sheaf.server.statement.Query;
@@ -248,7 +247,8 @@ final class StatementProducer extends MetadataProducer {
       String database = Strings.emptyToNull(command.getSchema());
       Upload rows = new StreamUpload(stream);
       acknowledge(
-          session(context).ingest(database, command.getTable(), options, rows, untilCallEnds()), acks);
+          session(context).ingest(database, command.getTable(), options, rows, untilCallEnds()),
+          acks);
     };
   }
 

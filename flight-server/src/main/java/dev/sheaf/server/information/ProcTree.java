@@ -1,20 +1,21 @@
 package dev.sheaf.server.information;
-import dev.sheaf.server.catalog.Catalog;
-import java.util.ArrayDeque;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Names;
-import com.google.common.base.Splitter;
-import dev.sheaf.server.catalog.PartitionState;
-import java.util.List;
+import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Database;
-import java.util.function.Supplier;
-import com.google.common.collect.Lists;
-import java.util.stream.Stream;
-import java.util.function.ToLongFunction;
-import dev.sheaf.exec.error.ErrorCode;
-import java.util.function.Function;
-import java.util.Deque;
+import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.TableState;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /// The tree that SHOW PROC walks, in which a step is an id or a name:
 ///
@@ -57,7 +58,9 @@ final class ProcTree {
         .number("TableId", TableState::id)
         .text("TableName", table -> table.definition().name())
         .number("IndexNum", _ -> 1)
-        .text("PartitionColumnName", table -> table.definition().namesOf(table.definition().partitioning().columnIds()))
+        .text(
+            "PartitionColumnName",
+            table -> table.definition().namesOf(table.definition().partitioning().columnIds()))
         .number("PartitionNum", table -> table.table().partitions().list().size())
         .constant("State", "NORMAL")
         .constant("Type", "OLAP");
@@ -69,7 +72,11 @@ final class ProcTree {
       return reports.partitions(table);
     }
     PartitionState partition =
-        step("partition", table.visiblePartitions().toList(), PartitionState::id, each -> each.partition().name());
+        step(
+            "partition",
+            table.visiblePartitions().toList(),
+            PartitionState::id,
+            each -> each.partition().name());
     if (steps.isEmpty()) {
       return Reports.listing("indexes", List.of(table))
           .number("IndexId", TableState::id)
@@ -101,7 +108,8 @@ final class ProcTree {
     return next.get();
   }
 
-  private <T> T step(String what, List<T> children, ToLongFunction<T> id, Function<T, String> name) {
+  private <T> T step(
+      String what, List<T> children, ToLongFunction<T> id, Function<T, String> name) {
     String wanted = steps.remove();
     return Stream.concat(
             children.stream().filter(child -> wanted.equals(Long.toString(id.applyAsLong(child)))),
@@ -111,6 +119,10 @@ final class ProcTree {
             () ->
                 new SheafException(
                     ErrorCode.NOT_FOUND,
-                    "The path has no %s %s%s".formatted(what, wanted, Names.suggest(wanted, Lists.transform(children, name::apply)))));
+                    "The path has no %s %s%s"
+                        .formatted(
+                            what,
+                            wanted,
+                            Names.suggest(wanted, Lists.transform(children, name::apply)))));
   }
 }

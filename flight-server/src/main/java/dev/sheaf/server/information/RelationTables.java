@@ -114,7 +114,14 @@ final class RelationTables {
         .text("COLLATION_NAME", column -> column.type().isText() ? COLLATION : null)
         .text("COLUMN_TYPE", column -> columnType(column.type()))
         .text("COLUMN_KEY", Column::key)
-        .text("EXTRA", column -> column.definition().filter(ColumnDefinition::isAutoIncrement).map(_ -> "auto_increment").orElse(""))
+        .text(
+            "EXTRA",
+            column ->
+                column
+                    .definition()
+                    .filter(ColumnDefinition::isAutoIncrement)
+                    .map(_ -> "auto_increment")
+                    .orElse(""))
         .absent(VARCHAR, "PRIVILEGES")
         .text("COLUMN_COMMENT", Column::comment)
         .number("COLUMN_SIZE", RelationTables::size)

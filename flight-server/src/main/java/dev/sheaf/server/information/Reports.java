@@ -1,27 +1,28 @@
 package dev.sheaf.server.information;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.TableDefinition;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
-import java.util.stream.Stream;
-import dev.sheaf.server.catalog.Rowset;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
-import java.util.function.ToLongFunction;
-import dev.sheaf.planner.catalog.Report;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.server.catalog.Dropped;
-import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.server.catalog.PartitionState;
-import dev.sheaf.server.catalog.Database;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.ExternalTable;
-import dev.sheaf.server.catalog.Catalog;
-import java.util.ArrayList;
+
 import com.google.common.collect.Lists;
-import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Database;
+import dev.sheaf.server.catalog.Dropped;
+import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.store.rowset.Part;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Answers the SHOW statements about how tables are stored, with the peers' names for columns.
 public record Reports(Surroundings here) {
@@ -36,7 +37,8 @@ public record Reports(Surroundings here) {
     }
 
     String command(String rest) {
-      return "SHOW PROC '/dbs/%d/%d/partitions/%d/%d/%d%s';".formatted(database.id(), table.id(), partition.id(), table.id(), id(), rest);
+      return "SHOW PROC '/dbs/%d/%d/partitions/%d/%d/%d%s';"
+          .formatted(database.id(), table.id(), partition.id(), table.id(), id(), rest);
     }
   }
 
@@ -52,7 +54,14 @@ public record Reports(Surroundings here) {
     }
   }
 
-  private record InBin(String type, String name, long databaseId, @Nullable Long tableId, @Nullable Long partitionId, Instant time, long bytes) {}
+  private record InBin(
+      String type,
+      String name,
+      long databaseId,
+      @Nullable Long tableId,
+      @Nullable Long partitionId,
+      Instant time,
+      long bytes) {}
 
   public ExternalTable of(Report report) {
     Catalog catalog = here.catalog();
@@ -60,10 +69,14 @@ public record Reports(Surroundings here) {
         switch (report) {
           case Report.OfPartitions(Table of) -> partitions(state(of));
           case Report.OfTablets(Table of, List<Partition> partitions) ->
-              tablets(partitions.stream().flatMap(each -> tabletsOf(state(of), state(of).partition(each.id()))).toList());
+              tablets(
+                  partitions.stream()
+                      .flatMap(each -> tabletsOf(state(of), state(of).partition(each.id())))
+                      .toList());
           case Report.OfTablet(long id) -> tablet(id);
           case Report.OfPath(String path) -> new ProcTree(this).at(path);
-          case Report.OfDatabaseSize(String name) -> sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false);
+          case Report.OfDatabaseSize(String name) ->
+              sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false);
           case Report.OfTableSize(Table of) -> sizes(List.of(state(of)), true);
           case Report.OfRecycleBin _ -> recycleBin();
         };
@@ -98,7 +111,8 @@ public record Reports(Surroundings here) {
         .number("ReplicaId", Tablet::id)
         .constant("BackendId", here.node().toString())
         .text("PartitionName", each -> each.partition.partition().name())
-        .number("Bucket", each -> each.bucket == TabletId.STRAYS ? null : Integer.valueOf(each.bucket))
+        .number(
+            "Bucket", each -> each.bucket == TabletId.STRAYS ? null : Integer.valueOf(each.bucket))
         .number("Version", each -> each.partition.version())
         .number("DataSize", each -> each.rowsets().stream().mapToLong(Rowset::bytes).sum())
         .number("RowCount", each -> each.rowsets().stream().mapToLong(Rowset::liveRows).sum())
@@ -110,12 +124,26 @@ public record Reports(Surroundings here) {
   SystemTable<?> rowsets(Tablet tablet) {
     Stream<RowsetRow> present =
         tablet.rowsets().stream()
-            .map(each -> new RowsetRow(each.id(), each.firstVersion(), each.lastVersion(), each.isBuffered() ? "BUFFERED" : "VISIBLE", each.parts()));
+            .map(
+                each ->
+                    new RowsetRow(
+                        each.id(),
+                        each.firstVersion(),
+                        each.lastVersion(),
+                        each.isBuffered() ? "BUFFERED" : "VISIBLE",
+                        each.parts()));
     Stream<RowsetRow> stale =
         here.catalog()
             .staleRowsets(tablet.table.id())
             .filter(each -> each.tabletNumber() == tablet.id())
-            .map(each -> new RowsetRow(each.id(), each.firstVersion(), each.lastVersion(), "STALE", Lists.transform(each.segments(), Part.Stored::new)));
+            .map(
+                each ->
+                    new RowsetRow(
+                        each.id(),
+                        each.firstVersion(),
+                        each.lastVersion(),
+                        "STALE",
+                        Lists.transform(each.segments(), Part.Stored::new)));
     return listing("rowsets", Stream.concat(present, stale).toList())
         .number("RowsetId", RowsetRow::id)
         .text("Version", each -> "[" + each.first + "-" + each.last + "]")
@@ -141,7 +169,10 @@ public record Reports(Surroundings here) {
                 table ->
                     table
                         .visiblePartitions()
-                        .filter(each -> each.firstTabletId() <= id && id <= each.numberOf(each.partition().buckets() - 1))
+                        .filter(
+                            each ->
+                                each.firstTabletId() <= id
+                                    && id <= each.numberOf(each.partition().buckets() - 1))
                         .flatMap(each -> tabletsOf(table, each)))
             .filter(tablet -> tablet.id() == id)
             .findFirst()
@@ -179,10 +210,24 @@ public record Reports(Surroundings here) {
       rows.add(
           switch (dropped) {
             case Dropped.OfDatabase(Database database, Instant time) ->
-                new InBin("Database", database.name(), database.id(), null, null, time, bytesOf(catalog.tablesOf(database)));
+                new InBin(
+                    "Database",
+                    database.name(),
+                    database.id(),
+                    null,
+                    null,
+                    time,
+                    bytesOf(catalog.tablesOf(database)));
             case Dropped.OfTable(long databaseId, long tableId, Instant time) -> {
               TableState table = catalog.tableState(tableId).orElseThrow();
-              yield new InBin("Table", table.definition().name(), databaseId, tableId, null, time, bytesOf(Stream.of(table)));
+              yield new InBin(
+                  "Table",
+                  table.definition().name(),
+                  databaseId,
+                  tableId,
+                  null,
+                  time,
+                  bytesOf(Stream.of(table)));
             }
           });
     }
@@ -193,7 +238,15 @@ public record Reports(Surroundings here) {
             .forEach(
                 (id, time) -> {
                   PartitionState partition = table.partition(id);
-                  rows.add(new InBin("Partition", partition.partition().name(), database.id(), table.id(), id, time, partition.bytes()));
+                  rows.add(
+                      new InBin(
+                          "Partition",
+                          partition.partition().name(),
+                          database.id(),
+                          table.id(),
+                          id,
+                          time,
+                          partition.bytes()));
                 });
       }
     }

@@ -12,14 +12,12 @@ import dev.sheaf.planner.catalog.IndexDefinition;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.explain.TableText;
 import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +130,11 @@ final class StorageTables {
 
   private static Stream<Index> indexesOf(TableState state) {
     Table table = state.table();
-    return table.definition().indexes().stream().flatMap(index -> IntStream.range(0, index.columnIds().size()).mapToObj(at -> new Index(table, index, at)));
+    return table.definition().indexes().stream()
+        .flatMap(
+            index ->
+                IntStream.range(0, index.columnIds().size())
+                    .mapToObj(at -> new Index(table, index, at)));
   }
 
   private static Stream<Figures> figuresOf(TableState state) {
@@ -150,5 +152,4 @@ final class StorageTables {
       case PartitionScheme.ByList _ -> "LIST";
     };
   }
-
 }

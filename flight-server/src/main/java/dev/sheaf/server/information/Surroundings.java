@@ -1,10 +1,10 @@
 package dev.sheaf.server.information;
-import java.util.UUID;
 
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.TableState;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /// What the tables of `information_schema` describe.
@@ -14,7 +14,7 @@ public record Surroundings(Catalog catalog, Settings settings, UUID node) {
     return catalog.namedTables();
   }
 
-Stream<View> views() {
+  Stream<View> views() {
     return catalog.databases().values().stream()
         .flatMap(database -> database.views().values().stream());
   }

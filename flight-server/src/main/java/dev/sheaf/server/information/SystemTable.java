@@ -1,6 +1,4 @@
 package dev.sheaf.server.information;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Source;
@@ -10,6 +8,8 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +56,11 @@ final class SystemTable<T> {
   }
 
   SystemTable<T> time(String column, Function<T, @Nullable Instant> cell) {
-    return add(column, DataType.TIMESTAMPTZ, cell, time -> Value.of(ChronoUnit.MICROS.between(Instant.EPOCH, time)));
+    return add(
+        column,
+        DataType.TIMESTAMPTZ,
+        cell,
+        time -> Value.of(ChronoUnit.MICROS.between(Instant.EPOCH, time)));
   }
 
   SystemTable<T> constant(String column, String value) {

@@ -1,12 +1,13 @@
 package dev.sheaf.server.load;
+
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.vector.LazyBatch;
 import dev.sheaf.exec.pipeline.Operator;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
 
 /// Appends to each row a number that grows in the order in which its statement gave the rows, so
 /// that the last for a key can be told once threads, tablets and segments have mixed them.

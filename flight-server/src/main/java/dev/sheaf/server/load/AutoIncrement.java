@@ -1,14 +1,15 @@
 package dev.sheaf.server.load;
-import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.vector.LazyBatch;
-import dev.sheaf.exec.pipeline.Operator;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.value.TypeRange;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Vector;
+
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.pipeline.Operator;
+import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 
 /// Gives a number to each row that has NULL in its table's AUTO_INCREMENT column.
@@ -53,7 +54,8 @@ public record AutoIncrement(
     }
     long address = into.reserve(rows, Long.BYTES);
     for (int row = 0; row < rows; row++) {
-      Memory.putLong(address + (long) Long.BYTES * row, given.isNull(row) ? next++ : given.getLong(row));
+      Memory.putLong(
+          address + (long) Long.BYTES * row, given.isNull(row) ? next++ : given.getLong(row));
     }
     return IntegerVector.measured(address, Long.BYTES, rows, null, workspace.kernels());
   }

@@ -1,26 +1,27 @@
 package dev.sheaf.server.load;
+
 import com.google.common.base.Suppliers;
-import dev.sheaf.store.statistics.RowSummary;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.buffer.BufferedRows;
-import java.util.List;
-import dev.sheaf.exec.vector.VectorBuffer;
-import java.util.function.IntToLongFunction;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.rowset.SpilledLongs;
-import java.util.function.Supplier;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.planner.catalog.Partitions;
-import java.util.ArrayList;
-import java.util.Map;
-import dev.sheaf.planner.routing.Tablet;
-import java.util.function.Function;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.SpilledLongs;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.statistics.RowSummary;
+import dev.sheaf.store.write.TabletWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
 
 /// One running load: it writes the tablets that are due, and speaks to the transaction.
 final class Load {
@@ -65,7 +66,9 @@ final class Load {
       for (TabletWriter.Written written :
           writer.get().write(rows, target.precedence(), this::nextSegmentId, workspace)) {
         Part part = new Part.Stored(written.segment());
-        record(new LoadResult.NewPart(write.tablet(), part, spillOrder(rows, written.byKey())), written.summary());
+        record(
+            new LoadResult.NewPart(write.tablet(), part, spillOrder(rows, written.byKey())),
+            written.summary());
       }
       buffers.written(write);
     }
@@ -122,7 +125,8 @@ final class Load {
     }
     try (MemoryScope memory = workspace.memory().newChild()) {
       Workspace own = new Workspace(memory, workspace.kernels());
-      IntegerVector order = (IntegerVector) own.newVectorBuffer().gather(orderOf(rows), byKey, byKey.length);
+      IntegerVector order =
+          (IntegerVector) own.newVectorBuffer().gather(orderOf(rows), byKey, byKey.length);
       SpilledLongs spilled = new SpilledLongs(order, memory.spillFile(), own.newVectorBuffer());
       return reader -> spilled.newReader(reader.newBuffer());
     }

@@ -1,11 +1,12 @@
 package dev.sheaf.server.load;
-import java.util.List;
+
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.statistics.RowSummary;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import dev.sheaf.store.statistics.RowSummary;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.rowset.Part;
 
 /// What a load leaves to be committed: all buffered rows, or all segments that have been synced
 /// with their folder. It is valid until the statement's memory scope closes.

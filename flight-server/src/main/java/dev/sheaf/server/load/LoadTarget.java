@@ -1,12 +1,13 @@
 package dev.sheaf.server.load;
-import java.util.ArrayList;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
+
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.store.schema.TabletSchema;
+import java.util.ArrayList;
+import java.util.List;
 
 /// Where a load's rows go. They have the schema's columns, and if it has a key, then their
 /// [ArrivalOrder].
@@ -32,7 +33,8 @@ public record LoadTarget(Table table, TabletSchema schema, List<Partition> allow
     if (!allowed.isEmpty() && allowed.stream().noneMatch(each -> each.id() == partition.id())) {
       throw new SheafException(
           ErrorCode.INVALID_VALUE,
-          "A row belongs to partition %s, which the statement does not name".formatted(partition.name()));
+          "A row belongs to partition %s, which the statement does not name"
+              .formatted(partition.name()));
     }
   }
 }

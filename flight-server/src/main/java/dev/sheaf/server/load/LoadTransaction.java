@@ -1,8 +1,9 @@
 package dev.sheaf.server.load;
+
 import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.store.segment.SegmentId;
 import java.util.List;
-import dev.sheaf.planner.catalog.Partitions;
 
 /// What a load needs of the transaction that it is part of. The calls come from worker threads, one
 /// at a time, and may block.

@@ -5,8 +5,6 @@ import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.store.segment.SegmentStore;
 
 /// A node's write path: route rows to tablets, buffer them, sort them and encode them as segments.
@@ -24,18 +22,13 @@ public final class Loader {
   /// the result.
   ///
   /// @param rows as `target` takes them, already cast and checked
-  public void add(
-      Flow rows,
-      LoadTarget target,
-      LoadTransaction transaction,
-      Workspace workspace) {
+  public void add(Flow rows, LoadTarget target, LoadTransaction transaction, Workspace workspace) {
     LoadMemory.Share share = memory.join();
     workspace.memory().onClose(share::close);
     TabletBuffers buffers = new TabletBuffers(target, share, workspace);
     Load load = new Load(target, buffers, store, transaction, workspace);
     Profile profile = new Profile();
-    Pipeline routing =
-        rows.into(new RoutingSink(target, load, buffers, workspace), profile);
+    Pipeline routing = rows.into(new RoutingSink(target, load, buffers, workspace), profile);
     LastWrites last = new LastWrites(load);
     rows.graph().from(last.source(), profile, routing).into(last.sink(), profile);
   }

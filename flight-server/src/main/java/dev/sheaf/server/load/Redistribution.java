@@ -1,19 +1,20 @@
 package dev.sheaf.server.load;
-import com.google.common.collect.Maps;
-import dev.sheaf.planner.routing.Router;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.PartitionScheme;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.planner.routing.Routing;
-import java.util.Map;
-import java.util.List;
-import java.util.TreeMap;
+
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import dev.sheaf.exec.vector.Batch;
-import java.util.stream.IntStream;
-import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.routing.Router;
+import dev.sheaf.planner.routing.Routing;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /// Deals out rows of one partition among its buckets.
 public final class Redistribution {
@@ -31,8 +32,12 @@ public final class Redistribution {
       Routing routing = router.route(new SlicedBatch(rows, from, count), only);
       for (int row = 0; row < count; row++) {
         int tablet =
-            routing instanceof Routing.Scattered(int[] tablets) ? tablets[row] : ((Routing.Together) routing).tablet();
-        positions.computeIfAbsent(router.tablet(tablet).bucket(), _ -> IntStream.builder()).add(from + row);
+            routing instanceof Routing.Scattered(int[] tablets)
+                ? tablets[row]
+                : ((Routing.Together) routing).tablet();
+        positions
+            .computeIfAbsent(router.tablet(tablet).bucket(), _ -> IntStream.builder())
+            .add(from + row);
       }
     }
     return ImmutableMap.copyOf(Maps.transformValues(positions, each -> each.build().toArray()));

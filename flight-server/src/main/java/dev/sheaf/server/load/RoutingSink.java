@@ -7,7 +7,6 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.routing.Router;
 import dev.sheaf.planner.routing.Routing;
 import java.util.Arrays;
@@ -24,12 +23,9 @@ final class RoutingSink implements Sink {
   private final Workspace workspace;
   private volatile Partitions partitions;
 
-  RoutingSink(
-      LoadTarget target, Load load,
-      TabletBuffers buffers,
-      Workspace workspace) {
+  RoutingSink(LoadTarget target, Load load, TabletBuffers buffers, Workspace workspace) {
     this.target = target;
- this.partitions = target.table().partitions();
+    this.partitions = target.table().partitions();
     this.load = load;
     this.buffers = buffers;
     this.workspace = workspace;

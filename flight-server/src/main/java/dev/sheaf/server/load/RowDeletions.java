@@ -1,16 +1,17 @@
 package dev.sheaf.server.load;
-import dev.sheaf.exec.vector.SelectedBatch;
-import java.util.ArrayList;
-import dev.sheaf.exec.vector.LazyBatch;
-import dev.sheaf.exec.pipeline.Operator;
-import dev.sheaf.exec.vector.Workspace;
-import java.util.List;
-import dev.sheaf.store.rowset.RowSets;
-import java.util.concurrent.atomic.LongAdder;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Batch;
+
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.pipeline.Operator;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.SelectedBatch;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.rowset.RowSets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 
 /// Takes the ids of the rows that an UPDATE, DELETE or MERGE replaces, and passes on the rows that
 /// it writes. Its input is as [WriteKind.Change] describes.

@@ -1,24 +1,24 @@
 package dev.sheaf.server.load;
-import dev.sheaf.exec.operator.ProjectOperator;
+
+import dev.sheaf.exec.aggregate.AggregateCall;
+import dev.sheaf.exec.aggregate.AggregateFunction;
+import dev.sheaf.exec.aggregate.Aggregation;
+import dev.sheaf.exec.aggregate.BoundAggregate;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.operator.ProjectOperator;
+import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.Columns;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.aggregate.AggregateCall;
-import dev.sheaf.exec.aggregate.BoundAggregate;
-import dev.sheaf.exec.aggregate.Aggregation;
-import dev.sheaf.exec.value.StatementTime;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.plan.Columns;
-import dev.sheaf.exec.aggregate.AggregateFunction;
-import java.util.ArrayList;
-import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.pipeline.Flow;
-
-import dev.sheaf.exec.expr.Expression.Column;
 
 /// Makes one row of those that have the same key. Rows come in and go out with the table's columns,
 /// the tombstone flag, and a number that is greater for a later row.
@@ -34,15 +34,17 @@ public final class RowMerging {
     this.table = table;
     this.tombstone = new Column(table.columns().size(), DataType.BOOLEAN);
     this.order = new Column(tombstone.index() + 1, DataType.BIGINT);
-    this.keys = table.key().columnIds().stream().map(id -> Columns.place(input(id), inputs)).toList();
+    this.keys =
+        table.key().columnIds().stream().map(id -> Columns.place(input(id), inputs)).toList();
   }
 
   /// @param omitted the ids of the columns that keep the earliest row's value. In an Aggregate
-  ///     table the others are merged as they declare, and elsewhere they take the latest's
+  ///   table the others are merged as they declare, and elsewhere they take the latest's
   public static Flow add(
       Flow rows, TableDefinition table, Set<Integer> omitted, Workspace workspace) {
     RowMerging merging = new RowMerging(table);
-    Expression isTombstone = merging.aggregate(AggregateFunction.MAX_BY, merging.tombstone, merging.order);
+    Expression isTombstone =
+        merging.aggregate(AggregateFunction.MAX_BY, merging.tombstone, merging.order);
     List<Expression> outputs = new ArrayList<>();
     for (ColumnDefinition column : table.columns()) {
       outputs.add(merging.merged(column, column.isOrWas(omitted), isTombstone));
@@ -51,7 +53,8 @@ public final class RowMerging {
     outputs.add(merging.aggregate(AggregateFunction.MAX, merging.order));
     Profile profile = new Profile();
     return Aggregation.add(
-            rows.through(new ProjectOperator(merging.inputs, StatementTime.NONE, workspace), profile),
+            rows.through(
+                new ProjectOperator(merging.inputs, StatementTime.NONE, workspace), profile),
             merging.keys,
             merging.calls,
             merging.inputs.stream().map(Expression::type).toList(),
@@ -78,7 +81,8 @@ public final class RowMerging {
     return switch (column.merge()) {
       case NONE, REPLACE -> aggregate(AggregateFunction.MAX_BY, value, order);
       case REPLACE_IF_NOT_NULL -> {
-        Expression.When isKnown = new Expression.When(Expressions.not(Expressions.isNull(value)), order);
+        Expression.When isKnown =
+            new Expression.When(Expressions.not(Expressions.isNull(value)), order);
         Expression orderIfKnown = Expressions.caseWhen(List.of(isKnown), Expression.Literal.NULL);
         yield aggregate(AggregateFunction.MAX_BY, value, orderIfKnown);
       }
@@ -93,7 +97,8 @@ public final class RowMerging {
   /// The column of the groups that holds the result.
   private Expression aggregate(AggregateFunction function, Expression... arguments) {
     BoundAggregate bound = function.bind(List.of(arguments), false, null, StatementTime.NONE);
-    List<Integer> positions = bound.arguments().stream().map(each -> Columns.place(each, inputs)).toList();
+    List<Integer> positions =
+        bound.arguments().stream().map(each -> Columns.place(each, inputs)).toList();
     calls.add(new AggregateCall(bound.function(), positions, false, bound.type()));
     return new Column(keys.size() + calls.size() - 1, bound.type());
   }

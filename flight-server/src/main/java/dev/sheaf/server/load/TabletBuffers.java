@@ -1,6 +1,4 @@
 package dev.sheaf.server.load;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.store.schema.TabletSchema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,9 +7,9 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ColumnsBuilder;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.routing.Tablet;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.write.TabletWriter;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,7 +78,7 @@ final class TabletBuffers {
 
   TabletBuffers(LoadTarget target, LoadMemory.Share share, Workspace workspace) {
     this.schema = target.schema();
- this.types = target.types();
+    this.types = target.types();
     this.share = share;
     this.workspace = workspace;
   }
@@ -108,7 +106,8 @@ final class TabletBuffers {
       }
       slot.lastBatch = batches;
       // At least two writes fit their half of the share, so even one tablet keeps two cores busy.
-      if (slot.bytesToWrite(schema) >= halfShare / 2 || TabletWriter.isFull(slot.rows.rows(), bytes)) {
+      if (slot.bytesToWrite(schema) >= halfShare / 2
+          || TabletWriter.isFull(slot.rows.rows(), bytes)) {
         markDue(slot);
       }
     }

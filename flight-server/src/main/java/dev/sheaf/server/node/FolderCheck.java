@@ -1,12 +1,10 @@
 package dev.sheaf.server.node;
-import dev.sheaf.server.upkeep.Reconciler;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.catalog.PartitionState;
-import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.upkeep.Reconciler;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
@@ -46,12 +44,12 @@ public record FolderCheck(int tables, int segments, long rows, long bytes, List<
 
   private static FolderCheck verifySegments(Catalog catalog, SegmentStore store) {
     List<TableState> tables = catalog.namedTables().toList();
- List<SegmentInfo> segments = catalog.segments().toList();
-return new FolderCheck(
+    List<SegmentInfo> segments = catalog.segments().toList();
+    return new FolderCheck(
         tables.size(),
         segments.size(),
         tables.stream().mapToLong(TableState::rows).sum(),
-segments.stream().mapToLong(SegmentInfo::bytes).sum(),
+        segments.stream().mapToLong(SegmentInfo::bytes).sum(),
         segments.parallelStream().flatMap(segment -> problemOf(segment, store).stream()).toList());
   }
 

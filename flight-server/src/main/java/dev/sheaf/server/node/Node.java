@@ -1,15 +1,4 @@
 package dev.sheaf.server.node;
-import dev.sheaf.server.write.Counters;
-import dev.sheaf.server.write.PartitionLocks;
-import dev.sheaf.server.upkeep.Timetable;
-import dev.sheaf.server.upkeep.Archive;
-import dev.sheaf.server.upkeep.Compactor;
-import dev.sheaf.server.upkeep.Reconciler;
-import dev.sheaf.server.statement.WriteRunner;
-import java.time.InstantSource;
-import dev.sheaf.server.upkeep.Maintenance;
-import dev.sheaf.server.write.Publisher;
-import dev.sheaf.server.upkeep.Rewriter;
 
 import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
@@ -27,14 +16,25 @@ import dev.sheaf.server.statement.RunningStatements;
 import dev.sheaf.server.statement.Services;
 import dev.sheaf.server.statement.Session;
 import dev.sheaf.server.statement.StatementRunner;
+import dev.sheaf.server.statement.WriteRunner;
+import dev.sheaf.server.upkeep.Archive;
+import dev.sheaf.server.upkeep.Compactor;
+import dev.sheaf.server.upkeep.Maintenance;
+import dev.sheaf.server.upkeep.Reconciler;
+import dev.sheaf.server.upkeep.Rewriter;
+import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.BufferQuota;
 import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.Counters;
 import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.PartitionLocks;
+import dev.sheaf.server.write.Publisher;
 import dev.sheaf.server.write.Transactions;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.UUID;
 
@@ -69,7 +69,8 @@ public final class Node implements AutoCloseable {
     this.services = startServices(config, store, catalog, committer);
   }
 
-  private Services startServices(NodeConfig config, SegmentStore store, CurrentCatalog catalog, Committer committer) {
+  private Services startServices(
+      NodeConfig config, SegmentStore store, CurrentCatalog catalog, Committer committer) {
     InstantSource clock = config.clock();
     BufferQuota quota = new BufferQuota(catalog, budget, config.writes());
     parts.register(quota::close);
@@ -80,8 +81,10 @@ public final class Node implements AutoCloseable {
     Compactor compactor = new Compactor(committer, rewriter, quota, running::isIdleFor, clock);
     Timetable timetable = new Timetable(committer, clock);
     Maintenance.Tasks tasks =
-        new Maintenance.Tasks(compactor, new Reconciler(catalog, committer, store), timetable, archive);
-    Maintenance maintenance = Maintenance.start(tasks, catalog, quota, config.writes(), config.threads());
+        new Maintenance.Tasks(
+            compactor, new Reconciler(catalog, committer, store), timetable, archive);
+    Maintenance maintenance =
+        Maintenance.start(tasks, catalog, quota, config.writes(), config.threads());
     parts.register(maintenance::close);
     WorkerPool pool = new WorkerPool(config.threads());
     parts.register(pool::close);
@@ -90,7 +93,8 @@ public final class Node implements AutoCloseable {
     Loader loader = new Loader(store, budget);
     Publisher publisher = new Publisher(catalog, committer, store, loader, pool);
     Transactions transactions =
-        new Transactions(committer, quota, locks, publisher, budget, maintenance::flush, config.writes());
+        new Transactions(
+            committer, quota, locks, publisher, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
     FilesResolver resolver = new FilesResolver(files == null ? null : FileFinder.within(files));

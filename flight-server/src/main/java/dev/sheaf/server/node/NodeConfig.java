@@ -1,5 +1,4 @@
 package dev.sheaf.server.node;
-import java.time.InstantSource;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.sheaf.server.log.LogOptions;
@@ -7,6 +6,7 @@ import dev.sheaf.server.write.WriteOptions;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
 
 /// How a node is to run.
@@ -21,7 +21,7 @@ public record NodeConfig(
     SegmentOptions segments,
     WriteOptions writes,
     LogOptions log,
- InstantSource clock) {
+    InstantSource clock) {
 
   /// A node with every core, half of the machine's or the container's memory, and no files folder.
   public static NodeConfig of(Path dataFolder) {
@@ -32,7 +32,8 @@ public record NodeConfig(
         null,
         SegmentOptions.DEFAULT,
         WriteOptions.DEFAULT,
-        LogOptions.DEFAULT, InstantSource.system());
+        LogOptions.DEFAULT,
+        InstantSource.system());
   }
 
   public NodeConfig withMemory(long bytes) {
@@ -40,7 +41,8 @@ public record NodeConfig(
   }
 
   public NodeConfig withThreads(int count) {
-    return new NodeConfig(dataFolder, memoryBytes, count, filesFolder, segments, writes, log, clock);
+    return new NodeConfig(
+        dataFolder, memoryBytes, count, filesFolder, segments, writes, log, clock);
   }
 
   public NodeConfig withFilesFolder(@Nullable Path folder) {
@@ -48,18 +50,22 @@ public record NodeConfig(
   }
 
   public NodeConfig withSegments(SegmentOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, options, writes, log, clock);
+    return new NodeConfig(
+        dataFolder, memoryBytes, threads, filesFolder, options, writes, log, clock);
   }
 
   public NodeConfig withWrites(WriteOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, options, log, clock);
+    return new NodeConfig(
+        dataFolder, memoryBytes, threads, filesFolder, segments, options, log, clock);
   }
 
   public NodeConfig withLog(LogOptions options) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, options, clock);
+    return new NodeConfig(
+        dataFolder, memoryBytes, threads, filesFolder, segments, writes, options, clock);
   }
 
   public NodeConfig withClock(InstantSource source) {
-    return new NodeConfig(dataFolder, memoryBytes, threads, filesFolder, segments, writes, log, source);
+    return new NodeConfig(
+        dataFolder, memoryBytes, threads, filesFolder, segments, writes, log, source);
   }
 }

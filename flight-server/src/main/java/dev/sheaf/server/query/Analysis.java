@@ -1,6 +1,4 @@
 package dev.sheaf.server.query;
-import dev.sheaf.planner.routing.TabletSelection;
-import dev.sheaf.store.rowset.PartRange;
 
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Profile;
@@ -8,18 +6,18 @@ import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.explain.Explain;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.store.rowset.PartRange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// The result of EXPLAIN ANALYZE, as a source that is opened once the query's pipelines have ended.
@@ -102,14 +100,16 @@ final class Analysis implements Source {
     long inTable = rowsOf(scan, new TabletSelection(scan.table().partitions().list(), null));
     long inPartitions = rowsOf(scan, new TabletSelection(scan.tablets().partitions(), null));
     long inBuckets = rowsOf(scan, scan.tablets());
-counters.put("rows in table", inTable);
+    counters.put("rows in table", inTable);
     counters.put(PruningStep.PARTITIONS.counterName(), inTable - inPartitions);
     counters.put(PruningStep.BUCKETS.counterName(), inPartitions - inBuckets);
   }
 
   /// Deleted ones too, which the scan counts as it removes them.
   private long rowsOf(Plan.Scan scan, TabletSelection tablets) {
-    return context.snapshot().parts(scan.table(), tablets, false).stream().mapToLong(PartRange::to).sum();
+    return context.snapshot().parts(scan.table(), tablets, false).stream()
+        .mapToLong(PartRange::to)
+        .sum();
   }
 
   private static String millis(long nanos) {

@@ -1,27 +1,24 @@
 package dev.sheaf.server.query;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.scan.ColumnFilter;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.exec.domain.Domain;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.store.rowset.PartRange;
 
+import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -29,7 +26,8 @@ import java.util.List;
 /// rounds of a recursion are built as it runs.
 final class QueryRun {
   private static final ColumnFilter NO_TOMBSTONES =
-      new ColumnFilter(HiddenColumns.TOMBSTONE, DataType.BOOLEAN, Domain.ofValues(List.of(Value.of(false))));
+      new ColumnFilter(
+          HiddenColumns.TOMBSTONE, DataType.BOOLEAN, Domain.ofValues(List.of(Value.of(false))));
 
   private final QueryPlan query;
   private final SegmentStore store;
@@ -67,7 +65,8 @@ final class QueryRun {
 
   Source scan(Plan.Scan scan, List<RuntimeFilter> runtimeFilters, Workspace workspace) {
     TabletSchema schema = context.snapshot().schema(scan.table());
-    List<PartRange> parts = context.snapshot().parts(scan.table(), scan.tablets(), scan.readsRowIds());
+    List<PartRange> parts =
+        context.snapshot().parts(scan.table(), scan.tablets(), scan.readsRowIds());
     List<ColumnFilter> filters = new ArrayList<>(scan.filters());
     if (schema.keepsTombstones()) {
       filters.add(NO_TOMBSTONES);

@@ -1,9 +1,10 @@
 package dev.sheaf.server.query;
+
+import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.TabletSchema;
 import java.util.List;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.store.rowset.PartRange;
 
 /// The stored rows of one pinned version of the catalog, against which a plan was made. Whoever
 /// pins it keeps its files and buffers until the statement has ended.

@@ -1,21 +1,19 @@
 package dev.sheaf.server.statement;
-import java.time.Instant;
-import dev.sheaf.server.upkeep.Archive;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.server.information.Reports;
-import dev.sheaf.planner.catalog.Report;
 
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
-import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.catalog.View;
-import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.information.InformationSchema;
+import dev.sheaf.server.information.Reports;
 import dev.sheaf.server.information.Surroundings;
+import dev.sheaf.server.upkeep.Archive;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +85,10 @@ final class ObservedCatalog implements CatalogView {
   /// Not remembered: no answer rests on it.
   @Override
   public Optional<TableStatistics> statistics(Table table) {
-    return catalog.tableState(table.id()).filter(_ -> table.asOf() == null).map(TableState::statistics);
+    return catalog
+        .tableState(table.id())
+        .filter(_ -> table.asOf() == null)
+        .map(TableState::statistics);
   }
 
   @Override

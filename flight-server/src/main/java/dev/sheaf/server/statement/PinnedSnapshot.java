@@ -1,23 +1,25 @@
 package dev.sheaf.server.statement;
+
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.planner.catalog.Partition;
-import java.util.List;
 import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.server.query.Snapshot;
-import java.time.Instant;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.BitSet;
-import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.planner.routing.TabletSelection;
-import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.server.catalog.PartitionState;
-import dev.sheaf.server.upkeep.Archive;
-import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.server.catalog.Catalog;
-import java.util.ArrayList;
-import dev.sheaf.server.write.PartNumbers;
+import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
-import static java.util.Objects.requireNonNull;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.server.query.Snapshot;
+import dev.sheaf.server.upkeep.Archive;
+import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.PartNumbers;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.schema.TabletSchema;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 
 /// The rows that one statement reads: those of a pinned catalog, and of its tables' pasts.
 final class PinnedSnapshot implements Snapshot, AutoCloseable {
@@ -41,7 +43,9 @@ final class PinnedSnapshot implements Snapshot, AutoCloseable {
 
   TableState state(Table table) {
     Instant asOf = table.asOf();
-    return asOf == null ? requireNonNull(catalog().tables().get(table.id())) : archive.stateAt(catalog(), table.id(), asOf);
+    return asOf == null
+        ? requireNonNull(catalog().tables().get(table.id()))
+        : archive.stateAt(catalog(), table.id(), asOf);
   }
 
   @Override

@@ -1,8 +1,4 @@
 package dev.sheaf.server.statement;
-import java.util.UUID;
-import dev.sheaf.server.information.Surroundings;
-import java.time.InstantSource;
-import dev.sheaf.server.upkeep.Archive;
 
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
@@ -12,7 +8,11 @@ import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.information.Surroundings;
+import dev.sheaf.server.upkeep.Archive;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +28,18 @@ public final class Planning {
   private final Archive archive;
   private final InstantSource clock;
 
-  public Planning(FileResolver files, String version, UUID node, Archive archive, InstantSource clock) {
+  public Planning(
+      FileResolver files, String version, UUID node, Archive archive, InstantSource clock) {
     this.files = files;
     this.version = version;
- this.node = node;
- this.archive = archive;
- this.clock = clock;
+    this.node = node;
+    this.archive = archive;
+    this.clock = clock;
   }
 
   Instant now() {
- return clock.instant();
- }
+    return clock.instant();
+  }
 
   /// A statement's plan. Clients ask for a statement's columns before they run it, so this is kept
   /// from the one call to the next, for one execution.

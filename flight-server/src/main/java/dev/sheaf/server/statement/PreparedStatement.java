@@ -1,6 +1,5 @@
 package dev.sheaf.server.statement;
 
-import dev.sheaf.server.write.PartitionLocks.Claim;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -17,7 +16,7 @@ import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.statement.Planning.Planned;
 import dev.sheaf.server.statement.RunningStatements.Run;
-import java.time.Instant;
+import dev.sheaf.server.write.PartitionLocks.Claim;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,10 @@ public final class PreparedStatement {
     Catalog catalog = services.running().catalog();
     if (parsed.parameterCount() > 0) {
       this.description =
-          services.planning().planner(catalog, session.state(), services.planning().now()).describe(parsed);
+          services
+              .planning()
+              .planner(catalog, session.state(), services.planning().now())
+              .describe(parsed);
     } else {
       Planned plan =
           services.planning().plan(parsed, Parameters.NONE, catalog, session.state(), null);
@@ -111,7 +113,8 @@ public final class PreparedStatement {
   /// latest rows. If it then turns out to need others, it takes those of its whole table.
   private Planned planUnderLocks(Parameters parameters, Run run, SessionState state) {
     Planned plan = plan(parameters, run.catalog(), state);
-    while (WriteRunner.claimOf(plan.statement()).orElse(null) instanceof Claim claim && !run.holds(claim)) {
+    while (WriteRunner.claimOf(plan.statement()).orElse(null) instanceof Claim claim
+        && !run.holds(claim)) {
       run.lock(run.lease() == null ? claim : Claim.ofAll(claim.tableId()));
       plan = services.planning().plan(parsed, parameters, run.catalog(), state, plan);
     }

@@ -1,10 +1,4 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.server.write.PartitionLocks;
-import dev.sheaf.server.upkeep.Archive;
-import java.time.InstantSource;
-import java.util.concurrent.CompletionException;
-
-import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -13,26 +7,21 @@ import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.catalog.Rowset;
-import dev.sheaf.server.catalog.TableState;
-import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.query.RunContext;
-import dev.sheaf.server.query.Snapshot;
+import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.write.CurrentCatalog;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.server.write.PartitionLocks;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /// The statements that hold some of the node's memory or files.
@@ -46,12 +35,17 @@ public final class RunningStatements implements AutoCloseable {
   private boolean closed;
   private long lastEndNanos = System.nanoTime();
 
-  public RunningStatements(CurrentCatalog catalog, MemoryBudget budget, Archive archive, PartitionLocks locks, InstantSource clock) {
+  public RunningStatements(
+      CurrentCatalog catalog,
+      MemoryBudget budget,
+      Archive archive,
+      PartitionLocks locks,
+      InstantSource clock) {
     this.catalog = catalog;
     this.budget = budget;
- this.archive = archive;
- this.locks = locks;
- this.clock = clock;
+    this.archive = archive;
+    this.locks = locks;
+    this.clock = clock;
   }
 
   /// The latest catalog, for what reads no rows.
@@ -106,8 +100,8 @@ public final class RunningStatements implements AutoCloseable {
     private final Cancellation cancellation;
     private final Workspace workspace;
     private Instant now = clock.instant();
- private PinnedSnapshot snapshot = new PinnedSnapshot(catalog.pin(), archive);
- private PartitionLocks.@Nullable Lease lease;
+    private PinnedSnapshot snapshot = new PinnedSnapshot(catalog.pin(), archive);
+    private PartitionLocks.@Nullable Lease lease;
 
     private Run(Settings settings, Cancellation cancellation) {
       this.settings = settings;

@@ -1,5 +1,4 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.session.Variables;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.session.Variables;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.information.InformationSchema;
 import dev.sheaf.server.information.Listing;
@@ -72,11 +72,15 @@ public final class Session {
       Cancellation cancellation) {
     IngestMode mode = options.mode();
     if (mode != IngestMode.APPEND && !options.label().isEmpty()) {
-      throw new SheafException(ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
+      throw new SheafException(
+          ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
     }
     SessionState current = state();
     if (options.partialUpdate()) {
-      current = new SessionState(current.database(), Variables.set(current.settings(), Variables.PARTIAL_UPDATES, "true"));
+      current =
+          new SessionState(
+              current.database(),
+              Variables.set(current.settings(), Variables.PARTIAL_UPDATES, "true"));
     }
     try (Run run = services.running().begin(current.settings(), cancellation)) {
       String home = existingName(run.catalog(), database == null ? current.database() : database);
@@ -91,7 +95,9 @@ public final class Session {
               ErrorCode.INVALID_STATEMENT, home + "." + table + " is a view, and is read-only");
         }
         Table target = existing.orElseThrow(() -> notFound("Table " + home + "." + table));
-        return services.runner().write(planner.planIngest(target, upload.fields(), options.label()), run, upload);
+        return services
+            .runner()
+            .write(planner.planIngest(target, upload.fields(), options.label()), run, upload);
       }
       BoundStatement.CreateTable create = planner.planIngest(home, table, upload.fields());
       return services.runner().createTable(create, mode == IngestMode.REPLACE, run, upload);

@@ -1,31 +1,31 @@
 package dev.sheaf.server.statement;
+
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.server.upkeep.Timetable;
-import dev.sheaf.planner.session.Settings;
-import dev.sheaf.planner.catalog.TableDefinition;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.PartitionDefinition;
-import org.jspecify.annotations.Nullable;
-import java.util.function.LongSupplier;
-import dev.sheaf.server.query.QueryEngine;
-import dev.sheaf.server.write.Committer;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.exec.pipeline.Sink;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.server.query.RunContext;
-import java.util.concurrent.CompletableFuture;
-import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.server.upkeep.Compactor;
-import com.google.common.collect.Lists;
-import dev.sheaf.server.catalog.Epochs;
-import dev.sheaf.exec.error.SheafException;
-
+import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.syntax.Statement.IfPresent;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.query.QueryEngine;
+import dev.sheaf.server.query.RunContext;
 import dev.sheaf.server.statement.RunningStatements.Run;
+import dev.sheaf.server.upkeep.Compactor;
+import dev.sheaf.server.upkeep.Timetable;
+import dev.sheaf.server.write.Committer;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// Carries out planned statements.
 public final class StatementRunner {
@@ -36,7 +36,11 @@ public final class StatementRunner {
   private final Timetable timetable;
 
   public StatementRunner(
-      QueryEngine engine, WriteRunner writes, Committer committer, Compactor compactor, Timetable timetable) {
+      QueryEngine engine,
+      WriteRunner writes,
+      Committer committer,
+      Compactor compactor,
+      Timetable timetable) {
     this.engine = engine;
     this.writes = writes;
     this.committer = committer;
@@ -68,13 +72,21 @@ public final class StatementRunner {
         return writes.truncate(truncate, run);
       }
       case BoundStatement.CreateTable create -> {
-        return unless(create.ifNotExists(), ErrorCode.ALREADY_EXISTS, () -> createTable(create, false, run, null));
+        return unless(
+            create.ifNotExists(),
+            ErrorCode.ALREADY_EXISTS,
+            () -> createTable(create, false, run, null));
       }
-      case BoundStatement.DropTable(String database, String name, boolean ifExists, boolean force) ->
+      case BoundStatement.DropTable(
+              String database,
+              String name,
+              boolean ifExists,
+              boolean force) ->
           commit(new Entry.DropTable(database, name, force), ifExists, ErrorCode.NOT_FOUND);
       case BoundStatement.RecoverTable(String database, String name) ->
           committer.commit(new Entry.RecoverTable(database, name));
-      case BoundStatement.Redefine(Table table, TableDefinition definition) -> redefine(table, definition, run);
+      case BoundStatement.Redefine(Table table, TableDefinition definition) ->
+          redefine(table, definition, run);
       case BoundStatement.RenameTable(Table table, String name) ->
           committer.commit(new Entry.RenameTable(table.id(), name));
       case BoundStatement.SwapTables(Table table, Table other) ->
@@ -82,7 +94,9 @@ public final class StatementRunner {
       case BoundStatement.AddPartitions(Table table, List<PartitionDefinition> partitions) ->
           change(table, new TableChange.AddPartitions(partitions));
       case BoundStatement.DropPartitions(Table table, List<Partition> partitions, boolean force) ->
-          change(table, new TableChange.DropPartitions(Lists.transform(partitions, Partition::id), force));
+          change(
+              table,
+              new TableChange.DropPartitions(Lists.transform(partitions, Partition::id), force));
       case BoundStatement.RecoverPartition(Table table, String name) ->
           change(table, new TableChange.RecoverPartition(name));
       case BoundStatement.Compact(Table table, List<Partition> partitions, boolean cumulative) -> {
@@ -101,7 +115,8 @@ public final class StatementRunner {
           commit(new Entry.CreateDatabase(name), ifNotExists, ErrorCode.ALREADY_EXISTS);
       case BoundStatement.DropDatabase(String name, boolean ifExists, boolean force) ->
           commit(new Entry.DropDatabase(name, force), ifExists, ErrorCode.NOT_FOUND);
-      case BoundStatement.RecoverDatabase(String name) -> committer.commit(new Entry.RecoverDatabase(name));
+      case BoundStatement.RecoverDatabase(String name) ->
+          committer.commit(new Entry.RecoverDatabase(name));
       case BoundStatement.Use(String database) -> session.use(database);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
     }
@@ -112,8 +127,10 @@ public final class StatementRunner {
     return writes.write(write, run, upload);
   }
 
-  long createTable(BoundStatement.CreateTable create, boolean replaces, Run run, @Nullable Upload upload) {
-    Entry.NewTable table = new Entry.NewTable(create.database(), create.definition(), create.partitions());
+  long createTable(
+      BoundStatement.CreateTable create, boolean replaces, Run run, @Nullable Upload upload) {
+    Entry.NewTable table =
+        new Entry.NewTable(create.database(), create.definition(), create.partitions());
     QueryPlan rows = create.rows();
     if (rows == null) {
       committer.commit(new Entry.CreateTable(table));
@@ -137,7 +154,9 @@ public final class StatementRunner {
     } catch (SheafException e) {
       if (e.code() != ErrorCode.CONFLICT) {
         throw new SheafException(
-            e.code(), "The table was altered, but its rows are still to be rewritten: " + e.getMessage(), e);
+            e.code(),
+            "The table was altered, but its rows are still to be rewritten: " + e.getMessage(),
+            e);
       }
     }
   }

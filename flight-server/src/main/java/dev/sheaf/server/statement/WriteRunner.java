@@ -1,46 +1,46 @@
 package dev.sheaf.server.statement;
-import java.util.Optional;
-import dev.sheaf.planner.catalog.Partition;
-import java.util.Collections;
-import dev.sheaf.server.load.LoadTarget;
-import dev.sheaf.server.write.Transactions;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.server.load.AutoIncrement;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.KeyModel;
-import java.util.Set;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.server.load.Loader;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.server.query.QueryEngine;
-import java.util.function.Consumer;
-import dev.sheaf.server.write.Transaction;
-import dev.sheaf.server.write.StagedWrite;
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.planner.plan.WriteKind;
-import dev.sheaf.server.write.Counters;
-import dev.sheaf.exec.exchange.Feed;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.server.load.ArrivalOrder;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.concurrent.CompletableFuture;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.store.keys.KeyRule;
-import dev.sheaf.exec.pipeline.Operator;
-import dev.sheaf.planner.logic.Guarantees;
-import dev.sheaf.server.load.RowDeletions;
-import com.google.common.collect.Lists;
-import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.server.load.RowMerging;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.catalog.TableState;
 
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.exchange.Feed;
+import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.Operator;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.logic.Guarantees;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.plan.WriteKind;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.ArrivalOrder;
+import dev.sheaf.server.load.AutoIncrement;
+import dev.sheaf.server.load.LoadTarget;
+import dev.sheaf.server.load.Loader;
+import dev.sheaf.server.load.RowDeletions;
+import dev.sheaf.server.load.RowMerging;
+import dev.sheaf.server.query.QueryEngine;
 import dev.sheaf.server.statement.RunningStatements.Run;
+import dev.sheaf.server.write.Counters;
 import dev.sheaf.server.write.PartitionLocks.Claim;
+import dev.sheaf.server.write.StagedWrite;
+import dev.sheaf.server.write.Transaction;
+import dev.sheaf.server.write.Transactions;
+import dev.sheaf.store.keys.KeyRule;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Carries out the statements that change rows. Each returns the number that it wrote or deleted.
 public final class WriteRunner {
@@ -52,7 +52,8 @@ public final class WriteRunner {
   private final Transactions transactions;
   private final Counters counters;
 
-  public WriteRunner(QueryEngine engine, Loader loader, Transactions transactions, Counters counters) {
+  public WriteRunner(
+      QueryEngine engine, Loader loader, Transactions transactions, Counters counters) {
     this.engine = engine;
     this.loader = loader;
     this.transactions = transactions;
@@ -98,17 +99,20 @@ public final class WriteRunner {
     return load(write, transaction, run.snapshot().state(write.table()), run, upload);
   }
 
-  long create(Entry.NewTable table, boolean replaces, QueryPlan rows, Run run, @Nullable Upload upload) {
+  long create(
+      Entry.NewTable table, boolean replaces, QueryPlan rows, Run run, @Nullable Upload upload) {
     Transaction transaction = transactions.create(table, replaces);
     TableState state = transactions.tableOf(transaction);
-    BoundStatement.Write write = new BoundStatement.Write(state.table(), rows, WriteKind.ADD, List.of(), "");
+    BoundStatement.Write write =
+        new BoundStatement.Write(state.table(), rows, WriteKind.ADD, List.of(), "");
     return load(write, transaction, state, run, upload);
   }
 
   long truncate(BoundStatement.Truncate truncate, Run run) {
     TableState table = run.snapshot().state(truncate.table());
     try (Transaction transaction = transactions.begin(table.id())) {
-      StagedWrite.Removal all = new StagedWrite.Everything(claimOf(table.table(), truncate.partitions()), table);
+      StagedWrite.Removal all =
+          new StagedWrite.Everything(claimOf(table.table(), truncate.partitions()), table);
       var _ = commit(new StagedWrite(transaction, null, null, Set.of(), all, ""), run);
     }
     return truncate.counts()
@@ -117,7 +121,11 @@ public final class WriteRunner {
   }
 
   private long load(
-      BoundStatement.Write write, Transaction transaction, TableState table, Run run, @Nullable Upload upload) {
+      BoundStatement.Write write,
+      Transaction transaction,
+      TableState table,
+      Run run,
+      @Nullable Upload upload) {
     Workspace workspace = run.workspace();
     workspace.memory().onClose(transaction::close);
     Transaction.Staging staging = transaction.newLoad(table);
@@ -143,11 +151,15 @@ public final class WriteRunner {
       rows = found.deleted().count() + found.inserted();
       removal = new StagedWrite.Found(run.snapshot().numbers(), found.deleted());
     } else if (write.kind() instanceof WriteKind.Overwrite(boolean onlyWritten)) {
-      removal = new StagedWrite.Everything(onlyWritten ? null : targetsOf(write), run.lease() == null ? null : table);
+      removal =
+          new StagedWrite.Everything(
+              onlyWritten ? null : targetsOf(write), run.lease() == null ? null : table);
     }
     Set<Integer> omitted = write.kind() instanceof WriteKind.Add add ? add.omitted() : Set.of();
     KeyRule keys = keyRule(table.definition(), write.kind(), omitted);
-    return commit(new StagedWrite(transaction, staging, keys, omitted, removal, write.label()), run) ? rows : 0;
+    return commit(new StagedWrite(transaction, staging, keys, omitted, removal, write.label()), run)
+        ? rows
+        : 0;
   }
 
   private boolean commit(StagedWrite write, Run run) {
@@ -162,7 +174,9 @@ public final class WriteRunner {
     for (ColumnDefinition column : table.columns()) {
       if (column.isAutoIncrement()) {
         rows.through(
-            new AutoIncrement(column, table.position(column.id()), counters.of(transaction), workspace), new Profile());
+            new AutoIncrement(
+                column, table.position(column.id()), counters.of(transaction), workspace),
+            new Profile());
       }
     }
     if (!table.model().hasUniqueKeys()) {
@@ -170,10 +184,13 @@ public final class WriteRunner {
     }
     rows.through(new ArrivalOrder(workspace), new Profile());
     boolean mayRepeat = addsKeys(write.kind()) && !Guarantees.hasOneRow(write.rows().root().root());
-    return table.model() == KeyModel.AGGREGATE && mayRepeat ? RowMerging.add(rows, table, Set.of(), workspace) : rows;
+    return table.model() == KeyModel.AGGREGATE && mayRepeat
+        ? RowMerging.add(rows, table, Set.of(), workspace)
+        : rows;
   }
 
-  private static @Nullable KeyRule keyRule(TableDefinition table, WriteKind kind, Set<Integer> omitted) {
+  private static @Nullable KeyRule keyRule(
+      TableDefinition table, WriteKind kind, Set<Integer> omitted) {
     // A row that is updated keeps its key, but one that is deleted twice leaves two tombstones.
     boolean mayMeet = addsKeys(kind) || !table.key().sequence().isEmpty();
     if (!table.model().hasUniqueKeys() || !mayMeet) {
@@ -182,7 +199,9 @@ public final class WriteRunner {
     if (omitted.isEmpty()) {
       return table.model() == KeyModel.AGGREGATE ? KeyRule.AGGREGATE : KeyRule.REPLACE;
     }
-    return Collections.disjoint(omitted, table.key().sequence()) ? KeyRule.COMPLETE : KeyRule.COMPLETE_UNRANKED;
+    return Collections.disjoint(omitted, table.key().sequence())
+        ? KeyRule.COMPLETE
+        : KeyRule.COMPLETE_UNRANKED;
   }
 
   private static boolean addsKeys(WriteKind kind) {
@@ -190,7 +209,9 @@ public final class WriteRunner {
   }
 
   private static Claim targetsOf(BoundStatement.Write write) {
-    return write.partitions().isEmpty() ? Claim.ofAll(write.table().id()) : claimOf(write.table(), write.partitions());
+    return write.partitions().isEmpty()
+        ? Claim.ofAll(write.table().id())
+        : claimOf(write.table(), write.partitions());
   }
 
   private static Claim claimOf(Table table, List<Partition> partitions) {

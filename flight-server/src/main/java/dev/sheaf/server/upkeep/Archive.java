@@ -1,40 +1,41 @@
 package dev.sheaf.server.upkeep;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.type.DataType;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
-import java.io.ByteArrayInputStream;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.segment.SegmentInfo;
-import java.io.ByteArrayOutputStream;
-import dev.sheaf.store.schema.StoredColumn;
-import java.time.Instant;
-import com.google.common.cache.CacheBuilder;
-import java.util.Arrays;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.server.write.Committer;
+
 import com.google.common.cache.Cache;
-import dev.sheaf.server.catalog.TableHistory;
-import dev.sheaf.store.rowset.Part;
-import java.time.Duration;
-import java.io.IOException;
-import dev.sheaf.exec.vector.Batch;
+import com.google.common.cache.CacheBuilder;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.server.write.Registration;
-import dev.sheaf.exec.vector.VectorBuilder;
-import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.exec.type.PhysicalType;
-import dev.sheaf.server.catalog.SnapshotFormat;
-import dev.sheaf.exec.kernel.Kernels;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.ArrayList;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.VectorBuilder;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.SnapshotFormat;
+import dev.sheaf.server.catalog.TableHistory;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.Registration;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.scan.TableScan;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /// Keeps the closed eras of tables' histories in files, and makes past states from them. An era's
 /// file is a segment whose rows are its bytes, a piece each.
@@ -51,7 +52,10 @@ public final class Archive {
 
   /// A statement asks for its past several times, as it is planned and as it runs.
   private final Cache<Moment, TableState> states =
-      CacheBuilder.newBuilder().maximumSize(CACHED_STATES).expireAfterAccess(Duration.ofMinutes(1)).build();
+      CacheBuilder.newBuilder()
+          .maximumSize(CACHED_STATES)
+          .expireAfterAccess(Duration.ofMinutes(1))
+          .build();
 
   private record Moment(long tableId, Instant time) {}
 
@@ -70,9 +74,13 @@ public final class Archive {
     if (history == null) {
       throw new SheafException(
           ErrorCode.INVALID_STATEMENT,
-          "Table %s keeps no history; give it the property history_retention".formatted(present.table().qualifiedName()));
+          "Table %s keeps no history; give it the property history_retention"
+              .formatted(present.table().qualifiedName()));
     }
-    TableHistory.Era era = history.eraAt(time).orElseThrow(() -> tooEarly(present.table(), history.eras().getFirst().start()));
+    TableHistory.Era era =
+        history
+            .eraAt(time)
+            .orElseThrow(() -> tooEarly(present.table(), history.eras().getFirst().start()));
     if (!time.isBefore(history.lastChange())) {
       return present;
     }
@@ -99,10 +107,12 @@ public final class Archive {
       byte[] all = bytes.toByteArray();
       List<Value> pieces = new ArrayList<>();
       for (int from = 0; from < all.length; from += PIECE_BYTES) {
-        pieces.add(Value.of(Arrays.copyOfRange(all, from, Math.min(all.length, from + PIECE_BYTES))));
+        pieces.add(
+            Value.of(Arrays.copyOfRange(all, from, Math.min(all.length, from + PIECE_BYTES))));
       }
       Workspace workspace = new Workspace(memory, Kernels.SIMD);
-      Batch rows = Batch.of(pieces.size(), List.of(VectorBuilder.of(PhysicalType.BYTES, pieces, workspace)));
+      Batch rows =
+          Batch.of(pieces.size(), List.of(VectorBuilder.of(PhysicalType.BYTES, pieces, workspace)));
       SegmentInfo file = store.write(write.nextSegmentId(), SCHEMA, rows, workspace).info();
       store.syncFolder();
       committer.commit(new Entry.ArchiveEra(write.id(), tableId, era.start(), file));

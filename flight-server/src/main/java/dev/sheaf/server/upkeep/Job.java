@@ -1,8 +1,9 @@
 package dev.sheaf.server.upkeep;
-import java.util.List;
+
+import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.store.rowset.Part;
-import dev.sheaf.server.catalog.Rowset;
+import java.util.List;
 
 /// Neighbouring rowsets of one tablet, to be written again as one.
 record Job(TabletId tablet, List<Rowset> rowsets) {

@@ -1,35 +1,36 @@
 package dev.sheaf.server.upkeep;
-import java.util.Optional;
-import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.compaction.Merge;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.sheaf.exec.vector.Workspace;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.store.segment.SegmentInfo;
+
 import com.google.common.collect.Maps;
-import java.util.Comparator;
-import java.util.function.Supplier;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.exec.vector.GatheredBatch;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.server.load.Redistribution;
-import dev.sheaf.store.rowset.RowSets;
-import java.util.TreeMap;
 import dev.sheaf.exec.memory.Buffer;
-import dev.sheaf.exec.vector.Batch;
-import org.roaringbitmap.RoaringBitmap;
-import dev.sheaf.store.compaction.Moves;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.ArrayList;
-import java.util.Map;
-import dev.sheaf.server.catalog.Rowset;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.GatheredBatch;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.server.catalog.Rowset;
+import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.Redistribution;
+import dev.sheaf.store.compaction.Merge;
+import dev.sheaf.store.compaction.Moves;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.rowset.RowSets;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.write.TabletWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// One [Job] as it runs. Rows may be deleted meanwhile, and it carries those deletions across.
 final class JobRun {
@@ -48,7 +49,8 @@ final class JobRun {
     this.table = table;
     this.job = job;
     this.inputs = job.parts();
-    boolean reusable = !job.tablet().isStrays() && job.rowsets().stream().noneMatch(new Jobs(table)::isOutdated);
+    boolean reusable =
+        !job.tablet().isStrays() && job.rowsets().stream().noneMatch(new Jobs(table)::isOutdated);
     this.merge = new Merge(store, table.schema(), inputs, reusable, limits, workspace);
     this.moves = new Moves(workspace.memory().spillFile());
   }
@@ -69,7 +71,12 @@ final class JobRun {
   }
 
   /// Any thread may call it.
-  void write(int slice, TabletWriter writer, Supplier<SegmentId> ids, Runnable checkpoint, Workspace workspace) {
+  void write(
+      int slice,
+      TabletWriter writer,
+      Supplier<SegmentId> ids,
+      Runnable checkpoint,
+      Workspace workspace) {
     merge.write(
         slice,
         (rows, own) -> {
@@ -92,7 +99,8 @@ final class JobRun {
     if (present.size() < ids.size()) {
       return Optional.empty();
     }
-    Map<Object, Part> left = Maps.uniqueIndex(new Job(job.tablet(), present).parts(), JobRun::identity);
+    Map<Object, Part> left =
+        Maps.uniqueIndex(new Job(job.tablet(), present).parts(), JobRun::identity);
     Map<Integer, List<Part>> parts = new TreeMap<>();
     RowSets deleted = new RowSets();
     Buffer scratch = workspace.newBuffer();
@@ -117,20 +125,23 @@ final class JobRun {
             });
     boolean isMerged = merge.separatesSlices() && !job.rowsets().getFirst().isBuffered();
     return Optional.of(
-        new TableChange.Replacement(job.tablet(), ids, isMerged ? Rowset.Stage.MERGED : Rowset.Stage.WRITTEN, parts));
+        new TableChange.Replacement(
+            job.tablet(), ids, isMerged ? Rowset.Stage.MERGED : Rowset.Stage.WRITTEN, parts));
   }
 
   List<SegmentId> written() {
     return outputs.stream().map(output -> output.segment.id()).toList();
   }
 
-  private void write(Batch rows, int slice, TabletWriter writer, Supplier<SegmentId> ids, Workspace workspace) {
+  private void write(
+      Batch rows, int slice, TabletWriter writer, Supplier<SegmentId> ids, Workspace workspace) {
     long newIds = workspace.newBuffer().reserve((long) Long.BYTES * rows.rows());
     Memory.fill(newIds, (long) Long.BYTES * rows.rows(), (byte) -1);
     GatheredBatch gathered = new GatheredBatch(workspace);
     Map<Integer, int[]> buckets =
         job.tablet().isStrays()
-            ? Redistribution.of(rows, table.definition(), table.partition(partitionId()).partition(), workspace)
+            ? Redistribution.of(
+                rows, table.definition(), table.partition(partitionId()).partition(), workspace)
             : Map.of(job.tablet().bucket(), new int[0]);
     buckets.forEach(
         (bucket, positions) -> {

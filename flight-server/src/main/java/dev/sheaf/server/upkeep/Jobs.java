@@ -1,15 +1,16 @@
 package dev.sheaf.server.upkeep;
-import java.util.function.ToIntFunction;
-import java.util.ArrayList;
+
 import com.google.common.collect.Iterables;
-import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.catalog.PartitionState;
-import java.util.List;
-import java.util.stream.Stream;
 import dev.sheaf.server.catalog.Rowset;
-import dev.sheaf.store.compaction.CompactionPolicy;
-import java.util.function.Predicate;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.store.compaction.CompactionPolicy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /// Says what there is to flush or compact in a table.
 record Jobs(TableState table) {
@@ -30,7 +31,9 @@ record Jobs(TableState table) {
   boolean hasStrandedBuffer() {
     for (TabletId tablet : table.unflushed()) {
       List<Rowset> rowsets = table.rowsets(tablet);
-      if (tablet.isStrays() || stored(tablet).size() < rowsets.size() - 1 || rowsets.getLast().stage() != Rowset.Stage.GROWING) {
+      if (tablet.isStrays()
+          || stored(tablet).size() < rowsets.size() - 1
+          || rowsets.getLast().stage() != Rowset.Stage.GROWING) {
         return true;
       }
     }
@@ -39,11 +42,15 @@ record Jobs(TableState table) {
 
   /// The compactions of a partition: from the rowset that `firstToMerge` picks in each tablet, or
   /// from an earlier one that no longer fits the table's definition.
-  List<Job> compactions(PartitionState partition, ToIntFunction<List<CompactionPolicy.Candidate>> firstToMerge) {
+  List<Job> compactions(
+      PartitionState partition, ToIntFunction<List<CompactionPolicy.Candidate>> firstToMerge) {
     List<Job> jobs = new ArrayList<>();
     for (TabletId tablet : partition.tabletIds()) {
       List<Rowset> rowsets = stored(tablet);
-      int first = tablet.isStrays() ? 0 : firstToMerge.applyAsInt(rowsets.stream().map(Jobs::candidate).toList());
+      int first =
+          tablet.isStrays()
+              ? 0
+              : firstToMerge.applyAsInt(rowsets.stream().map(Jobs::candidate).toList());
       int outdated = Iterables.indexOf(rowsets, this::isOutdated);
       first = outdated < 0 ? first : Math.min(first, outdated);
       if (first < rowsets.size()) {

@@ -1,25 +1,26 @@
 package dev.sheaf.server.upkeep;
-import java.util.concurrent.Executors;
-import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.time.Instant;
+
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sheaf.server.write.CurrentCatalog;
-import com.google.common.cache.Cache;
-import java.time.Duration;
-import dev.sheaf.server.write.WriteOptions;
-import java.util.concurrent.ExecutorService;
 import dev.sheaf.exec.error.ErrorCode;
-import java.util.concurrent.Semaphore;
-import org.slf4j.LoggerFactory;
-import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.write.BufferQuota;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.write.BufferQuota;
+import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.WriteOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Watches the catalog, and starts the background work that is due. Each task has a thread of its
 /// own, so one that waits for a table's locks holds up no other.
@@ -41,12 +42,14 @@ public final class Maintenance implements AutoCloseable {
   private final Semaphore compactions;
   private final Thread thread;
   private final ExecutorService workers =
-      Executors.newCachedThreadPool(Thread.ofPlatform().name("sheaf-upkeep-", 0).daemon().factory());
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().name("sheaf-upkeep-", 0).daemon().factory());
 
   /// The names of the tasks that are running, or that have lately failed.
   private final Set<String> running = ConcurrentHashMap.newKeySet();
 
-  private final Cache<String, Boolean> failed = CacheBuilder.newBuilder().expireAfterWrite(RETRY).build();
+  private final Cache<String, Boolean> failed =
+      CacheBuilder.newBuilder().expireAfterWrite(RETRY).build();
 
   /// When each table was first seen with its present buffers.
   private final Map<Long, Long> unflushedSince = new ConcurrentHashMap<>();
@@ -58,15 +61,17 @@ public final class Maintenance implements AutoCloseable {
   private volatile boolean closing;
 
   /// Those that do the work.
-  public record Tasks(Compactor compactor, Reconciler reconciler, Timetable timetable, Archive archive) {}
+  public record Tasks(
+      Compactor compactor, Reconciler reconciler, Timetable timetable, Archive archive) {}
 
-  private Maintenance(Tasks tasks, CurrentCatalog catalog, BufferQuota quota, WriteOptions options, int cores) {
+  private Maintenance(
+      Tasks tasks, CurrentCatalog catalog, BufferQuota quota, WriteOptions options, int cores) {
     this.tasks = tasks;
     this.catalog = catalog;
     this.quota = quota;
     this.flushAge = options.flushAge();
     this.compactions = new Semaphore(Math.ceilDiv(cores, 4), true);
- this.compacts = options.compacts();
+    this.compacts = options.compacts();
     this.thread = Thread.ofPlatform().name("sheaf-maintenance").daemon().unstarted(this::run);
   }
 
@@ -110,20 +115,32 @@ public final class Maintenance implements AutoCloseable {
   private void startWhatIsDue(Catalog now) {
     quota.releaseUnused();
     unflushedSince.keySet().retainAll(now.tables().keySet());
-    now.tables().values().stream().filter(table -> isFlushDue(now, table)).forEach(table -> flush(table.id()));
-    now.namedTables().filter(table -> compacts && settled.getIfPresent(table) == null).forEach(this::compact);
+    now.tables().values().stream()
+        .filter(table -> isFlushDue(now, table))
+        .forEach(table -> flush(table.id()));
+    now.namedTables()
+        .filter(table -> compacts && settled.getIfPresent(table) == null)
+        .forEach(this::compact);
     now.histories()
         .forEach(
             (id, history) ->
                 history
                     .eraToArchive()
-                    .ifPresent(era -> start("archive the history of table " + id, () -> tasks.archive.archive(id, era))));
+                    .ifPresent(
+                        era ->
+                            start(
+                                "archive the history of table " + id,
+                                () -> tasks.archive.archive(id, era))));
     Instant time = tasks.timetable.clock().instant();
     if (Duration.between(clockCheckedAt, time).abs().compareTo(CLOCK_PERIOD) >= 0) {
       clockCheckedAt = time;
       now.namedTables()
           .filter(table -> !table.definition().options().partitionRules().isEmpty())
-          .forEach(table -> attempt("change the partitions of table " + table.id(), () -> tasks.timetable.follow(table.id())));
+          .forEach(
+              table ->
+                  attempt(
+                      "change the partitions of table " + table.id(),
+                      () -> tasks.timetable.follow(table.id())));
       attempt("let go of what has expired", tasks.timetable::expire);
     }
   }

@@ -1,8 +1,9 @@
 package dev.sheaf.server.upkeep;
-import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /// A checkpoint for background work on one thread, which while it should yield, rests for twice as
 /// long as it works.

@@ -1,12 +1,12 @@
 package dev.sheaf.server.upkeep;
-import dev.sheaf.server.write.CurrentCatalog;
-import dev.sheaf.server.write.Committer;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.FreedFiles;
+import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.Collection;

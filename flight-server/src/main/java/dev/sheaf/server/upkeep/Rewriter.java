@@ -1,32 +1,33 @@
 package dev.sheaf.server.upkeep;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.compaction.Merge;
-import java.util.List;
-import java.util.HashMap;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.server.write.Crew;
-import dev.sheaf.exec.vector.Views;
-import dev.sheaf.server.write.Committer;
-import dev.sheaf.server.write.CurrentCatalog;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.server.write.PartitionLocks;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.server.write.Registration;
-import dev.sheaf.exec.type.PhysicalType;
-import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.concurrent.Semaphore;
-import dev.sheaf.exec.kernel.Kernels;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.ArrayList;
-import dev.sheaf.server.catalog.Entry;
+
 import com.google.common.collect.Lists;
-import java.util.Map;
-import java.util.function.Function;
-import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.Crew;
+import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.PartitionLocks;
+import dev.sheaf.server.write.Registration;
+import dev.sheaf.store.compaction.Merge;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.write.TabletWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
 
 /// Runs flushes and compactions. It takes no lock until it has written everything, so writes and
 /// queries go on meanwhile.
@@ -65,7 +66,11 @@ public final class Rewriter {
   /// @param onAllCores false to keep to the calling thread
   /// @param checkpoint runs often, and may wait, or give up by throwing
   /// @return whether there was anything to do
-  boolean run(long tableId, Function<TableState, List<Job>> chooser, boolean onAllCores, Runnable checkpoint) {
+  boolean run(
+      long tableId,
+      Function<TableState, List<Job>> chooser,
+      boolean onAllCores,
+      Runnable checkpoint) {
     try (CurrentCatalog.Pin pin = catalog.pin();
         MemoryScope memory = budget.newScope()) {
       TableState table = Committer.present(pin.catalog(), tableId);
@@ -84,7 +89,10 @@ public final class Rewriter {
             checkpoint.run();
           };
       try (Registration write = new Registration(committer, tableId)) {
-        Crew.run(tasks(table, runs, write, whileWanted, workspace), onAllCores ? threads : 1, whileWanted);
+        Crew.run(
+            tasks(table, runs, write, whileWanted, workspace),
+            onAllCores ? threads : 1,
+            whileWanted);
         store.syncFolder();
         commit(table, runs, write, whileWanted, workspace);
       }
@@ -93,7 +101,11 @@ public final class Rewriter {
   }
 
   private List<Runnable> tasks(
-      TableState table, List<JobRun> runs, Registration write, Runnable checkpoint, Workspace workspace) {
+      TableState table,
+      List<JobRun> runs,
+      Registration write,
+      Runnable checkpoint,
+      Workspace workspace) {
     TabletWriter writer = new TabletWriter(store, table.schema(), checkpoint);
     List<Runnable> tasks = new ArrayList<>();
     for (JobRun run : runs) {
@@ -114,8 +126,13 @@ public final class Rewriter {
   }
 
   private void commit(
-      TableState basis, List<JobRun> runs, Registration write, Runnable checkpoint, Workspace workspace) {
-    PartitionLocks.Claim claim = PartitionLocks.Claim.of(basis.id(), Lists.transform(runs, JobRun::partitionId));
+      TableState basis,
+      List<JobRun> runs,
+      Registration write,
+      Runnable checkpoint,
+      Workspace workspace) {
+    PartitionLocks.Claim claim =
+        PartitionLocks.Claim.of(basis.id(), Lists.transform(runs, JobRun::partitionId));
     try (var _ = locks.acquire(claim, checkpoint)) {
       TableState now = Committer.present(catalog.get(), basis.id());
       if (now.epochs().buckets() != basis.epochs().buckets()) {
@@ -134,19 +151,22 @@ public final class Rewriter {
                 () -> unused.addAll(run.written()));
       }
       TableChange change =
-          new TableChange.Rewrite(basis.epochs(), replacements, revisions, List.of(committer.node()), unused);
+          new TableChange.Rewrite(
+              basis.epochs(), replacements, revisions, List.of(committer.node()), unused);
       committer.commit(new Entry.Commit(write.id(), basis.id(), change, ""));
     }
   }
 
-  /// A slice is planned at two thirds of its memory, since buffers grow in steps.
+  /// A slice is planned at half of its memory, since buffers grow by doubling.
   private Merge.Limits limits(TableState table) {
     long bytesPerRow = Long.BYTES;
     for (ColumnDefinition column : table.definition().columns()) {
       double average = table.statistics().column(column.id()).averageBytes();
-      bytesPerRow += (long) average + (column.type().physical() == PhysicalType.BYTES ? Views.BYTES : 1);
+      bytesPerRow +=
+          (long) average + (column.type().physical() == PhysicalType.BYTES ? Views.BYTES : 1);
     }
-    long rows = bytesPerSlot * 2 / 3 / TabletWriter.bytesToWrite(table.schema(), 1, bytesPerRow);
-    return new Merge.Limits(Math.clamp(rows, 1, TabletWriter.MAX_SEGMENT_ROWS / 4 * 3), bytesPerSlot);
+    long rows = bytesPerSlot / 2 / TabletWriter.bytesToWrite(table.schema(), 1, bytesPerRow);
+    return new Merge.Limits(
+        Math.clamp(rows, 1, TabletWriter.MAX_SEGMENT_ROWS / 4 * 3), bytesPerSlot);
   }
 }

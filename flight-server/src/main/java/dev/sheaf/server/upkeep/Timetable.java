@@ -1,14 +1,15 @@
 package dev.sheaf.server.upkeep;
-import dev.sheaf.planner.catalog.PartitionDefinition;
+
 import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionSchedule;
-import dev.sheaf.server.catalog.TableChange;
-import java.util.List;
-import dev.sheaf.server.write.Committer;
 import dev.sheaf.planner.catalog.Partitions;
-import java.time.InstantSource;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.write.Committer;
+import java.time.InstantSource;
+import java.util.List;
 
 /// Does what falls due by the clock alone.
 public record Timetable(Committer committer, InstantSource clock) {

@@ -1,9 +1,4 @@
 package dev.sheaf.server.write;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import dev.sheaf.server.catalog.TableChange;
-import java.time.InstantSource;
-import dev.sheaf.server.catalog.TableState;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -13,8 +8,13 @@ import dev.sheaf.server.catalog.EntryFormat;
 import dev.sheaf.server.catalog.OpenWrite;
 import dev.sheaf.server.catalog.Outcome;
 import dev.sheaf.server.catalog.Proposal;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.log.Log;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 
 /// The one way in which this node changes the catalog.
@@ -25,7 +25,7 @@ public final class Committer {
   private final InstantSource clock;
 
   public Committer(Log log, CurrentCatalog catalog, UUID node, InstantSource clock) {
- this.clock = clock;
+    this.clock = clock;
     this.log = log;
     this.catalog = catalog;
     this.node = node;
@@ -48,7 +48,10 @@ public final class Committer {
   public static TableState present(Catalog catalog, long tableId) {
     return catalog
         .tableState(tableId)
-        .orElseThrow(() -> new SheafException(ErrorCode.CONFLICT, "The table was dropped or replaced meanwhile"));
+        .orElseThrow(
+            () ->
+                new SheafException(
+                    ErrorCode.CONFLICT, "The table was dropped or replaced meanwhile"));
   }
 
   /// Aborts what this node was writing when it last stopped. Call it before any new write.
@@ -71,13 +74,18 @@ public final class Committer {
   private Outcome propose(Entry entry) {
     Log.Purpose purpose =
         switch (entry) {
-          case Entry.DropDatabase _, Entry.DropTable _, Entry.Abort _, Entry.Expire _, Entry.ForgetFiles _ ->
+          case Entry.DropDatabase _,
+              Entry.DropTable _,
+              Entry.Abort _,
+              Entry.Expire _,
+              Entry.ForgetFiles _ ->
               Log.Purpose.FREES_SPACE;
           case Entry.Change(_, _, TableChange.DropPartitions _) -> Log.Purpose.FREES_SPACE;
           default -> Log.Purpose.ORDINARY;
         };
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    byte[] answer = log.append(EntryFormat.encode(new Proposal(UUID.randomUUID(), now, entry)), purpose);
+    byte[] answer =
+        log.append(EntryFormat.encode(new Proposal(UUID.randomUUID(), now, entry)), purpose);
     Outcome outcome = EntryFormat.decodeOutcome(ByteBuffer.wrap(answer));
     if (outcome instanceof Outcome.Refused(ErrorCode code, String message)) {
       throw new SheafException(code, message);

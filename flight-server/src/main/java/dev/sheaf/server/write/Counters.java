@@ -1,12 +1,13 @@
 package dev.sheaf.server.write;
+
+import com.google.common.math.LongMath;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableChange;
-import com.google.common.math.LongMath;
-import dev.sheaf.server.load.AutoIncrement;
-import java.util.Map;
-import java.util.HashMap;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.AutoIncrement;
+import java.util.HashMap;
+import java.util.Map;
 
 /// Gives out the numbers of AUTO_INCREMENT columns. The log reserves them many at a time, so those
 /// that were left at a restart are skipped.

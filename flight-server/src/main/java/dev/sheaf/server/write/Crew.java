@@ -1,10 +1,11 @@
 package dev.sheaf.server.write;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.List;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.error.SheafException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /// Runs long tasks side by side, on threads of their own: one that held a query worker would keep
@@ -21,7 +22,9 @@ public final class Crew {
     Runnable work =
         () -> {
           try {
-            for (int at = next.getAndIncrement(); at < tasks.size() && failure.get() == null; at = next.getAndIncrement()) {
+            for (int at = next.getAndIncrement();
+                at < tasks.size() && failure.get() == null;
+                at = next.getAndIncrement()) {
               checkpoint.run();
               tasks.get(at).run();
             }

@@ -1,22 +1,24 @@
 package dev.sheaf.server.write;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.sheaf.exec.error.SheafException;
-import java.util.function.Consumer;
-import dev.sheaf.server.log.Log;
-import dev.sheaf.store.keys.KeyRule;
-import java.util.concurrent.CountDownLatch;
-import java.util.List;
-import java.util.Map;
-import dev.sheaf.exec.error.ErrorCode;
-import java.util.HashMap;
-import java.util.Deque;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
-/// Commits the small writes that wait at the same time as one. The first of them leads: it takes the
-/// locks, commits all that have come by then, and hands over to the next that is still waiting.
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.log.Log;
+import dev.sheaf.store.keys.KeyRule;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// Commits the small writes that wait at the same time as one. The first of them leads: it takes
+/// the locks, commits all that have come by then, and hands over to the next that is still waiting.
 final class GroupCommit {
   private static final long GROUP_BYTES = Log.MAX_ENTRY_BYTES / 4;
 
@@ -104,7 +106,8 @@ final class GroupCommit {
       publisher.accept(group.stream().map(member -> member.write).toList());
     } catch (RuntimeException | Error e) {
       SheafException failure = SheafException.from(e);
-      boolean mayHaveCommitted = failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.INTERNAL;
+      boolean mayHaveCommitted =
+          failure.code() == ErrorCode.UNAVAILABLE || failure.code() == ErrorCode.INTERNAL;
       for (Member member : group) {
         if (group.size() == 1 || mayHaveCommitted) {
           member.failure = failure;

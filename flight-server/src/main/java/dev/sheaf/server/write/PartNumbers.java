@@ -1,13 +1,14 @@
 package dev.sheaf.server.write;
-import java.util.ArrayList;
+
+import dev.sheaf.server.catalog.Rowset;
+import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.sheaf.server.catalog.Rowset;
-import java.util.HashMap;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.server.catalog.TableState;
 
 /// The numbers by which one statement's row ids know a table's parts. A tablet's parts stay as they
 /// were when it was first asked about. Safe for many threads.

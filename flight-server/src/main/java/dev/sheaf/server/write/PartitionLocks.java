@@ -1,14 +1,15 @@
 package dev.sheaf.server.write;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
-import java.util.Collections;
 import java.util.Collection;
-import java.util.concurrent.CountDownLatch;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.HashMap;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /// Lets one statement at a time delete from a partition, or decide its keys. A statement asks once,
 /// for all that it needs, and requests are granted in their order, so none starves and none can
@@ -30,7 +31,8 @@ public final class PartitionLocks {
     }
 
     public boolean covers(Claim other) {
-      return tableId == other.tableId && (all || (!other.all && partitionIds.containsAll(other.partitionIds)));
+      return tableId == other.tableId
+          && (all || (!other.all && partitionIds.containsAll(other.partitionIds)));
     }
 
     boolean isEmpty() {
@@ -81,7 +83,8 @@ public final class PartitionLocks {
 
   private static void grantIfFree(List<Lease> queue, int position) {
     Lease lease = queue.get(position);
-    if (queue.subList(0, position).stream().noneMatch(earlier -> earlier.claim.meets(lease.claim))) {
+    if (queue.subList(0, position).stream()
+        .noneMatch(earlier -> earlier.claim.meets(lease.claim))) {
       lease.granted.countDown();
     }
   }

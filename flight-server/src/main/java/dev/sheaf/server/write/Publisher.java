@@ -1,31 +1,32 @@
 package dev.sheaf.server.write;
-import dev.sheaf.exec.pipeline.WorkerPool;
-import dev.sheaf.server.load.LoadTarget;
-import java.util.concurrent.CountDownLatch;
-import java.util.List;
-import dev.sheaf.planner.catalog.Table;
-import java.util.Set;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.server.load.Loader;
+
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.Execution;
+import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.server.log.Log;
+import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.LoadTarget;
+import dev.sheaf.server.load.Loader;
+import dev.sheaf.server.load.RowMerging;
+import dev.sheaf.server.log.Log;
 import dev.sheaf.store.keys.KeyResolution;
+import dev.sheaf.store.keys.KeyRule;
 import dev.sheaf.store.keys.Verdict;
 import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.exec.pipeline.Execution;
+import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.store.keys.KeyRule;
-import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.server.load.RowMerging;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.catalog.TableState;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
 
 /// The last step of a write, under its locks: finds the rows that its keys supersede, merges those
 /// that must be, and commits it all in one entry.
@@ -42,7 +43,11 @@ public final class Publisher {
   private final WorkerPool pool;
 
   public Publisher(
-      CurrentCatalog catalog, Committer committer, SegmentStore store, Loader loader, WorkerPool pool) {
+      CurrentCatalog catalog,
+      Committer committer,
+      SegmentStore store,
+      Loader loader,
+      WorkerPool pool) {
     this.catalog = catalog;
     this.committer = committer;
     this.store = store;
@@ -54,29 +59,37 @@ public final class Publisher {
   /// @param transaction the one that commits. It is the write's own if that has registered
   /// @param checkpoint runs between steps, and gives up by throwing
   /// @return false if the write's label had committed before
-  boolean publish(List<StagedWrite> writes, Transaction transaction, Workspace workspace, Runnable checkpoint) {
+  boolean publish(
+      List<StagedWrite> writes, Transaction transaction, Workspace workspace, Runnable checkpoint) {
     StagedWrite first = writes.getFirst();
     try (CurrentCatalog.Pin pin = catalog.pin()) {
       TableState table = Committer.present(pin.catalog(), transaction.tableId());
       WriteDraft draft = new WriteDraft(table, writes);
       KeyRule rule = first.keys();
       if (rule != null) {
-        List<PartRange> merged = draft.accept(resolve(draft.resolutions(rule, store, workspace), workspace, checkpoint));
+        List<PartRange> merged =
+            draft.accept(resolve(draft.resolutions(rule, store, workspace), workspace, checkpoint));
         if (!merged.isEmpty()) {
-          draft.add(merge(table, merged, first.omitted(), transaction, workspace, checkpoint), writes.size());
+          draft.add(
+              merge(table, merged, first.omitted(), transaction, workspace, checkpoint),
+              writes.size());
         }
       }
       TableChange.Write change = draft.build(committer.node());
       checkpoint.run();
-      if (change.statements().isEmpty() && first.label().isEmpty() && transaction.writeId() == Entry.NO_WRITE) {
+      if (change.statements().isEmpty()
+          && first.label().isEmpty()
+          && transaction.writeId() == Entry.NO_WRITE) {
         return true;
       }
       change = sendDeletionsAhead(change, transaction);
-      return committer.commitOnce(new Entry.Commit(transaction.writeId(), table.id(), change, first.label()));
+      return committer.commitOnce(
+          new Entry.Commit(transaction.writeId(), table.id(), change, first.label()));
     }
   }
 
-  private Verdict resolve(List<KeyResolution> resolutions, Workspace workspace, Runnable checkpoint) {
+  private Verdict resolve(
+      List<KeyResolution> resolutions, Workspace workspace, Runnable checkpoint) {
     Verdict verdict = new Verdict();
     List<Runnable> tasks = new ArrayList<>();
     boolean isLarge = false;
@@ -99,9 +112,13 @@ public final class Publisher {
       Transaction transaction,
       Workspace workspace,
       Runnable checkpoint) {
-    Flow flow = new PipelineGraph().from(TableScan.withRowIds(store, table.schema(), rows, workspace), new Profile());
+    Flow flow =
+        new PipelineGraph()
+            .from(TableScan.withRowIds(store, table.schema(), rows, workspace), new Profile());
     Transaction.Staging load = transaction.newLoad(table);
-    Table writable = new Table(table.id(), table.table().database(), table.definition(), table.writablePartitions());
+    Table writable =
+        new Table(
+            table.id(), table.table().database(), table.definition(), table.writablePartitions());
     loader.add(
         RowMerging.add(flow, table.definition(), omitted, workspace),
         new LoadTarget(writable, table.schema(), List.of()),

@@ -1,9 +1,9 @@
 package dev.sheaf.server.write;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sheaf.store.segment.SegmentId;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.store.segment.SegmentId;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

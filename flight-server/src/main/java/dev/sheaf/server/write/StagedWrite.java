@@ -1,13 +1,14 @@
 package dev.sheaf.server.write;
-import java.util.HashSet;
-import dev.sheaf.server.load.LoadResult;
+
 import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.LoadResult;
 import dev.sheaf.store.keys.KeyRule;
-import java.util.List;
 import dev.sheaf.store.rowset.RowSets;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.sheaf.server.catalog.TableState;
 
 /// A statement that has done all but commit.
 ///
@@ -35,8 +36,8 @@ public record StagedWrite(
   /// All those of some partitions.
   ///
   /// @param partitions null for those that get rows
-  /// @param seen the table as the statement read it, under its locks; rows appended since then stay.
-  ///     Null if it did not read it
+  /// @param seen the table as the statement read it, under its locks; rows appended since then
+  ///   stay. Null if it did not read it
   public record Everything(PartitionLocks.@Nullable Claim partitions, @Nullable TableState seen)
       implements Removal {}
 
@@ -50,7 +51,8 @@ public record StagedWrite(
       return partitions;
     }
     boolean isAppend = keys == null && removal instanceof None;
-    return PartitionLocks.Claim.of(transaction.tableId(), isAppend ? Set.of() : writtenPartitions());
+    return PartitionLocks.Claim.of(
+        transaction.tableId(), isAppend ? Set.of() : writtenPartitions());
   }
 
   Set<Long> writtenPartitions() {

@@ -1,16 +1,18 @@
 package dev.sheaf.server.write;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.server.load.LoadResult;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.server.load.LoadTransaction;
-import java.util.List;
-import dev.sheaf.server.catalog.Epochs;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.server.catalog.TableState;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.LoadResult;
+import dev.sheaf.server.load.LoadTransaction;
+import dev.sheaf.store.segment.SegmentId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The files and the room in buffers that one write has taken. They are given up when it is closed,
 /// unless it has committed; by then its loads must have stopped.
@@ -84,7 +86,8 @@ public final class Transaction implements AutoCloseable {
 
     @Override
     public Partitions createPartitions(List<PartitionDefinition> wanted) {
-      committer.commit(new Entry.Change(register().id(), tableId, new TableChange.AddHidden(wanted)));
+      committer.commit(
+          new Entry.Change(register().id(), tableId, new TableChange.AddHidden(wanted)));
       return Committer.present(committer.catalog(), tableId).writablePartitions();
     }
 

@@ -1,20 +1,22 @@
 package dev.sheaf.server.write;
-import dev.sheaf.server.catalog.Catalog;
-import com.google.common.collect.Comparators;
-import dev.sheaf.server.load.LoadResult;
-import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.server.catalog.TableState;
-import java.util.function.LongConsumer;
-import dev.sheaf.server.catalog.PartitionState;
-import java.util.List;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.memory.MemoryBudget;
-import java.time.Duration;
-import dev.sheaf.exec.vector.Workspace;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.kernel.Kernels;
+
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.load.LoadResult;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Starts the writes of statements, and commits them.
 public final class Transactions {
@@ -57,7 +59,8 @@ public final class Transactions {
 
   /// A write to a new table, which nobody sees before the commit.
   public Transaction create(Entry.NewTable table, boolean replaces) {
-    Registration write = new Registration(committer, new Entry.BeginTable(committer.node(), table, replaces));
+    Registration write =
+        new Registration(committer, new Entry.BeginTable(committer.node(), table, replaces));
     long tableId = requireNonNull(committer.catalog().writes().get(write.id())).tableId();
     return new Transaction(committer, quota, options, tableId, write);
   }
@@ -73,7 +76,10 @@ public final class Transactions {
   /// @param checkpoint runs while it waits, and gives up by throwing
   /// @return false if its label had committed before, so that it had no effect
   public boolean commit(
-      StagedWrite write, PartitionLocks.@Nullable Lease held, Workspace workspace, Runnable checkpoint) {
+      StagedWrite write,
+      PartitionLocks.@Nullable Lease held,
+      Workspace workspace,
+      Runnable checkpoint) {
     boolean isNew = true;
     if (held == null && write.isSmall()) {
       groups.commit(write, checkpoint);

@@ -1,36 +1,37 @@
 package dev.sheaf.server.write;
-import java.util.UUID;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Set;
-import dev.sheaf.exec.vector.Workspace;
-import com.google.common.collect.Maps;
-import dev.sheaf.server.load.LoadResult;
-import java.util.Objects;
-import dev.sheaf.store.keys.Arrival;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.server.catalog.PartitionState;
-import dev.sheaf.store.keys.KeyResolution;
-import dev.sheaf.store.rowset.RowSets;
-import dev.sheaf.exec.error.ErrorCode;
-import org.roaringbitmap.RoaringBitmap;
-import dev.sheaf.store.keys.Verdict;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.store.segment.SegmentStore;
-import java.util.ArrayList;
-import dev.sheaf.store.keys.KeyRule;
-import java.util.Map;
-import dev.sheaf.server.catalog.Epochs;
-import dev.sheaf.store.statistics.RowSummary;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.catalog.TableState;
+
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableChange.Addition;
 import dev.sheaf.server.catalog.TableChange.Deletion;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.server.load.LoadResult;
+import dev.sheaf.store.keys.Arrival;
+import dev.sheaf.store.keys.KeyResolution;
+import dev.sheaf.store.keys.KeyRule;
+import dev.sheaf.store.keys.Verdict;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.rowset.RowSets;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.statistics.RowSummary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.roaringbitmap.RoaringBitmap;
 
 /// Puts together the change that commits one statement, or several small ones. Its maker holds the
 /// locks that they need.
@@ -104,17 +105,27 @@ final class WriteDraft {
     }
     Map<TabletId, List<PartRange>> old = Maps.toMap(scopes.keySet(), this::liveParts);
     for (Added each : added) {
-      each.number = numbers.add(new PartNumbers.Place(each.tablet(), Deletion.ADDED, 0, each.rows.part()));
+      each.number =
+          numbers.add(new PartNumbers.Place(each.tablet(), Deletion.ADDED, 0, each.rows.part()));
     }
     List<KeyResolution> resolutions = new ArrayList<>();
     scopes.forEach(
         (scope, parts) -> {
           List<Arrival> arrivals =
               parts.stream()
-                  .map(each -> new Arrival(each.rows.part(), each.number, each.statement, each.rows.order()))
+                  .map(
+                      each ->
+                          new Arrival(
+                              each.rows.part(), each.number, each.statement, each.rows.order()))
                   .toList();
           resolutions.add(
-              new KeyResolution(store, table.schema(), rule, requireNonNull(old.get(scope)), arrivals, workspace));
+              new KeyResolution(
+                  store,
+                  table.schema(),
+                  rule,
+                  requireNonNull(old.get(scope)),
+                  arrivals,
+                  workspace));
         });
     return resolutions;
   }
@@ -128,7 +139,13 @@ final class WriteDraft {
         .byNumber()
         .forEach(
             (number, rows) ->
-                merged.add(new PartRange(numbers.place(number).part(), number, rows.first(), rows.last() + 1, rows)));
+                merged.add(
+                    new PartRange(
+                        numbers.place(number).part(),
+                        number,
+                        rows.first(),
+                        rows.last() + 1,
+                        rows)));
     return merged;
   }
 
@@ -168,7 +185,9 @@ final class WriteDraft {
     PartitionLocks.Claim claim = removal.partitions();
     for (PartitionState partition : seen.visiblePartitions().toList()) {
       boolean isCleared =
-          claim == null ? written.contains(partition.id()) : claim.all() || claim.partitionIds().contains(partition.id());
+          claim == null
+              ? written.contains(partition.id())
+              : claim.all() || claim.partitionIds().contains(partition.id());
       for (TabletId tablet : isCleared ? partition.tabletIds() : List.<TabletId>of()) {
         for (PartRange range : numbers.of(seen, tablet)) {
           deleted.of(range.number()).add(0L, range.part().rows());
@@ -182,7 +201,9 @@ final class WriteDraft {
     Map<Integer, RoaringBitmap> gone = deleted.byNumber();
     List<PartRange> live = new ArrayList<>();
     for (TabletId tablet :
-        scope.isStrays() ? table.partition(scope.partitionId()).tabletIds() : List.of(scope, scope.strays())) {
+        scope.isStrays()
+            ? table.partition(scope.partitionId()).tabletIds()
+            : List.of(scope, scope.strays())) {
       for (PartRange range : numbers.of(table, tablet)) {
         RoaringBitmap rows = gone.get(range.number());
         Part part = rows == null ? range.part() : range.part().without(rows);

@@ -8,7 +8,8 @@ import java.time.Duration;
 /// @param bufferBytes the most memory that unflushed rows may take, however much the node has
 /// @param flushAge how long rows stay unflushed when there are few
 /// @param compacts whether compaction starts by itself
-public record WriteOptions(long smallWriteBytes, long bufferBytes, Duration flushAge, boolean compacts) {
+public record WriteOptions(
+    long smallWriteBytes, long bufferBytes, Duration flushAge, boolean compacts) {
   public static final WriteOptions DEFAULT =
       new WriteOptions(1 << 20, 256 << 20, Duration.ofMinutes(1), true);
 }

@@ -1,8 +1,4 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.store.rowset.Part;
-import java.util.Map;
-import dev.sheaf.planner.catalog.Distribution;
-import dev.sheaf.store.segment.SegmentInfo;
 
 import static dev.sheaf.server.catalog.Entry.NO_WRITE;
 import static dev.sheaf.server.catalog.History.NODE;
@@ -10,22 +6,23 @@ import static dev.sheaf.server.catalog.History.day;
 import static dev.sheaf.server.catalog.History.files;
 import static dev.sheaf.server.catalog.History.newEvents;
 import static dev.sheaf.server.catalog.History.rows;
-import static dev.sheaf.server.catalog.History.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ColumnStatistics;
+import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableStatistics;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.ColumnSummary;
 import dev.sheaf.store.statistics.DistinctSketch;
 import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,7 +51,17 @@ class CatalogTest {
                 new ColumnSummary(2, 50, 200, Value.of("a"), Value.of("z"), fifty)));
     TableStatistics fifth =
         new TableState(
-                empty.table(), empty.schema(), empty.epochs(), empty.partitions(), empty.hidden(), empty.dropped(), empty.unflushed(), 0, 20, written, 0)
+                empty.table(),
+                empty.schema(),
+                empty.epochs(),
+                empty.partitions(),
+                empty.hidden(),
+                empty.dropped(),
+                empty.unflushed(),
+                0,
+                20,
+                written,
+                0)
             .statistics();
 
     assertThat(fifth.column(1).distinct()).isEqualTo(2);
@@ -76,7 +83,8 @@ class CatalogTest {
     assertThat(rowsets())
         .containsExactly("Buffered [2-11] 10", "Stored [12-12] 500", "Buffered [13-13] 1");
 
-    PartitionState earlier = afterTen.tables().get(history.events().id()).partition(tablet.partitionId());
+    PartitionState earlier =
+        afterTen.tables().get(history.events().id()).partition(tablet.partitionId());
     assertThat(List.of(earlier.version(), earlier.rows())).containsExactly(11L, 20L);
   }
 
@@ -132,9 +140,12 @@ class CatalogTest {
     history.expect(history.redefine(draft -> draft.distribution = new Distribution(List.of(2), 0)));
     long load = history.begin();
     Part large = new Part.Stored(new SegmentInfo(new SegmentId(load, 0), 5, 9L << 30, 0));
-    history.expect(history.commit(load, new TableChange.Addition(tablet, history.events().epochs(), large)));
+    history.expect(
+        history.commit(load, new TableChange.Addition(tablet, history.events().epochs(), large)));
     history.expect(history.change(new TableChange.AddPartitions(List.of(day(2).withBuckets(0)))));
-    assertThat(history.events().table().partitions().list()).extracting(Partition::buckets).containsExactly(4, 9);
+    assertThat(history.events().table().partitions().list())
+        .extracting(Partition::buckets)
+        .containsExactly(4, 9);
   }
 
   @Test
@@ -142,7 +153,7 @@ class CatalogTest {
     history.expect(history.commit(NO_WRITE, rows(tablet, "a")));
     long load = history.begin();
     long flush = history.begin();
- history.seal(tablet);
+    history.seal(tablet);
     List<Entry> late =
         List.of(
             history.commit(NO_WRITE, rows(tablet, "b")),
@@ -162,7 +173,8 @@ class CatalogTest {
   void aCommitWithOneBadTabletChangesNothing() {
     TableState before = history.events();
     history.expectRefusal(
-        history.commit(NO_WRITE, rows(tablet, "a"), rows(new TabletId(99, 0), "b")), ErrorCode.CONFLICT);
+        history.commit(NO_WRITE, rows(tablet, "a"), rows(new TabletId(99, 0), "b")),
+        ErrorCode.CONFLICT);
     assertThat(history.events()).isSameAs(before);
   }
 
@@ -217,7 +229,8 @@ class CatalogTest {
 
     history.expect(publish(replacing));
     assertThat(partitionNames()).containsExactly("p9");
-    assertThat(history.catalog.freed().get(history.catalog.index()).segments()).containsExactly(new SegmentId(old, 0));
+    assertThat(history.catalog.freed().get(history.catalog.index()).segments())
+        .containsExactly(new SegmentId(old, 0));
   }
 
   @Test
@@ -254,7 +267,9 @@ class CatalogTest {
 
   private Entry publish(long writeId) {
     long tableId = history.catalog.writes().get(writeId).tableId();
-    TableChange nothing = new TableChange.Write(List.of(), List.of(), Map.of(), Map.of(), List.of(), RowSummary.EMPTY);
+    TableChange nothing =
+        new TableChange.Write(
+            List.of(), List.of(), Map.of(), Map.of(), List.of(), RowSummary.EMPTY);
     return new Entry.Commit(writeId, tableId, nothing, "");
   }
 

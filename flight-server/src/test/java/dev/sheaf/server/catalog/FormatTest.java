@@ -1,16 +1,4 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.KeyModel;
-import dev.sheaf.planner.catalog.TableKey;
-import dev.sheaf.planner.catalog.TableOptions;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.scan.ColumnOrigin;
-import com.google.common.collect.ImmutableSortedMap;
-import dev.sheaf.planner.catalog.Compression;
-import java.time.Instant;
-import java.util.stream.Stream;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import java.time.Duration;
-import dev.sheaf.planner.catalog.ColumnDefinition;
 
 import static dev.sheaf.server.catalog.History.NODE;
 import static dev.sheaf.server.catalog.History.day;
@@ -21,22 +9,33 @@ import static dev.sheaf.server.catalog.History.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.scan.ColumnOrigin;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.Compression;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.catalog.TableOptions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// A change to the pinned bytes makes existing data folders unreadable: it needs a new version.
@@ -47,11 +46,18 @@ class FormatTest {
   void entriesKeepTheirBytes() {
     assertThat(history.proposals.stream().map(proposal -> proposal.entry().getClass()).distinct())
         .hasSameSizeAs(Entry.class.getPermittedSubclasses());
-    assertThat(history.proposals.stream().map(Proposal::entry).flatMap(entry -> switch (entry) {
-          case Entry.Change change -> Stream.of(change.change());
-          case Entry.Commit commit -> Stream.of(commit.change());
-          default -> Stream.empty();
-        }).map(TableChange::getClass).distinct())
+    assertThat(
+            history.proposals.stream()
+                .map(Proposal::entry)
+                .flatMap(
+                    entry ->
+                        switch (entry) {
+                          case Entry.Change change -> Stream.of(change.change());
+                          case Entry.Commit commit -> Stream.of(commit.change());
+                          default -> Stream.empty();
+                        })
+                .map(TableChange::getClass)
+                .distinct())
         .hasSameSizeAs(TableChange.class.getPermittedSubclasses());
     assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
         .isEqualTo("0101000000000000000000000000000000000453686f70a66d40c4");
@@ -107,17 +113,32 @@ class FormatTest {
     TabletId tablet = history.tablet(1, 1);
     history.expect(history.commit(Entry.NO_WRITE, rows(tablet, "short", null)));
     history.expect(history.commit(Entry.NO_WRITE, rows(tablet, null, "longer than a view", "")));
-    history.expect(history.redefine(draft -> draft.options = new TableOptions(Compression.ZSTD, 1, false, Duration.ofHours(4), ImmutableSortedMap.of("partition_ttl", "9 DAY"))));
+    history.expect(
+        history.redefine(
+            draft ->
+                draft.options =
+                    new TableOptions(
+                        Compression.ZSTD,
+                        1,
+                        false,
+                        Duration.ofHours(4),
+                        ImmutableSortedMap.of("partition_ttl", "9 DAY"))));
     history.seal(tablet);
     history.expect(history.rewrite(history.begin(), tablet));
     long delete = history.begin();
     history.expect(new Entry.StageDeletions(delete, List.of(history.deletion(tablet, 1))));
-    history.expect(new Entry.Commit(delete, history.events().id(), history.delete(delete, history.deletion(tablet, 3)).change(), "a label"));
+    history.expect(
+        new Entry.Commit(
+            delete,
+            history.events().id(),
+            history.delete(delete, history.deletion(tablet, 3)).change(),
+            "a label"));
     Instant firstEra = history.time;
     history.time = history.time.plus(Duration.ofHours(2));
     history.expect(history.rewrite(history.begin(), tablet));
     long archive = history.begin();
-    history.expect(new Entry.ArchiveEra(archive, history.events().id(), firstEra, segment(archive, 1)));
+    history.expect(
+        new Entry.ArchiveEra(archive, history.events().id(), firstEra, segment(archive, 1)));
     history.expect(history.change(new TableChange.AddPartitions(List.of(day(7)))));
     List<Long> seventh = List.of(history.tablet(7, 0).partitionId());
     history.expect(history.change(new TableChange.DropPartitions(seventh, false)));
@@ -152,13 +173,24 @@ class FormatTest {
             new PartitionScheme.ByRange(List.of(1)),
             new PartitionScheme.ByList(List.of(1, 2), true))) {
       TableDefinition plain =
-          History.EVENTS.with(draft -> {
-            draft.name = "staged";
-            draft.partitioning = scheme;
-            draft.key = new TableKey(KeyModel.UNIQUE, List.of(1), List.of(2));
-            draft.columns.add(new ColumnDefinition(4, "n", DataType.BIGINT, true, null, "", ColumnMerge.SUM, 7,
-                new ColumnOrigin.Converted(3, DataType.INT, new ColumnOrigin.Filled(Value.of(5)))));
-          });
+          History.EVENTS.with(
+              draft -> {
+                draft.name = "staged";
+                draft.partitioning = scheme;
+                draft.key = new TableKey(KeyModel.UNIQUE, List.of(1), List.of(2));
+                draft.columns.add(
+                    new ColumnDefinition(
+                        4,
+                        "n",
+                        DataType.BIGINT,
+                        true,
+                        null,
+                        "",
+                        ColumnMerge.SUM,
+                        7,
+                        new ColumnOrigin.Converted(
+                            3, DataType.INT, new ColumnOrigin.Filled(Value.of(5)))));
+              });
       PartitionDefinition listed =
           new PartitionDefinition("p", new PartitionKeys.Listed(List.of(key)), 1);
       history.expect(

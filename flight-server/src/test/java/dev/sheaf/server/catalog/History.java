@@ -1,13 +1,4 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.KeyModel;
-import java.util.Map;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.planner.catalog.TableKey;
-import java.util.function.Consumer;
-import org.roaringbitmap.RoaringBitmap;
-import java.time.Instant;
-import java.util.HashMap;
-import dev.sheaf.store.write.TabletWriter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,46 +14,57 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.ColumnSummary;
 import dev.sheaf.store.statistics.DistinctSketch;
 import dev.sheaf.store.statistics.RowSummary;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// A catalog, the entries that made it, and ready-made parts for more.
 final class History {
   static final UUID NODE = new UUID(7, 7);
 
   static final TableDefinition EVENTS =
-      TableDefinition.of("events", List.of(
-              new ColumnDefinition(1, "day", DataType.DATE, false, null, ""),
-              new ColumnDefinition(2, "note", DataType.varchar(40), true, "'none'", "free text")))
-          .with(draft -> {
-            draft.key = new TableKey(KeyModel.DUPLICATE, List.of(1), List.of());
-            draft.sortColumnIds = List.of(1, 2);
-            draft.partitioning = new PartitionScheme.ByTime(1, Period.DAY, 1);
-            draft.distribution = new Distribution(List.of(2), 2);
-            draft.indexes.add(new IndexDefinition("by_note", List.of(2), ""));
-            draft.bloomFilterColumnIds = List.of(2);
-            draft.comment = "what happened";
-          });
+      TableDefinition.of(
+              "events",
+              List.of(
+                  new ColumnDefinition(1, "day", DataType.DATE, false, null, ""),
+                  new ColumnDefinition(
+                      2, "note", DataType.varchar(40), true, "'none'", "free text")))
+          .with(
+              draft -> {
+                draft.key = new TableKey(KeyModel.DUPLICATE, List.of(1), List.of());
+                draft.sortColumnIds = List.of(1, 2);
+                draft.partitioning = new PartitionScheme.ByTime(1, Period.DAY, 1);
+                draft.distribution = new Distribution(List.of(2), 2);
+                draft.indexes.add(new IndexDefinition("by_note", List.of(2), ""));
+                draft.bloomFilterColumnIds = List.of(2);
+                draft.comment = "what happened";
+              });
 
   Instant time = Instant.parse("2026-09-25T00:00:00Z");
   final List<Proposal> proposals = new ArrayList<>();
@@ -105,8 +107,12 @@ final class History {
   Entry.Commit commit(long writeId, TableChange.Addition... additions) {
     Map<Long, Integer> statements = new HashMap<>();
     Arrays.stream(additions).forEach(each -> statements.put(each.tablet().partitionId(), 1));
-    RowSummary summary = summary(Arrays.stream(additions).mapToLong(each -> each.part().rows()).sum());
-    return commit(writeId, new TableChange.Write(List.of(additions), List.of(), statements, Map.of(), List.of(NODE), summary));
+    RowSummary summary =
+        summary(Arrays.stream(additions).mapToLong(each -> each.part().rows()).sum());
+    return commit(
+        writeId,
+        new TableChange.Write(
+            List.of(additions), List.of(), statements, Map.of(), List.of(NODE), summary));
   }
 
   Entry.Commit commit(long writeId, TableChange change) {
@@ -118,7 +124,9 @@ final class History {
   }
 
   Entry redefine(Consumer<TableDefinition.Draft> change) {
-    return change(new TableChange.Redefine(events().epochs().definition(), events().definition().with(change)));
+    return change(
+        new TableChange.Redefine(
+            events().epochs().definition(), events().definition().with(change)));
   }
 
   Entry addHidden(long writeId, PartitionDefinition... partitions) {
@@ -127,21 +135,42 @@ final class History {
 
   /// Of rows of the tablet's first part.
   TableChange.Deletion deletion(TabletId tablet, int... rows) {
-    return new TableChange.Deletion(tablet, events().rowsets(tablet).getFirst().id(), 0, RoaringBitmap.bitmapOf(rows));
+    return new TableChange.Deletion(
+        tablet, events().rowsets(tablet).getFirst().id(), 0, RoaringBitmap.bitmapOf(rows));
   }
 
   Entry.Commit delete(long writeId, TableChange.Deletion deletion) {
     long partition = deletion.tablet().partitionId();
-    return commit(writeId, new TableChange.Write(List.of(), List.of(deletion), Map.of(partition, 1), revisionOf(partition), List.of(), RowSummary.EMPTY));
+    return commit(
+        writeId,
+        new TableChange.Write(
+            List.of(),
+            List.of(deletion),
+            Map.of(partition, 1),
+            revisionOf(partition),
+            List.of(),
+            RowSummary.EMPTY));
   }
 
   /// Replaces the rowsets that the tablet now has with one segment.
   Entry.Commit rewrite(long writeId, TabletId tablet) {
     List<Rowset> rowsets = events().rowsets(tablet);
-    Part merged = new Part.Stored(segment(writeId, (int) rowsets.stream().mapToLong(Rowset::liveRows).sum()));
+    Part merged =
+        new Part.Stored(segment(writeId, (int) rowsets.stream().mapToLong(Rowset::liveRows).sum()));
     TableChange.Replacement replacement =
-        new TableChange.Replacement(tablet, rowsets.stream().map(Rowset::id).toList(), Rowset.Stage.MERGED, Map.of(tablet.bucket(), List.of(merged)));
-    return commit(writeId, new TableChange.Rewrite(events().epochs(), List.of(replacement), revisionOf(tablet.partitionId()), List.of(NODE), List.of()));
+        new TableChange.Replacement(
+            tablet,
+            rowsets.stream().map(Rowset::id).toList(),
+            Rowset.Stage.MERGED,
+            Map.of(tablet.bucket(), List.of(merged)));
+    return commit(
+        writeId,
+        new TableChange.Rewrite(
+            events().epochs(),
+            List.of(replacement),
+            revisionOf(tablet.partitionId()),
+            List.of(NODE),
+            List.of()));
   }
 
   void seal(TabletId tablet) {
@@ -209,7 +238,11 @@ final class History {
                       .newVectorBuffer()
                       .constant(Value.of(1), PhysicalType.INTEGER, notes.length),
                   VectorBuilder.of(PhysicalType.BYTES, values, workspace)));
-      return new TableChange.Addition(tablet, Epochs.FIRST, new Part.Buffered(BufferedRows.copyOf(TabletSchemas.of(EVENTS), batch, workspace.newVectorBuffer())));
+      return new TableChange.Addition(
+          tablet,
+          Epochs.FIRST,
+          new Part.Buffered(
+              BufferedRows.copyOf(TabletSchemas.of(EVENTS), batch, workspace.newVectorBuffer())));
     }
   }
 }

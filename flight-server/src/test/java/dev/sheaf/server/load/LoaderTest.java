@@ -1,10 +1,4 @@
 package dev.sheaf.server.load;
-import dev.sheaf.store.statistics.RowSummary;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.server.catalog.TabletSchemas;
-import dev.sheaf.planner.catalog.Table;
 
 import static com.google.common.base.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,21 +21,24 @@ import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.server.catalog.TabletSchemas;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
 import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.segment.WrittenSegment;
+import dev.sheaf.store.statistics.RowSummary;
+import dev.sheaf.store.write.TabletWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -84,8 +81,8 @@ class LoaderTest {
 
     BitSet seen = new BitSet();
     transaction.result.parts().forEach(part -> checkPart(visits, part, seen));
- assertThat(transaction.tablets()).hasSize(12);
-assertThat(seen.cardinality()).isEqualTo(5000);
+    assertThat(transaction.tablets()).hasSize(12);
+    assertThat(seen.cardinality()).isEqualTo(5000);
     assertThat(transaction.result.summary().rows()).isEqualTo(5000);
     assertThat(transaction.files).isZero();
     assertThat(folder).isEmptyDirectory();
@@ -191,7 +188,11 @@ assertThat(seen.cardinality()).isEqualTo(5000);
     }
     AtomicInteger ordinals = new AtomicInteger();
 
-    List<TabletWriter.Written> segments = new TabletWriter(store, TabletSchemas.of(table), () -> {}).write(Batch.of(count, columns), List.of(),
+    List<TabletWriter.Written> segments =
+        new TabletWriter(store, TabletSchemas.of(table), () -> {})
+            .write(
+                Batch.of(count, columns),
+                List.of(),
                 () -> new SegmentId(1, ordinals.getAndIncrement()),
                 workspace);
 
@@ -215,8 +216,12 @@ assertThat(seen.cardinality()).isEqualTo(5000);
     Workspace workspace = newWorkspace();
     PipelineGraph graph = new PipelineGraph();
     into.buckets = visits.buckets();
- Table table = new Table(1, "main", visits.table(), into.partitions);
- loader.add(visits.flow(graph, workspace), new LoadTarget(table, visits.schema(), List.of()), into, workspace);
+    Table table = new Table(1, "main", visits.table(), into.partitions);
+    loader.add(
+        visits.flow(graph, workspace),
+        new LoadTarget(table, visits.schema(), List.of()),
+        into,
+        workspace);
     return pool.prepare(graph, THREADS, false);
   }
 
@@ -230,7 +235,7 @@ assertThat(seen.cardinality()).isEqualTo(5000);
   private void checkSegments(Visits visits, RecordingTransaction loaded) {
     BitSet seen = new BitSet();
     loaded.result.parts().forEach(part -> checkPart(visits, part, seen));
-assertThat((long) seen.cardinality())
+    assertThat((long) seen.cardinality())
         .isEqualTo(visits.count())
         .isEqualTo(loaded.result.summary().rows());
     assertThat(loaded.result.parts()).hasSize(loaded.files);
@@ -248,7 +253,13 @@ assertThat((long) seen.cardinality())
     try (MemoryScope memory = budget.newScope()) {
       Workspace workspace = new Workspace(memory, Kernels.SIMD);
       Source.Reader reader =
-          new TableScan(store, visits.schema(), List.of(PartRange.of(part.part(), 0)), request, workspace, new Profile())
+          new TableScan(
+                  store,
+                  visits.schema(),
+                  List.of(PartRange.of(part.part(), 0)),
+                  request,
+                  workspace,
+                  new Profile())
               .open();
       Long previous = null;
       for (Source.Pull pull = reader.next();

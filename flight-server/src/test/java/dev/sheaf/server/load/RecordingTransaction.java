@@ -1,18 +1,15 @@
 package dev.sheaf.server.load;
-import dev.sheaf.store.segment.SegmentId;
-import com.google.common.collect.Lists;
-import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sheaf.exec.vector.Batch;
+import com.google.common.collect.Lists;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.routing.Tablet;
-import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentId;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// A transaction that makes the partitions asked of it, and remembers what it is handed.
@@ -29,7 +26,9 @@ final class RecordingTransaction implements LoadTransaction {
   public Partitions createPartitions(List<PartitionDefinition> wanted) {
     partitions =
         partitions.with(
-            wanted.stream().map(each -> new Partition(IDS.incrementAndGet(), each.withBuckets(buckets))).toList());
+            wanted.stream()
+                .map(each -> new Partition(IDS.incrementAndGet(), each.withBuckets(buckets)))
+                .toList());
     return partitions;
   }
 
@@ -40,7 +39,7 @@ final class RecordingTransaction implements LoadTransaction {
 
   @Override
   public SegmentId nextSegmentId() {
- return new SegmentId(IDS.incrementAndGet(), files++);
+    return new SegmentId(IDS.incrementAndGet(), files++);
   }
 
   @Override
@@ -50,6 +49,6 @@ final class RecordingTransaction implements LoadTransaction {
   }
 
   Set<Tablet> tablets() {
- return Set.copyOf(Lists.transform(result.parts(), LoadResult.NewPart::tablet));
+    return Set.copyOf(Lists.transform(result.parts(), LoadResult.NewPart::tablet));
   }
 }

@@ -1,6 +1,4 @@
 package dev.sheaf.server.load;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.server.catalog.TabletSchemas;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
@@ -24,11 +22,12 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.server.catalog.TabletSchemas;
+import dev.sheaf.store.schema.TabletSchema;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
@@ -45,14 +44,18 @@ record Visits(long count, int days, long rowsPerDay, int buckets) {
   /// Partitioned by day, bucketed by visitor, and sorted by page and visitor.
   TableDefinition table() {
     List<String> names = List.of("id", "day", "visitor", "page");
-    return TableDefinition.of("visits", IntStream.range(0, names.size())
-            .mapToObj(i -> new ColumnDefinition(10 + i, names.get(i), TYPES.get(i), true, null, ""))
-            .toList())
-        .with(draft -> {
-          draft.sortColumnIds = List.of(13, 12);
-          draft.partitioning = new PartitionScheme.ByTime(11, Period.DAY, 1);
-          draft.distribution = new Distribution(List.of(12), buckets);
-        });
+    return TableDefinition.of(
+            "visits",
+            IntStream.range(0, names.size())
+                .mapToObj(
+                    i -> new ColumnDefinition(10 + i, names.get(i), TYPES.get(i), true, null, ""))
+                .toList())
+        .with(
+            draft -> {
+              draft.sortColumnIds = List.of(13, 12);
+              draft.partitioning = new PartitionScheme.ByTime(11, Period.DAY, 1);
+              draft.distribution = new Distribution(List.of(12), buckets);
+            });
   }
 
   TabletSchema schema() {

@@ -1,5 +1,4 @@
 package dev.sheaf.server.node;
-import dev.sheaf.server.statement.IngestOptions;
 
 import static dev.sheaf.server.Folders.await;
 import static dev.sheaf.server.Folders.find;
@@ -15,6 +14,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.server.log.LogOptions;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
+import dev.sheaf.server.statement.IngestOptions;
 import dev.sheaf.server.statement.Upload;
 import dev.sheaf.server.write.WriteOptions;
 import java.nio.file.Path;
@@ -131,7 +131,10 @@ class IsolationTest {
     Cancellation cancellation = new Cancellation();
     Upload cancelled = numbers(3_000_000, afterASegment(cancellation::cancel));
     assertThatThrownBy(
-            () -> sql.session().ingest(null, "t", new IngestOptions(IngestMode.APPEND), cancelled, cancellation))
+            () ->
+                sql.session()
+                    .ingest(
+                        null, "t", new IngestOptions(IngestMode.APPEND), cancelled, cancellation))
         .hasFieldOrPropertyWithValue("code", ErrorCode.CANCELLED);
 
     Runnable breakOff =

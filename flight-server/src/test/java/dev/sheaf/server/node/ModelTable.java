@@ -1,17 +1,18 @@
 package dev.sheaf.server.node;
+
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.KeyModel;
-import java.util.Map;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Map;
 import java.util.Objects;
-import dev.sheaf.planner.catalog.ColumnMerge;
+import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.HashMap;
+import java.util.stream.Stream;
 
 /// What a table should hold, worked out a row at a time. A row maps names to values, and lacks
 /// those that are NULL. The key is `p` and `k`.
@@ -47,7 +48,10 @@ final class ModelTable {
     boolean ranked = sequenced && !omitted.contains(SEQUENCE);
     Map<List<Long>, Input> winners = new LinkedHashMap<>();
     for (Input input : inputs) {
-      winners.merge(keyOf(input.values), input, (held, next) -> ranked && rank(held.values) > rank(next.values) ? held : next);
+      winners.merge(
+          keyOf(input.values),
+          input,
+          (held, next) -> ranked && rank(held.values) > rank(next.values) ? held : next);
     }
     winners.forEach((key, input) -> replace(key, input, omitted, ranked));
   }
@@ -71,7 +75,11 @@ final class ModelTable {
   List<String> lines(Predicate<Map<String, Long>> condition) {
     return rows.stream()
         .filter(condition)
-        .map(row -> names().stream().map(name -> Objects.toString(row.get(name), "NULL")).collect(Collectors.joining("|")))
+        .map(
+            row ->
+                names().stream()
+                    .map(name -> Objects.toString(row.get(name), "NULL"))
+                    .collect(Collectors.joining("|")))
         .toList();
   }
 
@@ -89,7 +97,9 @@ final class ModelTable {
     tombstones.remove(key);
     if (!input.deletes) {
       Map<String, Long> row = new HashMap<>(input.values);
-      omitted.stream().filter(_ -> old != null).forEach(column -> put(row, column, old.get(column)));
+      omitted.stream()
+          .filter(_ -> old != null)
+          .forEach(column -> put(row, column, old.get(column)));
       rows.add(row);
     } else if (sequenced) {
       tombstones.put(key, ranked ? rank(input.values) : oldRank);
@@ -101,7 +111,9 @@ final class ModelTable {
     if (old == null) {
       rows.add(row);
     } else {
-      columns.keySet().forEach(name -> put(old, name, merge(merges.get(name), old.get(name), row.get(name))));
+      columns
+          .keySet()
+          .forEach(name -> put(old, name, merge(merges.get(name), old.get(name), row.get(name))));
     }
   }
 

@@ -1,23 +1,25 @@
 package dev.sheaf.server.node;
-import java.util.Map;
-import java.util.Random;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import dev.sheaf.server.write.WriteOptions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.server.Folders;
-import dev.sheaf.exec.vector.Hashes;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.sheaf.server.write.WriteOptions;
 import dev.sheaf.store.segment.SegmentOptions;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Objects;
 import java.util.List;
-import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /// Random histories of a table of each model, beside a [ModelTable]. `-Dsheaf.model.seeds=500` runs
 /// more of them.
@@ -55,7 +57,8 @@ class ModelTest {
       }
       past.forEach((time, rows) -> assertRows("SELECT * FROM t FOR TIMESTAMP AS OF " + time, rows));
     } catch (RuntimeException | AssertionError e) {
-      throw new AssertionError("Seed %d failed after:%n%s".formatted(seed, String.join(";\n", script)), e);
+      throw new AssertionError(
+          "Seed %d failed after:%n%s".formatted(seed, String.join(";\n", script)), e);
     } finally {
       node.close();
     }
@@ -115,9 +118,12 @@ class ModelTest {
     List<String> passing = table.lines(condition.test());
     assertRows("SELECT * FROM t WHERE " + condition.sql(), passing);
     assertRows("SELECT count(*) FROM t WHERE " + condition.sql(), List.of("" + passing.size()));
-    List<Long> values = table.rows.stream().map(row -> row.get("a")).filter(Objects::nonNull).sorted().toList();
+    List<Long> values =
+        table.rows.stream().map(row -> row.get("a")).filter(Objects::nonNull).sorted().toList();
     String ends = values.isEmpty() ? "NULL|NULL" : values.getFirst() + "|" + values.getLast();
-    assertRows("SELECT count(*), count(a), min(a), max(a) FROM t", List.of(table.rows.size() + "|" + values.size() + "|" + ends));
+    assertRows(
+        "SELECT count(*), count(a), min(a), max(a) FROM t",
+        List.of(table.rows.size() + "|" + values.size() + "|" + ends));
   }
 
   private void assertRows(String query, List<String> expected) {

@@ -1,28 +1,33 @@
 package dev.sheaf.server.node;
-import dev.sheaf.planner.catalog.KeyModel;
-import java.util.Map;
-import java.util.Set;
-import java.util.Random;
-import java.util.Objects;
+
 import com.google.common.collect.Maps;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.function.Predicate;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.HashSet;
 import dev.sheaf.planner.catalog.ColumnMerge;
-import java.util.HashMap;
-
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.server.node.ModelTable.Input;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/// Makes up statements for the table `t`, and does to its model what each should do. The columns `a`
-/// and `seq` are always there.
+/// Makes up statements for the table `t`, and does to its model what each should do. The columns
+/// `a` and `seq` are always there.
 final class RandomChanges {
   static final int PARTITIONS = 3;
   static final int KEYS = 40;
   private static final List<ColumnMerge> MERGES =
-      List.of(ColumnMerge.SUM, ColumnMerge.MIN, ColumnMerge.MAX, ColumnMerge.REPLACE, ColumnMerge.REPLACE_IF_NOT_NULL);
+      List.of(
+          ColumnMerge.SUM,
+          ColumnMerge.MIN,
+          ColumnMerge.MAX,
+          ColumnMerge.REPLACE,
+          ColumnMerge.REPLACE_IF_NOT_NULL);
 
   private final ModelTable table;
   private final Random random;
@@ -51,7 +56,9 @@ final class RandomChanges {
             distribution(),
             random.nextBoolean() ? "" : order(),
             table.sequenced ? ", 'function_column.sequence_col' = 'seq'" : "",
-            table.model.hasUniqueKeys() && random.nextBoolean() ? ", 'store_row_column' = 'true'" : "");
+            table.model.hasUniqueKeys() && random.nextBoolean()
+                ? ", 'store_row_column' = 'true'"
+                : "");
   }
 
   /// One that takes rows or keys away, or adds them.
@@ -66,20 +73,26 @@ final class RandomChanges {
   }
 
   String alter() {
-    List<String> added = table.columns.keySet().stream().filter(name -> name.startsWith("c")).toList();
+    List<String> added =
+        table.columns.keySet().stream().filter(name -> name.startsWith("c")).toList();
     String column = added.isEmpty() ? "" : added.get(random.nextInt(added.size()));
     return "ALTER TABLE t "
         + switch (random.nextInt(column.isEmpty() ? 5 : 8)) {
           case 0, 1 -> addColumn();
           case 2 -> distribution();
           case 3 -> order();
-          case 4 -> pick("ADD INDEX IF NOT EXISTS i (a, k)", "DROP INDEX IF EXISTS i", "SET ('bloom_filter_columns' = 'a')");
+          case 4 ->
+              pick(
+                  "ADD INDEX IF NOT EXISTS i (a, k)",
+                  "DROP INDEX IF EXISTS i",
+                  "SET ('bloom_filter_columns' = 'a')");
           case 5 -> {
             table.columns.remove(column);
             yield "DROP COLUMN " + column;
           }
           case 6 -> "MODIFY " + column + (narrow.remove(column) ? " BIGINT" : "");
-          default -> "RENAME COLUMN %s TO other, RENAME COLUMN other TO %s".formatted(column, column);
+          default ->
+              "RENAME COLUMN %s TO other, RENAME COLUMN other TO %s".formatted(column, column);
         };
   }
 
@@ -88,14 +101,25 @@ final class RandomChanges {
     long part = random.nextInt(PARTITIONS);
     long value = random.nextInt(10);
     return switch (random.nextInt(5)) {
-      case 0 -> new Condition("k = %d AND p = %d".formatted(key, part), row -> row.get("k") == key && row.get("p") == part);
-      case 1 -> new Condition("k BETWEEN %d AND %d".formatted(key, key + 3), row -> row.get("k") >= key && row.get("k") <= key + 3);
+      case 0 ->
+          new Condition(
+              "k = %d AND p = %d".formatted(key, part),
+              row -> row.get("k") == key && row.get("p") == part);
+      case 1 ->
+          new Condition(
+              "k BETWEEN %d AND %d".formatted(key, key + 3),
+              row -> row.get("k") >= key && row.get("k") <= key + 3);
       case 2 -> new Condition("a = " + value, row -> Long.valueOf(value).equals(row.get("a")));
-      case 3 -> new Condition("a IS NULL AND p = " + part, row -> row.get("a") == null && row.get("p") == part);
+      case 3 ->
+          new Condition(
+              "a IS NULL AND p = " + part, row -> row.get("a") == null && row.get("p") == part);
       default ->
           new Condition(
               "k IN (SELECT n * 7 + %d FROM generate_series(0, 3) AS s (n))".formatted(value),
-              row -> row.get("k") >= value && row.get("k") <= value + 21 && (row.get("k") - value) % 7 == 0);
+              row ->
+                  row.get("k") >= value
+                      && row.get("k") <= value + 21
+                      && (row.get("k") - value) % 7 == 0);
     };
   }
 
@@ -109,7 +133,9 @@ final class RandomChanges {
     boolean deletes = table.model.replacesRows() && random.nextInt(3) == 0;
     List<Input> inputs = inputs(given, deletes, random.nextInt(PARTITIONS + 1));
     table.write(inputs, omitted);
-    return "INSERT INTO t (%s%s) %s".formatted(String.join(", ", given), deletes ? ", __op" : "", values(inputs, given, deletes));
+    return "INSERT INTO t (%s%s) %s"
+        .formatted(
+            String.join(", ", given), deletes ? ", __op" : "", values(inputs, given, deletes));
   }
 
   private String overwrite() {
@@ -121,12 +147,15 @@ final class RandomChanges {
     }
     List<Input> inputs = inputs(table.names(), false, part);
     table.write(inputs, Set.of());
-    return "INSERT OVERWRITE t %s %s".formatted(whole ? "" : "PARTITION (*)", values(inputs, table.names(), false));
+    return "INSERT OVERWRITE t %s %s"
+        .formatted(whole ? "" : "PARTITION (*)", values(inputs, table.names(), false));
   }
 
   private String update() {
     Condition condition = condition();
-    table.rows.stream().filter(condition.test).forEach(row -> row.put("a", (row.getOrDefault("a", 3L) + 1) % 10));
+    table.rows.stream()
+        .filter(condition.test)
+        .forEach(row -> row.put("a", (row.getOrDefault("a", 3L) + 1) % 10));
     return "UPDATE t SET a = (coalesce(a, 3) + 1) % 10 WHERE " + condition.sql;
   }
 
@@ -138,8 +167,10 @@ final class RandomChanges {
 
   private String merge() {
     Map<List<Long>, Input> source = new LinkedHashMap<>();
-    inputs(table.names(), false, PARTITIONS).forEach(input -> source.put(ModelTable.keyOf(input.values()), input));
-    List<Input> unmatched = List.copyOf(Maps.filterKeys(source, key -> table.find(key) == null).values());
+    inputs(table.names(), false, PARTITIONS)
+        .forEach(input -> source.put(ModelTable.keyOf(input.values()), input));
+    List<Input> unmatched =
+        List.copyOf(Maps.filterKeys(source, key -> table.find(key) == null).values());
     table.delete(row -> source.containsKey(ModelTable.keyOf(row)) && row.get("k") % 3 == 0);
     for (Map<String, Long> row : table.rows) {
       Input match = source.get(ModelTable.keyOf(row));
@@ -151,7 +182,9 @@ final class RandomChanges {
         WHEN MATCHED AND t.k %% 3 = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET a = s.a
         WHEN NOT MATCHED THEN INSERT *
         """
-        .formatted(values(List.copyOf(source.values()), table.names(), false), String.join(", ", table.names()));
+        .formatted(
+            values(List.copyOf(source.values()), table.names(), false),
+            String.join(", ", table.names()));
   }
 
   /// @param part the partition of all the rows, or [#PARTITIONS] for any
@@ -162,7 +195,9 @@ final class RandomChanges {
       Map<String, Long> row = new HashMap<>();
       row.put("p", (long) (part < PARTITIONS ? part : random.nextInt(PARTITIONS)));
       row.put("k", (long) random.nextInt(keys));
-      table.columns.forEach((name, otherwise) -> ModelTable.put(row, name, given.contains(name) ? value() : otherwise));
+      table.columns.forEach(
+          (name, otherwise) ->
+              ModelTable.put(row, name, given.contains(name) ? value() : otherwise));
       inputs.add(new Input(row, deletes && random.nextInt(3) == 0));
     }
     return inputs;
@@ -174,7 +209,9 @@ final class RandomChanges {
             input ->
                 given.stream()
                     .map(name -> Objects.toString(input.values().get(name), "NULL"))
-                    .collect(Collectors.joining(", ", "(", deletes ? ", " + input.deletes() + ")" : ")")))
+                    .collect(
+                        Collectors.joining(
+                            ", ", "(", deletes ? ", " + input.deletes() + ")" : ")")))
         .collect(Collectors.joining(", ", "VALUES ", ""));
   }
 
@@ -191,11 +228,15 @@ final class RandomChanges {
     table.columns.put(name, otherwise);
     table.merges.put(name, merge);
     narrow.add(name);
-    return name + " INT" + (table.model == KeyModel.AGGREGATE ? " " + merge : "") + (otherwise == null ? "" : " DEFAULT " + otherwise);
+    return name
+        + " INT"
+        + (table.model == KeyModel.AGGREGATE ? " " + merge : "")
+        + (otherwise == null ? "" : " DEFAULT " + otherwise);
   }
 
   private String distribution() {
-    String by = pick("HASH (k)", "RANDOM", table.model == KeyModel.AGGREGATE ? "HASH (p, k)" : "HASH (a)");
+    String by =
+        pick("HASH (k)", "RANDOM", table.model == KeyModel.AGGREGATE ? "HASH (p, k)" : "HASH (a)");
     return "DISTRIBUTED BY " + by + " BUCKETS " + random.nextInt(1, 4);
   }
 

@@ -1,13 +1,6 @@
 package dev.sheaf.server.node;
-import dev.sheaf.server.statement.IngestOptions;
-import java.util.Map;
-import java.util.function.LongUnaryOperator;
-import com.google.common.base.Splitter;
-import dev.sheaf.exec.vector.LazyColumns;
-import java.time.Duration;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sheaf.exec.vector.Vector;
 
+import com.google.common.base.Splitter;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.pipeline.Sink;
@@ -16,11 +9,13 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.server.log.LogOptions;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
+import dev.sheaf.server.statement.IngestOptions;
 import dev.sheaf.server.statement.Query;
 import dev.sheaf.server.statement.Session;
 import dev.sheaf.server.statement.Upload;
@@ -28,8 +23,10 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -60,21 +57,11 @@ public record Sql(Session session) {
 
   /// Each rowset of a table's first tablet, as its versions and its state.
   List<String> rowsets(String table) {
-    String command = Splitter.on('|').splitToList(rows("SHOW TABLETS FROM " + table).getFirst()).getLast();
-    return rows(command).stream().map(row -> String.join(" ", Splitter.on('|').splitToList(row).subList(1, 3))).toList();
-  }
-
-  /// Waits for background work.
-  static void eventually(Runnable assertion) {
-    for (long start = System.nanoTime(); System.nanoTime() - start < 60_000_000_000L; ) {
-      try {
-        assertion.run();
-        return;
-      } catch (AssertionError _) {
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
-      }
-    }
-    assertion.run();
+    String command =
+        Splitter.on('|').splitToList(rows("SHOW TABLETS FROM " + table).getFirst()).getLast();
+    return rows(command).stream()
+        .map(row -> String.join(" ", Splitter.on('|').splitToList(row).subList(1, 3)))
+        .toList();
   }
 
   public long number(String query) {
@@ -101,7 +88,14 @@ public record Sql(Session session) {
               return Sink.Push.NEEDS_INPUT;
             };
     try {
-      query.run(_ -> { oncePinned.run(); return sink; }, new Cancellation()).join();
+      query
+          .run(
+              _ -> {
+                oncePinned.run();
+                return sink;
+              },
+              new Cancellation())
+          .join();
     } catch (CompletionException e) {
       throw SheafException.from(e);
     }
@@ -110,10 +104,10 @@ public record Sql(Session session) {
 
   /// The numbers from 0 in a BIGINT column `n`. `beforeEnd` runs once they have all been sent.
   static Upload numbers(int count, Runnable beforeEnd) {
- return upload(count, Map.of("n", row -> row), beforeEnd);
- }
+    return upload(count, Map.of("n", row -> row), beforeEnd);
+  }
 
-/// The given BIGINT columns of so many rows, each a function of the row's number.
+  /// The given BIGINT columns of so many rows, each a function of the row's number.
   static Upload upload(int count, Map<String, LongUnaryOperator> columns, Runnable beforeEnd) {
     List<String> names = List.copyOf(columns.keySet());
     return new Upload() {
@@ -131,7 +125,8 @@ public record Sql(Session session) {
           for (String name : names) {
             long address = buffers.buffer(vectors.size()).reserve(length, Long.BYTES);
             for (int row = 0; row < length; row++) {
-              Memory.putInteger(address, Long.BYTES, row, columns.get(name).applyAsLong(from + row));
+              Memory.putInteger(
+                  address, Long.BYTES, row, columns.get(name).applyAsLong(from + row));
             }
             vectors.add(IntegerVector.unbounded(address, Long.BYTES, length, null));
           }

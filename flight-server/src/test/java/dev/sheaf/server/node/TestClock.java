@@ -1,13 +1,14 @@
 package dev.sheaf.server.node;
-import java.time.temporal.ChronoUnit;
-import java.time.InstantSource;
-import java.util.concurrent.CompletableFuture;
-import java.time.Instant;
+
 import dev.sheaf.server.write.Registration;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.CompletableFuture;
 
-/// The system's clock, which a test may put forward. Every log entry asks it for the time, so it can
-/// also do something just before a statement's next write registers.
+/// The system's clock, which a test may put forward. Every log entry asks it for the time, so it
+/// can also do something just before a statement's next write registers.
 final class TestClock implements InstantSource {
   private final ThreadLocal<Runnable> beforeRegistration = new ThreadLocal<>();
   private volatile Duration ahead = Duration.ZERO;
@@ -40,6 +41,9 @@ final class TestClock implements InstantSource {
 
   private static boolean isRegistering() {
     return StackWalker.getInstance()
-        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(Registration.class.getName())));
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame -> frame.getClassName().equals(Registration.class.getName())));
   }
 }

@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/// Runs `select1` to `select5` and the `random` folders of SQLite's sqllogictest corpus.
+/// Runs SQLite's sqllogictest corpus.
 final class LogicCorpus {
   private static final String PASSED = "Passed";
   private static final String SKIPPED = "Skipped by the corpus, for MySQL";
@@ -55,9 +55,7 @@ final class LogicCorpus {
   /// Runs the files whose paths contain the pattern, side by side, each in a database of its own.
   void run(String pattern) throws IOException, URISyntaxException {
     Predicate<String> wanted =
-        Pattern.compile("^/test/(select\\d|random/.*)\\.test$")
-            .asPredicate()
-            .and(Pattern.compile(pattern).asPredicate());
+        Pattern.compile("\\.test$").asPredicate().and(Pattern.compile(pattern).asPredicate());
     var jar = LogicCorpus.class.getResource("/test/select1.test").toURI();
     try (FileSystem corpus = FileSystems.newFileSystem(jar, Map.of());
         Stream<Path> paths = Files.walk(corpus.getPath("/test"))) {
@@ -73,7 +71,9 @@ final class LogicCorpus {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    String group = file.subpath(1, Math.min(3, file.getNameCount())).toString();
+    String group =
+        file.subpath(1, Math.min(file.startsWith("/test/evidence") ? 2 : 3, file.getNameCount()))
+            .toString();
     String database = Names.quote(file.toString());
     SqlClient client = new SqlClient(node.openSession());
     client.run("CREATE DATABASE " + database);

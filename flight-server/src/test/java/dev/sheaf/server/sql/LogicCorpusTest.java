@@ -17,7 +17,7 @@ class LogicCorpusTest {
       throws IOException, URISyntaxException {
     try (Node node = Node.start(SqlClient.config(folder))) {
       LogicCorpus corpus = new LogicCorpus(node, 4);
-      corpus.run("select\\d|slt_good_1\\.test");
+      corpus.run("select\\d|evidence|(test/random/\\w+|/(delete|view|in)/10)/slt_good_1\\.test");
       assertThat(corpus.unexplained()).isEmpty();
       assertThat(corpus.passed()).isGreaterThan(7_000);
     }

@@ -37,6 +37,12 @@ record LogicRecord(
       List<String> words = WORDS.splitToList(lines.get(at));
       switch (words.isEmpty() || words.getFirst().startsWith("#") ? "" : words.getFirst()) {
         case "", "hash-threshold" -> {}
+        case "halt" -> {
+          if (!skipped) {
+            return records;
+          }
+          skipped = false;
+        }
         case "skipif" -> skipped |= words.get(1).equals(ENGINE);
         case "onlyif" -> skipped |= !words.get(1).equals(ENGINE);
         case "statement", "query" -> {
@@ -104,10 +110,14 @@ record LogicRecord(
     return (order.equals("valuesort") ? values.sorted() : values).toList();
   }
 
-  /// As the corpus's own driver does: `I` drops a fraction, and `R` keeps three places.
+  /// As the corpus's own driver does: `I` drops a fraction, `R` keeps three places, and both read a
+  /// word as 0.
   private static String format(Value value, DataType type, char letter) {
     if (value.isNull()) {
       return "NULL";
+    }
+    if (letter != 'T' && value instanceof Value.Bytes(byte[] word) && Character.isLetter(word[0])) {
+      return format(Value.of(0), DataType.INT, letter);
     }
     if (letter == 'T' || value instanceof Value.Bytes) {
       String text = ValueText.format(value, type);

@@ -9,8 +9,12 @@ enum LogicRule {
   DIVISION("`/` on integers gives a DOUBLE"),
   GROUPING("A selected column is grouped or aggregated, even in a branch that is never taken"),
   ALIASES("HAVING takes aliases, so it cannot name one that two columns have"),
-  PRIMARY_KEY("PRIMARY KEY asks for a Primary Key table"),
-  INDEX("Indexes are declared with their table");
+  UNIQUE("There are no UNIQUE constraints or indexes"),
+  TRIGGERS("There are no triggers"),
+  REPLACE("An upsert is written INSERT, not REPLACE"),
+  DROP_INDEX("DROP INDEX names its table"),
+  ASSIGNED_TWICE("SET assigns a column once"),
+  MIXED_TYPES("Bytes do not compare with numbers, and a word is not a number");
 
   private final String title;
 
@@ -34,10 +38,18 @@ enum LogicRule {
               && Stream.of("COALESCE", "CASE", "NULLIF").anyMatch(record.sql()::contains);
       case ALIASES ->
           failure.contains("Several columns are named") && record.sql().contains("HAVING");
-      // This also makes the table, so that the queries that follow can run.
-      case PRIMARY_KEY ->
-          failure.startsWith("NOT_SUPPORTED") && passesWith(record, " PRIMARY KEY", "", client);
-      case INDEX -> failure.startsWith("NOT_SUPPORTED: Sheaf does not support CREATE INDEX");
+      // This also makes the table or a plain index, for the records that follow.
+      case UNIQUE ->
+          passesWith(record, ", UNIQUE (a(1))", "", client)
+              || passesWith(record, " UNIQUE", "", client);
+      case TRIGGERS -> failure.startsWith("NOT_SUPPORTED") && failure.contains("TRIGGER");
+      case REPLACE -> passesWith(record, "REPLACE INTO", "INSERT INTO", client);
+      case DROP_INDEX -> passesWith(record, "DROP INDEX t1i1", "DROP INDEX t1i1 ON t1", client);
+      case ASSIGNED_TWICE ->
+          failure.contains("listed twice") && passesWith(record, "x=3, x=4, ", "", client);
+      case MIXED_TYPES ->
+          record.sql().matches("SELECT x?'\\w+' (NOT )?IN \\(SELECT \\* FROM t1\\)")
+              && (failure.startsWith("TYPE_MISMATCH") || failure.startsWith("INVALID_VALUE"));
     };
   }
 

@@ -1,5 +1,4 @@
 package dev.sheaf.server.sql;
-import dev.sheaf.server.statement.IngestOptions;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -12,6 +11,7 @@ import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
+import dev.sheaf.server.statement.IngestOptions;
 import dev.sheaf.server.statement.Upload;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -181,7 +181,12 @@ record RandomTable(
       } else {
         client
             .session()
-            .ingest(null, name, new IngestOptions(IngestMode.APPEND), upload(from, to), new Cancellation());
+            .ingest(
+                null,
+                name,
+                new IngestOptions(IngestMode.APPEND),
+                upload(from, to),
+                new Cancellation());
       }
       if (chance.oneIn(2)) {
         client.run("ALTER TABLE " + name + " COMPACT");

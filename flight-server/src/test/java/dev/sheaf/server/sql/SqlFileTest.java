@@ -1,7 +1,4 @@
 package dev.sheaf.server.sql;
-import java.util.regex.Pattern;
-import java.time.Duration;
-import dev.sheaf.server.write.WriteOptions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -9,13 +6,16 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sheaf.server.node.Node;
+import dev.sheaf.server.write.WriteOptions;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,7 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 /// Runs files of [SqlCase]s. No answer may depend on a shortcut, on where the rows are stored, or
 /// on whether operators spill.
 ///
-/// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that pattern.
+/// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that
+/// pattern.
 class SqlFileTest {
   private static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
   private static final Path CORPUS = ROOT.resolve("flight-server/src/test/sql");
@@ -53,14 +54,19 @@ class SqlFileTest {
             SqlClient.config(folder.resolve("tiny"))
                 .withFilesFolder(CORPUS)
                 .withSegments(new SegmentOptions(2)));
-    unmerged = Node.start(SqlClient.config(folder.resolve("unmerged")).withFilesFolder(CORPUS).withSegments(new SegmentOptions(2)).withWrites(new WriteOptions(0, 0, Duration.ofDays(1), false)));
+    unmerged =
+        Node.start(
+            SqlClient.config(folder.resolve("unmerged"))
+                .withFilesFolder(CORPUS)
+                .withSegments(new SegmentOptions(2))
+                .withWrites(new WriteOptions(0, 0, Duration.ofDays(1), false)));
   }
 
   @AfterAll
   static void stop() {
     usual.close();
     tinyPages.close();
- unmerged.close();
+    unmerged.close();
   }
 
   @TestFactory
@@ -113,17 +119,18 @@ class SqlFileTest {
   }
 
   private static void run(SqlCase statements, Storage storage, String setting) {
-    Node node = switch (storage) {
- case UNFLUSHED, FLUSHED -> usual;
- case PAGES_OF_TWO_ROWS -> tinyPages;
- case SEGMENT_PER_WRITE -> unmerged;
- };
+    Node node =
+        switch (storage) {
+          case UNFLUSHED, FLUSHED -> usual;
+          case PAGES_OF_TWO_ROWS -> tinyPages;
+          case SEGMENT_PER_WRITE -> unmerged;
+        };
     SqlClient janitor = new SqlClient(node.openSession());
     janitor.dropAll();
     SqlClient client = new SqlClient(node.openSession());
     client.run("SET " + setting);
     boolean compacts = storage == Storage.FLUSHED || storage == Storage.PAGES_OF_TWO_ROWS;
- statements.check(client, compacts ? janitor::flushAll : () -> {});
+    statements.check(client, compacts ? janitor::flushAll : () -> {});
   }
 
   /// Other lines are left blank, so that the line numbers stay.

@@ -22,20 +22,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/// The options that every suite takes, and the run that they describe.
+/// The options that every suite of queries takes, and the run that they describe.
 final class SuiteOptions {
-  @Option(
-      names = "--memory",
-      paramLabel = "SIZE",
-      converter = MemorySize.class,
-      defaultValue = "4g",
-      description = "Each engine's memory.")
-  private long memory;
+  @Mixin private EngineOptions engine = new EngineOptions();
 
-  @Option(names = "--threads", paramLabel = "N", description = "Each engine's threads.")
-  private int threads = Runtime.getRuntime().availableProcessors();
-
-  @Option(
+@Option(
       names = "--data",
       paramLabel = "DIR",
       description = "Keep the loaded data here, and use again what is already there.")
@@ -64,12 +55,6 @@ final class SuiteOptions {
       description = "Leave out the first runs, which restart the engines for each query.")
   private boolean noFirst;
 
-  @Option(
-      names = "--server-jvm",
-      paramLabel = "FLAG",
-      description = "A flag for the server's JVM, such as --server-jvm=-XX:StartFlightRecording.")
-  private @Nullable List<String> serverJvm;
-
   private double longMillis = Double.POSITIVE_INFINITY;
 
   /// For a suite with so many queries that a restart for each, or seven runs of each of the long
@@ -85,20 +70,15 @@ final class SuiteOptions {
     Suite suite;
     Engine.Limits limits;
     try {
-      checkArgument(threads > 0 && runs > 0 && warmUps >= 0, "There must be a thread and a run");
+      checkArgument(runs > 0 && warmUps >= 0, "There must be a run");
       suite = source.get().filtered(queries);
-      limits = new Engine.Limits(threads, memory >> 20);
+      limits = engine.limits();
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
       return ExitCode.USAGE;
     }
-    Path launcher = Path.of(System.getProperty("sheaf.root"), "bin", "sheaf");
-    List<Engine> engines =
-        List.of(
-            new SheafEngine(
-                List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of())),
-            new DuckDbEngine());
-    Comparison.Schedule schedule =
+    List<Engine> engines = List.of(engine.sheaf(), new DuckDbEngine());
+Comparison.Schedule schedule =
         new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs, longMillis);
     Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
     try {

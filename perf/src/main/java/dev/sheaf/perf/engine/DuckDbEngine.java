@@ -1,4 +1,6 @@
 package dev.sheaf.perf.engine;
+import dev.sheaf.exec.type.Field;
+import java.util.stream.Collectors;
 
 import dev.sheaf.perf.suite.Table;
 import java.nio.file.Path;
@@ -45,20 +47,39 @@ public final class DuckDbEngine implements Engine {
       return connection.getMetaData().getDatabaseProductVersion();
     }
 
-    /// DuckDB pulls the record batches through Arrow's C interface, and keeps their order.
     @Override
     public void load(Table table) throws SQLException {
-      String columns = Table.columns(table.fields());
+      update("CREATE TABLE %s (%s)".formatted(table.name(), Table.columns(table.fields())));
+      write(table, "");
+      update("CHECKPOINT");
+    }
+
+    /// DuckDB pulls the record batches through Arrow's C interface, and keeps their order.
+    @Override
+    public void write(Table rows, String key) throws SQLException {
       try (BufferAllocator allocator = new RootAllocator();
-          ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator);
-          Statement statement = connection.createStatement()) {
-        Data.exportArrayStream(allocator, new TableReader(table, allocator), stream);
+          ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
+        Data.exportArrayStream(allocator, new TableReader(rows, allocator), stream);
         connection.registerArrowStream("generated_rows", stream);
-        statement.execute("CREATE TABLE %s (%s)".formatted(table.name(), columns));
-        statement.execute("INSERT INTO %s SELECT * FROM generated_rows".formatted(table.name()));
-        statement.execute("DROP VIEW generated_rows");
-        statement.execute("CHECKPOINT");
+        update(statementFor(rows, key));
+        update("DROP VIEW generated_rows");
       }
+    }
+
+    /// An upsert goes through the table's index if it has one, and is otherwise a join.
+    private String statementFor(Table rows, String key) throws SQLException {
+      if (key.isEmpty()) {
+        return "INSERT INTO %s SELECT * FROM generated_rows".formatted(rows.name());
+      }
+      String indexes = "SELECT 1 FROM duckdb_tables() WHERE has_primary_key AND table_name = '%s'";
+      if (!run(indexes.formatted(rows.name())).rows().isEmpty()) {
+        return "INSERT OR REPLACE INTO %s SELECT * FROM generated_rows".formatted(rows.name());
+      }
+      String assignments =
+          rows.fields().stream().map(Field::name).filter(name -> !name.equals(key))
+              .map(name -> name + " = generated_rows." + name).collect(Collectors.joining(", "));
+      return "MERGE INTO %s USING generated_rows USING (%s) WHEN MATCHED THEN UPDATE SET %s WHEN NOT MATCHED THEN INSERT"
+          .formatted(rows.name(), key, assignments);
     }
 
     @Override

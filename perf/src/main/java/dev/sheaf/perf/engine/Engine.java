@@ -19,6 +19,10 @@ public interface Engine {
     /// Creates and fills the table, and leaves it durable, in the engine's own format.
     void load(Table table) throws Exception;
 
+    /// Writes rows to the table that has their name. Each replaces any row with its `key`, unless
+    /// that is empty.
+    void write(Table rows, String key) throws Exception;
+
     /// Runs a statement that gives no rows.
     void update(String sql) throws Exception;
 

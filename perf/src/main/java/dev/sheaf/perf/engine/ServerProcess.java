@@ -1,4 +1,6 @@
 package dev.sheaf.perf.engine;
+import java.util.List;
+import java.nio.file.Path;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.BufferedReader;
@@ -14,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// A `sheaf server` in a child process, on a free port of the loopback interface.
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
   private static final Pattern URL = Pattern.compile("grpc://\\S+");
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
@@ -27,6 +29,16 @@ final class ServerProcess implements AutoCloseable {
     this.stopAtExit = new Thread(process.toHandle()::destroy);
     Runtime.getRuntime().addShutdownHook(stopAtExit);
     Thread.ofPlatform().daemon().name("server-output").start(this::readOutput);
+  }
+
+  /// Runs a class of this process's class path, with the flags of Sheaf's own JVM.
+  public static List<String> javaCommand(Class<?> main) {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "@" + Path.of(System.getProperty("sheaf.root"), "bin", "jvm.options"),
+        "-cp",
+        System.getProperty("java.class.path"),
+        main.getName());
   }
 
   /// Waits until the server is ready.

@@ -48,7 +48,7 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
   }
 
   @Override
-  public Instance start(Path folder, Limits limits) throws IOException {
+  public FlightConnection start(Path folder, Limits limits) throws IOException {
     ProcessBuilder command = new ProcessBuilder(new ArrayList<>(launcher));
     command.command().addAll(List.of("server", "--data", folder.toString(), "--port", "0"));
     command.command().addAll(List.of("--memory", limits.memoryMebibytes() + "m"));
@@ -59,117 +59,8 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
             "JDK_JAVA_OPTIONS",
             "-XX:ActiveProcessorCount=" + limits.threads() + " " + String.join(" ", jvmOptions),
             (inherited, added) -> inherited + " " + added);
-    ServerProcess server = new ServerProcess(command);
-    try {
-      Location location = new Location(server.url());
-      return new Client(
-          server, location, RootPassword.generated(new AccessFolder(folder)).orElseThrow());
-    } catch (RuntimeException e) {
-      server.close();
-      throw e;
-    }
+    return FlightConnection.owning(
+        new ServerProcess(command), () -> RootPassword.generated(new AccessFolder(folder)).orElseThrow());
   }
 
-  private static final class Client implements Instance {
-    private final ServerProcess server;
-    private final BufferAllocator allocator = new RootAllocator();
-    private final FlightClient flight;
-    private final FlightSqlClient sql;
-    private final CallOption login;
-
-    Client(ServerProcess server, Location location, String password) {
-      this.server = server;
-      this.flight = FlightClient.builder(allocator, location).build();
-      this.sql = new FlightSqlClient(flight);
-      this.login = flight.authenticateBasicToken(RootPassword.USER, password).orElseThrow();
-    }
-
-    @Override
-    public String version() throws Exception {
-      SqlInfo[] wanted = {SqlInfo.FLIGHT_SQL_SERVER_VERSION};
-      return String.valueOf(fetch(sql.getSqlInfo(wanted, login)).rows().getFirst().getLast());
-    }
-
-    @Override
-    public void load(Table table) throws IOException {
-      update(table.definition());
-      Any ingest = Any.pack(IngestCommands.of(null, table.name(), IngestMode.APPEND));
-      FlightDescriptor descriptor = FlightDescriptor.command(ingest.toByteArray());
-      try (TableReader reader = new TableReader(table, allocator)) {
-        IngestCall call = new IngestCall();
-        call.run(
-            flight.startPut(descriptor, reader.getVectorSchemaRoot(), call, login),
-            reader::forEachBatch);
-      }
-      update("ALTER TABLE " + table.name() + " COMPACT");
-    }
-
-    @Override
-    public void update(String text) {
-      sql.executeUpdate(text, login);
-    }
-
-    @Override
-    public Answer run(String text) throws Exception {
-      return fetch(sql.execute(text, login));
-    }
-
-    @Override
-    public ProcessHandle process() {
-      return server.handle();
-    }
-
-    @Override
-    public void close() {
-      try (server) {
-        AutoCloseables.close(flight, allocator);
-      } catch (Exception e) {
-        throw new IllegalStateException("Sheaf did not close", e);
-      }
-    }
-
-    @SuppressWarnings("try") // FlightStream's close may throw anything.
-    private Answer fetch(FlightInfo info) throws Exception {
-      List<List<@Nullable Object>> rows = new ArrayList<>();
-      for (FlightEndpoint endpoint : info.getEndpoints()) {
-        try (FlightStream stream = sql.getStream(endpoint.getTicket(), login)) {
-          while (stream.next()) {
-            addRows(stream.getRoot(), rows);
-          }
-        }
-      }
-      return new Answer(rows);
-    }
-
-    /// Arrow gives dates and times as bare numbers.
-    private static @Nullable Object valueOf(FieldVector column, int row) {
-      if (column.isNull(row)) {
-        return null;
-      }
-      return switch (column) {
-        case DateDayVector days -> LocalDate.ofEpochDay(days.get(row));
-        case TimeMicroVector times -> LocalTime.ofNanoOfDay(1000 * times.get(row));
-        case TimeStampMicroTZVector times -> Instant.EPOCH.plus(times.get(row), ChronoUnit.MICROS);
-        case ListVector lists ->
-            IntStream.range(lists.getElementStartIndex(row), lists.getElementEndIndex(row))
-                .<@Nullable Object>mapToObj(item -> valueOf(lists.getDataVector(), item))
-                .toList();
-        case StructVector structs ->
-            structs.getChildrenFromFields().stream()
-                .<@Nullable Object>map(field -> valueOf(field, row))
-                .toList();
-        default -> column.getObject(row);
-      };
-    }
-
-    private static void addRows(VectorSchemaRoot batch, List<List<@Nullable Object>> rows) {
-      for (int index = 0; index < batch.getRowCount(); index++) {
-        List<@Nullable Object> row = new ArrayList<>(batch.getFieldVectors().size());
-        for (FieldVector column : batch.getFieldVectors()) {
-          row.add(valueOf(column, index));
-        }
-        rows.add(row);
-      }
-    }
-  }
 }

@@ -34,7 +34,7 @@ final class Footprint {
     for (long turn = 0; turn < Duration.ofMinutes(3).dividedBy(quiet); turn++) {
       Duration used =
           processes.stream()
-              .map(process -> process.info().totalCpuDuration().orElse(Duration.ZERO))
+              .map(Footprint::cpuTime)
               .reduce(Duration.ZERO, Duration::plus);
       if (used.equals(before)) {
         return;
@@ -42,6 +42,21 @@ final class Footprint {
       before = used;
       Uninterruptibles.sleepUninterruptibly(quiet);
     }
+  }
+
+  /// Waits until the process all but stops using the CPU for a while: its background work is done.
+  static void awaitIdle(ProcessHandle process, Duration quiet) {
+    Duration before;
+    Duration used = cpuTime(process);
+    do {
+      before = used;
+      Uninterruptibles.sleepUninterruptibly(quiet);
+      used = cpuTime(process);
+    } while (used.minus(before).compareTo(quiet.dividedBy(20)) > 0);
+  }
+
+  private static Duration cpuTime(ProcessHandle process) {
+    return process.info().totalCpuDuration().orElse(Duration.ZERO);
   }
 
   /// A `name: value` line of a file under Linux's /proc.

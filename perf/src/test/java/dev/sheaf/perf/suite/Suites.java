@@ -1,4 +1,5 @@
 package dev.sheaf.perf.suite;
+import dev.sheaf.perf.engine.ServerProcess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,18 +15,13 @@ import java.util.List;
 final class Suites {
   static final Engine.Limits LIMITS = new Engine.Limits(2, 256);
 
+  /// The classes under test, where bin/sheaf would build jars of its own.
+  static final SheafEngine SHEAF = new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of());
+
   private Suites() {}
 
   static void assertSameAnswers(Suite suite, Path data, int runs) throws Exception {
-    // The classes under test, where bin/sheaf would build jars of its own.
-    List<String> launcher =
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "@" + Path.of(System.getProperty("sheaf.root"), "bin", "jvm.options"),
-            "-cp",
-            System.getProperty("java.class.path"),
-            Sheaf.class.getName());
-    List<Engine> engines = List.of(new SheafEngine(launcher, List.of()), new DuckDbEngine());
+    List<Engine> engines = List.of(SHEAF, new DuckDbEngine());
 
     List<Results> results =
         new Comparison(suite, engines, LIMITS, data, _ -> {})

@@ -131,6 +131,7 @@ columnOption
   | DEFAULT operand      # columnDefault
   | COMMENT text         # columnComment
   | PRIMARY? KEY         # columnKey
+  | UNIQUE KEY?          # columnUnique
   | (REPLACE | IDENTIFIER) ('(' INTEGER ')')?  # otherColumnOption
   ;
 

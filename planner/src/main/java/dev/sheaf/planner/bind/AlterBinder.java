@@ -1,19 +1,20 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Distribution;
-import dev.sheaf.planner.plan.BoundStatement;
+
 import com.google.common.collect.Lists;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.planner.catalog.PartitionScheme;
-import dev.sheaf.planner.syntax.Name;
-import dev.sheaf.planner.syntax.Location;
-import dev.sheaf.planner.syntax.Alteration;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.syntax.TableClauses;
-import dev.sheaf.planner.catalog.Names;
-import java.util.List;
+import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.syntax.Alteration;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.TableClauses;
+import java.util.List;
 
 /// Binds ALTER TABLE, and the statements that are other spellings of it.
 record AlterBinder(Environment environment, Table table) {

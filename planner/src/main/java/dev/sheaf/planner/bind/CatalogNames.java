@@ -1,20 +1,20 @@
 package dev.sheaf.planner.bind;
-import java.util.HashSet;
-import com.google.common.collect.Lists;
-import dev.sheaf.planner.catalog.Partition;
-import java.util.Set;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.syntax.Name;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /// Resolves the names of databases and tables.
 record CatalogNames(CatalogView catalog, String currentDatabase) {

@@ -1,40 +1,41 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.Statement;
-import dev.sheaf.exec.scan.ScanOutput;
-import java.util.LinkedHashMap;
-import dev.sheaf.planner.syntax.Query;
-import dev.sheaf.exec.type.Field;
-import java.util.ArrayList;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.planner.plan.Columns;
-import java.util.stream.IntStream;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.exec.expr.Expression;
-import java.util.Map;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.exec.join.JoinKind;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.syntax.Location;
-import dev.sheaf.planner.plan.Plan;
-import java.util.List;
-import dev.sheaf.exec.expr.ComparisonOperator;
-import dev.sheaf.planner.syntax.RowChange;
-import com.google.common.collect.Maps;
-import dev.sheaf.planner.syntax.Name;
-import dev.sheaf.planner.plan.WriteKind;
+
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.expr.ComparisonOperator;
+import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.When;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.join.JoinKind;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.plan.Columns;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.WriteKind;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.RowChange;
 import dev.sheaf.planner.syntax.RowChange.Action;
 import dev.sheaf.planner.syntax.RowChange.Applies;
+import dev.sheaf.planner.syntax.Statement;
+import dev.sheaf.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /// Binds UPDATE, DELETE and MERGE, as a query for the rows that go and those that take their place.
 ///
@@ -270,7 +271,8 @@ final class ChangeBinder {
 
   private void join(JoinKind kind, Relation source, Query.Match match) {
     Location location = changes.getFirst().location();
-    Query.Join step = new Query.Join(kind, false, requireNonNull(statement.source()), match, location);
+    Query.Join step =
+        new Query.Join(kind, false, requireNonNull(statement.source()), match, location);
     Relation pairs =
         new JoinBinder(environment, step).bind(new Relation(plan, named(scope.entries())), source);
     plan = pairs.plan();

@@ -1,27 +1,28 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.exec.error.SheafException;
-import java.util.Objects;
-import dev.sheaf.planner.catalog.KeyModel;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.planner.catalog.TableKey;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import java.util.Map;
-import dev.sheaf.planner.catalog.TableDefinition;
+
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.scan.ColumnOrigin;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.syntax.Location;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.sheaf.planner.syntax.Name;
-import java.util.function.UnaryOperator;
-import dev.sheaf.planner.syntax.Alteration;
-import dev.sheaf.planner.syntax.TableClauses;
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.syntax.Alteration;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.TableClauses;
+import dev.sheaf.planner.syntax.Term;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// Adds, drops and changes a table's columns. None of it touches stored rows: those are read
 /// through each column's [ColumnOrigin].
@@ -57,7 +58,8 @@ record ColumnChanges(Environment environment, TableDefinition table) {
 
   TableDefinition rename(Name from, Name to) {
     ColumnDefinition column = new TableColumns(table).find(from);
-    ColumnDefinition renamed = column.withField(new Field(to.text(), column.type(), column.nullable()));
+    ColumnDefinition renamed =
+        column.withField(new Field(to.text(), column.type(), column.nullable()));
     return table.with(draft -> draft.columns.set(table.position(column.id()), renamed));
   }
 
@@ -115,7 +117,8 @@ record ColumnChanges(Environment environment, TableDefinition table) {
   /// Whether a cast that changes the stored form can neither fail nor lose anything.
   private static boolean converts(DataType from, DataType to) {
     if (to.kind() == TypeKind.VARCHAR) {
-      boolean isPlain = from.isNumeric() || from.kind() == TypeKind.DATE || from.kind() == TypeKind.DATETIME;
+      boolean isPlain =
+          from.isNumeric() || from.kind() == TypeKind.DATE || from.kind() == TypeKind.DATETIME;
       return isPlain && (to.precision() == 0 || to.precision() >= LONGEST_TEXT);
     }
     if (!Coercions.isExact(from) || from.kind() == TypeKind.LARGEINT) {
@@ -161,7 +164,8 @@ record ColumnChanges(Environment environment, TableDefinition table) {
   /// With `others` in the column's place in the sort key and the indexes.
   private TableDefinition relinked(int id, List<Integer> others) {
     UnaryOperator<List<Integer>> replace =
-        ids -> ids.stream().flatMap(each -> each == id ? others.stream() : Stream.of(each)).toList();
+        ids ->
+            ids.stream().flatMap(each -> each == id ? others.stream() : Stream.of(each)).toList();
     return table.with(
         draft -> {
           draft.key =

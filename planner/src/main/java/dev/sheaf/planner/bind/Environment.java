@@ -2,7 +2,6 @@ package dev.sheaf.planner.bind;
 
 import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.plan.Plan;

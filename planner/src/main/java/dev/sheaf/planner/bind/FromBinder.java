@@ -1,16 +1,13 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.expr.Expression;
-import java.time.Instant;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.DataType;
-import java.time.temporal.ChronoUnit;
-import dev.sheaf.exec.expr.Expressions;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
@@ -20,6 +17,9 @@ import dev.sheaf.planner.routing.TabletSelection;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.Term;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -83,7 +83,15 @@ final class FromBinder {
                 catalog
                     .findView(name)
                     .map(view -> new ViewBinder(where).read(view, name.getLast())))
-        .or(() -> catalog.findSystemTable(name).map(table -> scan(table, List.of(CatalogView.INFORMATION_SCHEMA, name.getLast().text()))))
+        .or(
+            () ->
+                catalog
+                    .findSystemTable(name)
+                    .map(
+                        table ->
+                            scan(
+                                table,
+                                List.of(CatalogView.INFORMATION_SCHEMA, name.getLast().text()))))
         .orElseGet(() -> scan(catalog.table(name), List.of()));
   }
 
@@ -99,9 +107,12 @@ final class FromBinder {
                 return table;
               }
               Instant instant =
-                  micros.isNull() ? Instant.MAX : Instant.EPOCH.plus(micros.asLong(), ChronoUnit.MICROS);
+                  micros.isNull()
+                      ? Instant.MAX
+                      : Instant.EPOCH.plus(micros.asLong(), ChronoUnit.MICROS);
               if (instant.isAfter(where.context().now())) {
-                throw new SheafException(ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
+                throw new SheafException(
+                    ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
               }
               return where.context().catalog().asOf(table, instant);
             });
@@ -115,7 +126,12 @@ final class FromBinder {
             .map(column -> ScanOutput.values(column.id(), column.type()))
             .toList();
     return new Relation(
-        new Plan.Scan(table, new TabletSelection(CatalogNames.partitions(table, partitions), null), outputs, List.of(), List.of()),
+        new Plan.Scan(
+            table,
+            new TabletSelection(CatalogNames.partitions(table, partitions), null),
+            outputs,
+            List.of(),
+            List.of()),
         Scope.of(List.of(table.database(), definition.name()), definition.fields()));
   }
 

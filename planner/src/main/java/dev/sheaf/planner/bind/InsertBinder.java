@@ -1,38 +1,38 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.Statement;
-import dev.sheaf.exec.error.SheafException;
-import java.util.LinkedHashMap;
-import dev.sheaf.planner.catalog.KeyModel;
-import dev.sheaf.planner.syntax.Query;
-import dev.sheaf.exec.type.Field;
-import java.util.ArrayList;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.exec.expr.Expression;
-import java.util.Map;
-import com.google.common.collect.Lists;
-import java.util.Collections;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.Set;
-import java.util.List;
-import dev.sheaf.planner.plan.QueryPlan;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import java.util.function.BiFunction;
-import java.util.HashMap;
-import dev.sheaf.planner.parse.Parser;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.exec.expr.Calls;
 
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Calls;
+import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
 import dev.sheaf.exec.expr.Expression.When;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.parse.Parser;
+import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.Statement;
+import dev.sheaf.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /// Turns the rows that a write is given into whole, checked rows of its table, as
 /// [BoundStatement.Write] describes them.
@@ -58,7 +58,8 @@ final class InsertBinder {
     targets.forEach(column -> rest.remove(column.id()));
     boolean completes =
         table.model() == KeyModel.PRIMARY
-            || (table.model() == KeyModel.UNIQUE && environment.context().settings().partialUpdates());
+            || (table.model() == KeyModel.UNIQUE
+                && environment.context().settings().partialUpdates());
     this.omitted =
         mayBePartial && completes && Collections.disjoint(rest, table.key().columnIds())
             ? Set.copyOf(rest)
@@ -95,7 +96,8 @@ final class InsertBinder {
       return complete(values, types, (column, _) -> column);
     }
     // Whether NULL will do depends on each row's operation.
-    Plan values = rows.plan(Lists.transform(targets, each -> new Field(each.name(), each.type(), true)));
+    Plan values =
+        rows.plan(Lists.transform(targets, each -> new Field(each.name(), each.type(), true)));
     return complete(values, types, Expressions::assign);
   }
 
@@ -219,7 +221,8 @@ final class InsertBinder {
     Map<String, ColumnDefinition> known = new HashMap<>();
     for (String name : table.model().replacesRows() ? OPERATION_NAMES : List.<String>of()) {
       known.put(
-          Names.key(name), new ColumnDefinition(OPERATION_ID, name, DataType.VARCHAR, true, "0", ""));
+          Names.key(name),
+          new ColumnDefinition(OPERATION_ID, name, DataType.VARCHAR, true, "0", ""));
     }
     table.columns().forEach(column -> known.put(Names.key(column.name()), column));
     Map<Integer, ColumnDefinition> targets = new LinkedHashMap<>();
@@ -231,7 +234,8 @@ final class InsertBinder {
                 ? "; only a UNIQUE KEY or PRIMARY KEY table takes deletes inside a load"
                 : Names.suggest(name, Lists.transform(table.fields(), Field::name));
         throw new SheafException(
-            ErrorCode.NOT_FOUND, "Table %s has no column %s%s".formatted(table.name(), name, advice));
+            ErrorCode.NOT_FOUND,
+            "Table %s has no column %s%s".formatted(table.name(), name, advice));
       }
       if (targets.put(column.id(), column) != null) {
         throw new SheafException(ErrorCode.INVALID_STATEMENT, "Column " + name + " is given twice");

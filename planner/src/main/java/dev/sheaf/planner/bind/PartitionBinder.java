@@ -1,6 +1,4 @@
 package dev.sheaf.planner.bind;
-import java.util.function.UnaryOperator;
-import dev.sheaf.planner.catalog.TableDefinition;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -10,9 +8,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionKeys.Between;
@@ -20,6 +16,7 @@ import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Partitions;
 import dev.sheaf.planner.catalog.Partitions.Span;
 import dev.sheaf.planner.catalog.Period;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.TableClauses;
@@ -31,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +88,11 @@ final class PartitionBinder {
     TermBinder binder = TermBinder.withoutColumns(environment, "PARTITION BY");
     if (operands.size() == 2 && function.is("date_trunc")) {
       boolean columnIsFirst =
-          operands.getFirst().asName().filter(name -> table.columns().stream().anyMatch(each -> name.is(each.name()))).isPresent()
+          operands
+                  .getFirst()
+                  .asName()
+                  .filter(name -> table.columns().stream().anyMatch(each -> name.is(each.name())))
+                  .isPresent()
               || operands.getLast().form() instanceof Term.Constant;
       Literal unit = binder.constant(operands.get(columnIsFirst ? 1 : 0), DataType.VARCHAR);
       return byTime(
@@ -162,19 +164,22 @@ final class PartitionBinder {
   private void declare(TableClauses.Partition partition, UnaryOperator<List<Value>> lowerOf) {
     List<Field> key = table.partitioning().columnIds().stream().map(this::field).toList();
     Location location = partition.location();
-    if ((partition instanceof TableClauses.Listed) != (table.partitioning() instanceof PartitionScheme.ByList)) {
+    if ((partition instanceof TableClauses.Listed)
+        != (table.partitioning() instanceof PartitionScheme.ByList)) {
       throw invalid(location, "VALUES IN goes with PARTITION BY LIST, and bounds with RANGE");
     }
     switch (partition) {
       case TableClauses.Range range -> {
         List<Value> upper = upperBound(range.upper(), key);
-        List<Value> lower = range.lower() == null ? lowerOf.apply(upper) : bound(range.lower(), key);
+        List<Value> lower =
+            range.lower() == null ? lowerOf.apply(upper) : bound(range.lower(), key);
         add(range.name().text(), new Between(lower, upper), location);
       }
       case TableClauses.Listed listed ->
           add(
               listed.name().text(),
-              new PartitionKeys.Listed(listed.keys().stream().map(row -> listedKey(row, key)).toList()),
+              new PartitionKeys.Listed(
+                  listed.keys().stream().map(row -> listedKey(row, key)).toList()),
               location);
       case TableClauses.Stepped stepped -> addSteps(stepped, key);
     }
@@ -231,8 +236,7 @@ final class PartitionBinder {
   }
 
   private void requireDisjoint() {
-    Partitions all =
-        Partitions.ofDefinitions(partitions);
+    Partitions all = Partitions.ofDefinitions(partitions);
     for (int at = 1; at < all.spans().size(); at++) {
       Span earlier = all.spans().get(at - 1);
       Span later = all.spans().get(at);

@@ -1,7 +1,4 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Report;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.planner.catalog.ColumnDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +9,10 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
@@ -21,12 +21,10 @@ import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Statement;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -80,7 +78,8 @@ final class ShowBinder {
           case PARTITIONS -> report(new Report.OfPartitions(names.table(show.table())));
           case TABLETS -> {
             Table table = names.table(show.table());
-            yield report(new Report.OfTablets(table, CatalogNames.partitions(table, show.partitions())));
+            yield report(
+                new Report.OfTablets(table, CatalogNames.partitions(table, show.partitions())));
           }
           case TABLET -> report(new Report.OfTablet(Long.parseLong(show.argument())));
           case PROC -> report(new Report.OfPath(show.argument()));
@@ -106,7 +105,11 @@ final class ShowBinder {
             .map(
                 index ->
                     List.of(
-                        table.name(), index.name(), table.namesOf(index.columnIds()), "BITMAP", index.comment())));
+                        table.name(),
+                        index.name(),
+                        table.namesOf(index.columnIds()),
+                        "BITMAP",
+                        index.comment())));
   }
 
   private Relation tables(String database, boolean full) {
@@ -149,7 +152,10 @@ final class ShowBinder {
             column ->
                 column(
                     column.field(),
-                    (table.model().hasUniqueKeys() ? table.key().columnIds() : table.sortColumnIds()).contains(column.id()),
+                    (table.model().hasUniqueKeys()
+                            ? table.key().columnIds()
+                            : table.sortColumnIds())
+                        .contains(column.id()),
                     column.defaultSql() == null ? Value.NULL : Value.of(column.defaultSql()),
                     extra(table, column),
                     column.comment()));
@@ -212,8 +218,9 @@ final class ShowBinder {
 
   /// A table of strings.
   static Relation table(List<String> header, Stream<? extends List<?>> rows) {
-    List<Field> fields = header.stream().map(name -> new Field(name, DataType.VARCHAR, true)).toList();
-return new Relation(
+    List<Field> fields =
+        header.stream().map(name -> new Field(name, DataType.VARCHAR, true)).toList();
+    return new Relation(
         new Plan.Values(
             fields.stream().map(Field::type).toList(),
             rows.map(row -> row.stream().map(ShowBinder::value).toList()).toList()),

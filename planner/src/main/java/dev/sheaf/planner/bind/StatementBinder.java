@@ -1,9 +1,6 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.RowChange;
-import com.google.common.collect.Lists;
-import dev.sheaf.planner.syntax.Alteration;
-import dev.sheaf.planner.plan.WriteKind;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -14,16 +11,18 @@ import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.explain.Explain;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.plan.WriteKind;
 import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
+import dev.sheaf.planner.syntax.Alteration;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.RowChange;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.TableClauses;
-import dev.sheaf.planner.syntax.Term;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -74,7 +73,8 @@ public final class StatementBinder {
         switch (parsed.statement()) {
           case Statement.Select(Query query) ->
               new QueryBinder(binder.environment).bind(query).scope().fields();
-          case Statement.Show _, Statement.ShowReport _, Statement.Explain _ -> binder.bind(parsed.statement()).fields();
+          case Statement.Show _, Statement.ShowReport _, Statement.Explain _ ->
+              binder.bind(parsed.statement()).fields();
           default ->
               parsed.parameterCount() == 0 ? List.of() : binder.bind(parsed.statement()).fields();
         };
@@ -90,7 +90,11 @@ public final class StatementBinder {
             upload.stream().map(Field::name).toList(),
             /* mayBePartial= */ true);
     return new BoundStatement.Write(
-        table, rows.ingest(upload), new WriteKind.Add(rows.omitted()), List.of(), checkedLabel(label));
+        table,
+        rows.ingest(upload),
+        new WriteKind.Add(rows.omitted()),
+        List.of(),
+        checkedLabel(label));
   }
 
   public static BoundStatement.CreateTable ingest(
@@ -117,7 +121,8 @@ public final class StatementBinder {
       case Statement.CreateTable create -> createTable(create);
       case Statement.CreateTableLike(List<Name> name, boolean ifNotExists, List<Name> model) -> {
         TableBinder.NewTable table =
-            new TableBinder(environment, TableClauses.NONE).like(name.getLast().text(), names.table(model));
+            new TableBinder(environment, TableClauses.NONE)
+                .like(name.getLast().text(), names.table(model));
         yield new BoundStatement.CreateTable(
             databaseOf(name), table.definition(), table.partitions(), ifNotExists, null);
       }
@@ -172,7 +177,9 @@ public final class StatementBinder {
         adds
             ? new WriteKind.Add(rows.omitted())
             : new WriteKind.Overwrite(insert.mode() == Statement.InsertMode.OVERWRITE_WRITTEN),
-        insert.partitions().isEmpty() ? List.of() : CatalogNames.partitions(table, insert.partitions()),
+        insert.partitions().isEmpty()
+            ? List.of()
+            : CatalogNames.partitions(table, insert.partitions()),
         checkedLabel(insert.label()));
   }
 
@@ -184,7 +191,8 @@ public final class StatementBinder {
             && change.condition() == null
             && change.changes().getFirst().action() == RowChange.Action.DELETE;
     return deletesAll && table.definition().key().sequence().isEmpty()
-        ? new BoundStatement.Truncate(table, CatalogNames.partitions(table, change.table().partitions()), true)
+        ? new BoundStatement.Truncate(
+            table, CatalogNames.partitions(table, change.table().partitions()), true)
         : new ChangeBinder(environment, change).bind();
   }
 
@@ -231,7 +239,7 @@ public final class StatementBinder {
 
   private BoundStatement createTable(Statement.CreateTable create) {
     String database = databaseOf(create.name());
-Relation source =
+    Relation source =
         create.query() == null ? null : new QueryBinder(environment).bind(create.query());
     TableBinder.NewTable table =
         new TableBinder(environment, create.clauses())
@@ -239,10 +247,7 @@ Relation source =
                 create.name().getLast().text(),
                 source == null ? List.of() : source.scope().fields());
     TableDefinition definition = table.definition();
-    QueryPlan rows =
-        source == null
-            ? null
-            : allColumns(environment, definition).cast(source);
+    QueryPlan rows = source == null ? null : allColumns(environment, definition).cast(source);
     return new BoundStatement.CreateTable(
         database, definition, table.partitions(), create.ifNotExists(), rows);
   }

@@ -1,32 +1,33 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.planner.catalog.Partitions;
-import dev.sheaf.planner.catalog.KeyModel;
-import dev.sheaf.exec.type.Field;
-import java.util.ArrayList;
-import dev.sheaf.planner.catalog.TableKey;
-import dev.sheaf.planner.catalog.Distribution;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.exec.expr.Expression;
-import dev.sheaf.planner.catalog.PartitionDefinition;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.catalog.TableDefinition;
-import dev.sheaf.exec.type.Value;
+
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.scan.ColumnOrigin;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
-import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionSchedule;
-import java.util.List;
+import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.TableClauses;
+import dev.sheaf.planner.syntax.Term;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sheaf.planner.catalog.IndexDefinition;
 
 /// Checks the clauses of CREATE TABLE, and fills in what they leave out.
 final class TableBinder {
@@ -43,7 +44,8 @@ final class TableBinder {
 
   /// `source` has the columns of the rows that the table is made from, if there are any.
   NewTable bind(String name, List<Field> source) {
-    TableDefinition plain = TableDefinition.of(CatalogNames.checked(name, "table"), columns(source));
+    TableDefinition plain =
+        TableDefinition.of(CatalogNames.checked(name, "table"), columns(source));
     TableColumns columns = new TableColumns(plain);
     TableKey key = key(columns);
     TableDefinition table =
@@ -61,7 +63,8 @@ final class TableBinder {
             });
     table = TableProperties.apply(clauses.properties(), table, /* isNew= */ true);
     var _ = TableChecks.checked(table, environment.context().now());
-    return scheduled(table, new PartitionBinder(environment, table).initial(clauses.partitioning()));
+    return scheduled(
+        table, new PartitionBinder(environment, table).initial(clauses.partitioning()));
   }
 
   /// An empty table with the same definition and declared partitions.

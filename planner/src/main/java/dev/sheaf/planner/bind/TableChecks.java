@@ -1,18 +1,19 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.HashSet;
-import dev.sheaf.planner.catalog.TableDefinition;
-import java.util.Set;
-import dev.sheaf.planner.catalog.KeyModel;
+
 import com.google.errorprone.annotations.FormatMethod;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.planner.catalog.PartitionSchedule;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.Names;
-import java.time.Instant;
-import java.util.List;
+import dev.sheaf.planner.catalog.PartitionSchedule;
+import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableKey;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /// What must hold between the parts of a table's definition, however it came about.
 final class TableChecks {

@@ -1,13 +1,14 @@
 package dev.sheaf.planner.bind;
-import java.util.LinkedHashSet;
-import dev.sheaf.planner.catalog.ColumnDefinition;
-import java.util.List;
-import dev.sheaf.planner.syntax.Name;
+
 import com.google.common.collect.Lists;
-import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.exec.error.ErrorCode;
-import java.util.Set;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.syntax.Name;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 
 /// Resolves the names of a table's columns where nothing else can stand, as in a key or a SET.
 record TableColumns(TableDefinition table) {

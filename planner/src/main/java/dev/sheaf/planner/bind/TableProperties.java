@@ -1,31 +1,31 @@
 package dev.sheaf.planner.bind;
-import com.google.common.collect.ImmutableSortedMap;
-import dev.sheaf.planner.catalog.TimeSpan;
-import java.util.Map;
-import java.time.Duration;
-import com.google.common.base.Strings;
-import java.util.HashMap;
-import dev.sheaf.planner.catalog.TableOptions;
-import dev.sheaf.planner.catalog.PartitionRules;
-import dev.sheaf.planner.catalog.TableKey;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.Ints;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.PartitionRules;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.planner.catalog.TimeSpan;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.TableClauses.Property;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /// Applies PROPERTIES, or ALTER TABLE SET, to a definition.
 final class TableProperties {
-private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
+  private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
   private static final String COMPRESSION = "compression";
   private static final String REPLICATION_NUM = "replication_num";
   private static final String REPLICATION_ALLOCATION = "replication_allocation";
@@ -35,7 +35,10 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
 
   /// The peers' properties that would change results, and that Sheaf does not honour.
   private static final Set<String> REFUSED =
-      Set.of("function_column.sequence_type", "partition_retention_condition", "dynamic_partition.reserved_history_periods");
+      Set.of(
+          "function_column.sequence_type",
+          "partition_retention_condition",
+          "dynamic_partition.reserved_history_periods");
 
   /// The peers' properties that only tune those engines.
   private static final List<String> WITHOUT_EFFECT =
@@ -47,7 +50,7 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
           "enable_async_write_back",
           "enable_persistent_index",
           "enable_single_replica_compaction",
-"enable_unique_key_merge_on_write",
+          "enable_unique_key_merge_on_write",
           "fast_schema_evolution",
           "group_commit_data_bytes",
           "group_commit_interval_ms",
@@ -57,7 +60,7 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
           "light_schema_change",
           "min_load_replica_num",
           "persistent_index_type",
-"replicated_storage",
+          "replicated_storage",
           "storage_format",
           "storage_medium",
           "write_quorum");
@@ -91,13 +94,15 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
       case BLOOM_FILTER_COLUMNS -> draft.bloomFilterColumnIds = columns.keyIds(names(property));
       case SEQUENCE_COLUMN -> {
         Name name = new Name(property.value(), null, property.location());
-        draft.key = new TableKey(draft.key.model(), draft.key.columnIds(), columns.keyIds(List.of(name)));
+        draft.key =
+            new TableKey(draft.key.model(), draft.key.columnIds(), columns.keyIds(List.of(name)));
       }
       case COMPRESSION -> compression = compression(property);
       case REPLICATION_NUM, REPLICATION_ALLOCATION -> replicas = replicas(property);
       case ROW_COPY ->
           rowCopy =
-              PartitionRules.parseFlag(property.value()).orElseThrow(() -> invalid(property, "true or false"));
+              PartitionRules.parseFlag(property.value())
+                  .orElseThrow(() -> invalid(property, "true or false"));
       case HISTORY ->
           history =
               TimeSpan.parse(property.value())
@@ -111,7 +116,8 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
         }
       }
     }
-    draft.options = new TableOptions(compression, replicas, rowCopy, history, ImmutableSortedMap.copyOf(rules));
+    draft.options =
+        new TableOptions(compression, replicas, rowCopy, history, ImmutableSortedMap.copyOf(rules));
   }
 
   private static void requireNoEffect(String key, Property property) {
@@ -122,10 +128,21 @@ private static final String BLOOM_FILTER_COLUMNS = "bloom_filter_columns";
       List<String> known = new ArrayList<>(WITHOUT_EFFECT);
       known.addAll(PartitionRules.NAMES);
       known.addAll(
-          List.of(BLOOM_FILTER_COLUMNS, COMPRESSION, REPLICATION_NUM, REPLICATION_ALLOCATION, SEQUENCE_COLUMN, ROW_COPY, HISTORY));
+          List.of(
+              BLOOM_FILTER_COLUMNS,
+              COMPRESSION,
+              REPLICATION_NUM,
+              REPLICATION_ALLOCATION,
+              SEQUENCE_COLUMN,
+              ROW_COPY,
+              HISTORY));
       throw property
           .location()
-          .error(ErrorCode.NOT_FOUND, "There is no table property %s%s", key, Names.suggest(key, known));
+          .error(
+              ErrorCode.NOT_FOUND,
+              "There is no table property %s%s",
+              key,
+              Names.suggest(key, known));
     }
   }
 

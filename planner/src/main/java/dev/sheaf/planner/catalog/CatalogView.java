@@ -1,6 +1,6 @@
 package dev.sheaf.planner.catalog;
-import java.time.Instant;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 

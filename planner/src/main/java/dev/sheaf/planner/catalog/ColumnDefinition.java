@@ -1,10 +1,11 @@
 package dev.sheaf.planner.catalog;
-import dev.sheaf.exec.scan.HiddenColumns;
+
 import dev.sheaf.exec.scan.ColumnOrigin;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// A table's column.
 ///

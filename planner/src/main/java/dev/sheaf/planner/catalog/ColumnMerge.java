@@ -1,7 +1,8 @@
 package dev.sheaf.planner.catalog;
-import java.util.Optional;
-import java.util.Arrays;
+
 import dev.sheaf.exec.type.DataType;
+import java.util.Arrays;
+import java.util.Optional;
 
 /// How an Aggregate table combines a column's values for one key.
 public enum ColumnMerge {

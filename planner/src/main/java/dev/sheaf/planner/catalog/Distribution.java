@@ -25,6 +25,9 @@ public record Distribution(List<Integer> columnIds, int buckets) {
     if (buckets > 0) {
       return buckets;
     }
-    return Math.clamp(Math.ceilDiv(expectedBytes, TABLET_BYTES), hashes() ? AUTOMATIC_HASH_BUCKETS : 1, MAX_BUCKETS);
+    return Math.clamp(
+        Math.ceilDiv(expectedBytes, TABLET_BYTES),
+        hashes() ? AUTOMATIC_HASH_BUCKETS : 1,
+        MAX_BUCKETS);
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+
 import java.util.List;
 
 /// A bitmap index on each of some columns.

@@ -1,16 +1,17 @@
 package dev.sheaf.planner.catalog;
-import java.time.ZoneId;
-import java.util.function.Function;
-import dev.sheaf.exec.error.SheafException;
-import java.util.stream.Stream;
-import java.time.ZoneOffset;
-import java.util.Map;
-import java.util.Optional;
-import java.time.DateTimeException;
+
 import com.google.common.primitives.Ints;
 import dev.sheaf.exec.error.ErrorCode;
-import java.util.Set;
+import dev.sheaf.exec.error.SheafException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /// Reads the properties by which partitions come and go with time. Each method refuses a bad value.
 public record PartitionRules(Map<String, String> properties) {
@@ -63,7 +64,10 @@ public record PartitionRules(Map<String, String> properties) {
   Period unit() {
     List<Period> units = List.of(Period.HOUR, Period.DAY, Period.WEEK, Period.MONTH, Period.YEAR);
     String key = DYNAMIC + "time_unit";
-    return read(key, "HOUR, DAY, WEEK, MONTH or YEAR", text -> Period.named(text).filter(units::contains))
+    return read(
+            key,
+            "HOUR, DAY, WEEK, MONTH or YEAR",
+            text -> Period.named(text).filter(units::contains))
         .orElseThrow(() -> missing(key));
   }
 
@@ -77,7 +81,9 @@ public record PartitionRules(Map<String, String> properties) {
   }
 
   public static Optional<Boolean> parseFlag(String text) {
-    return Optional.of(Names.key(text)).filter(Set.of("true", "false")::contains).map("true"::equals);
+    return Optional.of(Names.key(text))
+        .filter(Set.of("true", "false")::contains)
+        .map("true"::equals);
   }
 
   private static Optional<ZoneId> parseZone(String text) {

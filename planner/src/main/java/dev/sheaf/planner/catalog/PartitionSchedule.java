@@ -1,24 +1,24 @@
 package dev.sheaf.planner.catalog;
-import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.error.SheafException;
-import java.time.ZoneOffset;
-import java.util.List;
-import java.util.Optional;
-import java.util.Locale;
-import dev.sheaf.exec.type.Value;
-import java.time.LocalDateTime;
-import dev.sheaf.exec.error.ErrorCode;
-import java.time.Instant;
-import java.util.ArrayList;
-import dev.sheaf.exec.type.DataType;
-import java.time.temporal.ChronoUnit;
 
 import static dev.sheaf.planner.catalog.PartitionRules.DYNAMIC;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.PartitionKeys.Between;
 import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.time.temporal.WeekFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /// The partitions that a table's [PartitionRules] call for, and those that have expired, at one
 /// moment. Making one refuses rules that make no sense.
@@ -70,7 +70,8 @@ public final class PartitionSchedule {
       if (holdsOnlyNull) {
         continue;
       }
-      begun += keys.lower().isEmpty() || keys.lower().getFirst().compareTo(valueOf(now)) <= 0 ? 1 : 0;
+      begun +=
+          keys.lower().isEmpty() || keys.lower().getFirst().compareTo(valueOf(now)) <= 0 ? 1 : 0;
       boolean isOld = !keys.upper().isEmpty() && keys.upper().getFirst().compareTo(horizon) <= 0;
       if (isOld || (liveNumber > 0 && begun > liveNumber)) {
         expired.add(partition);

@@ -1,9 +1,6 @@
 package dev.sheaf.planner.catalog;
-import java.util.Map;
-import java.util.HashMap;
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
 
+import com.google.common.base.Suppliers;
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.PartitionKeys.Between;
@@ -11,8 +8,11 @@ import dev.sheaf.planner.catalog.PartitionKeys.Listed;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /// A table's partitions, indexed by their keys. It is immutable and takes a sort to build, so the
@@ -89,7 +89,9 @@ public final class Partitions {
               spans.stream()
                   .skip(BinarySearch.first(0, spans.size(), at -> !spans.get(at).endsBefore(lower)))
                   .findFirst()
-                  .filter(span -> upper.isEmpty() || PartitionKeys.ORDER.compare(span.lower(), upper) < 0);
+                  .filter(
+                      span ->
+                          upper.isEmpty() || PartitionKeys.ORDER.compare(span.lower(), upper) < 0);
         };
     return named(other.name()).or(() -> overlap.map(span -> list.get(span.position())));
   }

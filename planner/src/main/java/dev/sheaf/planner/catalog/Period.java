@@ -1,11 +1,11 @@
 package dev.sheaf.planner.catalog;
-import java.time.Duration;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.value.TypeRange;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;

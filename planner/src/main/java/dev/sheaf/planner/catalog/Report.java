@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+
 import java.util.List;
 
 /// What a SHOW may ask about how tables are stored.

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

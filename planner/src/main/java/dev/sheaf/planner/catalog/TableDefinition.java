@@ -1,10 +1,11 @@
 package dev.sheaf.planner.catalog;
+
 import dev.sheaf.exec.scan.HiddenColumns;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.sheaf.exec.type.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /// A table, apart from its partitions and rows. Its parts name columns by id.
 ///

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+
 import java.util.List;
 
 /// A table's key. That of a Duplicate table does nothing but stand in for ORDER BY.

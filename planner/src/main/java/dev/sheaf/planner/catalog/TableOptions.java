@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+
 import com.google.common.collect.ImmutableSortedMap;
 import java.time.Duration;
 

@@ -1,9 +1,10 @@
 package dev.sheaf.planner.catalog;
-import java.util.Optional;
+
 import java.time.Duration;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// A length of time as a property gives it, such as `7 DAY`.
 public record TimeSpan(int count, Period unit) {
@@ -12,7 +13,8 @@ public record TimeSpan(int count, Period unit) {
   public static Optional<TimeSpan> parse(String text) {
     Matcher parts = FORM.matcher(text.strip());
     return parts.matches()
-        ? Period.named(parts.group(2)).map(unit -> new TimeSpan(Integer.parseInt(parts.group(1)), unit))
+        ? Period.named(parts.group(2))
+            .map(unit -> new TimeSpan(Integer.parseInt(parts.group(1)), unit))
         : Optional.empty();
   }
 

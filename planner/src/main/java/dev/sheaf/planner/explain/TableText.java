@@ -1,14 +1,10 @@
 package dev.sheaf.planner.explain;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.planner.catalog.TimeSpan;
-import java.util.TreeMap;
-import java.util.Map;
-import dev.sheaf.planner.catalog.TableOptions;
 
 import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.IndexDefinition;
 import dev.sheaf.planner.catalog.Names;
@@ -19,8 +15,12 @@ import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.planner.catalog.TimeSpan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -133,7 +133,8 @@ public final class TableText {
     properties.put("bloom_filter_columns", table.namesOf(table.bloomFilterColumnIds()));
     properties.put("compression", options.compression().name());
     properties.put("function_column.sequence_col", table.namesOf(table.key().sequence()));
-    properties.put("history_retention", options.history().isZero() ? "" : TimeSpan.format(options.history()));
+    properties.put(
+        "history_retention", options.history().isZero() ? "" : TimeSpan.format(options.history()));
     properties.put("replication_num", String.valueOf(options.replicas()));
     properties.put("store_row_column", options.rowCopy() ? "true" : "");
     return properties.entrySet().stream()

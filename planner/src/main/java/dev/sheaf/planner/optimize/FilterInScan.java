@@ -1,5 +1,4 @@
 package dev.sheaf.planner.optimize;
-import java.util.Set;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
@@ -31,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;

@@ -1,11 +1,11 @@
 package dev.sheaf.planner.parse;
-import java.util.stream.Stream;
-import java.util.List;
+
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Alteration;
-import org.jspecify.annotations.Nullable;
-
 import dev.sheaf.planner.syntax.Alteration.Place;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Builds the clauses of ALTER TABLE.
 final class AlterationBuilder {
@@ -49,7 +49,8 @@ final class AlterationBuilder {
           new Alteration.DropIndex(Tokens.name(node.identifier()), node.ifExists() != null);
       case SqlParser.SetPropertiesContext node ->
           new Alteration.SetProperties(TableClausesBuilder.properties(node.propertyList()));
-      case SqlParser.SetCommentContext node -> new Alteration.SetComment(Tokens.string(node.text()));
+      case SqlParser.SetCommentContext node ->
+          new Alteration.SetComment(Tokens.string(node.text()));
       case SqlParser.SetOrderContext node -> new Alteration.OrderBy(Tokens.names(node.names()));
       case SqlParser.SetDistributionContext node ->
           new Alteration.Distribute(TableClausesBuilder.bucketing(node.distribution()));

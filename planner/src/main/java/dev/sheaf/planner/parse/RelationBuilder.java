@@ -1,13 +1,13 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.syntax.Name;
-import org.jspecify.annotations.Nullable;
 
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Query;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Builds what follows FROM.
 final class RelationBuilder {
@@ -127,6 +127,8 @@ final class RelationBuilder {
     if (node == null) {
       return List.of();
     }
-    return node.names() == null ? List.of(Tokens.name(node.identifier())) : Tokens.names(node.names());
+    return node.names() == null
+        ? List.of(Tokens.name(node.identifier()))
+        : Tokens.names(node.names());
   }
 }

@@ -1,15 +1,15 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.planner.syntax.Alteration;
-import dev.sheaf.planner.syntax.Query;
-import dev.sheaf.planner.syntax.TableClauses;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.Alteration;
 import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.Statement.Listing;
+import dev.sheaf.planner.syntax.TableClauses;
+import dev.sheaf.planner.syntax.Term;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,7 +60,9 @@ final class StatementBuilder {
       case SqlParser.RecoverContext node when node.kind == null ->
           new Statement.RecoverPartition(name, Tokens.name(node.identifier()));
       case SqlParser.RecoverContext node ->
-          node.TABLE() == null ? new Statement.RecoverDatabase(name) : new Statement.RecoverTable(name);
+          node.TABLE() == null
+              ? new Statement.RecoverDatabase(name)
+              : new Statement.RecoverTable(name);
       case SqlParser.CreateViewContext node -> createView(name, node);
       case SqlParser.DropViewContext node -> new Statement.DropView(name, node.ifExists() != null);
       case SqlParser.AnalyzeContext node -> {
@@ -82,7 +84,8 @@ final class StatementBuilder {
           new Statement.AlterTable(
               name,
               List.of(
-                  new Alteration.DropIndex(Tokens.name(node.identifier()), node.ifExists() != null)));
+                  new Alteration.DropIndex(
+                      Tokens.name(node.identifier()), node.ifExists() != null)));
       case SqlParser.ShowDatabasesContext _ -> show(Listing.DATABASES, name, tree);
       case SqlParser.ShowTablesContext _ -> show(Listing.TABLES, name, tree);
       case SqlParser.ShowColumnsContext node ->

@@ -22,14 +22,7 @@ final class SyntaxErrors {
   private static final int LONGEST_QUOTATION = 40;
 
   private static final Set<String> OTHER_STATEMENTS =
-      Set.of(
-          "GRANT",
-          "REVOKE",
-          "BEGIN",
-          "COMMIT",
-          "ROLLBACK",
-          "KILL",
-          "REFRESH");
+      Set.of("GRANT", "REVOKE", "BEGIN", "COMMIT", "ROLLBACK", "KILL", "REFRESH");
 
   /// What may follow CREATE or DROP in the peers' SQL.
   private static final Set<String> OTHER_OBJECTS =
@@ -40,7 +33,8 @@ final class SyntaxErrors {
           "EXTERNAL",
           "TEMPORARY",
           "CATALOG",
-          "FUNCTION");
+          "FUNCTION",
+          "TRIGGER");
 
   private SyntaxErrors() {}
 

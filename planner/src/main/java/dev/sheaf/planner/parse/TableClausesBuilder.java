@@ -1,10 +1,10 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.planner.catalog.KeyModel;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Distribution;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Period;
 import dev.sheaf.planner.grammar.SqlLexer;
@@ -61,16 +61,17 @@ final class TableClausesBuilder {
 
   static List<Property> properties(SqlParser.PropertyListContext node) {
     return node.property().stream()
-            .map(
-                property ->
-                    new Property(
-                        Tokens.string(property.key),
-                        Tokens.string(property.value),
-                        Tokens.location(property)))
-            .toList();
+        .map(
+            property ->
+                new Property(
+                    Tokens.string(property.key),
+                    Tokens.string(property.value),
+                    Tokens.location(property)))
+        .toList();
   }
 
-  static TableClauses.Index index(SqlParser.IdentifierContext name, SqlParser.IndexBodyContext body) {
+  static TableClauses.Index index(
+      SqlParser.IdentifierContext name, SqlParser.IndexBodyContext body) {
     SqlParser.IndexKindContext kind = body.indexKind();
     if (kind != null && !Tokens.name(kind.identifier()).is("bitmap")) {
       throw Tokens.location(kind.identifier()).unsupported("indexes other than BITMAP");
@@ -136,12 +137,15 @@ final class TableClausesBuilder {
                     terms.operand(given.operand()), Tokens.source(given.operand()));
         case SqlParser.ColumnCommentContext given -> remark = Tokens.string(given.text());
         case SqlParser.ColumnKeyContext _ -> inKey = true;
+        case SqlParser.ColumnUniqueContext _ -> throw uniqueConstraint(Tokens.location(option));
         case SqlParser.OtherColumnOptionContext given when Names.same(word, "auto_increment") ->
-            autoIncrementFrom = given.INTEGER() == null ? 1 : Tokens.positive(given.INTEGER().getSymbol());
+            autoIncrementFrom =
+                given.INTEGER() == null ? 1 : Tokens.positive(given.INTEGER().getSymbol());
         default ->
             merge =
                 ColumnMerge.named(option.getText())
-                    .orElseThrow(() -> SyntaxErrors.at(Tokens.location(option), "unexpected " + word));
+                    .orElseThrow(
+                        () -> SyntaxErrors.at(Tokens.location(option), "unexpected " + word));
       }
     }
     return new TableClauses.Column(
@@ -180,7 +184,7 @@ final class TableClausesBuilder {
               new Partitioning(
                   Method.EXPRESSION, true, terms.expressions(node.expressions()), List.of());
       case SqlParser.TableDistributionContext node -> bucketing = bucketing(node.distribution());
-case SqlParser.SortKeyContext node -> sortKey = Tokens.names(node.names());
+      case SqlParser.SortKeyContext node -> sortKey = Tokens.names(node.names());
       case SqlParser.TablePropertiesContext node -> properties = properties(node.properties());
       default -> throw TermBuilder.unknown(clause);
     }
@@ -223,5 +227,4 @@ case SqlParser.SortKeyContext node -> sortKey = Tokens.names(node.names());
   private List<Term> row(SqlParser.@Nullable RowContext row) {
     return row == null ? List.of() : terms.expressions(row.expressions());
   }
-
 }

@@ -1,7 +1,7 @@
 package dev.sheaf.planner.parse;
-import com.google.common.primitives.Longs;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;

@@ -1,16 +1,16 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.syntax.Statement;
-import dev.sheaf.planner.syntax.Term;
-import dev.sheaf.planner.syntax.RowChange;
-import java.util.List;
-import dev.sheaf.planner.syntax.Name;
-import dev.sheaf.planner.grammar.SqlParser;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.planner.syntax.Location;
-import dev.sheaf.planner.syntax.Query;
 
+import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.Location;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.syntax.RowChange;
 import dev.sheaf.planner.syntax.RowChange.Action;
 import dev.sheaf.planner.syntax.RowChange.Applies;
+import dev.sheaf.planner.syntax.Statement;
+import dev.sheaf.planner.syntax.Term;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Builds the statements that change rows.
 final class WriteBuilder {
@@ -117,7 +117,8 @@ final class WriteBuilder {
         location);
   }
 
-  private RowChange update(Applies applies, @Nullable Term condition, SqlParser.SetListContext set) {
+  private RowChange update(
+      Applies applies, @Nullable Term condition, SqlParser.SetListContext set) {
     return new RowChange(
         applies,
         condition,
@@ -133,7 +134,9 @@ final class WriteBuilder {
 
   private static Query.TableName table(SqlParser.TargetContext node) {
     return new Query.TableName(
-        Tokens.parts(node.qualifiedName()), RelationBuilder.partitions(node.partitionNames()), null);
+        Tokens.parts(node.qualifiedName()),
+        RelationBuilder.partitions(node.partitionNames()),
+        null);
   }
 
   private static @Nullable Name alias(SqlParser.TargetContext node) {

@@ -1,8 +1,8 @@
 package dev.sheaf.planner.plan;
-import dev.sheaf.planner.catalog.Partition;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
@@ -46,13 +46,15 @@ public sealed interface BoundStatement {
   ///
   /// @param partitions the only ones that it may write to; none for no such limit
   /// @param label what makes it commit at most once, or empty
-  record Write(Table table, QueryPlan rows, WriteKind kind, List<Partition> partitions, String label)
+  record Write(
+      Table table, QueryPlan rows, WriteKind kind, List<Partition> partitions, String label)
       implements BoundStatement {}
 
   /// Deletes every row of the partitions.
   ///
   /// @param counts whether it stands for a DELETE, which says how many that were
-  record Truncate(Table table, List<Partition> partitions, boolean counts) implements BoundStatement {}
+  record Truncate(Table table, List<Partition> partitions, boolean counts)
+      implements BoundStatement {}
 
   /// Creates a table and fills it, as one change.
   ///
@@ -67,7 +69,8 @@ public sealed interface BoundStatement {
       implements BoundStatement {}
 
   /// With `ifExists`, the database need not exist either.
-  record DropTable(String database, String name, boolean ifExists, boolean force) implements BoundStatement {}
+  record DropTable(String database, String name, boolean ifExists, boolean force)
+      implements BoundStatement {}
 
   /// Gives a table another definition, with the same name, key and partitioning.
   record Redefine(Table table, TableDefinition definition) implements BoundStatement {}
@@ -76,9 +79,11 @@ public sealed interface BoundStatement {
 
   record SwapTables(Table table, Table other) implements BoundStatement {}
 
-  record AddPartitions(Table table, List<PartitionDefinition> partitions) implements BoundStatement {}
+  record AddPartitions(Table table, List<PartitionDefinition> partitions)
+      implements BoundStatement {}
 
-  record DropPartitions(Table table, List<Partition> partitions, boolean force) implements BoundStatement {}
+  record DropPartitions(Table table, List<Partition> partitions, boolean force)
+      implements BoundStatement {}
 
   record RecoverDatabase(String name) implements BoundStatement {}
 
@@ -101,7 +106,8 @@ public sealed interface BoundStatement {
   record Use(String database) implements BoundStatement {}
 
   /// Flushes the partitions, and merges each tablet's rowsets: all, or all but a larger first one.
-  record Compact(Table table, List<Partition> partitions, boolean cumulative) implements BoundStatement {}
+  record Compact(Table table, List<Partition> partitions, boolean cumulative)
+      implements BoundStatement {}
 
   /// Replaces the session's settings.
   record ChangeSettings(Settings settings) implements BoundStatement {}

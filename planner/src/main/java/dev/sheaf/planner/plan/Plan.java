@@ -1,7 +1,6 @@
 package dev.sheaf.planner.plan;
-import dev.sheaf.exec.scan.HiddenColumns;
-import com.google.common.collect.Iterables;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
 import dev.sheaf.exec.expr.Expression;
@@ -9,6 +8,7 @@ import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.join.Nearest;
 import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.sort.SortKey;

@@ -1,11 +1,11 @@
 package dev.sheaf.planner.plan;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import com.google.common.collect.Lists;
-import dev.sheaf.planner.catalog.Table;
-import java.util.ArrayList;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.Table;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -29,7 +29,9 @@ public record QueryPlan(
     while (!unseen.isEmpty()) {
       Plan node = unseen.pop();
       unseen.addAll(node.inputs());
-      if (node instanceof Plan.Scan scan && scan.table().id() == table.id() && scan.table().asOf() == null) {
+      if (node instanceof Plan.Scan scan
+          && scan.table().id() == table.id()
+          && scan.table().asOf() == null) {
         scans.add(scan);
       }
     }

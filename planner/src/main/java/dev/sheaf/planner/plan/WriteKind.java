@@ -1,4 +1,5 @@
 package dev.sheaf.planner.plan;
+
 import java.util.Set;
 
 /// What a write does about the rows that its table has.

@@ -65,7 +65,6 @@ final class AutomaticPartitions {
               + "_"
               + HexFormat.of().toHexDigits(digest);
     }
-    return new PartitionDefinition(
-        name, new PartitionKeys.Listed(List.of(key)), 0);
+    return new PartitionDefinition(name, new PartitionKeys.Listed(List.of(key)), 0);
   }
 }

@@ -1,18 +1,16 @@
 package dev.sheaf.planner.routing;
-import com.google.common.collect.Lists;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Partitions.Span;
 import dev.sheaf.planner.catalog.Table;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -50,7 +48,8 @@ public final class TabletPruning {
   public static long @Nullable [] bucketHashes(Table table, IntFunction<Domain> domains) {
     Distribution distribution = table.definition().distribution();
     return distribution.hashes()
-        ? Domain.rowHashes(Lists.transform(distribution.columnIds(), domains::apply), MAX_BUCKET_KEYS)
+        ? Domain.rowHashes(
+            Lists.transform(distribution.columnIds(), domains::apply), MAX_BUCKET_KEYS)
         : null;
   }
 

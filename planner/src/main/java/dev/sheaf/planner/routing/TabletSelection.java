@@ -1,7 +1,6 @@
 package dev.sheaf.planner.routing;
 
 import dev.sheaf.planner.catalog.Partition;
-import dev.sheaf.planner.catalog.Table;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

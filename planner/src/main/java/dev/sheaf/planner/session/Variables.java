@@ -37,7 +37,7 @@ public final class Variables {
           "parallel_fragment_exec_instance_num",
           "parallel_pipeline_task_num",
           "partial_update_mode",
-"pipeline_dop",
+          "pipeline_dop",
           "wait_timeout");
 
   /// Modes that ask for what Sheaf always does.
@@ -122,7 +122,14 @@ public final class Variables {
       }
     }
     return new Settings(
-        zone, ansiQuotes, threads, memory, rounds, partialUpdates, shortcuts, Set.copyOf(switchedOff));
+        zone,
+        ansiQuotes,
+        threads,
+        memory,
+        rounds,
+        partialUpdates,
+        shortcuts,
+        Set.copyOf(switchedOff));
   }
 
   private static String ownName(String variable) {

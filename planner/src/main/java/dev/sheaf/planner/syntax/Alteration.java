@@ -1,4 +1,5 @@
 package dev.sheaf.planner.syntax;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

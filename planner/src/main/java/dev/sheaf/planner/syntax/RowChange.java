@@ -1,6 +1,7 @@
 package dev.sheaf.planner.syntax;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// One WHEN of a MERGE. An UPDATE or a DELETE is one too.
 ///

@@ -53,7 +53,8 @@ public sealed interface Statement {
       List<Name> name, boolean ifNotExists, TableClauses clauses, @Nullable Query query)
       implements Statement {}
 
-  record CreateTableLike(List<Name> name, boolean ifNotExists, List<Name> model) implements Statement {}
+  record CreateTableLike(List<Name> name, boolean ifNotExists, List<Name> model)
+      implements Statement {}
 
   record DropTable(List<Name> name, boolean ifExists, boolean force) implements Statement {}
 
@@ -113,7 +114,8 @@ public sealed interface Statement {
   ///
   /// @param argument a tablet's id, or a path
   /// @param query selects from the rows, though it has no FROM
-  record ShowReport(Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
+  record ShowReport(
+      Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
       implements Statement {}
 
   enum Subject {

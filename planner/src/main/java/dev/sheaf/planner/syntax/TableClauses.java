@@ -1,8 +1,8 @@
 package dev.sheaf.planner.syntax;
-import dev.sheaf.planner.catalog.ColumnMerge;
-import dev.sheaf.planner.catalog.KeyModel;
 
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.KeyModel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,15 +1,17 @@
 package dev.sheaf.store.buffer;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.vector.FlatVector;
-import java.util.function.IntPredicate;
-import dev.sheaf.exec.vector.VectorBuffer;
-import java.util.ArrayList;
-import dev.sheaf.store.schema.StoredColumn;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /// A tablet's unflushed rows, on the heap and in the order in which they came.
 ///

@@ -1,10 +1,11 @@
 package dev.sheaf.store.buffer;
+
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.VectorBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
-import java.util.Arrays;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.Hashes;
 
 /// Finds a buffer's rows by the hash of their key. All versions of the buffer share one, which
 /// takes in new rows when it is first asked about them.

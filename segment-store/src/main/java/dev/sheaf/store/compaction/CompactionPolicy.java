@@ -1,4 +1,5 @@
 package dev.sheaf.store.compaction;
+
 import dev.sheaf.store.rowset.Part;
 import java.util.List;
 import java.util.function.ToLongFunction;

@@ -1,29 +1,27 @@
 package dev.sheaf.store.compaction;
-import dev.sheaf.store.schema.StoredColumn;
+
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.sheaf.store.write.TabletWriter;
-import dev.sheaf.exec.scan.ScanOutput;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.store.rowset.PartRange;
-import java.util.List;
-import java.util.Set;
-import dev.sheaf.store.scan.SortedRows;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.type.DataType;
-import java.util.stream.IntStream;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ColumnsBuilder;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.order.Slices;
 import dev.sheaf.store.rowset.Part;
-import java.util.ArrayList;
-import com.google.common.collect.Lists;
-import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.scan.SortedRows;
 import dev.sheaf.store.scan.TableScan;
-import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.store.segment.SegmentColumn;
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.scan.ScanRequest;
-import dev.sheaf.exec.vector.ColumnsBuilder;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.write.TabletWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /// Rewrites the live rows of some parts as few segments that do not overlap. It works a slice of
 /// the sort key at a time, so its memory does not grow with the tablet, and slices can be written
@@ -56,7 +54,8 @@ public final class Merge {
     void write(Batch rows, Workspace workspace);
   }
 
-  /// @param reusable whether the segments are stored as the schema says, and so may stay as they are
+  /// @param reusable whether the segments are stored as the schema says, and so may stay as they
+  ///   are
   public Merge(
       SegmentStore store,
       TabletSchema schema,
@@ -103,7 +102,7 @@ public final class Merge {
       types.add(DataType.BIGINT);
       ColumnsBuilder rows = new ColumnsBuilder(types, own);
       TableScan.withRowIds(store, schema, rangesOf(slice, own), own)
-.forEachBatch(
+          .forEachBatch(
               batch -> {
                 checkpoint.run();
                 rows.append(batch);

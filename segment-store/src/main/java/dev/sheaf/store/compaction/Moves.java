@@ -1,20 +1,21 @@
 package dev.sheaf.store.compaction;
+
 import dev.sheaf.exec.kernel.BinarySearch;
-import java.util.HashMap;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.exec.vector.IntegerVector;
-import java.util.List;
-import dev.sheaf.exec.vector.VectorBuffer;
-import java.util.ArrayList;
-import dev.sheaf.exec.memory.SpillFile;
-import java.util.function.IntToLongFunction;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.SpillFile;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
-import java.util.Map;
-import dev.sheaf.store.rowset.SpilledLongs;
-import org.roaringbitmap.RoaringBitmap;
+import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.rowset.RowSets;
+import dev.sheaf.store.rowset.SpilledLongs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+import org.roaringbitmap.RoaringBitmap;
 
 /// Where a merge put each row, so that rows that were deleted while it ran can be deleted from what
 /// it wrote. Safe for many threads.

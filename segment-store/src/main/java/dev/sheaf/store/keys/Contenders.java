@@ -1,27 +1,28 @@
 package dev.sheaf.store.keys;
+
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.ColumnsBuilder;
+import dev.sheaf.exec.vector.GatheredBatch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.order.KeyColumns;
+import dev.sheaf.store.order.Slices;
+import dev.sheaf.store.order.Winners;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.scan.SortedRows;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.store.scan.SortedRows;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.store.order.KeyColumns;
-import java.util.stream.IntStream;
-import dev.sheaf.store.order.Slices;
-import dev.sheaf.store.rowset.Part;
-import java.util.Arrays;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.store.schema.StoredColumn;
-import java.util.function.IntToLongFunction;
-import dev.sheaf.exec.vector.GatheredBatch;
-import dev.sheaf.exec.vector.Workspace;
 import java.util.Map;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.BitSet;
-import dev.sheaf.store.order.Winners;
-import dev.sheaf.exec.vector.ColumnsBuilder;
-import com.google.common.collect.Lists;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /// The new rows of one slice of keys, and the contest between them and the old rows.
 final class Contenders {

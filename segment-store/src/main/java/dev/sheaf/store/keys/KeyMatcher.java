@@ -1,28 +1,29 @@
 package dev.sheaf.store.keys;
-import dev.sheaf.store.index.ZoneMap;
-import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.store.index.PrefixIndex;
-import dev.sheaf.store.schema.StoredColumn;
-import dev.sheaf.store.segment.Segment;
-import dev.sheaf.exec.vector.Hashes;
-import dev.sheaf.exec.vector.Batch;
-import java.util.List;
-import dev.sheaf.store.scan.SortedRows;
-import dev.sheaf.exec.vector.LazyColumns;
-import dev.sheaf.exec.vector.LazyBatch;
-import dev.sheaf.store.order.KeyColumns;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import dev.sheaf.store.buffer.BufferedRows;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.schema.TabletSchema;
+
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.index.PrefixIndex;
+import dev.sheaf.store.index.ZoneMap;
+import dev.sheaf.store.order.KeyColumns;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.scan.SortedRows;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentColumn;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /// Finds the live rows of a part that have any of some sorted, distinct keys. For one thread.
 final class KeyMatcher {

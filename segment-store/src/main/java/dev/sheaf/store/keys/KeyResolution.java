@@ -1,19 +1,20 @@
 package dev.sheaf.store.keys;
-import dev.sheaf.exec.vector.Workspace;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.store.segment.Segment;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.store.scan.SortedRows;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.store.segment.SegmentColumn;
-import dev.sheaf.store.order.Slices;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.store.rowset.Part;
+
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.order.Slices;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.scan.SortedRows;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.Segment;
+import dev.sheaf.store.segment.SegmentColumn;
+import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Works out which rows a write supersedes, among its own and the old ones, in one place where keys
 /// can meet: a tablet, or a partition.

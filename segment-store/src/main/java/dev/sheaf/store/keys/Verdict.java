@@ -1,4 +1,5 @@
 package dev.sheaf.store.keys;
+
 import dev.sheaf.store.rowset.RowSets;
 
 /// What the keys of a write have decided, for old parts and new ones alike.

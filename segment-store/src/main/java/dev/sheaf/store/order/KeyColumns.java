@@ -1,12 +1,13 @@
 package dev.sheaf.store.order;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Rows;
-import java.util.List;
-import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.type.Value;
-import java.util.Arrays;
+
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Rows;
+import java.util.Arrays;
+import java.util.List;
 
 /// Some flat columns of a batch, by which rows compare as segments are sorted.
 public final class KeyColumns {

@@ -1,17 +1,19 @@
 package dev.sheaf.store.order;
-import java.util.List;
+
 import com.google.common.collect.Comparators;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.store.index.PrefixIndex;
 import dev.sheaf.store.scan.SortedRows;
 import dev.sheaf.store.segment.SegmentColumn;
-import dev.sheaf.exec.type.Value;
-import java.util.Comparator;
 import java.util.ArrayList;
-import dev.sheaf.store.index.PrefixIndex;
+import java.util.Comparator;
+import java.util.List;
 
 /// Cuts sorted segments at the same keys, into slices that can each be sorted alone, in bounded
 /// memory and side by side.
 public final class Slices {
-  private static final int SAMPLES_PER_SLICE = 16;
+  private static final int SAMPLES_PER_SLICE = 8;
+  private static final int MOST_SAMPLES = 1 << 16;
   private static final Comparator<Iterable<Value>> KEY_ORDER =
       Comparators.lexicographical(Comparator.<Value>naturalOrder());
 
@@ -46,11 +48,14 @@ public final class Slices {
       return;
     }
     int spacing = Math.max(1, rowsEach / SAMPLES_PER_SLICE / runs.size());
-    // The prefix index has the keys of these rows.
-    int stride = spacing < PrefixIndex.STRIDE ? spacing : spacing - spacing % PrefixIndex.STRIDE;
+    int stride = Math.max(spacing, Math.toIntExact(total / MOST_SAMPLES));
+    if (stride >= PrefixIndex.STRIDE / 4) {
+      // The prefix index has the keys of these rows, so no page is read.
+      stride = Math.ceilDiv(stride, PrefixIndex.STRIDE) * PrefixIndex.STRIDE;
+    }
     long even = Math.ceilDiv(total, Math.ceilDiv(total, rowsEach));
     long rows = 0;
-    for (Cut sample : samples(Math.max(stride, Math.min(rowsEach, PrefixIndex.STRIDE)), reader)) {
+    for (Cut sample : samples(stride, reader)) {
       if (rows >= even) {
         cuts.add(sample);
         rows = 0;

@@ -1,13 +1,14 @@
 package dev.sheaf.store.order;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Workspace;
-import java.util.List;
-import dev.sheaf.exec.sort.RowSorter;
-import dev.sheaf.exec.memory.MemoryScope;
-import java.util.Arrays;
-import dev.sheaf.exec.sort.SortKey;
+
 import com.google.common.collect.Lists;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.sort.RowSorter;
+import dev.sheaf.exec.sort.SortKey;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.GatheredBatch;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.Arrays;
+import java.util.List;
 
 /// Picks one row for each key of a batch.
 public final class Winners {

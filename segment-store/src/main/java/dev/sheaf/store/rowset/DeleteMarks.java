@@ -1,10 +1,10 @@
 package dev.sheaf.store.rowset;
-import org.roaringbitmap.RoaringBitmap;
-import java.util.Arrays;
 
-import org.roaringbitmap.ContainerPointer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.Container;
+import org.roaringbitmap.ContainerPointer;
+import org.roaringbitmap.RoaringBitmap;
 
 /// The deleted rows of a [Part]. It is immutable, and adding marks copies only the chunks of 65,536
 /// rows that they fall in, so every version of a table can have its own.

@@ -1,7 +1,8 @@
 package dev.sheaf.store.rowset;
+
+import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.segment.SegmentInfo;
 import org.roaringbitmap.RoaringBitmap;
-import dev.sheaf.store.buffer.BufferedRows;
 
 /// Rows of one tablet that are numbered together, and those of them that have been deleted.
 public sealed interface Part {

@@ -1,6 +1,7 @@
 package dev.sheaf.store.rowset;
-import org.roaringbitmap.RoaringBitmap;
+
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// The live rows of a part from `from` up to `to`.
 ///

@@ -1,7 +1,8 @@
 package dev.sheaf.store.rowset;
+
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.TreeMap;
-import com.google.common.collect.Maps;
 import org.roaringbitmap.RoaringBitmap;
 
 /// Some rows of each of some parts, gathered by their ids. Not for several threads at once.

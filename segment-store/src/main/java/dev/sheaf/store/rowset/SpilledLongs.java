@@ -1,13 +1,14 @@
 package dev.sheaf.store.rowset;
-import java.util.List;
-import dev.sheaf.exec.vector.IntegerVector;
+
+import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Extent;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.SpillFile;
+import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntToLongFunction;
-import dev.sheaf.exec.memory.SpillFile;
-import dev.sheaf.exec.memory.Buffer;
-import dev.sheaf.exec.memory.Memory;
 
 /// A number for each of many rows, kept in a spill file because few are ever asked for.
 public final class SpilledLongs {

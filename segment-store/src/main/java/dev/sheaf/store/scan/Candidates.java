@@ -1,10 +1,11 @@
 package dev.sheaf.store.scan;
+
 import dev.sheaf.exec.vector.Batch;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.sheaf.store.rowset.DeleteMarks;
-import org.roaringbitmap.RoaringBitmap;
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// The rows of a morsel that are still in question, and the filters that they have yet to pass.
 final class Candidates {

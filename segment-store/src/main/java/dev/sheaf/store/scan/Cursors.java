@@ -1,10 +1,11 @@
 package dev.sheaf.store.scan;
-import java.util.function.Function;
+
 import dev.sheaf.exec.scan.ColumnPart;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.sheaf.exec.vector.Batch;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// The cursors of the morsel that one thread is on, each opened when it is first needed.
 final class Cursors {

@@ -1,16 +1,17 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Workspace;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.sheaf.store.segment.Segment;
+
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
-import org.roaringbitmap.RoaringBitmap;
 import dev.sheaf.exec.vector.VectorBuffer;
-import java.util.ArrayList;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.buffer.BufferedRows;
+import dev.sheaf.store.segment.Segment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// Finds rows by their key where they are not stored in its order: through a segment's key index,
 /// or a buffer's hash chains. For one thread.

@@ -1,8 +1,9 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.store.rowset.DeleteMarks;
+
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.store.rowset.DeleteMarks;
 
 /// Takes deleted rows out of one thread's batches.
 final class LiveRows {

@@ -1,20 +1,21 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.scan.ColumnPart;
-import dev.sheaf.exec.vector.BytesVector;
-import org.jspecify.annotations.Nullable;
+
+import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.DomainMatcher;
-import dev.sheaf.store.segment.Shreds;
-import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.nested.Unpacker;
+import dev.sheaf.exec.scan.ColumnPart;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
-import dev.sheaf.exec.domain.Match;
-import dev.sheaf.exec.vector.Selection;
-import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.segment.Shreds;
+import org.jspecify.annotations.Nullable;
 
 /// Reads values that have no pages and no indexes: unflushed ones, or ones that are worked out.
 ///

@@ -1,11 +1,11 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.store.buffer.BufferedRows;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.cache.Pinned;
 import dev.sheaf.store.index.BloomFilter;
 import dev.sheaf.store.segment.PageList;
@@ -29,9 +29,14 @@ final class Pruner {
   private final Cursors cursors;
   private final ScanCounts counts;
 
-  Pruner(Set<PruningStep> enabled, SortKeySearch sortKeySearch, KeyIndexSearch keyIndexSearch, Cursors cursors, ScanCounts counts) {
- this.keyIndexSearch = keyIndexSearch;
- this.cursors = cursors;
+  Pruner(
+      Set<PruningStep> enabled,
+      SortKeySearch sortKeySearch,
+      KeyIndexSearch keyIndexSearch,
+      Cursors cursors,
+      ScanCounts counts) {
+    this.keyIndexSearch = keyIndexSearch;
+    this.cursors = cursors;
     this.enabled = enabled;
     this.sortKeySearch = sortKeySearch;
     this.counts = counts;
@@ -64,7 +69,7 @@ final class Pruner {
     for (Iterator<RowFilter> each = candidates.filters.iterator(); each.hasNext(); ) {
       RowFilter filter = each.next();
       if (candidates.ranges.size() == 0
- || !segment.has(filter.columnId)
+          || !segment.has(filter.columnId)
           || filter.mayNarrow() != (step == PruningStep.RUNTIME_FILTERS)) {
         continue;
       }
@@ -133,7 +138,7 @@ final class Pruner {
       rows.flip(0L, column.zoneMap().rows());
     }
     candidates.retain(rows);
-return Match.ALL;
+    return Match.ALL;
   }
 
   private Match byBloomFilters(SegmentColumn column, Domain domain, Candidates candidates) {

@@ -1,20 +1,21 @@
 package dev.sheaf.store.scan;
-import java.util.function.Function;
+
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.scan.ColumnPart;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
-import dev.sheaf.store.segment.Segment;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.VectorBuilder;
-import java.util.stream.IntStream;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.store.segment.RowCopy;
-import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.VectorBuilder;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.segment.RowCopy;
+import dev.sheaf.store.segment.Segment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /// Reads columns from the copy of each row that a segment keeps in one piece, which for a few wide
 /// rows takes one page rather than one for each column. For one thread.

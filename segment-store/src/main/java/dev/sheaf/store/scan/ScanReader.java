@@ -1,17 +1,11 @@
 package dev.sheaf.store.scan;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.store.buffer.BufferedRows;
 
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Source.Pull;
 import dev.sheaf.exec.scan.ColumnPart;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.scan.RuntimeFilter;
@@ -24,7 +18,11 @@ import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.buffer.BufferedRows;
 import dev.sheaf.store.index.ZoneMap;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
@@ -33,6 +31,8 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// One thread's part of a [TableScan]: takes a morsel, prunes it, and returns it batch by batch.
 final class ScanReader implements Source.Reader {
@@ -196,7 +196,8 @@ final class ScanReader implements Source.Reader {
               && switch (output.role()) {
                 case ROW_COUNT -> true;
                 case VALUE_COUNT -> passesWhole(segment, output);
-                case MINIMUM, MAXIMUM -> passesWhole(segment, output) && zoneMap(segment, output).exact();
+                case MINIMUM, MAXIMUM ->
+                    passesWhole(segment, output) && zoneMap(segment, output).exact();
                 case VALUES -> false;
               };
       if (!known) {
@@ -213,7 +214,8 @@ final class ScanReader implements Source.Reader {
             .allMatch(
                 f ->
                     segment.has(f.columnId)
-                        && f.domain().test(segment.column(f.columnId).zoneMap().bounds()) == Match.ALL);
+                        && f.domain().test(segment.column(f.columnId).zoneMap().bounds())
+                            == Match.ALL);
   }
 
   /// One row that stands for the morsel. The segment's first morsel brings its count of values.

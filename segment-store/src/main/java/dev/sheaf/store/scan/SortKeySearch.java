@@ -1,8 +1,6 @@
 package dev.sheaf.store.scan;
-import java.util.List;
-import com.google.common.collect.Iterables;
-import java.util.function.IntFunction;
 
+import com.google.common.collect.Iterables;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
 import dev.sheaf.exec.kernel.BinarySearch;
@@ -12,8 +10,9 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.index.PrefixIndex;
 import dev.sheaf.store.index.ZoneMap;
-import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentColumn;
+import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
 /// Finds the exact rows of a domain on the leading sort columns: the prefix index narrows each end
@@ -64,7 +63,11 @@ final class SortKeySearch {
         || (zoneMap.nulls() == 0 && zoneMap.min().compareTo(zoneMap.max()) == 0);
   }
 
-  private boolean narrow(SegmentColumn column, IntFunction<ColumnCursor> cursors, RowFilter filter, Candidates candidates) {
+  private boolean narrow(
+      SegmentColumn column,
+      IntFunction<ColumnCursor> cursors,
+      RowFilter filter,
+      Candidates candidates) {
     Domain domain = filter.domain();
     RowRanges before = candidates.ranges;
     long searches = (long) domain.ranges().size() * before.size();

@@ -1,19 +1,20 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.vector.Workspace;
+
 import dev.sheaf.exec.kernel.BinarySearch;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.store.encoding.Scratch;
-import java.util.List;
-import java.util.function.IntPredicate;
-import dev.sheaf.exec.vector.LazyColumns;
-import dev.sheaf.exec.vector.LazyBatch;
-import dev.sheaf.store.segment.SegmentColumn;
-import java.util.stream.IntStream;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.LazyBatch;
+import dev.sheaf.exec.vector.LazyColumns;
 import dev.sheaf.exec.vector.VectorBuffer;
-import java.util.ArrayList;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.encoding.Scratch;
 import dev.sheaf.store.index.PrefixIndex;
 import dev.sheaf.store.segment.ReadCounts;
+import dev.sheaf.store.segment.SegmentColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /// Searches and reads a few columns of a segment that is sorted by the first of them. One thread
 /// uses it, for one segment after another.

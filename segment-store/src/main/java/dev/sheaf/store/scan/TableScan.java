@@ -1,32 +1,33 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.scan.HiddenColumns;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.scan.ScanOutput;
-import java.util.Set;
-import dev.sheaf.store.index.ZoneMap;
-import dev.sheaf.store.rowset.PartRange;
-import dev.sheaf.exec.type.Value;
-import dev.sheaf.store.rowset.Part;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import dev.sheaf.store.segment.Segment;
-import dev.sheaf.exec.scan.RuntimeFilter;
-import java.util.Collections;
-import dev.sheaf.exec.pipeline.Profile;
+
 import com.google.common.collect.Lists;
-import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.domain.Domain;
-import dev.sheaf.exec.vector.Batch;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.ArrayList;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.scan.PruningStep;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.schema.TabletSchema;
-import java.util.function.Consumer;
+import dev.sheaf.exec.scan.RuntimeFilter;
+import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.exec.scan.ScanRequest;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.index.ZoneMap;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.Segment;
+import dev.sheaf.store.segment.SegmentStore;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Scans the parts of some tablets, as of one version, on any number of threads. Large segments are
 /// split, so one tablet is enough to keep every core busy.

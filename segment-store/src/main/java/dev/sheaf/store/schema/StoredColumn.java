@@ -1,7 +1,8 @@
 package dev.sheaf.store.schema;
+
 import dev.sheaf.exec.scan.ColumnOrigin;
-import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.DataType;
 
 /// A column as the store sees it.
 ///

@@ -1,8 +1,9 @@
 package dev.sheaf.store.schema;
+
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.DataType;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.sheaf.exec.type.DataType;
 
 /// How a tablet's rows are stored. Its parts name columns by id.
 ///

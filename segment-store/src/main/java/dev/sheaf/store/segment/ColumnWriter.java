@@ -1,5 +1,4 @@
 package dev.sheaf.store.segment;
-import java.util.function.Supplier;
 
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
@@ -24,6 +23,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Writes one column of a segment in two steps: its data now, and its indexes, which it holds until

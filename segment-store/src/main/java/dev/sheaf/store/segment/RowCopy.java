@@ -1,16 +1,17 @@
 package dev.sheaf.store.segment;
-import dev.sheaf.exec.vector.Workspace;
+
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
-import java.util.List;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.store.io.Output;
-import dev.sheaf.store.io.Input;
-import dev.sheaf.exec.type.Value;
-import java.util.Arrays;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
-import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.io.Input;
+import dev.sheaf.store.io.Output;
+import java.util.Arrays;
+import java.util.List;
 
 /// A row in one piece: the number of its values, and each as [Output#putValue] writes it, in the
 /// order of the segment's columns.

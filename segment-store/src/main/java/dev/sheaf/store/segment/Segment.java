@@ -1,8 +1,8 @@
 package dev.sheaf.store.segment;
-import dev.sheaf.exec.scan.HiddenColumns;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.io.Chunk;
 import dev.sheaf.store.io.ChunkReader;

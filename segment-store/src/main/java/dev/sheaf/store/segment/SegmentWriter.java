@@ -1,10 +1,7 @@
 package dev.sheaf.store.segment;
-import dev.sheaf.exec.scan.HiddenColumns;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.HashSet;
 
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Workspace;
@@ -19,7 +16,10 @@ import dev.sheaf.store.statistics.RowSummary;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /// Lays out a segment file: every column's data, every column's indexes, the footer, the trailer.
 final class SegmentWriter {
@@ -41,7 +41,10 @@ final class SegmentWriter {
     List<ColumnWriter> writers = new ArrayList<>();
     Set<Integer> inPrefix = new HashSet<>();
     schema.sortKey().stream().limit(PrefixIndex.COLUMNS).forEach(inPrefix::add);
-    schema.key().stream().limit(PrefixIndex.COLUMNS).map(HiddenColumns::inKeyOrder).forEach(inPrefix::add);
+    schema.key().stream()
+        .limit(PrefixIndex.COLUMNS)
+        .map(HiddenColumns::inKeyOrder)
+        .forEach(inPrefix::add);
     for (StoredColumn column : schema.columns()) {
       ColumnWriter writer = new ColumnWriter(column, file, options, workspace);
       try (MemoryScope memory = workspace.memory().budget().newScope()) {

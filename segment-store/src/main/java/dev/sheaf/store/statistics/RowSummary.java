@@ -1,9 +1,7 @@
 package dev.sheaf.store.statistics;
-import dev.sheaf.exec.scan.HiddenColumns;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import com.google.common.collect.Iterables;
 
+import com.google.common.collect.Iterables;
+import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -12,7 +10,9 @@ import dev.sheaf.store.index.ZoneMap;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /// What has been written to a table, by one write or by all. Its size does not grow with the rows,
@@ -28,9 +28,9 @@ public record RowSummary(long rows, List<ColumnSummary> columns) {
     List<ColumnSummary> columns = new ArrayList<>(schema.columns().size());
     for (StoredColumn column : schema.columns()) {
       if (column.id() < HiddenColumns.TOMBSTONE) {
-      FlatVector values = scratch.flatten(batch.column(columns.size()));
-      ZoneMap zoneMap = ZoneMap.of(column.type(), values, workspace.kernels());
-      columns.add(ColumnSummary.of(column, values, values, zoneMap));
+        FlatVector values = scratch.flatten(batch.column(columns.size()));
+        ZoneMap zoneMap = ZoneMap.of(column.type(), values, workspace.kernels());
+        columns.add(ColumnSummary.of(column, values, values, zoneMap));
       }
     }
     scratch.release();

@@ -1,22 +1,23 @@
 package dev.sheaf.store.write;
-import dev.sheaf.exec.vector.Batch;
-import java.util.List;
-import dev.sheaf.exec.vector.IntegerVector;
-import dev.sheaf.store.order.KeyColumns;
-import java.util.stream.IntStream;
-import dev.sheaf.store.segment.RowCopy;
-import java.util.Arrays;
-import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.store.schema.StoredColumn;
-import dev.sheaf.exec.vector.GatheredBatch;
+
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.store.order.Winners;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.sort.SortKey;
-import com.google.common.collect.Lists;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.GatheredBatch;
+import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.order.KeyColumns;
+import dev.sheaf.store.order.Winners;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.RowCopy;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /// Rows as a segment stores them: one for each key, sorted, and followed by their key index and
 /// their copies if they need those. The store is done with each column before it asks for the next,

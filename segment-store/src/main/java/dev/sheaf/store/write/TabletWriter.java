@@ -1,26 +1,27 @@
 package dev.sheaf.store.write;
-import dev.sheaf.store.segment.SegmentInfo;
-import dev.sheaf.store.statistics.RowSummary;
-import dev.sheaf.exec.vector.Batch;
-import java.util.List;
-import dev.sheaf.exec.type.DataType;
-import java.util.Arrays;
-import dev.sheaf.store.segment.WrittenSegment;
-import java.util.ArrayList;
-import dev.sheaf.store.schema.StoredColumn;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.store.segment.SegmentStore;
-import dev.sheaf.store.schema.TabletSchema;
-import dev.sheaf.exec.scan.HiddenColumns;
-import java.util.function.Supplier;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Vector;
-import dev.sheaf.exec.vector.SlicedBatch;
-import dev.sheaf.store.segment.SegmentId;
-import dev.sheaf.exec.sort.RowSorter;
+
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.sort.RowSorter;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.SlicedBatch;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.schema.StoredColumn;
+import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
+import dev.sheaf.store.segment.SegmentStore;
+import dev.sheaf.store.segment.WrittenSegment;
+import dev.sheaf.store.statistics.RowSummary;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
 
 /// Sorts rows of one tablet and writes them as segments. Loads, flushes and compactions all end
 /// here. Safe for many threads.

@@ -58,8 +58,8 @@ class BufferedRowsTest {
         int base = random.nextInt(4) == 0 ? random.nextInt(versions.size()) : versions.size() - 1;
         List<Value> rows = expected.get(base);
         List<Value> added = values(type, random);
-          versions.add(versions.get(base).append(buffer(type, added)));
-          expected.add(Stream.concat(rows.stream(), added.stream()).toList());
+        versions.add(versions.get(base).append(buffer(type, added)));
+        expected.add(Stream.concat(rows.stream(), added.stream()).toList());
       }
       for (int version = 0; version < versions.size(); version++) {
         List<Value> rows = expected.get(version);
@@ -75,7 +75,7 @@ class BufferedRowsTest {
   void doesNotReadPastItsOwnRows() {
     BufferedRows one = buffer(DataType.VARCHAR, List.of(Value.of("a")));
     BufferedRows two = one.append(one);
- var _ = two.append(one);
+    var _ = two.append(one);
     assertThatThrownBy(() -> two.read(5, 1, 2, scratch))
         .isInstanceOf(IndexOutOfBoundsException.class);
   }

@@ -1,10 +1,8 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.store.rowset.Part;
-import dev.sheaf.store.rowset.PartRange;
-import com.google.common.collect.Lists;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.kernel.Kernels;
@@ -22,6 +20,8 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuilder;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentId;
@@ -111,7 +111,14 @@ final class TestTable implements AutoCloseable {
     try (MemoryScope memory = budget.newScope()) {
       Workspace workspace = new Workspace(memory, kernels);
       Source.Reader reader =
-          new TableScan(store, schema, Lists.transform(segments, each -> PartRange.of(new Part.Stored(each), 0)), request, workspace, profile).open();
+          new TableScan(
+                  store,
+                  schema,
+                  Lists.transform(segments, each -> PartRange.of(new Part.Stored(each), 0)),
+                  request,
+                  workspace,
+                  profile)
+              .open();
       try {
         for (Pull pull = reader.next(); !(pull instanceof Pull.Finished); pull = reader.next()) {
           if (pull instanceof Pull.Rows(Batch batch, long _)) {

@@ -1,17 +1,17 @@
 package dev.sheaf.exec.domain;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.vector.Hashes;
 
 import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Hashes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /// The values of one column that a predicate lets through: sorted, disjoint ranges, and maybe NULL.
 public final class Domain {

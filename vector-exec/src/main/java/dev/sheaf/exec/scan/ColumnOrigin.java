@@ -1,6 +1,7 @@
 package dev.sheaf.exec.scan;
-import dev.sheaf.exec.type.Value;
+
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
 
 /// What a column holds in rows that were stored before it existed.
 public sealed interface ColumnOrigin {

@@ -1,6 +1,6 @@
 package dev.sheaf.exec.scan;
-import dev.sheaf.exec.domain.Domain;
 
+import dev.sheaf.exec.domain.Domain;
 import java.util.List;
 import java.util.Set;
 

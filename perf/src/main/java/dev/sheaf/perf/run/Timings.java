@@ -1,0 +1,35 @@
+package dev.sheaf.perf.run;
+import java.util.List;
+import java.util.ArrayList;
+
+/// How long each of some calls took. Safe for many threads.
+final class Timings {
+  private final List<Long> nanos = new ArrayList<>();
+
+  interface Call {
+    void run() throws Exception;
+  }
+
+  static double seconds(Call call) throws Exception {
+    long start = System.nanoTime();
+    call.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+
+  void time(Call call) throws Exception {
+    long start = System.nanoTime();
+    call.run();
+    long taken = System.nanoTime() - start;
+    synchronized (this) {
+      nanos.add(taken);
+    }
+  }
+
+  double medianMillis() {
+    return percentileMillis(50);
+  }
+
+  synchronized double percentileMillis(int percent) {
+    return com.google.common.math.Quantiles.percentiles().index(percent).compute(nanos) / 1e6;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.sheaf.perf.suite;
+import dev.sheaf.perf.run.ServeBenchmark;
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import dev.sheaf.perf.run.LoadBenchmark;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/// Each benchmark checks its own answers, and throws if one is wrong.
+class WriteBenchmarksTest {
+  private static final Orders ORDERS = new Orders(100_000);
+
+  @TempDir Path data;
+
+  @Test
+  void upsertsLeaveWhatDuckDbsDo() throws Exception {
+    assertThat(new LoadBenchmark(ORDERS, Suites.LIMITS, data).run(Suites.SHEAF, true))
+        .contains("DuckDB, INSERT OR REPLACE", "DuckDB, MERGE with no index", "by status");
+  }
+
+  @Test
+  void everySmallWriteLandsAndEveryKeyIsFound() throws Exception {
+    assertThat(new ServeBenchmark(ORDERS, 300, 100, 4).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("lookup by key", "insert", "upsert");
+  }
+}
