@@ -45,6 +45,8 @@ public sealed interface TableChange {
       List<SegmentId> unused)
       implements TableChange {}
 
+  /// Gives the table a new definition.
+  ///
   /// @param replaced the [Epochs#definition] of the one that it was made from
   record Redefine(int replaced, TableDefinition definition) implements TableChange {}
 

@@ -24,11 +24,15 @@ public record TableHistory(List<Era> eras) {
   /// Files are freed an era at a time, so this many eras at least make up the retention.
   private static final int ERAS_PER_RETENTION = 4;
 
+  /// A stretch of the past.
+  ///
   /// @param stale the rowsets that its changes replaced
   public record Era(Instant start, Contents contents, PVector<StaleRowset> stale) {}
 
   public sealed interface Contents {}
 
+  /// An era in memory.
+  ///
   /// @param bytes about how much memory the steps take
   public record Steps(TableState base, PVector<Step> steps, long bytes) implements Contents {
     /// The state once all steps up to and including `time` have been taken.

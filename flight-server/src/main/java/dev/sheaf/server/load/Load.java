@@ -28,8 +28,6 @@ final class Load {
   /// Larger rows are not even offered for a log entry.
   private static final long SMALL_BYTES = 1 << 20;
 
-  private static final Function<Workspace, IntToLongFunction> AS_STORED = _ -> row -> row;
-
   private final LoadTarget target;
   private final TabletBuffers buffers;
   private final SegmentStore store;
@@ -105,7 +103,7 @@ final class Load {
       bytes += copy.bytes();
       heldBytes += copy.heldBytes();
       Function<Workspace, IntToLongFunction> order =
-          target.schema().hasKey() ? _ -> orderOf(rows)::getLong : AS_STORED;
+          target.schema().hasKey() ? _ -> orderOf(rows)::getLong : Load::asStored;
       copies.add(new LoadResult.NewPart(tablet.getKey(), new Part.Buffered(copy), order));
     }
     if (!tablets.isEmpty() && !transaction.admits(bytes, heldBytes)) {
@@ -121,7 +119,7 @@ final class Load {
   /// It is needed only where segments turn out to share a key.
   private Function<Workspace, IntToLongFunction> spillOrder(Batch rows, int[] byKey) {
     if (!target.schema().hasKey()) {
-      return AS_STORED;
+      return Load::asStored;
     }
     try (MemoryScope memory = workspace.memory().newChild()) {
       Workspace own = new Workspace(memory, workspace.kernels());
@@ -144,5 +142,9 @@ final class Load {
   private synchronized void record(LoadResult.NewPart part, RowSummary written) {
     parts.add(part);
     summary = summary.merge(written);
+  }
+
+  private static IntToLongFunction asStored(Workspace unused) {
+    return row -> row;
   }
 }

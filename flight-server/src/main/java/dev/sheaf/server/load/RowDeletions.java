@@ -21,6 +21,8 @@ public final class RowDeletions implements Operator {
   private final LongAdder named = new LongAdder();
   private final LongAdder inserted = new LongAdder();
 
+  /// What the statement named.
+  ///
   /// @param inserted the rows that took the place of none
   public record Result(RowSets deleted, boolean hadRepeats, long inserted) {}
 

@@ -38,6 +38,8 @@ public final class RowMerging {
         table.key().columnIds().stream().map(id -> Columns.place(input(id), inputs)).toList();
   }
 
+  /// Makes one row of each key's.
+  ///
   /// @param omitted the ids of the columns that keep the earliest row's value. In an Aggregate
   ///   table the others are merged as they declare, and elsewhere they take the latest's
   public static Flow add(

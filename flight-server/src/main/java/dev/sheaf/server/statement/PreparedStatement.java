@@ -113,12 +113,14 @@ public final class PreparedStatement {
   /// latest rows. If it then turns out to need others, it takes those of its whole table.
   private Planned planUnderLocks(Parameters parameters, Run run, SessionState state) {
     Planned plan = plan(parameters, run.catalog(), state);
-    while (WriteRunner.claimOf(plan.statement()).orElse(null) instanceof Claim claim
-        && !run.holds(claim)) {
+    while (true) {
+      Claim claim = WriteRunner.claimOf(plan.statement()).orElse(null);
+      if (claim == null || run.holds(claim)) {
+        return plan;
+      }
       run.lock(run.lease() == null ? claim : Claim.ofAll(claim.tableId()));
       plan = services.planning().plan(parsed, parameters, run.catalog(), state, plan);
     }
-    return plan;
   }
 
   private Planned plan(Parameters parameters, Catalog catalog, SessionState state) {

@@ -1,27 +1,28 @@
 package dev.sheaf.server.upkeep;
-import java.util.function.ToIntFunction;
+
+import com.google.common.collect.Lists;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.write.BufferQuota;
+import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Transactions;
+import dev.sheaf.store.compaction.CompactionPolicy;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.Comparator;
-import dev.sheaf.server.write.Committer;
-import java.time.Duration;
-import dev.sheaf.store.compaction.CompactionPolicy;
-import dev.sheaf.server.write.PartitionLocks;
 import java.util.concurrent.atomic.AtomicInteger;
-import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.server.catalog.PartitionState;
-import java.time.InstantSource;
-import dev.sheaf.server.write.BufferQuota;
-import dev.sheaf.server.catalog.Entry;
-import com.google.common.collect.Lists;
 import java.util.function.Function;
-import dev.sheaf.server.catalog.TableState;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 
-/// Flushes and compacts tables: when it is due, and when a statement asks. A table has one flush and
-/// one compaction at a time.
+/// Flushes and compacts tables: when it is due, and when a statement asks. A table has one flush
+/// and one compaction at a time.
 public final class Compactor {
   /// A partition that has had no write for this long is tidied more eagerly.
   private static final Duration QUIET = Duration.ofSeconds(2);
@@ -53,7 +54,11 @@ public final class Compactor {
   }
 
   public Compactor(
-      Committer committer, Rewriter rewriter, BufferQuota quota, Activity activity, InstantSource clock) {
+      Committer committer,
+      Rewriter rewriter,
+      BufferQuota quota,
+      Activity activity,
+      InstantSource clock) {
     this.committer = committer;
     this.rewriter = rewriter;
     this.quota = quota;
@@ -63,11 +68,18 @@ public final class Compactor {
 
   /// Flushes every row that the table had when this was called, and merges each tablet of the
   /// partitions: all its rowsets, or if `cumulative`, all but a larger first one.
-  public void compact(long tableId, List<Partition> partitions, boolean cumulative, Runnable checkpoint) {
+  public void compact(
+      long tableId, List<Partition> partitions, boolean cumulative, Runnable checkpoint) {
     Set<Long> ids = Set.copyOf(Lists.transform(partitions, Partition::id));
-    ToIntFunction<List<CompactionPolicy.Candidate>> first = cumulative ? CompactionPolicy::firstAfterBase : _ -> 0;
+    ToIntFunction<List<CompactionPolicy.Candidate>> first =
+        cumulative ? CompactionPolicy::firstAfterBase : _ -> 0;
     // The first round may only get as far as moving strays, or sorting rows in a new order.
-    force(tableId, table -> isInFlux(table, ids), partition -> ids.contains(partition.id()), first, checkpoint);
+    force(
+        tableId,
+        table -> isInFlux(table, ids),
+        partition -> ids.contains(partition.id()),
+        first,
+        checkpoint);
   }
 
   /// Rewrites what does not fit the table's definition, such as segments that lack a new index.
@@ -79,8 +91,9 @@ public final class Compactor {
     try (var _ = turn(tableId, Work.FLUSH, checkpoint)) {
       TableState table = Committer.present(committer.catalog(), tableId);
       if (!table.unflushed().isEmpty()) {
-        committer.commit(new Entry.Change(tableId, new TableChange.Seal(List.copyOf(table.unflushed()))));
-        var _ = rewriter.run(tableId, sealed -> new Jobs(sealed).flushes(), onAllCores, checkpoint);
+        committer.commit(
+            new Entry.Change(tableId, new TableChange.Seal(List.copyOf(table.unflushed()))));
+        var _ = rewriter.run(tableId, state -> new Jobs(state).flushes(), onAllCores, checkpoint);
         quota.releaseUnused();
       }
     }
@@ -116,9 +129,11 @@ public final class Compactor {
         int rounds = needsTwoRounds.test(Committer.present(committer.catalog(), tableId)) ? 2 : 1;
         Function<TableState, List<Job>> chooser =
             table ->
-                table.visiblePartitions()
+                table
+                    .visiblePartitions()
                     .filter(partitions)
-                    .flatMap(partition -> new Jobs(table).compactions(partition, firstToMerge).stream())
+                    .flatMap(
+                        partition -> new Jobs(table).compactions(partition, firstToMerge).stream())
                     .toList();
         for (int round = 0; round < rounds; round++) {
           var _ = rewriter.run(tableId, chooser, /* onAllCores= */ true, checkpoint);
@@ -143,7 +158,8 @@ public final class Compactor {
             .visiblePartitions()
             .flatMap(
                 partition -> {
-                  CompactionPolicy policy = isQuiet(partition) ? CompactionPolicy.QUIET : CompactionPolicy.BUSY;
+                  CompactionPolicy policy =
+                      isQuiet(partition) ? CompactionPolicy.QUIET : CompactionPolicy.BUSY;
                   return new Jobs(table).compactions(partition, policy::firstToMerge).stream();
                 })
             .sorted(Comparator.comparingInt((Job job) -> job.rowsets().size()).reversed())
@@ -169,6 +185,7 @@ public final class Compactor {
   }
 
   private PartitionLocks.Lease turn(long tableId, Work work, Runnable checkpoint) {
-    return turns.acquire(PartitionLocks.Claim.of(tableId, Set.of((long) work.ordinal())), checkpoint);
+    return turns.acquire(
+        PartitionLocks.Claim.of(tableId, Set.of((long) work.ordinal())), checkpoint);
   }
 }

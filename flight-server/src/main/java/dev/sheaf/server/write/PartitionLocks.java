@@ -46,6 +46,8 @@ public final class PartitionLocks {
     }
   }
 
+  /// Waits for the claim's turn.
+  ///
   /// @param checkpoint runs while this waits, and gives up by throwing
   public Lease acquire(Claim claim, Runnable checkpoint) {
     Lease lease = new Lease(claim);

@@ -55,6 +55,8 @@ public final class Publisher {
     this.pool = pool;
   }
 
+  /// Commits the writes as one version.
+  ///
   /// @param writes alike in their table, their key rule and the columns that they omit
   /// @param transaction the one that commits. It is the write's own if that has registered
   /// @param checkpoint runs between steps, and gives up by throwing

@@ -106,6 +106,8 @@ class CompactionTest extends NodeFixture {
     assertThat(sql.rows(totals)).isEqualTo(before);
     assertThat(sql.number("SELECT count(*) FROM t")).isEqualTo(600_000);
     if (order.contains("scattered")) {
+      // One thread reads the segments in turn.
+      start(config -> config.withThreads(1).withWrites(UNMERGED));
       String falls =
           "SELECT count(*) FROM (SELECT scattered - 0.0 - lag(scattered) OVER () AS step FROM t) AS s WHERE step < 0";
       assertThat(sql.number(falls)).as("rows out of order across the segments").isZero();

@@ -10,14 +10,14 @@ import java.util.concurrent.CompletableFuture;
 /// The system's clock, which a test may put forward. Every log entry asks it for the time, so it
 /// can also do something just before a statement's next write registers.
 final class TestClock implements InstantSource {
-  private final ThreadLocal<Runnable> beforeRegistration = new ThreadLocal<>();
+  private static final ThreadLocal<Runnable> BEFORE_REGISTRATION = new ThreadLocal<>();
   private volatile Duration ahead = Duration.ZERO;
 
   @Override
   public Instant instant() {
-    Runnable action = beforeRegistration.get();
+    Runnable action = BEFORE_REGISTRATION.get();
     if (action != null && isRegistering()) {
-      beforeRegistration.remove();
+      BEFORE_REGISTRATION.remove();
       CompletableFuture.runAsync(action, Thread.ofPlatform()::start).join();
     }
     return Instant.now().plus(ahead);
@@ -29,7 +29,7 @@ final class TestClock implements InstantSource {
 
   /// A flush or a compaction on this thread has by then chosen its rows, but written nothing.
   void onceBeforeRegistration(Runnable action) {
-    beforeRegistration.set(action);
+    BEFORE_REGISTRATION.set(action);
   }
 
   /// A literal for a moment after every write so far, and before every later one.

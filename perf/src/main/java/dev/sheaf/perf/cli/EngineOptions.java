@@ -1,22 +1,28 @@
 package dev.sheaf.perf.cli;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.perf.run.Machine;
-import java.util.Objects;
-import java.util.List;
-import com.google.common.io.MoreFiles;
-import dev.sheaf.server.cli.MemorySize;
-import java.nio.file.Files;
-import com.google.common.io.RecursiveDeleteOption;
-import java.nio.file.Path;
-import dev.sheaf.perf.engine.SheafEngine;
-import dev.sheaf.perf.engine.Engine;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.SheafEngine;
+import dev.sheaf.perf.run.Machine;
+import dev.sheaf.server.cli.MemorySize;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /// What every benchmark gives its engines.
 final class EngineOptions {
-  @Option(names = "--memory", paramLabel = "SIZE", converter = MemorySize.class, defaultValue = "4g", description = "Each engine's memory.")
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = MemorySize.class,
+      defaultValue = "4g",
+      description = "Each engine's memory.")
   private long memory;
 
   @Option(names = "--threads", paramLabel = "N", description = "Each engine's threads.")
@@ -40,7 +46,8 @@ final class EngineOptions {
 
   SheafEngine sheaf() {
     Path launcher = Path.of(System.getProperty("sheaf.root"), "bin", "sheaf");
-    return new SheafEngine(List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of()));
+    return new SheafEngine(
+        List.of(launcher.toString()), Objects.requireNonNullElse(serverJvm, List.of()));
   }
 
   int print(Benchmark benchmark) throws Exception {

@@ -17,8 +17,8 @@ import picocli.CommandLine.ScopeType;
       EventsCommand.class,
       TpchCommand.class,
       FunctionsCommand.class,
- LoadCommand.class,
- ServeCommand.class,
+      LoadCommand.class,
+      ServeCommand.class,
       KernelsCommand.class
     })
 public final class Perf {

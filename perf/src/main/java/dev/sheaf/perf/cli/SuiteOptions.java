@@ -6,27 +6,25 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.sheaf.perf.engine.DuckDbEngine;
 import dev.sheaf.perf.engine.Engine;
-import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.run.Comparison;
 import dev.sheaf.perf.run.Machine;
 import dev.sheaf.perf.run.Report;
 import dev.sheaf.perf.suite.Suite;
-import dev.sheaf.server.cli.MemorySize;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /// The options that every suite of queries takes, and the run that they describe.
 final class SuiteOptions {
   @Mixin private EngineOptions engine = new EngineOptions();
 
-@Option(
+  @Option(
       names = "--data",
       paramLabel = "DIR",
       description = "Keep the loaded data here, and use again what is already there.")
@@ -78,7 +76,7 @@ final class SuiteOptions {
       return ExitCode.USAGE;
     }
     List<Engine> engines = List.of(engine.sheaf(), new DuckDbEngine());
-Comparison.Schedule schedule =
+    Comparison.Schedule schedule =
         new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs, longMillis);
     Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
     try {

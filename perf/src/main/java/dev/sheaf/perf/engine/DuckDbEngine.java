@@ -1,7 +1,6 @@
 package dev.sheaf.perf.engine;
-import dev.sheaf.exec.type.Field;
-import java.util.stream.Collectors;
 
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.perf.suite.Table;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
@@ -76,8 +76,11 @@ public final class DuckDbEngine implements Engine {
         return "INSERT OR REPLACE INTO %s SELECT * FROM generated_rows".formatted(rows.name());
       }
       String assignments =
-          rows.fields().stream().map(Field::name).filter(name -> !name.equals(key))
-              .map(name -> name + " = generated_rows." + name).collect(Collectors.joining(", "));
+          rows.fields().stream()
+              .map(Field::name)
+              .filter(name -> !name.equals(key))
+              .map(name -> name + " = generated_rows." + name)
+              .collect(Collectors.joining(", "));
       return "MERGE INTO %s USING generated_rows USING (%s) WHEN MATCHED THEN UPDATE SET %s WHEN NOT MATCHED THEN INSERT"
           .formatted(rows.name(), key, assignments);
     }

@@ -1,25 +1,20 @@
 package dev.sheaf.perf.engine;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.flight.FlightInfo;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.flight.Ticket;
-import org.apache.arrow.flight.FlightEndpoint;
-import java.util.ArrayList;
-import java.io.IOException;
-import org.apache.arrow.flight.PutResult;
-import dev.sheaf.planner.catalog.Table;
-import java.util.List;
-import com.google.protobuf.Any;
-import org.apache.arrow.flight.FlightDescriptor;
-import org.apache.arrow.flight.FlightStream;
-import dev.sheaf.planner.syntax.Location;
-import dev.sheaf.perf.suite.Orders;
-import org.apache.arrow.vector.types.pojo.Schema;
 
+import com.google.protobuf.Any;
 import com.google.protobuf.Message;
+import dev.sheaf.perf.suite.Orders;
+import dev.sheaf.perf.suite.Table;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightServer;
+import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.PutResult;
+import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.auth2.BasicCallHeaderAuthenticator;
 import org.apache.arrow.flight.auth2.GeneratedBearerTokenAuthenticator;
 import org.apache.arrow.flight.sql.BasicFlightSqlProducer;
@@ -27,6 +22,11 @@ import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementQuery;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementUpdate;
 import org.apache.arrow.flight.sql.impl.FlightSql.DoPutUpdateResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.TicketStatementQuery;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /// Arrow's Flight SQL server with nothing behind it, which shows what the protocol alone costs. It
 /// answers every query with one order, and every update with a count of one.
@@ -51,8 +51,11 @@ public final class NoWorkServer extends BasicFlightSqlProducer {
   static void main() throws IOException, InterruptedException {
     BufferAllocator allocator = new RootAllocator();
     FlightServer server =
-        FlightServer.builder(allocator, Location.forGrpcInsecure("127.0.0.1", 0), new NoWorkServer(allocator))
-            .headerAuthenticator(new GeneratedBearerTokenAuthenticator(new BasicCallHeaderAuthenticator((user, _) -> () -> user)))
+        FlightServer.builder(
+                allocator, Location.forGrpcInsecure("127.0.0.1", 0), new NoWorkServer(allocator))
+            .headerAuthenticator(
+                new GeneratedBearerTokenAuthenticator(
+                    new BasicCallHeaderAuthenticator((user, _) -> () -> user)))
             .build()
             .start();
     // Being told to stop is how it is meant to end.
@@ -62,12 +65,15 @@ public final class NoWorkServer extends BasicFlightSqlProducer {
   }
 
   @Override
-  public FlightInfo getFlightInfoStatement(CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return generateFlightInfo(TicketStatementQuery.getDefaultInstance(), descriptor, order.getSchema());
+  public FlightInfo getFlightInfoStatement(
+      CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
+    return generateFlightInfo(
+        TicketStatementQuery.getDefaultInstance(), descriptor, order.getSchema());
   }
 
   @Override
-  public void getStreamStatement(TicketStatementQuery ticket, CallContext context, ServerStreamListener listener) {
+  public void getStreamStatement(
+      TicketStatementQuery ticket, CallContext context, ServerStreamListener listener) {
     listener.start(order);
     listener.putNext();
     listener.completed();
@@ -75,7 +81,10 @@ public final class NoWorkServer extends BasicFlightSqlProducer {
 
   @Override
   public Runnable acceptPutStatement(
-      CommandStatementUpdate command, CallContext context, FlightStream stream, StreamListener<PutResult> acks) {
+      CommandStatementUpdate command,
+      CallContext context,
+      FlightStream stream,
+      StreamListener<PutResult> acks) {
     return () -> {
       byte[] count = DoPutUpdateResult.newBuilder().setRecordCount(1).build().toByteArray();
       try (ArrowBuf buffer = allocator.buffer(count.length)) {
@@ -86,7 +95,8 @@ public final class NoWorkServer extends BasicFlightSqlProducer {
   }
 
   @Override
-  protected <T extends Message> List<FlightEndpoint> determineEndpoints(T request, FlightDescriptor descriptor, Schema schema) {
+  protected <T extends Message> List<FlightEndpoint> determineEndpoints(
+      T request, FlightDescriptor descriptor, Schema schema) {
     return List.of(new FlightEndpoint(new Ticket(Any.pack(request).toByteArray())));
   }
 

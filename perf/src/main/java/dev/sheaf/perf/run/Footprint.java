@@ -33,9 +33,7 @@ final class Footprint {
     Duration before = null;
     for (long turn = 0; turn < Duration.ofMinutes(3).dividedBy(quiet); turn++) {
       Duration used =
-          processes.stream()
-              .map(Footprint::cpuTime)
-              .reduce(Duration.ZERO, Duration::plus);
+          processes.stream().map(Footprint::cpuTime).reduce(Duration.ZERO, Duration::plus);
       if (used.equals(before)) {
         return;
       }

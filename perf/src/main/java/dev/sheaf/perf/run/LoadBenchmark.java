@@ -1,25 +1,26 @@
 package dev.sheaf.perf.run;
+
+import static com.google.common.base.Preconditions.checkState;
+import static dev.sheaf.perf.run.Markdown.number;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.sheaf.perf.engine.SheafEngine;
+import dev.sheaf.perf.engine.Answer;
+import dev.sheaf.perf.engine.DuckDbEngine;
 import dev.sheaf.perf.engine.Engine;
-import java.util.Optional;
-import java.util.ArrayList;
+import dev.sheaf.perf.engine.SheafEngine;
+import dev.sheaf.perf.suite.Orders;
+import dev.sheaf.perf.suite.Table;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import dev.sheaf.planner.catalog.Table;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import com.google.common.collect.ImmutableMap;
-import dev.sheaf.perf.suite.Orders;
-import java.util.LinkedHashMap;
-import java.nio.file.Path;
-import dev.sheaf.perf.engine.Answer;
-import dev.sheaf.perf.engine.DuckDbEngine;
-import static java.util.Objects.requireNonNull;
-import static com.google.common.base.Preconditions.checkState;
-
-import static dev.sheaf.perf.run.Markdown.number;
+import java.util.Optional;
 
 /// Loads a table with a key, replaces a tenth of its rows a few times over, and scans it.
 public record LoadBenchmark(Orders orders, Engine.Limits limits, Path folder) {
@@ -33,16 +34,26 @@ public record LoadBenchmark(Orders orders, Engine.Limits limits, Path folder) {
       ImmutableMap.of(
           "sum", "SELECT sum(amount + %2$d) FROM %1$s",
           "filter and sum", "SELECT count(*), sum(amount) FROM %s WHERE items > 3 AND amount > %d",
-          "by status", "SELECT status, count(*), sum(amount) FROM %s WHERE amount > %d GROUP BY status",
-          "by day", "SELECT placed_on, sum(amount), max(items) FROM %s WHERE user_id > %d GROUP BY placed_on");
+          "by status",
+              "SELECT status, count(*), sum(amount) FROM %s WHERE amount > %d GROUP BY status",
+          "by day",
+              "SELECT placed_on, sum(amount), max(items) FROM %s WHERE user_id > %d GROUP BY placed_on");
 
   /// @param upsertSeconds the median
-  private record Writes(String engine, double loadSeconds, double upsertSeconds, long bytes, Answer totals) {}
+  private record Writes(
+      String engine, double loadSeconds, double upsertSeconds, long bytes, Answer totals) {}
 
   public String run(SheafEngine sheaf, boolean withPeers) throws Exception {
     List<Writes> writes = new ArrayList<>();
     List<List<String>> scans = new ArrayList<>();
-    scans.add(List.of("Scan", "Duplicate (ms)", "Just updated (ms)", "Ratio", "Once compacted (ms)", "Ratio"));
+    scans.add(
+        List.of(
+            "Scan",
+            "Duplicate (ms)",
+            "Just updated (ms)",
+            "Ratio",
+            "Once compacted (ms)",
+            "Ratio"));
     Table keyed = orders.table("orders", "PRIMARY KEY (" + Orders.KEY + ")");
     Path data = folder.resolve("sheaf");
     try (Engine.Instance server = sheaf.start(data, limits)) {
@@ -56,15 +67,22 @@ public record LoadBenchmark(Orders orders, Engine.Limits limits, Path folder) {
       try (Engine.Instance peer = new DuckDbEngine().start(data, limits)) {
         String key = indexed ? ", PRIMARY KEY (" + Orders.KEY + ")" : "";
         String definition = "CREATE TABLE orders (" + Table.columns(keyed.fields()) + key + ")";
-        writes.add(write(indexed ? "DuckDB, INSERT OR REPLACE" : "DuckDB, MERGE with no index", peer, definition, data));
-        Optional<String> difference = writes.getFirst().totals.differenceFrom(writes.getLast().totals);
+        writes.add(
+            write(
+                indexed ? "DuckDB, INSERT OR REPLACE" : "DuckDB, MERGE with no index",
+                peer,
+                definition,
+                data));
+        Optional<String> difference =
+            writes.getFirst().totals.differenceFrom(writes.getLast().totals);
         checkState(difference.isEmpty(), "The engines' tables differ: %s", difference);
       }
     }
     return Markdown.table(report(writes)) + "\n" + Markdown.table(scans);
   }
 
-  private Writes write(String name, Engine.Instance engine, String definition, Path data) throws Exception {
+  private Writes write(String name, Engine.Instance engine, String definition, Path data)
+      throws Exception {
     engine.update(definition);
     double load = Timings.seconds(() -> engine.write(orders.table("orders", ""), ""));
     Timings upserts = new Timings();
@@ -74,7 +92,8 @@ public record LoadBenchmark(Orders orders, Engine.Limits limits, Path folder) {
     }
     Answer totals = engine.run(TOTALS);
     awaitQuiet(engine);
-    return new Writes(name, load, upserts.medianMillis() / 1000, Footprint.bytesOnDisk(data), totals);
+    return new Writes(
+        name, load, upserts.medianMillis() / 1000, Footprint.bytesOnDisk(data), totals);
   }
 
   /// Compaction yields to the scans, but is at work beside the first of them.

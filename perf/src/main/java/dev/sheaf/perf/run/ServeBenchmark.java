@@ -1,27 +1,29 @@
 package dev.sheaf.perf.run;
+
+import static com.google.common.base.Preconditions.checkState;
+import static dev.sheaf.perf.run.Markdown.number;
+
 import dev.sheaf.exec.vector.Hashes;
-import java.util.concurrent.Callable;
-import java.util.stream.Stream;
-import dev.sheaf.perf.engine.SheafEngine;
-import java.util.concurrent.Future;
+import dev.sheaf.perf.engine.Answer;
 import dev.sheaf.perf.engine.Engine;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.ArrayList;
-import java.time.Duration;
+import dev.sheaf.perf.engine.FlightConnection;
 import dev.sheaf.perf.engine.NoWorkServer;
+import dev.sheaf.perf.engine.SheafEngine;
+import dev.sheaf.perf.suite.Orders;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.sheaf.perf.engine.Answer;
-import dev.sheaf.perf.suite.Orders;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import static com.google.common.base.Preconditions.checkState;
-
-import static dev.sheaf.perf.run.Markdown.number;
+import java.util.stream.Stream;
 
 /// Small statements from many connections, each of which sends its next when it has the answer to
 /// its last. Any error ends the run.
@@ -44,7 +46,17 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
 
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("Statement", "Count", "A second", "No work", "Ratio", "Median (ms)", "99th (ms)", "Dashboard (ms)", "Over quiet"));
+    rows.add(
+        List.of(
+            "Statement",
+            "Count",
+            "A second",
+            "No work",
+            "Ratio",
+            "Median (ms)",
+            "99th (ms)",
+            "Dashboard (ms)",
+            "Over quiet"));
     try (FlightConnection server = sheaf.start(folder, limits);
         FlightConnection idle = NoWorkServer.start(limits)) {
       server.load(orders.table("plain", "DUPLICATE KEY (" + Orders.KEY + ")"));
@@ -79,17 +91,22 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
         new Work(
             "lookup by key",
             (connection, number) -> {
-              Answer row = connection.run("SELECT * FROM orders WHERE order_id = " + existing(number));
+              Answer row =
+                  connection.run("SELECT * FROM orders WHERE order_id = " + existing(number));
               checkState(row.rows().size() == 1, "A lookup found %s", row);
             },
             calls),
         new Work(
             "insert",
-            (connection, number) -> connection.update("INSERT INTO plain VALUES " + orders.literal(orders.count() + number, 0)),
+            (connection, number) ->
+                connection.update(
+                    "INSERT INTO plain VALUES " + orders.literal(orders.count() + number, 0)),
             inserts),
         new Work(
             "upsert",
-            (connection, number) -> connection.update("INSERT INTO orders VALUES " + orders.literal(existing(number), 1)),
+            (connection, number) ->
+                connection.update(
+                    "INSERT INTO orders VALUES " + orders.literal(existing(number), 1)),
             calls));
   }
 
@@ -107,7 +124,8 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
     }
   }
 
-  private static Rate send(FlightConnection server, List<FlightConnection> clients, Call call, long first, int count)
+  private static Rate send(
+      FlightConnection server, List<FlightConnection> clients, Call call, long first, int count)
       throws Exception {
     AtomicLong next = new AtomicLong(first);
     Timings timings = new Timings();
@@ -116,7 +134,9 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
       for (FlightConnection client : clients) {
         senders.add(
             () -> {
-              for (long at = next.getAndIncrement(); at < first + count; at = next.getAndIncrement()) {
+              for (long at = next.getAndIncrement();
+                  at < first + count;
+                  at = next.getAndIncrement()) {
                 long number = at;
                 timings.time(() -> call.send(client, number));
               }
@@ -136,7 +156,8 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
     }
   }
 
-  private static Timings watchDashboard(FlightConnection server, BooleanSupplier goesOn) throws Exception {
+  private static Timings watchDashboard(FlightConnection server, BooleanSupplier goesOn)
+      throws Exception {
     Timings timings = new Timings();
     int run = 0;
     do {
@@ -147,8 +168,10 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
     return timings;
   }
 
-  private static void checkCount(FlightConnection server, String table, long expected) throws Exception {
+  private static void checkCount(FlightConnection server, String table, long expected)
+      throws Exception {
     Object rows = server.run("SELECT count(*) FROM " + table).rows().getFirst().getFirst();
-    checkState(Long.valueOf(expected).equals(rows), "Table %s has %s rows, not %s", table, rows, expected);
+    checkState(
+        Long.valueOf(expected).equals(rows), "Table %s has %s rows, not %s", table, rows, expected);
   }
 }

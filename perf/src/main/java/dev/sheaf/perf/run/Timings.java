@@ -1,6 +1,7 @@
 package dev.sheaf.perf.run;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
 
 /// How long each of some calls took. Safe for many threads.
 final class Timings {

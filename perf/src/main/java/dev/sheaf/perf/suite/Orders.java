@@ -1,20 +1,20 @@
 package dev.sheaf.perf.suite;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import java.nio.charset.StandardCharsets;
+
 import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Hashes;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
-import java.time.LocalDate;
-import org.apache.arrow.vector.FieldVector;
-import java.math.BigDecimal;
-
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 
 /// A shop's orders, numbered from 0 in the order of their days, and later versions of them.
 public record Orders(long count) {
@@ -22,8 +22,10 @@ public record Orders(long count) {
 
   private static final int DAYS = 365;
   private static final LocalDate FIRST_DAY = LocalDate.of(2026, 1, 1);
-  private static final List<String> STATUSES = List.of("placed", "paid", "packed", "shipped", "delivered", "returned");
-  private static final List<byte[]> STATUS_BYTES = STATUSES.stream().map(each -> each.getBytes(StandardCharsets.UTF_8)).toList();
+  private static final List<String> STATUSES =
+      List.of("placed", "paid", "packed", "shipped", "delivered", "returned");
+  private static final List<byte[]> STATUS_BYTES =
+      STATUSES.stream().map(each -> each.getBytes(StandardCharsets.UTF_8)).toList();
   private static final List<Field> FIELDS =
       List.of(
           new Field(KEY, DataType.BIGINT, false),
@@ -58,7 +60,13 @@ public record Orders(long count) {
   public String literal(long id, int version) {
     long bits = bitsOf(id, version);
     return "(%d, %d, '%s', %d, %s, '%s')"
-        .formatted(id, user(id), STATUSES.get(status(bits)), items(bits), BigDecimal.valueOf(cents(bits), 2), FIRST_DAY.plusDays(day(id)));
+        .formatted(
+            id,
+            user(id),
+            STATUSES.get(status(bits)),
+            items(bits),
+            BigDecimal.valueOf(cents(bits), 2),
+            FIRST_DAY.plusDays(day(id)));
   }
 
   private Table rows(String name, String clauses, long rows, LongUnaryOperator ids, int version) {

@@ -3,8 +3,9 @@ package dev.sheaf.perf.suite;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.FileResolver;
-import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.session.Settings;
@@ -42,7 +43,12 @@ final class ResultTypes implements CatalogView {
   }
 
   @Override
-  public PartitionStatistics statistics(Table table, Partition partition) {
+  public Table asOf(Table table, Instant time) {
     throw new IllegalArgumentException("There is no table " + table.qualifiedName());
+  }
+
+  @Override
+  public ExternalTable report(Report report) {
+    throw new IllegalArgumentException("There is nothing to report on");
   }
 }

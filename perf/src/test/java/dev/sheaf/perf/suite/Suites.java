@@ -1,10 +1,10 @@
 package dev.sheaf.perf.suite;
-import dev.sheaf.perf.engine.ServerProcess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.perf.engine.DuckDbEngine;
 import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.ServerProcess;
 import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.run.Comparison;
 import dev.sheaf.perf.run.Results;
@@ -16,7 +16,8 @@ final class Suites {
   static final Engine.Limits LIMITS = new Engine.Limits(2, 256);
 
   /// The classes under test, where bin/sheaf would build jars of its own.
-  static final SheafEngine SHEAF = new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of());
+  static final SheafEngine SHEAF =
+      new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of());
 
   private Suites() {}
 

@@ -1,10 +1,12 @@
 package dev.sheaf.perf.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.ServeBenchmark;
-import org.junit.jupiter.api.io.TempDir;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import dev.sheaf.perf.run.LoadBenchmark;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /// Each benchmark checks its own answers, and throws if one is wrong.
 class WriteBenchmarksTest {

@@ -44,6 +44,8 @@ public final class Merge {
   private final Slices slices;
   private final boolean sorted;
 
+  /// The size of a slice.
+  ///
   /// @param rows about how many a slice should have
   /// @param bytes the most memory for one slice. It is written in several goes if need be
   public record Limits(int rows, long bytes) {}
@@ -54,6 +56,8 @@ public final class Merge {
     void write(Batch rows, Workspace workspace);
   }
 
+  /// Plans the merge.
+  ///
   /// @param reusable whether the segments are stored as the schema says, and so may stay as they
   ///   are
   public Merge(
