@@ -67,6 +67,18 @@ def test_the_four_ingest_modes(cursor: Cursor) -> None:
     assert ingest("create_append", 6) == [6]
 
 
+def test_a_labelled_change_feed_commits_once(cursor: Cursor) -> None:
+    def ingest(label: str, **columns: list[Any]) -> int:
+        cursor.adbc_statement.set_options(**{"adbc.flight.sql.rpc.call_header.label": label})
+        return cursor.adbc_ingest("stock", pa.table(columns), mode="append")
+
+    cursor.execute("CREATE TABLE stock (id INT PRIMARY KEY, n INT, note VARCHAR)")
+    assert ingest("first", id=[1, 2, 3], n=[1, 2, 3], note=["a", "b", "c"]) == 3
+    assert ingest("second", id=[1, 2], n=[10, None], __op=[0, 1]) == 2
+    assert ingest("first", id=[1, 2, 3], n=[1, 2, 3], note=["a", "b", "c"]) == 0
+    assert rows(cursor, "SELECT * FROM stock ORDER BY id") == [(1, 10, "a"), (3, 3, "c")]
+
+
 MOMENT = dt.datetime(2026, 9, 1, 12, 30, 1)
 TEXT = "longer than a view holds: ☃"
 TYPES = [

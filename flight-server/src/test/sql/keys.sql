@@ -165,3 +165,11 @@ INSERT INTO dim VALUES (1, 1);
 INSERT INTO fact VALUES (1), (1), (3);
 SELECT count(*) FROM fact LEFT JOIN dim ON fact.k = dim.k; -- => 3
 SELECT count(*) FROM fact LEFT JOIN dim ON fact.k = dim.v; -- => 5
+
+-- case: Keys are listed as constraints
+CREATE TABLE listed_p (v INT, b INT, a INT) PRIMARY KEY (a, b);
+CREATE TABLE listed_u (k INT, v INT) UNIQUE KEY (k);
+CREATE TABLE listed_d (k INT, v INT) DUPLICATE KEY (k);
+SELECT table_name, constraint_type, column_name, ordinal_position
+FROM information_schema.table_constraints JOIN information_schema.key_column_usage USING (table_schema, table_name, constraint_name)
+WHERE table_schema = database(); -- => listed_p|PRIMARY KEY|a|1;listed_p|PRIMARY KEY|b|2;listed_u|UNIQUE|k|1

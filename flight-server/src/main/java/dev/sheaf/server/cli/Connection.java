@@ -127,6 +127,11 @@ final class Connection implements AutoCloseable {
   /// @param rows those that a query returned, or another statement wrote
   record Outcome(boolean isQuery, long rows, Duration elapsed) {}
 
+  /// Sends a statement by the call that drivers use for updates.
+  void update(String statement) {
+    var _ = call(() -> sql.executeUpdate(statement, login));
+  }
+
   /// A small result, as text.
   List<List<String>> query(String statement) {
     List<List<String>> rows = new ArrayList<>();

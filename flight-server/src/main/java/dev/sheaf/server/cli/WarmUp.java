@@ -1,4 +1,5 @@
 package dev.sheaf.server.cli;
+import java.util.stream.IntStream;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -22,7 +23,7 @@ import java.util.concurrent.CountDownLatch;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Has the JIT compile the whole path of a query, from the wire to the kernels, before users need
+/// Has the JIT compile the whole path of a statement, from the wire to the kernels, before users need
 /// it: interpreted, a kernel is a hundred times slower, and a small query five times.
 ///
 /// Compiled code belongs to the process, so the statements run on a scratch node of their own,
@@ -36,6 +37,7 @@ final class WarmUp implements AutoCloseable {
   private static final int ROUNDS = 6;
 
   private static final int SMALL_RUNS_PER_ROUND = 120;
+  private static final int SERVING_RUNS_PER_SMALL_RUN = 5;
 
   private final Node served;
   private final Path folder;
@@ -70,9 +72,11 @@ final class WarmUp implements AutoCloseable {
           FlightSqlServer server = listen(node)) {
         runAll(server, statements("warm-up-tables.sql"), 1);
         List<String> queries = statements("warm-up-queries.sql");
+        List<String> serving = statements("warm-up-serving.sql");
         for (int round = 0; round < rounds; round++) {
           runAll(server, on("large", queries), 2);
           runAll(server, on("small", queries), smallRuns);
+          runAll(server, numbered(serving, round, SERVING_RUNS_PER_SMALL_RUN * smallRuns), 1);
         }
       }
     } finally {
@@ -94,7 +98,12 @@ final class WarmUp implements AutoCloseable {
   private void runAll(FlightSqlServer server, List<String> statements, int runs) {
     try (Connection client = connect(server)) {
       for (int i = 0; i < runs * statements.size() && awaitTurn(); i++) {
-        client.execute(statements.get(i % statements.size()), _ -> {});
+        String statement = statements.get(i % statements.size());
+        if (statement.startsWith("INSERT")) {
+          client.update(statement);
+        } else {
+          client.execute(statement, _ -> {});
+        }
       }
     }
   }
@@ -129,6 +138,13 @@ final class WarmUp implements AutoCloseable {
 
   private static List<String> on(String table, List<String> queries) {
     return queries.stream().map(query -> query.replace(" sample", " " + table)).toList();
+  }
+
+  private static List<String> numbered(List<String> patterns, int round, int runs) {
+    return IntStream.range(0, runs)
+        .mapToObj(run -> Integer.toString(97 * run + round))
+        .flatMap(number -> patterns.stream().map(pattern -> pattern.replace("%d", number)))
+        .toList();
   }
 
   private static List<String> statements(String resource) throws IOException {

@@ -10,6 +10,13 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.node.Node;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallExecutorSupplier;
+import com.google.common.util.concurrent.MoreExecutors;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,9 +40,11 @@ public final class FlightSqlServer implements AutoCloseable {
   private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
 
   private final FlightServer server;
+  private final ExecutorService calls;
 
-  private FlightSqlServer(FlightServer server) {
+  private FlightSqlServer(FlightServer server, ExecutorService calls) {
     this.server = server;
+    this.calls = calls;
   }
 
   /// Starts to listen.
@@ -62,14 +71,17 @@ public final class FlightSqlServer implements AutoCloseable {
     var allocations = new BudgetedAllocations(node.budget());
     BufferAllocator uploads =
         new RootAllocator(allocations, node.budget().limit() + MAX_MESSAGE_BYTES);
+    ExecutorService calls =
+        Executors.newCachedThreadPool(Thread.ofPlatform().name("sheaf-call-", 0).daemon().factory());
     Consumer<NettyServerBuilder> tuning =
-        grpc -> tune(grpc).intercept(new UploadGuard(allocations));
+        grpc -> tune(grpc).directExecutor().callExecutor(new CallThreads(calls)).intercept(new UploadGuard(allocations));
     Location location =
         certificate == null
             ? Location.forGrpcInsecure(host, port)
             : Location.forGrpcTls(host, port);
     FlightServer.Builder builder =
         FlightServer.builder(uploads, location, producer)
+            .executor(calls)
             .headerAuthenticator(logins)
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .setMaxHeaderListSize(64 << 10)
@@ -79,7 +91,7 @@ public final class FlightSqlServer implements AutoCloseable {
       if (certificate != null) {
         builder.useTls(certificate.chain().toFile(), certificate.key().toFile());
       }
-      return new FlightSqlServer(builder.build().start());
+      return new FlightSqlServer(builder.build().start(), calls);
     } catch (IOException | RuntimeException e) {
       throw new SheafException(
           ErrorCode.IO_ERROR,
@@ -100,6 +112,17 @@ public final class FlightSqlServer implements AutoCloseable {
       server.close();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
+    } finally {
+      var _ = MoreExecutors.shutdownAndAwaitTermination(calls, Duration.ofSeconds(30));
+    }
+  }
+
+  /// Waking a thread costs as much as a small statement does. An upload's callbacks only queue its
+  /// messages for a thread that Arrow gives it, so they stay on the network's thread.
+  private record CallThreads(Executor pool) implements ServerCallExecutorSupplier {
+    @Override
+    public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
+      return UploadGuard.isUpload(call) ? null : pool;
     }
   }
 

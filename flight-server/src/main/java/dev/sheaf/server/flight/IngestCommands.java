@@ -1,4 +1,6 @@
 package dev.sheaf.server.flight;
+import java.util.List;
+import java.util.HashMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -6,6 +8,7 @@ import dev.sheaf.planner.catalog.PartitionRules;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.IngestOptions;
 import java.util.Map;
+import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions.TableExistsOption;
@@ -26,10 +29,17 @@ public final class IngestCommands {
     return (database == null ? command : command.setSchema(database)).build();
   }
 
-  static IngestOptions optionsOf(CommandStatementIngest command) {
+  /// Options may also come as headers, which is the only way that ADBC has to send them.
+  static IngestOptions optionsOf(CommandStatementIngest command, CallHeaders headers) {
+    Map<String, String> options = new HashMap<>(command.getOptionsMap());
+    for (String name : List.of("label", "partial_update", "partial_columns")) {
+      if (headers.containsKey(name)) {
+        options.putIfAbsent(name, headers.get(name));
+      }
+    }
     String label = "";
     boolean partialUpdate = false;
-    for (Map.Entry<String, String> option : command.getOptionsMap().entrySet()) {
+    for (Map.Entry<String, String> option : options.entrySet()) {
       String value = option.getValue();
       switch (option.getKey()) {
         case "label" -> label = value;

@@ -22,6 +22,7 @@ import org.apache.arrow.flight.CancelFlightInfoRequest;
 import org.apache.arrow.flight.CancelStatus;
 import org.apache.arrow.flight.CloseSessionRequest;
 import org.apache.arrow.flight.CloseSessionResult;
+import org.apache.arrow.flight.FlightConstants;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
@@ -240,7 +241,7 @@ final class StatementProducer extends MetadataProducer {
       FlightStream stream,
       StreamListener<PutResult> acks) {
     return () -> {
-      IngestOptions options = IngestCommands.optionsOf(command);
+      IngestOptions options = IngestCommands.optionsOf(command, requireNonNull(context.getMiddleware(FlightConstants.HEADER_KEY)).headers());
       if (!command.getCatalog().isEmpty()) {
         requireOurCatalog(command.getCatalog());
       }

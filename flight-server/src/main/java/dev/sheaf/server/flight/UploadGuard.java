@@ -31,10 +31,14 @@ final class UploadGuard implements ServerInterceptor {
     this.allocations = allocations;
   }
 
+  static boolean isUpload(ServerCall<?, ?> call) {
+    return call.getMethodDescriptor().getFullMethodName().equals(DO_PUT);
+  }
+
   @Override
   public <Q, A> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-    if (!call.getMethodDescriptor().getFullMethodName().equals(DO_PUT)) {
+    if (!isUpload(call)) {
       return next.startCall(call, headers);
     }
     call.request(1);

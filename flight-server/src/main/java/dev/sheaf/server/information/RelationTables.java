@@ -1,4 +1,6 @@
 package dev.sheaf.server.information;
+import dev.sheaf.planner.catalog.KeyModel;
+import java.util.function.Predicate;
 
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATETIME;
@@ -37,14 +39,26 @@ final class RelationTables {
       return stored(owner).map(table -> table.definition().columns().get(position));
     }
 
-    String key() {
+        /// From 1, or 0 if it is not in its table's key.
+    int placeInKey() {
       return owner instanceof Listing.OfTable table
-              && table.definition().key().columnIds().contains(definition().orElseThrow().id())
-          ? table.definition().model().name().substring(0, 3)
-          : "";
+          ? table.definition().key().columnIds().indexOf(definition().orElseThrow().id()) + 1
+          : 0;
     }
 
-    String comment() {
+    String key() {
+      return placeInKey() > 0 ? model().name().substring(0, 3) : "";
+    }
+
+    boolean isPrimary() {
+      return model() == KeyModel.PRIMARY;
+    }
+
+    private KeyModel model() {
+      return stored(owner).orElseThrow().definition().model();
+    }
+
+String comment() {
       return owner instanceof Listing.OfView(View view)
           ? view.columns().get(position).comment()
           : definition().map(ColumnDefinition::comment).orElse("");
@@ -61,7 +75,38 @@ final class RelationTables {
   private RelationTables() {}
 
   static List<SystemTable<?>> all() {
-    return List.of(schemata(), tables(), columns(), views());
+    return List.of(schemata(), tables(), columns(), views(), constraints(), keyColumns());
+  }
+
+  private static SystemTable<?> constraints() {
+    return ofKeys("table_constraints", column -> column.placeInKey() == 1)
+        .text("TABLE_SCHEMA", column -> column.owner.database())
+        .text("TABLE_NAME", column -> column.owner.name())
+        .text("CONSTRAINT_TYPE", column -> column.isPrimary() ? "PRIMARY KEY" : "UNIQUE")
+        .constant("ENFORCED", "YES");
+  }
+
+  private static SystemTable<?> keyColumns() {
+    return ofKeys("key_column_usage", _ -> true)
+        .tableName(column -> column.owner.database(), column -> column.owner.name())
+        .text("COLUMN_NAME", column -> column.field.name())
+        .number("ORDINAL_POSITION", Column::placeInKey)
+        .absent(BIGINT, "POSITION_IN_UNIQUE_CONSTRAINT")
+        .absent(VARCHAR, "REFERENCED_TABLE_SCHEMA", "REFERENCED_TABLE_NAME", "REFERENCED_COLUMN_NAME");
+  }
+
+  /// Has a row for some of the columns of keys that are unique.
+  private static SystemTable<Column> ofKeys(String name, Predicate<Column> wanted) {
+    return new SystemTable<Column>(
+            name,
+            here ->
+                listings(here)
+                    .filter(each -> stored(each).filter(table -> table.definition().model().hasUniqueKeys()).isPresent())
+                    .flatMap(RelationTables::columnsOf)
+                    .filter(column -> column.placeInKey() > 0 && wanted.test(column)))
+        .constant("CONSTRAINT_CATALOG", CatalogView.NAME)
+        .text("CONSTRAINT_SCHEMA", column -> column.owner.database())
+        .text("CONSTRAINT_NAME", column -> column.isPrimary() ? "PRIMARY" : "UNIQUE");
   }
 
   private static SystemTable<?> schemata() {

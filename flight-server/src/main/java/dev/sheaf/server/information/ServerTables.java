@@ -45,13 +45,6 @@ final class ServerTables {
             .constant("TRANSACTIONS", "NO")
             .constant("XA", "NO")
             .constant("SAVEPOINTS", "NO"),
-        constraints("table_constraints")
-            .absent(VARCHAR, "TABLE_SCHEMA", "TABLE_NAME", "CONSTRAINT_TYPE", "ENFORCED"),
-        constraints("key_column_usage")
-            .absent(VARCHAR, "TABLE_CATALOG", "TABLE_SCHEMA", "TABLE_NAME", "COLUMN_NAME")
-            .absent(BIGINT, "ORDINAL_POSITION", "POSITION_IN_UNIQUE_CONSTRAINT")
-            .absent(VARCHAR, "REFERENCED_TABLE_SCHEMA", "REFERENCED_TABLE_NAME")
-            .absent(VARCHAR, "REFERENCED_COLUMN_NAME"),
         constraints("referential_constraints")
             .absent(VARCHAR, "UNIQUE_CONSTRAINT_CATALOG", "UNIQUE_CONSTRAINT_SCHEMA")
             .absent(VARCHAR, "UNIQUE_CONSTRAINT_NAME", "MATCH_OPTION", "UPDATE_RULE", "DELETE_RULE")

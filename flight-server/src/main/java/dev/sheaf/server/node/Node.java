@@ -94,7 +94,7 @@ public final class Node implements AutoCloseable {
     Publisher publisher = new Publisher(catalog, committer, store, loader, pool);
     Transactions transactions =
         new Transactions(
-            committer, quota, locks, publisher, budget, maintenance::flush, config.writes());
+            committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
     FilesResolver resolver = new FilesResolver(files == null ? null : FileFinder.within(files));

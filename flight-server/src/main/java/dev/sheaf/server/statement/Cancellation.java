@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import java.util.function.Supplier;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -7,24 +8,25 @@ import java.util.function.Consumer;
 
 /// A caller's means to stop a statement, from any thread, before or while it runs.
 public final class Cancellation {
-  private final CompletableFuture<SheafException> reason = new CompletableFuture<>();
+    /// Every call is cancelled as it ends, so the exception is made only if somebody wants it.
+  private final CompletableFuture<Supplier<SheafException>> reason = new CompletableFuture<>();
 
   public void cancel() {
-    cancel(new SheafException(ErrorCode.CANCELLED, "The statement was cancelled"));
+    reason.complete(() -> new SheafException(ErrorCode.CANCELLED, "The statement was cancelled"));
   }
 
   /// Makes the statement fail with `cause`, unless it has ended or has begun to commit.
   public void cancel(SheafException cause) {
-    reason.complete(cause);
+    reason.complete(() -> cause);
   }
 
-  void onCancel(Consumer<SheafException> action) {
+  void onCancel(Consumer<Supplier<SheafException>> action) {
     var _ = reason.thenAccept(action);
   }
 
-  void check() {
+void check() {
     if (reason.isDone()) {
-      throw reason.join();
+      throw reason.join().get();
     }
   }
 }

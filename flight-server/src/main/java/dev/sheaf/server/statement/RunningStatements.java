@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -164,8 +165,16 @@ public final class RunningStatements implements AutoCloseable {
     }
 
     CompletableFuture<Void> start(Execution execution) {
-      cancellation.onCancel(execution::fail);
-      return execution.start();
+      AtomicBoolean ended = new AtomicBoolean();
+      cancellation.onCancel(
+          reason -> {
+            if (!ended.get()) {
+              execution.fail(reason.get());
+            }
+          });
+      CompletableFuture<Void> result = execution.start();
+      var _ = result.whenComplete((_, _) -> ended.set(true));
+      return result;
     }
 
     static void await(CompletableFuture<Void> work) {

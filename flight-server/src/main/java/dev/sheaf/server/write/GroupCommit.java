@@ -1,4 +1,6 @@
 package dev.sheaf.server.write;
+import java.time.Duration;
+import dev.sheaf.exec.pipeline.WorkerPool;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
@@ -22,7 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class GroupCommit {
   private static final long GROUP_BYTES = Log.MAX_ENTRY_BYTES / 4;
 
+  /// About three times the processor time that a small write takes from end to end.
+  private static final Duration TURN_PER_WRITE = Duration.ofMillis(1);
+
+  private static final long POLL_NANOS = 500_000;
+
   private final PartitionLocks locks;
+  private final WorkerPool pool;
   private final Consumer<List<StagedWrite>> publisher;
 
   /// Those whose writes wait, the leader first.
@@ -46,8 +55,9 @@ final class GroupCommit {
   }
 
   /// @param publisher commits writes as one, under their locks
-  GroupCommit(PartitionLocks locks, Consumer<List<StagedWrite>> publisher) {
+  GroupCommit(PartitionLocks locks, WorkerPool pool, Consumer<List<StagedWrite>> publisher) {
     this.locks = locks;
+    this.pool = pool;
     this.publisher = publisher;
   }
 
@@ -95,9 +105,19 @@ final class GroupCommit {
       group = take(kind);
       publish(group);
     }
+    yieldToQueries(group.size());
     group.forEach(member -> member.done = true);
     leave(kind, group);
     group.forEach(member -> member.turn.countDown());
+  }
+
+  /// Small writes run on a thread for each connection, so the system would give them nearly all the
+  /// time. While queries want every core, answers are paced so as to leave those about two thirds.
+  private void yieldToQueries(int writes) {
+    long end = System.nanoTime() + TURN_PER_WRITE.toNanos() * writes / pool.threads();
+    for (long left = end - System.nanoTime(); left > 0 && pool.isSaturated(); left = end - System.nanoTime()) {
+      LockSupport.parkNanos(Math.min(left, POLL_NANOS));
+    }
   }
 
   /// One write's fault, such as a sum that overflows, must not fail the others.

@@ -1,4 +1,5 @@
 package dev.sheaf.server.write;
+import dev.sheaf.exec.pipeline.WorkerPool;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,6 +41,7 @@ public final class Transactions {
       BufferQuota quota,
       PartitionLocks locks,
       Publisher publisher,
+      WorkerPool pool,
       MemoryBudget budget,
       LongConsumer flushSoon,
       WriteOptions options) {
@@ -50,7 +52,7 @@ public final class Transactions {
     this.budget = budget;
     this.flushSoon = flushSoon;
     this.options = options;
-    this.groups = new GroupCommit(locks, this::publishGroup);
+    this.groups = new GroupCommit(locks, pool, this::publishGroup);
   }
 
   public Transaction begin(long tableId) {

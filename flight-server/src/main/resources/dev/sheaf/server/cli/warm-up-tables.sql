@@ -27,3 +27,6 @@ DISTRIBUTED BY HASH(n32) BUCKETS 2
 AS SELECT * FROM large WHERE serial % 700 = 0;
 
 ALTER TABLE small COMPACT;
+
+CREATE TABLE keyed PRIMARY KEY (serial) AS SELECT serial, n32, sparse, kind, at FROM large WHERE serial <= 60000;
+CREATE TABLE journal (serial BIGINT, n INT, amount DECIMAL(12,2), kind VARCHAR, day DATE) ORDER BY (serial);

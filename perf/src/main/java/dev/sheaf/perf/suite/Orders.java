@@ -59,14 +59,7 @@ public record Orders(long count) {
   /// An order as a row of VALUES.
   public String literal(long id, int version) {
     long bits = bitsOf(id, version);
-    return "(%d, %d, '%s', %d, %s, '%s')"
-        .formatted(
-            id,
-            user(id),
-            STATUSES.get(status(bits)),
-            items(bits),
-            BigDecimal.valueOf(cents(bits), 2),
-            FIRST_DAY.plusDays(day(id)));
+    return "(" + id + ", " + user(id) + ", '" + STATUSES.get(status(bits)) + "', " + items(bits) + ", " + BigDecimal.valueOf(cents(bits), 2) + ", '" + FIRST_DAY.plusDays(day(id)) + "')";
   }
 
   private Table rows(String name, String clauses, long rows, LongUnaryOperator ids, int version) {
@@ -77,7 +70,8 @@ public record Orders(long count) {
         Table.numbered(
             rows,
             (root, first, length) -> {
-              root.getFieldVectors().forEach(FieldVector::reset);
+              // An engine may still be reading the last batch's buffers.
+ root.allocateNew();
               for (int row = 0; row < length; row++) {
                 fill(root, row, ids.applyAsLong(first + row), version);
               }

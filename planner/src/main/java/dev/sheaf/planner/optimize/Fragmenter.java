@@ -39,7 +39,8 @@ final class Fragmenter {
   private static boolean isParallel(Plan plan) {
     return switch (plan) {
       case Plan.Values _, Plan.Exchange _, Plan.Limit _ -> false;
-      case Plan.Scan _, Plan.ExternalScan _, Plan.Series _, Plan.Upload _ -> true;
+      case Plan.Scan scan -> !scan.isLookup();
+      case Plan.ExternalScan _, Plan.Series _, Plan.Upload _ -> true;
       case Plan.Aggregate _, Plan.Sort _, Plan.TopN _, Plan.Window _, Plan.Union _ -> true;
       case Plan.With with -> isParallel(with.right());
       case Plan.Binary _, Plan.SharedScan _ -> true;

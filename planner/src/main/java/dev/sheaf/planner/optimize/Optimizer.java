@@ -36,7 +36,11 @@ public final class Optimizer {
 
   /// For rows that go into a table, from any thread.
   public QueryPlan planWrite(Plan plan) {
-    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ false), List.of());
+    // A single-row INSERT would spend more time in the other rules than in its commit.
+    boolean isValues =
+        Plans.count(plan, it -> !(it instanceof Plan.Project || it instanceof Plan.Values)) == 0;
+    Plan best = isValues ? simplify(plan) : optimize(plan);
+    return finish(Fragmenter.cut(best, /* gatherResult= */ false), List.of());
   }
 
   private QueryPlan finish(List<Fragment> fragments, List<Field> fields) {

@@ -1,4 +1,7 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.planner.catalog.TableKey;
+import java.util.HashSet;
+import java.util.Set;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -112,6 +115,18 @@ public sealed interface Plan {
     /// Whether it is of the table whose rows a statement changes.
     public boolean readsRowIds() {
       return Iterables.any(outputs, output -> output.columnId() == HiddenColumns.ROW_ID);
+    }
+
+    /// Whether it asks for one value of a unique key, which is too little to share among threads.
+    public boolean isLookup() {
+      Set<Integer> fixed = new HashSet<>();
+      for (ColumnFilter filter : filters) {
+        if (filter.domain().values(1).isPresent()) {
+          fixed.add(filter.columnId());
+        }
+      }
+      TableKey key = table.definition().key();
+      return key.model().hasUniqueKeys() && fixed.containsAll(key.columnIds());
     }
 
     public Scan withOutputs(List<ScanOutput> outputs) {

@@ -1,13 +1,15 @@
 package dev.sheaf.exec.pipeline;
 
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
 /// The threads that run every query of a node. Queries take turns on them.
 public final class WorkerPool implements AutoCloseable {
   private final int threads;
-  private final ExecutorService executor;
+  private final ThreadPoolExecutor executor;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("sheaf-worker-timer").daemon().factory());
@@ -15,12 +17,16 @@ public final class WorkerPool implements AutoCloseable {
   public WorkerPool(int threads) {
     this.threads = threads;
     this.executor =
-        Executors.newFixedThreadPool(
-            threads, Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
+        new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
   }
 
   public int threads() {
     return threads;
+  }
+
+  /// Whether every thread is at work.
+  public boolean isSaturated() {
+    return executor.getActiveCount() == threads;
   }
 
   /// An execution that has not started.
