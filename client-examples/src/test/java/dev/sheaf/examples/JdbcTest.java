@@ -202,6 +202,11 @@ class JdbcTest {
         .asString()
         .contains("Price," + Types.DECIMAL + ",DECIMAL,7,");
     assertThat(rows(metadata.getPrimaryKeys(null, "listed", "Prices"))).isEmpty();
+    update("CREATE TABLE listed.keyed (a INT, b INT, v INT) PRIMARY KEY (b, a)");
+    assertThat(rows(metadata.getPrimaryKeys(null, "listed", "keyed")))
+        .satisfiesExactlyInAnyOrder(
+            row -> assertThat(row).contains(",keyed,a,2"),
+            row -> assertThat(row).contains(",keyed,b,1"));
     assertThat(rows(metadata.getImportedKeys(null, "listed", "Prices"))).isEmpty();
   }
 

@@ -138,7 +138,13 @@ class RouterTest {
 
   private static Table with(Table table, List<PartitionDefinition> added) {
     List<Partition> all = new ArrayList<>(table.partitions().list());
-    added.forEach(definition -> all.add(new Partition(all.size(), definition)));
+    added.forEach(
+        definition ->
+            all.add(
+                new Partition(
+                    all.size(),
+                    definition.withBuckets(
+                        Math.max(1, table.definition().distribution().buckets())))));
     return new Table(table.id(), table.database(), table.definition(), new Partitions(all));
   }
 }

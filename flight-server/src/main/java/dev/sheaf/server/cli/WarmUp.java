@@ -1,5 +1,4 @@
 package dev.sheaf.server.cli;
-import java.util.stream.IntStream;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -20,11 +19,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Has the JIT compile the whole path of a statement, from the wire to the kernels, before users need
-/// it: interpreted, a kernel is a hundred times slower, and a small query five times.
+/// Has the JIT compile the whole path of a statement, from the wire to the kernels, before users
+/// need it: interpreted, a kernel is a hundred times slower, and a small query five times.
 ///
 /// Compiled code belongs to the process, so the statements run on a scratch node of their own,
 /// where users cannot see them. They wait while the real node is at work.

@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Throwables;
 import com.google.common.base.Ticker;
 import com.google.common.net.InetAddresses;
+import com.google.common.util.concurrent.MoreExecutors;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
@@ -13,14 +14,13 @@ import dev.sheaf.server.node.Node;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallExecutorSupplier;
-import com.google.common.util.concurrent.MoreExecutors;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightServer;
@@ -72,9 +72,14 @@ public final class FlightSqlServer implements AutoCloseable {
     BufferAllocator uploads =
         new RootAllocator(allocations, node.budget().limit() + MAX_MESSAGE_BYTES);
     ExecutorService calls =
-        Executors.newCachedThreadPool(Thread.ofPlatform().name("sheaf-call-", 0).daemon().factory());
+        Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("sheaf-call-", 0).daemon().factory());
     Consumer<NettyServerBuilder> tuning =
-        grpc -> tune(grpc).directExecutor().callExecutor(new CallThreads(calls)).intercept(new UploadGuard(allocations));
+        grpc ->
+            tune(grpc)
+                .directExecutor()
+                .callExecutor(new CallThreads(calls))
+                .intercept(new UploadGuard(allocations));
     Location location =
         certificate == null
             ? Location.forGrpcInsecure(host, port)

@@ -1,12 +1,12 @@
 package dev.sheaf.server.flight;
-import java.util.List;
-import java.util.HashMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.PartitionRules;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.IngestOptions;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;

@@ -241,7 +241,9 @@ final class StatementProducer extends MetadataProducer {
       FlightStream stream,
       StreamListener<PutResult> acks) {
     return () -> {
-      IngestOptions options = IngestCommands.optionsOf(command, requireNonNull(context.getMiddleware(FlightConstants.HEADER_KEY)).headers());
+      IngestOptions options =
+          IngestCommands.optionsOf(
+              command, requireNonNull(context.getMiddleware(FlightConstants.HEADER_KEY)).headers());
       if (!command.getCatalog().isEmpty()) {
         requireOurCatalog(command.getCatalog());
       }

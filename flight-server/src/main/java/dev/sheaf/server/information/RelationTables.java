@@ -1,6 +1,4 @@
 package dev.sheaf.server.information;
-import dev.sheaf.planner.catalog.KeyModel;
-import java.util.function.Predicate;
 
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATETIME;
@@ -14,6 +12,7 @@ import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.server.catalog.TableState;
@@ -21,6 +20,7 @@ import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ final class RelationTables {
       return stored(owner).map(table -> table.definition().columns().get(position));
     }
 
-        /// From 1, or 0 if it is not in its table's key.
+    /// From 1, or 0 if it is not in its table's key.
     int placeInKey() {
       return owner instanceof Listing.OfTable table
           ? table.definition().key().columnIds().indexOf(definition().orElseThrow().id()) + 1
@@ -58,7 +58,7 @@ final class RelationTables {
       return stored(owner).orElseThrow().definition().model();
     }
 
-String comment() {
+    String comment() {
       return owner instanceof Listing.OfView(View view)
           ? view.columns().get(position).comment()
           : definition().map(ColumnDefinition::comment).orElse("");
@@ -92,7 +92,8 @@ String comment() {
         .text("COLUMN_NAME", column -> column.field.name())
         .number("ORDINAL_POSITION", Column::placeInKey)
         .absent(BIGINT, "POSITION_IN_UNIQUE_CONSTRAINT")
-        .absent(VARCHAR, "REFERENCED_TABLE_SCHEMA", "REFERENCED_TABLE_NAME", "REFERENCED_COLUMN_NAME");
+        .absent(
+            VARCHAR, "REFERENCED_TABLE_SCHEMA", "REFERENCED_TABLE_NAME", "REFERENCED_COLUMN_NAME");
   }
 
   /// Has a row for some of the columns of keys that are unique.
@@ -101,7 +102,11 @@ String comment() {
             name,
             here ->
                 listings(here)
-                    .filter(each -> stored(each).filter(table -> table.definition().model().hasUniqueKeys()).isPresent())
+                    .filter(
+                        each ->
+                            stored(each)
+                                .filter(table -> table.definition().model().hasUniqueKeys())
+                                .isPresent())
                     .flatMap(RelationTables::columnsOf)
                     .filter(column -> column.placeInKey() > 0 && wanted.test(column)))
         .constant("CONSTRAINT_CATALOG", CatalogView.NAME)

@@ -45,6 +45,10 @@ final class RatisStateMachine extends BaseStateMachine {
   private final Consumer<Throwable> onFailure;
   private volatile @Nullable Thread fileWriter;
   private long bytesSinceSnapshot;
+
+  /// Why an entry could not be applied. No later one is, and no snapshot may claim to cover it.
+  private @Nullable Throwable unapplied;
+
   private volatile long lastEntryIndex = -1;
 
   /// The state must already be restored from the folder's snapshot.
@@ -75,6 +79,9 @@ final class RatisStateMachine extends BaseStateMachine {
 
   @Override
   public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+    if (unapplied != null) {
+      return CompletableFuture.failedFuture(unapplied);
+    }
     LogEntryProto record = transaction.getLogEntry();
     ByteBuffer entry = Envelope.of(record).entry();
     int bytes = entry.remaining() + ENTRY_OVERHEAD_BYTES;
@@ -82,8 +89,10 @@ final class RatisStateMachine extends BaseStateMachine {
     try {
       answer = state.apply(record.getIndex(), entry);
     } catch (RuntimeException | Error e) {
+      // If this threw while the server was closing, Ratis would try the entry again for ever.
+      unapplied = e;
       fail(e);
-      throw e;
+      return CompletableFuture.failedFuture(e);
     }
     updateLastAppliedTermIndex(record.getTerm(), record.getIndex());
     lastEntryIndex = record.getIndex();
@@ -94,8 +103,10 @@ final class RatisStateMachine extends BaseStateMachine {
 
   @Override
   public void notifyTermIndexUpdated(long term, long index) {
-    super.notifyTermIndexUpdated(term, index);
-    grewBy(snapshotBytes / STARTS_PER_SNAPSHOT);
+    if (unapplied == null) {
+      super.notifyTermIndexUpdated(term, index);
+      grewBy(snapshotBytes / STARTS_PER_SNAPSHOT);
+    }
   }
 
   @Override

@@ -1,14 +1,14 @@
 package dev.sheaf.server.statement;
-import java.util.function.Supplier;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /// A caller's means to stop a statement, from any thread, before or while it runs.
 public final class Cancellation {
-    /// Every call is cancelled as it ends, so the exception is made only if somebody wants it.
+  /// Every call is cancelled as it ends, so the exception is made only if somebody wants it.
   private final CompletableFuture<Supplier<SheafException>> reason = new CompletableFuture<>();
 
   public void cancel() {
@@ -24,7 +24,7 @@ public final class Cancellation {
     var _ = reason.thenAccept(action);
   }
 
-void check() {
+  void check() {
     if (reason.isDone()) {
       throw reason.join().get();
     }

@@ -1,22 +1,22 @@
 package dev.sheaf.server.write;
-import java.time.Duration;
-import dev.sheaf.exec.pipeline.WorkerPool;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.server.log.Log;
 import dev.sheaf.store.keys.KeyRule;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +115,9 @@ final class GroupCommit {
   /// time. While queries want every core, answers are paced so as to leave those about two thirds.
   private void yieldToQueries(int writes) {
     long end = System.nanoTime() + TURN_PER_WRITE.toNanos() * writes / pool.threads();
-    for (long left = end - System.nanoTime(); left > 0 && pool.isSaturated(); left = end - System.nanoTime()) {
+    for (long left = end - System.nanoTime();
+        left > 0 && pool.isSaturated();
+        left = end - System.nanoTime()) {
       LockSupport.parkNanos(Math.min(left, POLL_NANOS));
     }
   }

@@ -1,5 +1,4 @@
 package dev.sheaf.server.write;
-import dev.sheaf.exec.pipeline.WorkerPool;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +7,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Entry;

@@ -60,17 +60,17 @@ class FormatTest {
                 .distinct())
         .hasSameSizeAs(TableChange.class.getPermittedSubclasses());
     assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
-        .isEqualTo("0101000000000000000000000000000000000453686f70a66d40c4");
+        .isEqualTo("010100000000000000000000000000000080808bdcec90ae06000453686f704c466cb2");
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("39f7b1cdd8880be1e147c4d13ca919e2e098aa36ba1af8ecc8f9ade2178ce39f");
+        .isEqualTo("a1fc6c1ab2975c708ea541d1f36b5e1c57966afec225958bdd1d77493214f564");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("2234ee0ce069dfc1b4d5ceed4eee3d8c0ca51eea69e4bef45e2b9ab68e7db7f0");
+        .isEqualTo("98bbe8198610533167fc40b12adc443f2af7d76b0c3ac3b7592b80c7f14dfe88");
   }
 
   @Test

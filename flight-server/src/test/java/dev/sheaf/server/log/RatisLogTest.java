@@ -27,6 +27,7 @@ import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.proto.RaftProtos.StateMachineLogEntryProto;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -186,7 +187,8 @@ class RatisLogTest {
     assertThatThrownBy(() -> reopen(folder)).hasMessageContaining("lacks entries 0 to");
   }
 
-  @Test
+  /// Several times, since the failure races with the closing of the log.
+  @RepeatedTest(8)
   void failsToStartWhenAnEntryCannotBeApplied() throws IOException {
     Path folder = crashedAfter(LINES);
     Lines failing =

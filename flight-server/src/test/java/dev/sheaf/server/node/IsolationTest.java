@@ -101,18 +101,18 @@ class IsolationTest {
     PausedReader reader = new PausedReader("SELECT n FROM t");
     sql.update("INSERT INTO t VALUES (5); ALTER TABLE t COMPACT");
     List<Path> files = segments();
-    sql.update("DROP TABLE t");
+    sql.update("DROP TABLE t FORCE");
 
     // Each round of maintenance deletes before it flushes, so two flushes have a deletion between.
     sql.update("CREATE TABLE busy (n BIGINT)");
     for (int round = 0; round < 2; round++) {
-      int before = segments().size();
+      List<Path> before = segments();
       sql.update("INSERT INTO busy SELECT n FROM " + series(15_000));
-      await(() -> segments().size() != before);
+      await(() -> !before.containsAll(segments()));
       sql.update("ALTER TABLE busy COMPACT");
     }
     assertThat(segments()).containsAll(files);
-    sql.update("DROP TABLE busy");
+    sql.update("DROP TABLE busy FORCE");
 
     reader.resume.complete(null);
     reader.done.join();
@@ -191,7 +191,8 @@ class IsolationTest {
 
   @Test
   void smallWritesMakeNoFileUntilTheyAreManyOrOld() {
-    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1), true)));
+    start(
+        config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ofHours(1), false)));
     sql.update("CREATE TABLE t (n BIGINT); INSERT INTO t VALUES (1)");
     assertThat(segments()).isEmpty();
 
@@ -202,10 +203,11 @@ class IsolationTest {
     sql.update("INSERT INTO t SELECT n FROM " + series(15_000));
     await(() -> segments().size() == 3);
     sql.update("ALTER TABLE t COMPACT; INSERT INTO t VALUES (1)");
+    await(() -> segments().size() == 1);
     node.close();
 
-    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ZERO, true)));
-    await(() -> segments().size() == 4);
+    start(config(folder).withWrites(new WriteOptions(1 << 20, 1 << 20, Duration.ZERO, false)));
+    await(() -> segments().size() == 2);
     assertThat(sql.number("SELECT count(*) FROM t")).isEqualTo(45_002);
   }
 

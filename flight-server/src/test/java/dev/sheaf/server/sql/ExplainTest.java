@@ -110,7 +110,7 @@ class ExplainTest {
         switch (step) {
           case PARTITIONS -> "SELECT sum(user_id) FROM events WHERE " + ONE_DAY;
           case BUCKETS -> "SELECT max(event_time) FROM events WHERE user_id IN (1, 2)";
-          case SEGMENT_ZONE_MAPS -> "SELECT sum(id) FROM orders WHERE rising >= 300000";
+          case SEGMENT_ZONE_MAPS -> "SELECT max(event_time) FROM events WHERE user_id > 998";
           case PREFIX_INDEX -> "SELECT sum(rising) FROM orders WHERE id BETWEEN 500 AND 600";
           case KEY_INDEX -> "SELECT user_id FROM purchases WHERE id = 777 AND day = '2026-09-25'";
           case PAGE_ZONE_MAPS -> "SELECT sum(id) FROM orders WHERE rising < 1000";
@@ -170,7 +170,8 @@ class ExplainTest {
         .first()
         .asString()
         .contains(
-            "|p20260901|2|event_time|[('2026-09-01 00:00:00'), ('2026-09-02 00:00:00'))|user_id|10|");
+            "|p20260901|2|",
+            "|event_time|[('2026-09-01 00:00:00'), ('2026-09-02 00:00:00'))|user_id|10|");
   }
 
   @Test

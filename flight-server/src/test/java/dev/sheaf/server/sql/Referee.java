@@ -40,7 +40,7 @@ final class Referee implements AutoCloseable {
   /// Replaces any table of that name.
   void load(RandomTable table) throws SQLException {
     SqlClient client = connect();
-    client.run("DROP TABLE IF EXISTS " + table.name());
+    client.run("DROP TABLE IF EXISTS " + table.name() + " FORCE");
     table.loadInto(client);
     oracle.load(table);
     tables.put(table.name(), table);

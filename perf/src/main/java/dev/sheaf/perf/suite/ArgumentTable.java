@@ -105,7 +105,7 @@ final class ArgumentTable {
             "nest",
             "CREATE TABLE calls DUPLICATE KEY (id) AS SELECT *, " + NESTED + " FROM flat",
             "CREATE TABLE calls AS SELECT *, " + PEER_NESTED + " FROM flat"),
-        Query.fixed("drop", "DROP TABLE flat", "DROP TABLE flat"),
+        Query.fixed("drop", "DROP TABLE flat FORCE", "DROP TABLE flat"),
         Query.fixed("settle", "ALTER TABLE calls COMPACT", "CHECKPOINT"));
   }
 

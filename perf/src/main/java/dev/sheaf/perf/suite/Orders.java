@@ -11,7 +11,6 @@ import java.util.function.LongUnaryOperator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -59,7 +58,19 @@ public record Orders(long count) {
   /// An order as a row of VALUES.
   public String literal(long id, int version) {
     long bits = bitsOf(id, version);
-    return "(" + id + ", " + user(id) + ", '" + STATUSES.get(status(bits)) + "', " + items(bits) + ", " + BigDecimal.valueOf(cents(bits), 2) + ", '" + FIRST_DAY.plusDays(day(id)) + "')";
+    return "("
+        + id
+        + ", "
+        + user(id)
+        + ", '"
+        + STATUSES.get(status(bits))
+        + "', "
+        + items(bits)
+        + ", "
+        + BigDecimal.valueOf(cents(bits), 2)
+        + ", '"
+        + FIRST_DAY.plusDays(day(id))
+        + "')";
   }
 
   private Table rows(String name, String clauses, long rows, LongUnaryOperator ids, int version) {
@@ -71,7 +82,7 @@ public record Orders(long count) {
             rows,
             (root, first, length) -> {
               // An engine may still be reading the last batch's buffers.
- root.allocateNew();
+              root.allocateNew();
               for (int row = 0; row < length; row++) {
                 fill(root, row, ids.applyAsLong(first + row), version);
               }

@@ -19,8 +19,8 @@ statement
   | DROP (DATABASE | SCHEMA) ifExists? qualifiedName FORCE?                 # dropDatabase
   | USE qualifiedName                                                       # use
   | CREATE TABLE ifNotExists? qualifiedName
-      ('(' tableElement (',' tableElement)* ')')? tableClause* (AS query)?  # createTable
-  | CREATE TABLE ifNotExists? qualifiedName LIKE qualifiedName              # createTableLike
+      (LIKE qualifiedName
+      | ('(' tableElement (',' tableElement)* ')')? tableClause* (AS query)?) # createTable
   | DROP TABLE ifExists? qualifiedName FORCE?                               # dropTable
   | ALTER TABLE qualifiedName alteration (',' alteration)*                  # alterTable
   | TRUNCATE TABLE? qualifiedName partitionNames?                           # truncate

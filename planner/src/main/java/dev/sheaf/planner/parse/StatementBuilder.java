@@ -46,6 +46,9 @@ final class StatementBuilder {
       case SqlParser.DropDatabaseContext node ->
           new Statement.DropDatabase(name, node.ifExists() != null, node.FORCE() != null);
       case SqlParser.UseContext _ -> new Statement.Use(name);
+      case SqlParser.CreateTableContext node when node.LIKE() != null ->
+          new Statement.CreateTableLike(
+              name, node.ifNotExists() != null, Tokens.parts(node.qualifiedName(1)));
       case SqlParser.CreateTableContext node ->
           new Statement.CreateTable(
               name,
@@ -54,9 +57,6 @@ final class StatementBuilder {
               node.query() == null ? null : queries.query(node.query()));
       case SqlParser.DropTableContext node ->
           new Statement.DropTable(name, node.ifExists() != null, node.FORCE() != null);
-      case SqlParser.CreateTableLikeContext node ->
-          new Statement.CreateTableLike(
-              name, node.ifNotExists() != null, Tokens.parts(node.qualifiedName(1)));
       case SqlParser.RecoverContext node when node.kind == null ->
           new Statement.RecoverPartition(name, Tokens.name(node.identifier()));
       case SqlParser.RecoverContext node ->

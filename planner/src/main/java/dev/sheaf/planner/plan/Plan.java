@@ -1,7 +1,4 @@
 package dev.sheaf.planner.plan;
-import dev.sheaf.planner.catalog.TableKey;
-import java.util.HashSet;
-import java.util.Set;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -21,9 +18,12 @@ import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.routing.TabletSelection;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -16,6 +16,9 @@ record IntegerValues(IntegerStream stream) implements PageValues {
   @Override
   public FlatVector read(int from, Selection selection, VectorBuffer into, Scratch scratch) {
     int count = selection.count();
+    if (stream instanceof ConstantStream) {
+      return stream.read(from, count, into, scratch);
+    }
     if (count * stream.getCost() >= selection.rows()) {
       return PageValues.super.read(from, selection, into, scratch);
     }

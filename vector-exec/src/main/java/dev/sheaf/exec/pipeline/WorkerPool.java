@@ -1,10 +1,10 @@
 package dev.sheaf.exec.pipeline;
 
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 
 /// The threads that run every query of a node. Queries take turns on them.
 public final class WorkerPool implements AutoCloseable {
@@ -17,7 +17,13 @@ public final class WorkerPool implements AutoCloseable {
   public WorkerPool(int threads) {
     this.threads = threads;
     this.executor =
-        new ThreadPoolExecutor(threads, threads, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
   }
 
   public int threads() {
