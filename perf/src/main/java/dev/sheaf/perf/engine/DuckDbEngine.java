@@ -71,8 +71,10 @@ public final class DuckDbEngine implements Engine {
       if (key.isEmpty()) {
         return "INSERT INTO %s SELECT * FROM generated_rows".formatted(rows.name());
       }
-      String indexes = "SELECT 1 FROM duckdb_tables() WHERE has_primary_key AND table_name = '%s'";
-      if (!run(indexes.formatted(rows.name())).rows().isEmpty()) {
+      String indexed =
+          "SELECT 1 FROM duckdb_tables() WHERE has_primary_key AND table_name = '%s'"
+              .formatted(rows.name());
+      if (!run(indexed).rows().isEmpty()) {
         return "INSERT OR REPLACE INTO %s SELECT * FROM generated_rows".formatted(rows.name());
       }
       String assignments =

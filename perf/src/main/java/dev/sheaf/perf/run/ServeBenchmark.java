@@ -32,8 +32,6 @@ import java.util.stream.Stream;
 public record ServeBenchmark(Orders orders, int inserts, int calls, int connections) {
   private static final Duration QUIET = Duration.ofSeconds(1);
   private static final Duration DASHBOARD_PAUSE = Duration.ofMillis(100);
-  private static final String DASHBOARD =
-      "SELECT status, count(*), sum(amount) FROM plain WHERE amount > %d GROUP BY status ORDER BY status";
 
   private interface Call {
     void send(FlightConnection connection, long number) throws Exception;
@@ -63,11 +61,12 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
       server.load(orders.table("orders", "PRIMARY KEY (" + Orders.KEY + ")"));
       Footprint.awaitIdle(server.process(), QUIET);
       for (Work work : work()) {
-        double ceiling = measure(idle, work, calls).perSecond;
         Rate rate = measure(server, work, work.count);
         Footprint.awaitIdle(server.process(), QUIET);
         AtomicInteger runs = new AtomicInteger(20);
         double quiet = watchDashboard(server, () -> runs.decrementAndGet() > 0).medianMillis();
+        // Last, so that the client is at its warmest.
+        double ceiling = measure(idle, work, calls).perSecond;
         rows.add(
             List.of(
                 work.name,
@@ -161,7 +160,9 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
     Timings timings = new Timings();
     int run = 0;
     do {
-      String query = DASHBOARD.formatted(run++ % 20);
+      String query =
+          "SELECT status, count(*), sum(amount) FROM plain WHERE amount > %d GROUP BY status ORDER BY status"
+              .formatted(run++ % 20);
       timings.time(() -> server.run(query));
       Thread.sleep(DASHBOARD_PAUSE);
     } while (goesOn.getAsBoolean());

@@ -34,6 +34,8 @@ public record Orders(long count) {
           new Field("amount", DataType.decimal(10, 2), true),
           new Field("placed_on", DataType.DATE, true));
 
+  /// The first version of every order.
+  ///
   /// @param clauses what follows the columns in Sheaf's CREATE TABLE
   public Table table(String name, String clauses) {
     return rows(name, clauses, count, row -> row, 0);
