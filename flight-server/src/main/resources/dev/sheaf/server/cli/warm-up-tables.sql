@@ -28,5 +28,8 @@ AS SELECT * FROM large WHERE serial % 700 = 0;
 
 ALTER TABLE small COMPACT;
 
+-- Too few for compaction to remove their marks.
+DELETE FROM large WHERE serial % 10 = 3 AND serial < 60000;
+
 CREATE TABLE keyed PRIMARY KEY (serial) AS SELECT serial, n32, sparse, kind, at FROM large WHERE serial <= 60000;
 CREATE TABLE journal (serial BIGINT, n INT, amount DECIMAL(12,2), kind VARCHAR, day DATE) ORDER BY (serial);

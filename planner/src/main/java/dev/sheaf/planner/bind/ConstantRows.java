@@ -1,5 +1,7 @@
 package dev.sheaf.planner.bind;
 
+import com.google.common.collect.Iterables;
+import dev.sheaf.exec.expr.Coercions;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expression.Literal;
@@ -46,6 +48,11 @@ final class ConstantRows {
       Map<DataType, Column> parts = new LinkedHashMap<>();
       List<Literal> cells = columns.get(column);
       slots[column] = new int[cells.size()];
+      if (Iterables.all(cells, cell -> needsNoCast(cell, field.type()))) {
+        Arrays.fill(slots[column], types.size());
+        results.add(append(types, field.type()));
+        continue;
+      }
       for (int row = 0; row < cells.size(); row++) {
         if (!cells.get(row).value().isNull()) {
           DataType type = carrier(cells.get(row).type());
@@ -79,6 +86,18 @@ final class ConstantRows {
         Expressions.coalesce(
             parts.stream().map(part -> Expressions.assign(part, nullable)).toList());
     return field.nullable() ? merged : Expressions.assign(merged, field);
+  }
+
+  /// Setting up a cast takes longer than a single row takes to write.
+  private static boolean needsNoCast(Literal cell, DataType type) {
+    DataType own = cell.type();
+    boolean isHeldAlike =
+        (own.isInteger() && type.isInteger())
+            || (own.isDecimal() && type.isDecimal() && own.scale() == type.scale());
+    return isHeldAlike
+        && !type.isWide()
+        && !cell.value().isNull()
+        && Coercions.keepsValue(own, type);
   }
 
   private static Column append(List<DataType> types, DataType type) {

@@ -20,7 +20,9 @@ record IntegerValues(IntegerStream stream) implements PageValues {
       return stream.read(from, count, into, scratch);
     }
     if (count * stream.getCost() >= selection.rows()) {
-      return PageValues.super.read(from, selection, into, scratch);
+      return stream.base() == 0
+          ? PageValues.super.read(from, selection, into, scratch)
+          : selectOffsets(from, selection, into, scratch);
     }
     int width = stream.extent().width();
     long address = into.reserve(count, width);
@@ -29,5 +31,14 @@ record IntegerValues(IntegerStream stream) implements PageValues {
       Memory.putInteger(address, width, i, stream.get(from + positions[i], scratch));
     }
     return stream.extent().vector(address, width, count);
+  }
+
+  /// Rows are picked while they are still narrow, and only those are widened.
+  private IntegerVector selectOffsets(
+      int from, Selection selection, VectorBuffer into, Scratch scratch) {
+    FlatVector offsets =
+        stream.readOffsets(from, selection.rows(), scratch.buffer, scratch.deeper());
+    IntegerVector picked = (IntegerVector) scratch.deeper().buffer.select(offsets, selection);
+    return stream.extent().rebase(picked, stream.base(), into, scratch.kernels);
   }
 }

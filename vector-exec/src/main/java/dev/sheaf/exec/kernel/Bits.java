@@ -95,6 +95,10 @@ public final class Bits {
   /// Copies `bits` bits, starting at bit `from` of `source`, to the start of `target`.
   public static void slice(long[] source, int from, int bits, long[] target) {
     int first = from >>> 6;
+    if (from % Long.SIZE == 0) {
+      System.arraycopy(source, first, target, 0, words(bits));
+      return;
+    }
     for (int word = 0, words = words(bits); word < words; word++) {
       long next = first + word + 1 < source.length ? source[first + word + 1] : 0;
       target[word] = funnel(source[first + word], next, from);
