@@ -52,7 +52,7 @@ CREATE INDEX by_a ON t (a) USING BITMAP COMMENT 'few';
 CREATE INDEX IF NOT EXISTS by_a ON t (b);
 CREATE INDEX by_a ON t (b); -- => error ALREADY_EXISTS
 CREATE INDEX pair ON t (b DESC, a);
-CREATE UNIQUE INDEX one ON t (b); -- => error NOT_SUPPORTED
+CREATE UNIQUE INDEX one ON t (a); -- => error INVALID_VALUE: several rows
 SHOW INDEX FROM t; -- => t|by_a|a|BITMAP|few;t|pair|b, a|BITMAP|
 DROP INDEX pair ON t;
 DROP INDEX pair ON t; -- => error NOT_FOUND
@@ -123,3 +123,37 @@ DROP TABLE shop.t FORCE;
 RECOVER TABLE shop.t; -- => error NOT_FOUND
 DROP TABLE shop.t FORCE; -- => error NOT_FOUND
 SHOW CATALOG RECYCLE BIN WHERE Name = 't'; -- => empty
+
+-- case: A unique index
+CREATE TABLE t (p INT, a INT, b VARCHAR) PARTITION BY (p);
+INSERT INTO t VALUES (1, 1, 'x'), (2, 1, 'y'), (1, NULL, 'x'), (2, NULL, 'x');
+CREATE UNIQUE INDEX one ON t (a); -- => error INVALID_VALUE: several rows with a = 1
+SHOW INDEX FROM t; -- => empty
+CREATE UNIQUE INDEX pair ON t (a, b DESC);
+INSERT INTO t VALUES (3, 1, 'x'); -- => error INVALID_VALUE: a = 1 and b = 'x'
+INSERT INTO t VALUES (3, 5, 'z'), (4, 5, 'z'); -- => error INVALID_VALUE: Index pair
+INSERT INTO t SELECT 1, n, 'y' FROM generate_series(1, 300) AS s (n); -- => error INVALID_VALUE: a = 1 and b = 'y'
+INSERT INTO t VALUES (1, NULL, 'x'), (1, 2, 'x'), (1, 2, 'y');
+UPDATE t SET b = 'x' WHERE a = 2; -- => error INVALID_VALUE
+UPDATE t SET a = 3 - a;
+DELETE FROM t WHERE p = 2;
+INSERT INTO t VALUES (3, 2, 'y');
+INSERT OVERWRITE t PARTITION (p3) VALUES (3, 2, 'y'), (3, 7, 'y');
+ALTER TABLE t MODIFY a BIGINT;
+INSERT INTO t VALUES (4, 7, 'y'); -- => error INVALID_VALUE
+SELECT a, b FROM t WHERE a > 0; -- => 1|x;1|y;2|x;2|y;7|y
+ALTER TABLE t DROP PARTITION p3;
+RECOVER PARTITION p3 FROM t; -- => error INVALID_STATEMENT: unique
+ALTER TABLE t DROP COLUMN b;
+SHOW INDEX FROM t; -- => empty
+
+-- case: A unique index beside a key
+CREATE TABLE t (k INT PRIMARY KEY, seq INT, a INT, b INT, UNIQUE INDEX pair (a, b), UNIQUE INDEX by_seq (seq)) PROPERTIES ("function_column.sequence_col" = "seq");
+INSERT INTO t VALUES (1, 1, 1, 1), (2, 2, 2, 1), (1, 3, 1, 1);
+INSERT INTO t VALUES (1, 4, 1, 1);
+INSERT INTO t (k, a) VALUES (2, 1); -- => error INVALID_VALUE: a = 1 and b = 1
+DELETE FROM t WHERE k = 1;
+INSERT INTO t VALUES (3, 4, 1, 1);
+CREATE TABLE copy LIKE t;
+INSERT INTO copy VALUES (1, 1, 1, 1), (2, 1, 2, 2); -- => error INVALID_VALUE: by_seq
+SELECT k FROM t; -- => 2;3

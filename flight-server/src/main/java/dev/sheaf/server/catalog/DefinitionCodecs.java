@@ -133,8 +133,10 @@ final class DefinitionCodecs {
           (out, index) ->
               out.put(STRING, index.name())
                   .putAll(INT, index.columnIds())
+                  .put(BOOLEAN, index.unique())
                   .put(STRING, index.comment()),
-          in -> new IndexDefinition(in.get(STRING), in.getAll(INT), in.get(STRING)));
+          in ->
+              new IndexDefinition(in.get(STRING), in.getAll(INT), in.get(BOOLEAN), in.get(STRING)));
 
   private static final Codec<KeyModel> MODEL = Codec.named(KeyModel.class);
 

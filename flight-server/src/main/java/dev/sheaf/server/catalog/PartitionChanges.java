@@ -57,6 +57,13 @@ record PartitionChanges(TableDraft table, TableState before) {
             .reduce((_, later) -> later)
             .orElseThrow(() -> Refusal.notInBin("partition " + name + " of table " + table.name()));
     requireRoom(partition.definition(), before.writablePartitions());
+    if (!table.definition.uniqueIndexes().isEmpty()) {
+      throw new Refusal(
+          ErrorCode.INVALID_STATEMENT,
+          "The partition's rows may repeat others; drop the unique indexes of table "
+              + table.name()
+              + " first, and create them again afterwards");
+    }
     table.dropped = table.dropped.minus(partition.id());
     table.showOrHide();
   }

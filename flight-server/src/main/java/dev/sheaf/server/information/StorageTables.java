@@ -88,7 +88,7 @@ final class StorageTables {
   /// MySQL's name for its list of indexes.
   private static SystemTable<?> indexes() {
     return StorageTables.<Index>perTable("statistics", StorageTables::indexesOf, Index::table)
-        .number("NON_UNIQUE", _ -> 1)
+        .number("NON_UNIQUE", index -> index.definition.unique() ? 0 : 1)
         .text("INDEX_SCHEMA", index -> index.table.database())
         .text("INDEX_NAME", index -> index.definition.name())
         .number("SEQ_IN_INDEX", index -> index.position + 1)

@@ -30,6 +30,7 @@ import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Publisher;
 import dev.sheaf.server.write.Transactions;
+import dev.sheaf.server.write.UniqueIndexes;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,7 +92,8 @@ public final class Node implements AutoCloseable {
     parts.register(running::close);
     QueryEngine engine = new QueryEngine(pool, store);
     Loader loader = new Loader(store, budget);
-    Publisher publisher = new Publisher(catalog, committer, store, loader, pool);
+    UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, store, pool);
+    Publisher publisher = new Publisher(catalog, committer, store, loader, pool, uniqueIndexes);
     Transactions transactions =
         new Transactions(
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
@@ -101,7 +103,7 @@ public final class Node implements AutoCloseable {
     return new Services(
         new Planning(resolver, VERSION, id, archive, clock),
         running,
-        new StatementRunner(engine, writes, committer, compactor, timetable));
+        new StatementRunner(engine, writes, committer, compactor, timetable, uniqueIndexes));
   }
 
   /// Opens the data folder, or makes it, and recovers every acknowledged write.

@@ -1,6 +1,5 @@
 package dev.sheaf.server.query;
 
-import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
@@ -8,8 +7,6 @@ import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanRequest;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.plan.Plan;
@@ -25,10 +22,6 @@ import java.util.List;
 /// What all the pipelines of one run of a plan have in common. Safe for many threads, since the
 /// rounds of a recursion are built as it runs.
 final class QueryRun {
-  private static final ColumnFilter NO_TOMBSTONES =
-      new ColumnFilter(
-          HiddenColumns.TOMBSTONE, DataType.BOOLEAN, Domain.ofValues(List.of(Value.of(false))));
-
   private final QueryPlan query;
   private final SegmentStore store;
   private final RunContext context;
@@ -69,7 +62,7 @@ final class QueryRun {
         context.snapshot().parts(scan.table(), scan.tablets(), scan.readsRowIds());
     List<ColumnFilter> filters = new ArrayList<>(scan.filters());
     if (schema.keepsTombstones()) {
-      filters.add(NO_TOMBSTONES);
+      filters.add(HiddenColumns.NO_TOMBSTONES);
     }
     ScanRequest request =
         new ScanRequest(scan.outputs(), filters, runtimeFilters, context.settings().pruningSteps());

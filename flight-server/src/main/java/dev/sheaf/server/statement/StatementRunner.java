@@ -22,6 +22,7 @@ import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.Committer;
+import dev.sheaf.server.write.UniqueIndexes;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
@@ -34,18 +35,21 @@ public final class StatementRunner {
   private final Committer committer;
   private final Compactor compactor;
   private final Timetable timetable;
+  private final UniqueIndexes uniqueIndexes;
 
   public StatementRunner(
       QueryEngine engine,
       WriteRunner writes,
       Committer committer,
       Compactor compactor,
-      Timetable timetable) {
+      Timetable timetable,
+      UniqueIndexes uniqueIndexes) {
     this.engine = engine;
     this.writes = writes;
     this.committer = committer;
     this.compactor = compactor;
     this.timetable = timetable;
+    this.uniqueIndexes = uniqueIndexes;
   }
 
   /// Starts a statement that returns rows.
@@ -143,7 +147,9 @@ public final class StatementRunner {
   /// keeps the statement from seeing that through leaves it to background compaction.
   private void redefine(Table table, TableDefinition definition, Run run) {
     Epochs before = run.snapshot().state(table).epochs();
-    change(table, new TableChange.Redefine(before.definition(), definition));
+    Runnable commit =
+        () -> change(table, new TableChange.Redefine(before.definition(), definition));
+    uniqueIndexes.redefine(table.id(), definition, commit, run.workspace(), run::checkNotCancelled);
     run.unpin();
     try {
       timetable.follow(table.id());

@@ -41,13 +41,16 @@ public final class Publisher {
   private final SegmentStore store;
   private final Loader loader;
   private final WorkerPool pool;
+  private final UniqueIndexes uniqueIndexes;
 
   public Publisher(
       CurrentCatalog catalog,
       Committer committer,
       SegmentStore store,
       Loader loader,
-      WorkerPool pool) {
+      WorkerPool pool,
+      UniqueIndexes uniqueIndexes) {
+    this.uniqueIndexes = uniqueIndexes;
     this.catalog = catalog;
     this.committer = committer;
     this.store = store;
@@ -62,6 +65,14 @@ public final class Publisher {
   /// @param checkpoint runs between steps, and gives up by throwing
   /// @return false if the write's label had committed before
   boolean publish(
+      List<StagedWrite> writes, Transaction transaction, Workspace workspace, Runnable checkpoint) {
+    return uniqueIndexes.throughGate(
+        transaction.tableId(),
+        checkpoint,
+        () -> resolveAndCommit(writes, transaction, workspace, checkpoint));
+  }
+
+  private boolean resolveAndCommit(
       List<StagedWrite> writes, Transaction transaction, Workspace workspace, Runnable checkpoint) {
     StagedWrite first = writes.getFirst();
     try (CurrentCatalog.Pin pin = catalog.pin()) {
@@ -78,6 +89,10 @@ public final class Publisher {
         }
       }
       TableChange.Write change = draft.build(committer.node());
+      // A retry that raced with its first try would otherwise clash with its own rows.
+      if (first.label().isEmpty() || !pin.catalog().hasCommitted(first.label(), table.table())) {
+        uniqueIndexes.check(table, change, workspace, checkpoint);
+      }
       checkpoint.run();
       if (change.statements().isEmpty()
           && first.label().isEmpty()
@@ -126,7 +141,12 @@ public final class Publisher {
         new LoadTarget(writable, table.schema(), List.of()),
         load,
         workspace);
-    Execution execution = pool.prepare(flow.graph(), pool.threads(), false);
+    run(flow.graph(), pool, checkpoint);
+    return load;
+  }
+
+  static void run(PipelineGraph graph, WorkerPool pool, Runnable checkpoint) {
+    Execution execution = pool.prepare(graph, pool.threads(), false);
     CountDownLatch ended = new CountDownLatch(1);
     CompletableFuture<Void> result = execution.start().whenComplete((_, _) -> ended.countDown());
     try {
@@ -139,7 +159,6 @@ public final class Publisher {
     } catch (CompletionException e) {
       throw SheafException.from(e);
     }
-    return load;
   }
 
   private TableChange.Write sendDeletionsAhead(TableChange.Write change, Transaction transaction) {

@@ -64,13 +64,13 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("a1fc6c1ab2975c708ea541d1f36b5e1c57966afec225958bdd1d77493214f564");
+        .isEqualTo("41cba95d1cdb563fdcb244f9a533314da155ea8d17b87f39c56b176b95061728");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("98bbe8198610533167fc40b12adc443f2af7d76b0c3ac3b7592b80c7f14dfe88");
+        .isEqualTo("e92b12161bd64c46f99e0ffcb8020df5bd5d97401e1e6d32ba37333bf8102001");
   }
 
   @Test

@@ -61,7 +61,7 @@ final class History {
                 draft.sortColumnIds = List.of(1, 2);
                 draft.partitioning = new PartitionScheme.ByTime(1, Period.DAY, 1);
                 draft.distribution = new Distribution(List.of(2), 2);
-                draft.indexes.add(new IndexDefinition("by_note", List.of(2), ""));
+                draft.indexes.add(new IndexDefinition("by_note", List.of(2), false, ""));
                 draft.bloomFilterColumnIds = List.of(2);
                 draft.comment = "what happened";
               });

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -180,6 +182,46 @@ class CommitRacesTest extends NodeFixture {
   }
 
   @Test
+  void aUniqueIndexAdmitsOneOfTheWritesThatRaceForAValue() {
+    sql.update("CREATE TABLE t (n INT, writer INT) PARTITION BY (writer)");
+    sql.update("INSERT INTO t SELECT -n, 0 FROM " + Sql.series(1000) + " WHERE n > 0");
+    sql.update("CREATE UNIQUE INDEX one ON t (n)");
+    together(
+        6,
+        (own, writer) -> {
+          for (int n = 0; n < 40; n++) {
+            try {
+              own.update("INSERT INTO t VALUES (%d, %d)".formatted(n, writer));
+            } catch (SheafException e) {
+              assertThat(e).hasMessageContaining("several rows with n = " + n);
+            }
+          }
+        });
+    assertThat(sql.rows("SELECT count(*), count(DISTINCT n) FROM t WHERE n >= 0"))
+        .containsExactly("40|40");
+  }
+
+  @Test
+  void aUniqueIndexIsMadeOnlyIfNoRacingWriteRepeatsAValue() {
+    for (int round = 0; round < 20; round++) {
+      sql.update("DROP TABLE IF EXISTS t FORCE; CREATE TABLE t AS SELECT 1 AS n");
+      AtomicInteger succeeded = new AtomicInteger();
+      together(
+          2,
+          (own, number) -> {
+            try {
+              own.update(
+                  number == 0 ? "CREATE UNIQUE INDEX one ON t (n)" : "INSERT INTO t VALUES (1)");
+              succeeded.incrementAndGet();
+            } catch (SheafException e) {
+              assertThat(e).hasMessageContaining("several rows with n = 1");
+            }
+          });
+      assertThat(succeeded).hasValue(1);
+    }
+  }
+
+  @Test
   void oneBadWriteOfAGroupFailsAlone() {
     sql.update(
         "CREATE TABLE t (k INT, n TINYINT SUM, writes INT SUM); INSERT INTO t VALUES (1, 127, 0)");
@@ -237,6 +279,8 @@ class CommitRacesTest extends NodeFixture {
         CREATE TABLE k (p INT, n INT, v INT) PRIMARY KEY (p, n) PARTITION BY (p) AS VALUES (1, 1, 0), (2, 1, 0);
         CREATE TABLE d AS SELECT 1 AS n
         """);
+    // The paused statement must leave a thread for those that interrupt it.
+    sql.update("SET max_threads = 1");
     clock.onceBeforeRegistration(
         () -> {
           sql.update("INSERT INTO k VALUES (2, 1, 5)");

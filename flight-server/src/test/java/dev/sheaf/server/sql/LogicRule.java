@@ -9,7 +9,7 @@ enum LogicRule {
   DIVISION("`/` on integers gives a DOUBLE"),
   GROUPING("A selected column is grouped or aggregated, even in a branch that is never taken"),
   ALIASES("HAVING takes aliases, so it cannot name one that two columns have"),
-  UNIQUE("There are no UNIQUE constraints or indexes"),
+  UNIQUE("UNIQUE alone is not a constraint; there are UNIQUE KEY and UNIQUE INDEX"),
   TRIGGERS("There are no triggers"),
   REPLACE("An upsert is written INSERT, not REPLACE"),
   DROP_INDEX("DROP INDEX names its table"),
@@ -38,10 +38,11 @@ enum LogicRule {
               && Stream.of("COALESCE", "CASE", "NULLIF").anyMatch(record.sql()::contains);
       case ALIASES ->
           failure.contains("Several columns are named") && record.sql().contains("HAVING");
-      // This also makes the table or a plain index, for the records that follow.
+      // This also makes the table, for the records that follow.
       case UNIQUE ->
-          passesWith(record, ", UNIQUE (a(1))", "", client)
-              || passesWith(record, " UNIQUE", "", client);
+          record.sql().startsWith("CREATE TABLE")
+              && (passesWith(record, ", UNIQUE (a(1))", "", client)
+                  || passesWith(record, " UNIQUE", "", client));
       case TRIGGERS -> failure.startsWith("NOT_SUPPORTED") && failure.contains("TRIGGER");
       case REPLACE -> passesWith(record, "REPLACE INTO", "INSERT INTO", client);
       case DROP_INDEX -> passesWith(record, "DROP INDEX t1i1", "DROP INDEX t1i1 ON t1", client);

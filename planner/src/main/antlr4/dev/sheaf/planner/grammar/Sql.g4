@@ -113,7 +113,7 @@ alteration
 place : FIRST | AFTER identifier ;
 
 tableElement
-  : INDEX identifier indexBody         # index
+  : UNIQUE? INDEX identifier indexBody # index
   | (PRIMARY KEY | UNIQUE KEY?) names  # keyConstraint
   | column                             # tableColumn
   ;

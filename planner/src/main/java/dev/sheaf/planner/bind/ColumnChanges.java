@@ -173,10 +173,18 @@ record ColumnChanges(Environment environment, TableDefinition table) {
                   table.model(), replace.apply(draft.key.columnIds()), draft.key.sequence());
           draft.sortColumnIds = replace.apply(draft.sortColumnIds);
           draft.bloomFilterColumnIds = replace.apply(draft.bloomFilterColumnIds);
+          // Without one of its columns, a unique index would promise what was never checked.
+          draft.indexes.removeIf(
+              index ->
+                  index.unique()
+                      && replace.apply(index.columnIds()).size() < index.columnIds().size());
           draft.indexes.replaceAll(
               index ->
                   new IndexDefinition(
-                      index.name(), replace.apply(index.columnIds()), index.comment()));
+                      index.name(),
+                      replace.apply(index.columnIds()),
+                      index.unique(),
+                      index.comment()));
           draft.indexes.removeIf(index -> index.columnIds().isEmpty());
         });
   }

@@ -108,7 +108,7 @@ final class ShowBinder {
                         table.name(),
                         index.name(),
                         table.namesOf(index.columnIds()),
-                        "BITMAP",
+                        index.unique() ? "UNIQUE BITMAP" : "BITMAP",
                         index.comment())));
   }
 

@@ -105,6 +105,7 @@ final class TableBinder {
         new IndexDefinition(
             CatalogNames.checked(name.text(), "index"),
             columns.keyIds(index.columns()),
+            index.unique(),
             index.comment()));
   }
 

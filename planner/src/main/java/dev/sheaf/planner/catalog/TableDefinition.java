@@ -62,6 +62,10 @@ public record TableDefinition(
     return columns.stream().map(ColumnDefinition::field).toList();
   }
 
+  public List<IndexDefinition> uniqueIndexes() {
+    return indexes.stream().filter(IndexDefinition::unique).toList();
+  }
+
   public KeyModel model() {
     return key.model();
   }

@@ -46,8 +46,9 @@ public final class TableText {
     }
     for (IndexDefinition index : definition.indexes()) {
       elements.add(
-          "INDEX %s %s USING BITMAP%s"
+          "%sINDEX %s %s USING BITMAP%s"
               .formatted(
+                  index.unique() ? "UNIQUE " : "",
                   Names.quote(index.name()),
                   columns(definition, index.columnIds()),
                   comment(index.comment())));

@@ -73,10 +73,8 @@ final class StatementBuilder {
       case SqlParser.AlterTableContext node ->
           new Statement.AlterTable(name, new AlterationBuilder(terms).build(node));
       case SqlParser.CreateIndexContext node -> {
-        if (node.UNIQUE() != null) {
-          throw TableClausesBuilder.uniqueConstraint(Tokens.location(node));
-        }
-        TableClauses.Index index = TableClausesBuilder.index(node.identifier(), node.indexBody());
+        TableClauses.Index index =
+            TableClausesBuilder.index(node.identifier(), node.indexBody(), node.UNIQUE() != null);
         yield new Statement.AlterTable(
             name, List.of(new Alteration.AddIndex(index, node.ifNotExists() != null)));
       }

@@ -71,7 +71,7 @@ final class TableClausesBuilder {
   }
 
   static TableClauses.Index index(
-      SqlParser.IdentifierContext name, SqlParser.IndexBodyContext body) {
+      SqlParser.IdentifierContext name, SqlParser.IndexBodyContext body, boolean unique) {
     SqlParser.IndexKindContext kind = body.indexKind();
     if (kind != null && !Tokens.name(kind.identifier()).is("bitmap")) {
       throw Tokens.location(kind.identifier()).unsupported("indexes other than BITMAP");
@@ -79,6 +79,7 @@ final class TableClausesBuilder {
     return new TableClauses.Index(
         Tokens.name(name),
         body.identifier().stream().map(Tokens::name).toList(),
+        unique,
         Tokens.string(body.text()));
   }
 
@@ -90,11 +91,10 @@ final class TableClausesBuilder {
             : Tokens.count(node.INTEGER().getSymbol(), 1, Distribution.MAX_BUCKETS, "BUCKETS"));
   }
 
-  static SheafException uniqueConstraint(Location location) {
+  private static SheafException uniqueConstraint(Location location) {
     return location.error(
         ErrorCode.NOT_SUPPORTED,
-        "Sheaf does not support UNIQUE constraints or indexes; a UNIQUE KEY or PRIMARY KEY table keeps"
-            + " one row for each key");
+        "Sheaf does not support UNIQUE alone, which could mean two things: a UNIQUE KEY table keeps the later of two rows that are alike, and a UNIQUE INDEX refuses it");
   }
 
   private void add(SqlParser.TableElementContext element) {
@@ -105,7 +105,8 @@ final class TableClausesBuilder {
           setKey(KeyModel.PRIMARY, List.of(columns.getLast().name()), Tokens.location(node));
         }
       }
-      case SqlParser.IndexContext node -> indexes.add(index(node.identifier(), node.indexBody()));
+      case SqlParser.IndexContext node ->
+          indexes.add(index(node.identifier(), node.indexBody(), node.UNIQUE() != null));
       case SqlParser.KeyConstraintContext node when node.PRIMARY() != null ->
           setKey(KeyModel.PRIMARY, Tokens.names(node.names()), Tokens.location(node));
       default -> throw uniqueConstraint(Tokens.location(element));

@@ -34,7 +34,7 @@ public record TableClauses(
 
   public record Default(Term term, String sql) {}
 
-  public record Index(Name name, List<Name> columns, String comment) {}
+  public record Index(Name name, List<Name> columns, boolean unique, String comment) {}
 
   public record Property(String key, String value, Location location) {}
 

@@ -1,5 +1,10 @@
 package dev.sheaf.exec.scan;
 
+import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import java.util.List;
+
 /// The ids of the columns that no table declares.
 public final class HiddenColumns {
   /// Those from here on are worked out from the others.
@@ -10,6 +15,9 @@ public final class HiddenColumns {
 
   /// In a table with unique keys, whether the row stands for the deletion of its key.
   public static final int TOMBSTONE = FIRST - 1;
+
+  public static final ColumnFilter NO_TOMBSTONES =
+      new ColumnFilter(TOMBSTONE, DataType.BOOLEAN, Domain.ofValues(List.of(Value.of(false))));
 
   /// All of a row's values in one string of bytes.
   public static final int ROW_COPY = Integer.MAX_VALUE - 1;

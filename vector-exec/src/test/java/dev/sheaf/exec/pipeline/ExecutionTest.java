@@ -80,6 +80,10 @@ class ExecutionTest {
     Execution execution = rig.prepare(2);
     CompletableFuture<Void> done = execution.start();
 
+    // The pool's threads open theirs when they are first given a turn.
+    while (openReaders.get() < 2 && !done.isDone()) {
+      Thread.yield();
+    }
     int opened = openReaders.get();
     execution.cancel();
 

@@ -1,0 +1,167 @@
+package dev.sheaf.server.write;
+
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.IndexDefinition;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.server.catalog.Rowset;
+import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.catalog.TableChange.Deletion;
+import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.store.segment.SegmentStore;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/// Keeps tables to their unique indexes. Every write commits through its table's gate, which it has
+/// to itself if there is such an index, and so does the making of one. So what was checked is still
+/// true at the commit. The gate is taken after any locks on partitions.
+public final class UniqueIndexes {
+  private static final Duration CHECK_EVERY = Duration.ofMillis(50);
+
+  private final CurrentCatalog catalog;
+  private final SegmentStore store;
+  private final WorkerPool pool;
+  private final LoadingCache<Long, ReadWriteLock> gates =
+      CacheBuilder.newBuilder()
+          .weakValues()
+          .build(CacheLoader.from(() -> new ReentrantReadWriteLock()));
+
+  private record Place(TabletId tablet, long rowsetId, int position) {}
+
+  public UniqueIndexes(CurrentCatalog catalog, SegmentStore store, WorkerPool pool) {
+    this.catalog = catalog;
+    this.store = store;
+    this.pool = pool;
+  }
+
+  /// Runs `commit`, which gives a table the `definition`, unless its rows break an index that is
+  /// new in it.
+  public void redefine(
+      long tableId,
+      TableDefinition definition,
+      Runnable commit,
+      Workspace workspace,
+      Runnable checkpoint) {
+    Set<String> known = uniqueNames(Committer.present(catalog.get(), tableId).definition());
+    List<IndexDefinition> added =
+        definition.uniqueIndexes().stream().filter(index -> !known.contains(index.name())).toList();
+    if (added.isEmpty()) {
+      commit.run();
+      return;
+    }
+    var _ =
+        alone(
+            gates.getUnchecked(tableId),
+            checkpoint,
+            () -> {
+              try (CurrentCatalog.Pin pin = catalog.pin()) {
+                TableState table = Committer.present(pin.catalog(), tableId);
+                RepeatSearch search = new RepeatSearch(store, pool, table, workspace, checkpoint);
+                added.forEach(
+                    index -> search.refuseRepeats(index, oldRows(table, Map.of()), List.of()));
+              }
+              commit.run();
+              return true;
+            });
+  }
+
+  /// Runs `publish`, which must read the table, [#check] its change and commit it.
+  boolean throughGate(long tableId, Runnable checkpoint, BooleanSupplier publish) {
+    ReadWriteLock gate = gates.getUnchecked(tableId);
+    lock(gate.readLock(), checkpoint);
+    try {
+      if (Committer.present(catalog.get(), tableId).definition().uniqueIndexes().isEmpty()) {
+        return publish.getAsBoolean();
+      }
+    } finally {
+      gate.readLock().unlock();
+      // The cache forgets a gate that nothing refers to, and its locks do not.
+      Reference.reachabilityFence(gate);
+    }
+    return alone(gate, checkpoint, publish);
+  }
+
+  /// Fails if the change would leave two rows alike in an index.
+  void check(TableState table, TableChange.Write change, Workspace workspace, Runnable checkpoint) {
+    if (table.definition().uniqueIndexes().isEmpty() || change.additions().isEmpty()) {
+      return;
+    }
+    Map<Place, RoaringBitmap> gone = new HashMap<>();
+    for (Deletion deletion : change.deletions()) {
+      gone.put(
+          new Place(deletion.tablet(), deletion.rowsetId(), deletion.position()), deletion.rows());
+    }
+    List<PartRange> added = new ArrayList<>();
+    for (TableChange.Addition addition : change.additions()) {
+      added.add(
+          left(
+              addition.part(),
+              gone.get(new Place(addition.tablet(), Deletion.ADDED, added.size()))));
+    }
+    List<PartRange> all = new ArrayList<>(oldRows(table, gone));
+    all.addAll(added);
+    RepeatSearch search = new RepeatSearch(store, pool, table, workspace, checkpoint);
+    for (IndexDefinition index : table.definition().uniqueIndexes()) {
+      search.refuseRepeats(index, all, search.filtersFor(index, added));
+    }
+  }
+
+  private static List<PartRange> oldRows(TableState table, Map<Place, RoaringBitmap> gone) {
+    List<PartRange> rows = new ArrayList<>();
+    for (TabletId tablet :
+        table.visiblePartitions().flatMap(each -> each.tabletIds().stream()).toList()) {
+      for (Rowset rowset : table.rowsets(tablet)) {
+        for (int position = 0; position < rowset.parts().size(); position++) {
+          rows.add(
+              left(
+                  rowset.parts().get(position),
+                  gone.get(new Place(tablet, rowset.id(), position))));
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static PartRange left(Part part, @Nullable RoaringBitmap gone) {
+    return PartRange.of(gone == null ? part : part.without(gone), 0);
+  }
+
+  private static Set<String> uniqueNames(TableDefinition table) {
+    return Set.copyOf(Lists.transform(table.uniqueIndexes(), IndexDefinition::name));
+  }
+
+  private static boolean alone(ReadWriteLock gate, Runnable checkpoint, BooleanSupplier work) {
+    lock(gate.writeLock(), checkpoint);
+    try {
+      return work.getAsBoolean();
+    } finally {
+      gate.writeLock().unlock();
+      Reference.reachabilityFence(gate);
+    }
+  }
+
+  private static void lock(Lock lock, Runnable checkpoint) {
+    while (!Uninterruptibles.tryLockUninterruptibly(lock, CHECK_EVERY)) {
+      checkpoint.run();
+    }
+  }
+}
