@@ -82,7 +82,7 @@ class ExecutionTest {
 
     // The pool's threads open theirs when they are first given a turn.
     while (openReaders.get() < 2 && !done.isDone()) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     int opened = openReaders.get();
     execution.cancel();
