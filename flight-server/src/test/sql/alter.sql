@@ -56,6 +56,8 @@ CREATE UNIQUE INDEX one ON t (a); -- => error INVALID_VALUE: several rows
 SHOW INDEX FROM t; -- => t|by_a|a|BITMAP|few;t|pair|b, a|BITMAP|
 DROP INDEX pair ON t;
 DROP INDEX pair ON t; -- => error NOT_FOUND
+ALTER TABLE t ADD INDEX by_b (b), DROP INDEX by_a;
+SHOW INDEX FROM t; -- => t|by_b|b|BITMAP|
 ALTER TABLE t SET ("bloom_filter_columns" = "b", "compression" = "zstd"), ORDER BY (b), DISTRIBUTED BY HASH (a) BUCKETS 5;
 INSERT INTO t VALUES (7, 2, 'moved');
 SELECT count(*) FROM t WHERE a = 1; -- => 9

@@ -43,7 +43,7 @@ final class AlterationBuilder {
               Tokens.name(node.identifier(0)), Tokens.name(node.identifier(1)));
       case SqlParser.AddIndexContext node ->
           new Alteration.AddIndex(
-              TableClausesBuilder.index(node.identifier(), node.indexBody()),
+              TableClausesBuilder.index(node.identifier(), node.indexBody(), /* unique= */ false),
               node.ifNotExists() != null);
       case SqlParser.RemoveIndexContext node ->
           new Alteration.DropIndex(Tokens.name(node.identifier()), node.ifExists() != null);
