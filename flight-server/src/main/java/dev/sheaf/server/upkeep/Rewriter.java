@@ -75,9 +75,10 @@ public final class Rewriter {
         MemoryScope memory = budget.newScope()) {
       TableState table = Committer.present(pin.catalog(), tableId);
       Workspace workspace = new Workspace(memory, Kernels.SIMD);
+      Merge.Limits limits = limits(table);
       List<JobRun> runs =
           chooser.apply(table).stream()
-              .map(job -> new JobRun(table, job, store, limits(table), workspace))
+              .map(job -> new JobRun(table, job, store, limits, workspace))
               .filter(run -> !run.isNeedless())
               .toList();
       if (runs.isEmpty()) {

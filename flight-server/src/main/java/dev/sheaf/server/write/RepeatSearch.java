@@ -21,8 +21,8 @@ import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.IndexDefinition;
@@ -51,13 +51,12 @@ record RepeatSearch(
       return List.of();
     }
     List<List<Value>> found = new ArrayList<>();
-    VectorBuffer buffer = workspace.newVectorBuffer();
     index.columnIds().forEach(_ -> found.add(new ArrayList<>()));
     scan(index, rows, List.of())
         .forEachBatch(
             batch -> {
               for (int column = 0; column < found.size(); column++) {
-                FlatVector values = buffer.flatten(batch.column(column));
+                Vector values = batch.column(column);
                 for (int row = 0; row < batch.rows(); row++) {
                   found.get(column).add(values.get(row));
                 }
@@ -93,7 +92,7 @@ record RepeatSearch(
       if (counts.getLong(row) > 1) {
         List<String> values = new ArrayList<>();
         for (int id : index.columnIds()) {
-          Value value = buffer.flatten(groups.column(values.size())).get(row);
+          Value value = groups.column(values.size()).get(row);
           values.add(
               table.definition().column(id).name()
                   + " = "
@@ -117,7 +116,7 @@ record RepeatSearch(
         filters.add(new ColumnFilter(id, typeOf(id), Domain.NOT_NULL));
       }
     }
-    if (table.definition().model().hasUniqueKeys()) {
+    if (table.schema().keepsTombstones()) {
       filters.add(HiddenColumns.NO_TOMBSTONES);
     }
     ScanRequest request =
