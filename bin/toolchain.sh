@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Sourced by the scripts beside it: finds the JDK and Maven, builds what is stale, and starts a JVM.
+# Sourced by the scripts beside it: finds the JDK, Maven and Python, builds what is stale, and starts a JVM.
 
 root=$(cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
-readonly root jdk_version=25
+readonly root jdk_version=25 venv=$root/.venv
 
 die() {
   printf '%s\n' "$@" >&2
@@ -32,6 +32,19 @@ maven() {
     die "Sheaf is built with Maven, and mvn is not on the PATH." \
       "Install it with your package manager, or from https://maven.apache.org."
   (cd "$root" && mvn --batch-mode --no-transfer-progress "$@" </dev/null)
+}
+
+# Makes the virtual environment, unless it already has the pinned packages.
+install_python_packages() {
+  local lists=("$root/client-examples/python/requirements.txt" "$root/perf/requirements.txt")
+  cat "${lists[@]}" | cmp -s - "$venv/requirements.txt" && return
+  python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' ||
+    die "The tests and ClickHouse need Python 3.11 or later, with its venv module, as python3."
+  echo "Installing Python packages into $venv..." >&2
+  python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+    "${lists[@]/#/--requirement=}" >&2
+  cat "${lists[@]}" >"$venv/requirements.txt"
 }
 
 # is_built MODULE: whether its class path is of this checkout, and newer than all that went into it.

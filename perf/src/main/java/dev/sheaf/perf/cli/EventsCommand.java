@@ -6,10 +6,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "events", description = "Time queries on a web shop's events, beside DuckDB.")
+@Command(name = "events", description = "Time queries on a web shop's events, beside the peers.")
 final class EventsCommand implements Callable<Integer> {
+  static final long ROWS = 100_000_000;
+
   @Option(names = "--rows", paramLabel = "N", description = "The number of events.")
-  private long rows = 100_000_000;
+  private long rows = ROWS;
 
   @Mixin private SuiteOptions options = new SuiteOptions();
 

@@ -15,6 +15,6 @@ final class FunctionsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    return options.forManyQueries().run(() -> FunctionsSuite.of(rows));
+    return options.forManyQueries().onlyBeside(Peer.DUCKDB).run(() -> FunctionsSuite.of(rows));
   }
 }

@@ -1,33 +1,95 @@
 package dev.sheaf.perf.cli;
 
+import dev.sheaf.perf.engine.Engine;
 import dev.sheaf.perf.run.LoadBenchmark;
+import dev.sheaf.perf.run.SortedLoadBenchmark;
+import dev.sheaf.perf.suite.EventsSuite;
 import dev.sheaf.perf.suite.Orders;
+import dev.sheaf.perf.suite.Suite;
+import dev.sheaf.perf.suite.TpchSuite;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "load",
-    description = "Time loads and bulk upserts beside DuckDB, and scans of updated rows.")
+    description = {
+      "Time bulk upserts beside DuckDB, and scans of updated rows.",
+      "With --suite, time sorted loads from Parquet, CSV and Arrow batches beside the peers."
+    })
 final class LoadCommand implements Callable<Integer> {
+  private static final long ORDERS = 50_000_000;
+
+  @Option(
+      names = "--suite",
+      paramLabel = "NAME",
+      description = "The suite whose tables are loaded: ${COMPLETION-CANDIDATES}.")
+  private @Nullable SuiteName suite;
+
   @Option(
       names = "--rows",
       paramLabel = "N",
-      description = "The rows of the table. Each upsert replaces a tenth.")
-  private long rows = 50_000_000;
+      description =
+          "The rows of the table: as in the suite, or else 50 million. Each upsert replaces a tenth.")
+  private @Nullable Long rows;
+
+  @Option(names = "--scale", paramLabel = "N", description = "The scale factor of TPC-H.")
+  private double scale = 1;
 
   @Option(
       names = "--no-peers",
-      description = "Leave DuckDB out, and with it the check of the answers.")
+      description = "Leave the peers out, and with them the check of the upserts.")
   private boolean noPeers;
 
+  @Mixin private PeerOptions peers = new PeerOptions();
   @Mixin private EngineOptions engine = new EngineOptions();
+
+  private enum SuiteName {
+    EVENTS(command -> EventsSuite.of(command.rowsOr(EventsCommand.ROWS))),
+    TPCH(command -> TpchSuite.of(command.scale));
+
+    @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+    private final Function<LoadCommand, Suite> source;
+
+    SuiteName(Function<LoadCommand, Suite> source) {
+      this.source = source;
+    }
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
 
   @Override
   public Integer call() throws Exception {
+    if (suite == null) {
+      Orders orders = new Orders(rowsOr(ORDERS));
+      boolean besideDuckDb = !peers(EnumSet.of(Peer.DUCKDB)).isEmpty();
+      return engine.print(
+          (sheaf, limits, folder) ->
+              new LoadBenchmark(orders, limits, folder).run(sheaf, besideDuckDb));
+    }
+    Suite tables = suite.source.apply(this);
     return engine.print(
         (sheaf, limits, folder) ->
-            new LoadBenchmark(new Orders(rows), limits, folder).run(sheaf, !noPeers));
+            new SortedLoadBenchmark(tables, limits, folder, System.err::println)
+                .run(sheaf, peers(EnumSet.allOf(Peer.class)))
+                .toMarkdown());
+  }
+
+  private List<Engine> peers(Set<Peer> able) {
+    return noPeers ? List.of() : peers.among(able);
+  }
+
+  private long rowsOr(long usual) {
+    return rows == null ? usual : rows;
   }
 }

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.sheaf.perf.engine.DuckDbEngine;
 import dev.sheaf.perf.engine.Engine;
 import dev.sheaf.perf.run.Comparison;
 import dev.sheaf.perf.run.Machine;
@@ -12,7 +11,10 @@ import dev.sheaf.perf.run.Report;
 import dev.sheaf.perf.suite.Suite;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,8 @@ import picocli.CommandLine.Option;
 /// The options that every suite of queries takes, and the run that they describe.
 final class SuiteOptions {
   @Mixin private EngineOptions engine = new EngineOptions();
+
+  @Mixin private PeerOptions peers = new PeerOptions();
 
   @Option(
       names = "--data",
@@ -53,6 +57,10 @@ final class SuiteOptions {
       description = "Leave out the first runs, which restart the engines for each query.")
   private boolean noFirst;
 
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the ratios here, as SVG.")
+  private @Nullable Path chart;
+
+  private Set<Peer> able = EnumSet.allOf(Peer.class);
   private double longMillis = Double.POSITIVE_INFINITY;
 
   /// For a suite with so many queries that a restart for each, or seven runs of each of the long
@@ -63,19 +71,31 @@ final class SuiteOptions {
     return this;
   }
 
+  /// For a suite that is written for one peer.
+  SuiteOptions onlyBeside(Peer peer) {
+    able = EnumSet.of(peer);
+    return this;
+  }
+
   /// The exit code is 1 if any answer was wrong.
   int run(Supplier<Suite> source) throws Exception {
     Suite suite;
     Engine.Limits limits;
+    List<Engine> engines = new ArrayList<>(List.of(engine.sheaf()));
     try {
       checkArgument(runs > 0 && warmUps >= 0, "There must be a run");
       suite = source.get().filtered(queries);
       limits = engine.limits();
+      engines.addAll(peers.among(able));
+      checkArgument(engines.size() > 1, "This suite runs only beside %s", able);
+      checkArgument(
+          chart == null || Files.isDirectory(chart.toAbsolutePath().resolveSibling("")),
+          "There is no folder for %s",
+          chart);
     } catch (IllegalArgumentException e) {
       System.err.println(e.getMessage());
       return ExitCode.USAGE;
     }
-    List<Engine> engines = List.of(engine.sheaf(), new DuckDbEngine());
     Comparison.Schedule schedule =
         new Comparison.Schedule(clientWarmUps, !noFirst, warmUps, runs, longMillis);
     Path folder = data == null ? Files.createTempDirectory("sheaf-perf") : data;
@@ -83,6 +103,9 @@ final class SuiteOptions {
       Comparison comparison = new Comparison(suite, engines, limits, folder, System.err::println);
       Report report = new Report(suite, limits, schedule, comparison.run(schedule));
       System.out.print(report.toMarkdown(Machine.describe()));
+      if (chart != null && !report.hasFaults()) {
+        Files.writeString(chart, report.toChart());
+      }
       return report.hasFaults() ? ExitCode.SOFTWARE : ExitCode.OK;
     } finally {
       if (data == null) {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "tpch", description = "Time the 22 queries of TPC-H, beside DuckDB.")
+@Command(name = "tpch", description = "Time the 22 queries of TPC-H, beside the peers.")
 final class TpchCommand implements Callable<Integer> {
   @Option(names = "--scale", paramLabel = "N", description = "The scale factor.")
   private double scale = 1;

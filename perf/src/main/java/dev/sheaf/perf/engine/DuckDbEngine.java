@@ -1,12 +1,18 @@
 package dev.sheaf.perf.engine;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Stopwatch;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.perf.suite.Dialect;
 import dev.sheaf.perf.suite.Table;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +24,7 @@ import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.c.Data;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +33,16 @@ public final class DuckDbEngine implements Engine {
   @Override
   public String name() {
     return "DuckDB";
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.DUCKDB;
+  }
+
+  @Override
+  public boolean offersZstd() {
+    return false;
   }
 
   @Override
@@ -48,22 +65,67 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void load(Table table) throws SQLException {
+    public void create(Table table, Compression compression) throws SQLException {
+      checkArgument(compression == Compression.DEFAULT, "DuckDB chooses its own compression");
       update("CREATE TABLE %s (%s)".formatted(table.name(), Table.columns(table.fields())));
-      write(table, "");
+    }
+
+    @Override
+    public void write(Table rows, String key) throws SQLException {
+      try (BufferAllocator allocator = new RootAllocator()) {
+        updateFrom(new TableReader(rows, allocator), allocator, statementFor(rows, key));
+      }
+    }
+
+    @Override
+    public void insert(RowFile file) throws SQLException, IOException {
+      Table table = file.table();
+      String order = table.sortKey().isEmpty() ? "" : " ORDER BY " + table.sortKey();
+      String insert =
+          "INSERT INTO %s SELECT * FROM %s%s".formatted(table.name(), source(file), order);
+      if (file.format() == RowFile.Format.ARROW) {
+        try (BufferAllocator allocator = new RootAllocator()) {
+          updateFrom(file.batches(allocator), allocator, insert);
+        }
+      } else {
+        update(insert);
+      }
       update("CHECKPOINT");
     }
 
-    /// DuckDB pulls the record batches through Arrow's C interface, and keeps their order.
-    @Override
-    public void write(Table rows, String key) throws SQLException {
-      try (BufferAllocator allocator = new RootAllocator();
-          ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
-        Data.exportArrayStream(allocator, new TableReader(rows, allocator), stream);
+    private static String source(RowFile file) {
+      return switch (file.format()) {
+        case PARQUET -> "read_parquet(%s)".formatted(file.quotedPath());
+        case CSV ->
+            file.table().fields().stream()
+                .map(field -> "'%s': '%s'".formatted(field.name(), field.type()))
+                .collect(
+                    Collectors.joining(
+                        ", ",
+                        "read_csv(%s, auto_detect = false, header = true, allow_quoted_nulls = false, columns = {"
+                            .formatted(file.quotedPath()),
+                        "})"));
+        case ARROW -> "generated_rows";
+      };
+    }
+
+    /// Runs a statement that reads `generated_rows`. DuckDB pulls the record batches through
+    /// Arrow's C interface, keeps their order, and closes the reader.
+    private void updateFrom(ArrowReader batches, BufferAllocator allocator, String sql)
+        throws SQLException {
+      try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
+        Data.exportArrayStream(allocator, batches, stream);
         connection.registerArrowStream("generated_rows", stream);
-        update(statementFor(rows, key));
+        update(sql);
         update("DROP VIEW generated_rows");
       }
+    }
+
+    @Override
+    public Duration settle(Table table) throws SQLException {
+      Stopwatch stopwatch = Stopwatch.createStarted();
+      update("CHECKPOINT");
+      return stopwatch.elapsed();
     }
 
     /// An upsert goes through the table's index if it has one, and is otherwise a join.

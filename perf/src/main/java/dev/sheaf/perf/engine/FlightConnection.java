@@ -1,20 +1,19 @@
 package dev.sheaf.perf.engine;
 
+import com.google.common.base.Stopwatch;
 import com.google.protobuf.Any;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.perf.suite.Table;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.cli.IngestCall;
 import dev.sheaf.server.flight.IngestCommands;
 import dev.sheaf.server.statement.IngestMode;
 import java.io.IOException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.temporal.ChronoUnit;
+import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -27,13 +26,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.SqlInfo;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.util.AutoCloseables;
-import org.apache.arrow.vector.DateDayVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.TimeMicroVector;
-import org.apache.arrow.vector.TimeStampMicroTZVector;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.complex.ListVector;
-import org.apache.arrow.vector.complex.StructVector;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /// Arrow's Flight SQL client, on a server in another process.
@@ -81,23 +74,67 @@ public final class FlightConnection implements Engine.Instance {
   }
 
   @Override
-  public void load(Table table) throws IOException {
+  public void create(Table table, Engine.Compression compression) {
     update(table.definition());
-    write(table, "");
-    update("ALTER TABLE " + table.name() + " CUMULATIVE COMPACT");
+    if (compression == Engine.Compression.ZSTD) {
+      update("ALTER TABLE %s SET ('compression' = 'ZSTD')".formatted(table.name()));
+    }
   }
 
   /// The table's own key decides what is replaced.
   @Override
   public void write(Table table, String key) throws IOException {
+    try (ArrowReader batches = new TableReader(table, allocator)) {
+      ingest(table, batches);
+    }
+  }
+
+  /// The server must have been started to read the file's folder.
+  @Override
+  public void insert(RowFile file) throws IOException {
+    Table table = file.table();
+    String select = "INSERT INTO %s SELECT * FROM FILES(%s)";
+    String name = "'" + file.path().getFileName() + "'";
+    switch (file.format()) {
+      case PARQUET -> update(select.formatted(table.name(), name));
+      case CSV -> update(select.formatted(table.name(), "'path' = " + name + textColumns(table)));
+      case ARROW -> {
+        try (ArrowReader batches = file.batches(allocator)) {
+          ingest(table, batches);
+        }
+      }
+    }
+  }
+
+  /// Text that looks like a number or a date would otherwise be read as one.
+  private static String textColumns(Table table) {
+    List<String> names =
+        table.fields().stream().filter(field -> field.type().isText()).map(Field::name).toList();
+    return names.isEmpty() ? "" : ", 'csv.text_columns' = '" + String.join(",", names) + "'";
+  }
+
+  private void ingest(Table table, ArrowReader batches) throws IOException {
     Any ingest = Any.pack(IngestCommands.of(null, table.name(), IngestMode.APPEND));
     FlightDescriptor descriptor = FlightDescriptor.command(ingest.toByteArray());
-    try (TableReader reader = new TableReader(table, allocator)) {
-      IngestCall call = new IngestCall();
-      call.run(
-          flight.startPut(descriptor, reader.getVectorSchemaRoot(), call, login),
-          reader::forEachBatch);
-    }
+    IngestCall call = new IngestCall();
+    call.run(
+        flight.startPut(descriptor, batches.getVectorSchemaRoot(), call, login),
+        send -> {
+          try {
+            while (batches.loadNextBatch()) {
+              send.run();
+            }
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  @Override
+  public Duration settle(Table table) {
+    Stopwatch stopwatch = Stopwatch.createStarted();
+    update("ALTER TABLE " + table.name() + " CUMULATIVE COMPACT");
+    return stopwatch.elapsed();
   }
 
   @Override
@@ -130,41 +167,10 @@ public final class FlightConnection implements Engine.Instance {
     for (FlightEndpoint endpoint : info.getEndpoints()) {
       try (FlightStream stream = sql.getStream(endpoint.getTicket(), login)) {
         while (stream.next()) {
-          addRows(stream.getRoot(), rows);
+          ArrowRows.addRows(stream.getRoot(), rows);
         }
       }
     }
     return new Answer(rows);
-  }
-
-  /// Arrow gives dates and times as bare numbers.
-  private static @Nullable Object valueOf(FieldVector column, int row) {
-    if (column.isNull(row)) {
-      return null;
-    }
-    return switch (column) {
-      case DateDayVector days -> LocalDate.ofEpochDay(days.get(row));
-      case TimeMicroVector times -> LocalTime.ofNanoOfDay(1000 * times.get(row));
-      case TimeStampMicroTZVector times -> Instant.EPOCH.plus(times.get(row), ChronoUnit.MICROS);
-      case ListVector lists ->
-          IntStream.range(lists.getElementStartIndex(row), lists.getElementEndIndex(row))
-              .<@Nullable Object>mapToObj(item -> valueOf(lists.getDataVector(), item))
-              .toList();
-      case StructVector structs ->
-          structs.getChildrenFromFields().stream()
-              .<@Nullable Object>map(field -> valueOf(field, row))
-              .toList();
-      default -> column.getObject(row);
-    };
-  }
-
-  private static void addRows(VectorSchemaRoot batch, List<List<@Nullable Object>> rows) {
-    for (int index = 0; index < batch.getRowCount(); index++) {
-      List<@Nullable Object> row = new ArrayList<>(batch.getFieldVectors().size());
-      for (FieldVector column : batch.getFieldVectors()) {
-        row.add(valueOf(column, index));
-      }
-      rows.add(row);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.perf.engine;
 
+import dev.sheaf.perf.suite.Dialect;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.RootPassword;
 import java.io.IOException;
@@ -11,10 +12,31 @@ import java.util.List;
 ///
 /// @param launcher the command that `server` and its options are added to
 /// @param jvmOptions further flags for the server's JVM, such as a profiler's
-public record SheafEngine(List<String> launcher, List<String> jvmOptions) implements Engine {
+/// @param serverOptions further options for `server`
+public record SheafEngine(
+    List<String> launcher, List<String> jvmOptions, List<String> serverOptions) implements Engine {
+  public SheafEngine(List<String> launcher, List<String> jvmOptions) {
+    this(launcher, jvmOptions, List.of());
+  }
+
+  /// The server that may read the files in this folder.
+  public SheafEngine reading(Path files) {
+    return new SheafEngine(launcher, jvmOptions, List.of("--files", files.toString()));
+  }
+
   @Override
   public String name() {
     return "Sheaf";
+  }
+
+  @Override
+  public Dialect dialect() {
+    return Dialect.SHEAF;
+  }
+
+  @Override
+  public boolean offersZstd() {
+    return true;
   }
 
   @Override
@@ -22,6 +44,7 @@ public record SheafEngine(List<String> launcher, List<String> jvmOptions) implem
     ProcessBuilder command = new ProcessBuilder(new ArrayList<>(launcher));
     command.command().addAll(List.of("server", "--data", folder.toString(), "--port", "0"));
     command.command().addAll(List.of("--memory", limits.memoryMebibytes() + "m"));
+    command.command().addAll(serverOptions);
     command.environment().remove("SHEAF_PASSWORD");
     command
         .environment()

@@ -2,9 +2,9 @@ package dev.sheaf.perf.engine;
 
 import dev.sheaf.perf.suite.Table;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowWriter;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /// A table's rows as record batches, the same for every engine.
@@ -26,15 +26,13 @@ final class TableReader extends ArrowReader {
     return getVectorSchemaRoot().getRowCount() > 0;
   }
 
-  /// Runs `action` each time that the root holds another record batch.
-  void forEachBatch(Runnable action) {
-    try {
-      while (loadNextBatch()) {
-        action.run();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /// Writes the remaining rows as a whole Arrow stream or file.
+  void copyTo(ArrowWriter writer) throws IOException {
+    writer.start();
+    while (loadNextBatch()) {
+      writer.writeBatch();
     }
+    writer.end();
   }
 
   @Override

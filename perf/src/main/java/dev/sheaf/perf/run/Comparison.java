@@ -6,6 +6,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.sheaf.perf.engine.Answer;
 import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.PeerOutOfMemoryException;
 import dev.sheaf.perf.run.Results.Phase;
 import dev.sheaf.perf.suite.Query;
 import dev.sheaf.perf.suite.Suite;
@@ -55,7 +56,7 @@ public final class Comparison {
 
   /// Starts nothing yet.
   ///
-  /// @param engines Sheaf, and then its peers. The last one's answers are taken to be right
+  /// @param engines Sheaf, and then its peers. The last that can ask a query is taken to be right
   /// @param data where the engines' folders are, or will be
   public Comparison(
       Suite suite,
@@ -124,31 +125,38 @@ public final class Comparison {
         > schedule.longMillis();
   }
 
-  /// A marker beside the folder says that its load was completed, and it may be used again.
+  /// A marker beside the folder says that its load was completed, and how long that took.
   private void load(Entrant entrant) throws Exception {
     Path folder = entrant.folder();
     Path marker = folder.resolveSibling(folder.getFileName() + ".loaded");
-    if (!Files.exists(marker) || !Files.exists(folder)) {
+    entrant.results().reused = Files.exists(marker) && Files.exists(folder);
+    if (!entrant.results().reused) {
       progress.accept("Loading %s into %s".formatted(suite.size(), entrant.engine().name()));
       Files.deleteIfExists(marker);
       if (Files.exists(folder)) {
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
       }
       Files.createDirectories(folder);
-      try (Running running = new Running()) {
-        Engine.Instance instance = running.start(entrant);
-        Stopwatch stopwatch = Stopwatch.createStarted();
-        for (Table table : suite.tables()) {
-          instance.load(table);
-        }
-        for (Query statement : suite.setUp()) {
-          instance.update(statement.sql(0, isPeer(entrant)).orElseThrow());
-        }
-        entrant.results().loadTime = stopwatch.elapsed();
-      }
-      Files.createFile(marker);
+      Files.writeString(marker, timeLoad(entrant).toString());
     }
+    String loadTime = Files.readString(marker);
+    entrant.results().loadTime = loadTime.isEmpty() ? null : Duration.parse(loadTime);
     entrant.results().bytesOnDisk = Footprint.bytesOnDisk(folder);
+  }
+
+  private Duration timeLoad(Entrant entrant) throws Exception {
+    try (Running running = new Running()) {
+      Engine.Instance instance = running.start(entrant);
+      Duration tables = Duration.ZERO;
+      for (Table table : suite.tables()) {
+        tables = tables.plus(instance.load(table));
+      }
+      Stopwatch setUp = Stopwatch.createStarted();
+      for (Query statement : suite.setUp()) {
+        instance.update(statement.sql(0, entrant.engine().dialect()).orElseThrow());
+      }
+      return tables.plus(setUp.elapsed());
+    }
   }
 
   /// An interpreted client adds milliseconds that are no engine's doing. It is warmed on an
@@ -197,14 +205,16 @@ public final class Comparison {
       Phase phase,
       Map<Entrant, Answer> answers) {
     try {
-      Optional<String> sql = query.sql(variant, isPeer(entrant));
+      Optional<String> sql = query.sql(variant, entrant.engine().dialect());
       if (sql.isEmpty()) {
+        entrant.results().omit(query.name(), "its SQL cannot express it");
         return;
       }
-      long start = System.nanoTime();
-      Answer answer = instance.run(sql.get());
-      entrant.results().addTime(query.name(), phase, (System.nanoTime() - start) / 1e6);
-      answers.put(entrant, answer);
+      Engine.TimedAnswer timed = instance.time(sql.get());
+      entrant.results().addTime(query.name(), phase, timed.millis());
+      answers.put(entrant, timed.answer());
+    } catch (PeerOutOfMemoryException e) {
+      entrant.results().omit(query.name(), "it ran out of memory");
     } catch (Exception e) {
       entrant.results().addFault(query.name(), "%s, in run %d".formatted(e, variant));
     }
@@ -214,7 +224,12 @@ public final class Comparison {
     if (query.check() instanceof Query.Check.Never) {
       return;
     }
-    Answer expected = answers.get(entrants.getLast());
+    Answer expected =
+        entrants.reversed().stream()
+            .filter(entrant -> !entrant.results().omissions().containsKey(query.name()))
+            .findFirst()
+            .map(answers::get)
+            .orElse(null);
     answers.forEach(
         (entrant, answer) -> {
           Optional<String> fault =
@@ -225,12 +240,8 @@ public final class Comparison {
         });
   }
 
-  private boolean isPeer(Entrant entrant) {
-    return !entrant.equals(entrants.getFirst());
-  }
-
   private void addFault(Entrant entrant, Query query, int variant, String problem) {
-    String sql = query.sql(variant).replace('\n', ' ');
+    String sql = query.sql(variant, entrant.engine().dialect()).orElseThrow().replace('\n', ' ');
     entrant.results().addFault(query.name(), "%s, for `%s`".formatted(problem, sql));
   }
 

@@ -6,11 +6,13 @@ import dev.sheaf.perf.suite.Query;
 import dev.sheaf.perf.suite.Suite;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /// A comparison's figures, in Markdown.
@@ -35,7 +37,7 @@ public record Report(
         A ratio is the peer's time over Sheaf's.
 
         %s
-        %s
+        %s%s
         %s
         A peer that runs in the benchmark's own process has that JVM's memory counted as its own.
         """,
@@ -49,7 +51,14 @@ public record Report(
         otherRuns(),
         Markdown.table(times()),
         verdict(),
+        omissions(),
         Markdown.table(footprints()));
+  }
+
+  /// The warm ratios as a bar chart in SVG.
+  public String toChart() {
+    return new RatioChart(suite.name() + ", " + suite.size(), queries(), standings(Phase.WARM))
+        .toSvg();
   }
 
   private String otherRuns() {
@@ -59,31 +68,43 @@ public record Report(
         + (schedule.first() ? ", and the first run on a newly started engine" : "");
   }
 
+  private List<Phase> phases() {
+    return schedule.first() ? List.of(Phase.WARM, Phase.FIRST) : List.of(Phase.WARM);
+  }
+
   private List<List<String>> times() {
-    List<Phase> phases = schedule.first() ? List.of(Phase.WARM, Phase.FIRST) : List.of(Phase.WARM);
     List<List<String>> rows = new ArrayList<>();
     rows.add(new ArrayList<>(List.of("Query")));
-    suite.queries().forEach(query -> rows.add(new ArrayList<>(List.of(query.name()))));
+    queries().forEach(query -> rows.add(new ArrayList<>(List.of(query))));
     rows.add(new ArrayList<>(List.of("Geometric mean")));
-    for (Phase phase : phases) {
+    Results sheaf = results.getFirst();
+    for (Phase phase : phases()) {
       String suffix = phase == Phase.FIRST ? ", first" : "";
-      for (Results engine : results) {
-        addColumn(rows, engine.engine() + suffix, query -> engine.medianMillis(query, phase));
-        if (peers().contains(engine)) {
-          addColumn(rows, "Ratio" + suffix, query -> ratio(engine, query, phase));
-        }
+      List<Standing> standings = standings(phase);
+      List<String> shared =
+          standings.stream().flatMap(each -> each.queries().stream()).distinct().toList();
+      addColumn(rows, sheaf.engine() + suffix, shared, query -> sheaf.medianMillis(query, phase));
+      for (Standing standing : standings) {
+        Results peer = standing.peer();
+        List<String> asked = standing.queries();
+        addColumn(rows, peer.engine() + suffix, asked, query -> peer.medianMillis(query, phase));
+        addColumn(rows, "Ratio" + suffix, asked, standing::ratio);
       }
     }
     return rows;
   }
 
-  private void addColumn(
-      List<List<String>> rows, String title, Function<String, OptionalDouble> figure) {
+  /// Only the `averaged` queries count in the last row.
+  private static void addColumn(
+      List<List<String>> rows,
+      String title,
+      List<String> averaged,
+      Function<String, OptionalDouble> figure) {
     rows.getFirst().add(title);
     for (List<String> row : rows.subList(1, rows.size() - 1)) {
       row.add(cell(figure.apply(row.getFirst())));
     }
-    rows.getLast().add(cell(geometricMean(figure)));
+    rows.getLast().add(cell(Standing.geometricMean(averaged, figure)));
   }
 
   /// The suite's figure is against whichever peer does best, and only if every answer was right.
@@ -99,21 +120,48 @@ public record Report(
       }
       return text.toString();
     }
-    if (shared().isEmpty()) {
+    Optional<Standing> warm = againstBestPeer(Phase.WARM);
+    if (warm.isEmpty()) {
       return "No peer can ask these queries.\n";
     }
-    Results best = Collections.min(peers(), Comparator.comparingDouble(this::meanRatio));
-    String weakest =
-        shared().stream()
-            .map(Query::name)
-            .min(Comparator.comparingDouble(query -> ratio(best, query, Phase.WARM).orElseThrow()))
-            .orElseThrow();
-    return "**Sheaf has %s times %s's speed.** The lowest ratio is %s, on %s. All answers agree.\n"
-        .formatted(
-            Markdown.number(meanRatio(best)),
-            best.engine(),
-            cell(ratio(best, weakest, Phase.WARM)),
-            weakest);
+    return "**Sheaf has %s.** %s All answers agree.\n"
+            .formatted(speed(warm.get()), spread(warm.get()))
+        + againstBestPeer(Phase.FIRST)
+            .map(first -> "On first runs it has %s. %s\n".formatted(speed(first), spread(first)))
+            .orElse("");
+  }
+
+  private Optional<Standing> againstBestPeer(Phase phase) {
+    return standings(phase).stream()
+        .filter(standing -> standing.meanRatio().isPresent())
+        .min(Comparator.comparingDouble(standing -> standing.meanRatio().orElseThrow()));
+  }
+
+  private static String speed(Standing standing) {
+    return "%s times %s's speed".formatted(cell(standing.meanRatio()), standing.peer().engine());
+  }
+
+  private static String spread(Standing standing) {
+    String weakest = standing.weakestQuery();
+    return "The lowest ratio is %s, on %s. By total time the ratio is %s."
+        .formatted(cell(standing.ratio(weakest)), weakest, Markdown.number(standing.totalRatio()));
+  }
+
+  private String omissions() {
+    StringBuilder text = new StringBuilder();
+    for (Results peer : peers()) {
+      Map<String, List<String>> queriesByReason = new TreeMap<>();
+      peer.omissions()
+          .forEach(
+              (query, reason) ->
+                  queriesByReason.computeIfAbsent(reason, _ -> new ArrayList<>()).add(query));
+      queriesByReason.forEach(
+          (reason, queries) ->
+              text.append(
+                  "\nLeft out of %s's figures, since %s: %s.\n"
+                      .formatted(peer.engine(), reason, String.join(", ", queries))));
+    }
+    return text.toString();
   }
 
   private List<List<String>> footprints() {
@@ -125,7 +173,8 @@ public record Report(
           List.of(
               engine.engine(),
               engine.version,
-              load == null ? "reused" : Markdown.number(load.toMillis() / 1e3),
+              (load == null ? NONE : Markdown.number(load.toMillis() / 1e3))
+                  + (engine.reused ? ", earlier" : ""),
               Markdown.number(engine.bytesOnDisk / 0x1p20),
               engine.peakResidentBytes == 0
                   ? NONE
@@ -138,34 +187,14 @@ public record Report(
     return results.subList(1, results.size());
   }
 
-  private double meanRatio(Results peer) {
-    return geometricMean(query -> ratio(peer, query, Phase.WARM)).orElseThrow();
+  private List<String> queries() {
+    return suite.queries().stream().map(Query::name).toList();
   }
 
-  private OptionalDouble ratio(Results peer, String query, Phase phase) {
-    OptionalDouble theirs = peer.medianMillis(query, phase);
-    OptionalDouble ours = results.getFirst().medianMillis(query, phase);
-    return theirs.isPresent() && ours.isPresent()
-        ? OptionalDouble.of(theirs.getAsDouble() / ours.getAsDouble())
-        : OptionalDouble.empty();
-  }
-
-  /// The queries that the peers can ask too.
-  private List<Query> shared() {
-    return suite.queries().stream().filter(query -> query.peerText() != null).toList();
-  }
-
-  /// Empty unless every shared query has the figure.
-  private OptionalDouble geometricMean(Function<String, OptionalDouble> figure) {
-    double logarithms = 0;
-    for (Query query : shared()) {
-      OptionalDouble value = figure.apply(query.name());
-      if (value.isEmpty()) {
-        return value;
-      }
-      logarithms += Math.log(value.getAsDouble());
-    }
-    return OptionalDouble.of(Math.exp(logarithms / shared().size()));
+  private List<Standing> standings(Phase phase) {
+    return peers().stream()
+        .map(peer -> Standing.of(results.getFirst(), peer, phase, queries()))
+        .toList();
   }
 
   private static String cell(OptionalDouble figure) {

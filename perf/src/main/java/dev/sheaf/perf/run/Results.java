@@ -17,8 +17,10 @@ public final class Results {
   private final String engine;
   private final Map<Phase, Map<String, List<Double>>> millisByPhase = new EnumMap<>(Phase.class);
   private final Map<String, String> faults = new LinkedHashMap<>();
+  private final Map<String, String> omissions = new LinkedHashMap<>();
   String version = "";
   @Nullable Duration loadTime;
+  boolean reused;
   long bytesOnDisk;
   long peakResidentBytes;
 
@@ -44,6 +46,15 @@ public final class Results {
     return Collections.unmodifiableMap(faults);
   }
 
+  /// Why the engine has no time for some queries, through no fault, by their names.
+  public Map<String, String> omissions() {
+    return Collections.unmodifiableMap(omissions);
+  }
+
+  void omit(String query, String reason) {
+    omissions.putIfAbsent(query, reason);
+  }
+
   void addTime(String query, Phase phase, double millis) {
     times(phase).computeIfAbsent(query, _ -> new ArrayList<>()).add(millis);
   }
@@ -52,10 +63,10 @@ public final class Results {
     faults.putIfAbsent(query, fault);
   }
 
-  /// A query that was wrong even once has no time.
+  /// A query that was wrong or omitted even once has no time.
   OptionalDouble medianMillis(String query, Phase phase) {
     List<Double> times = times(phase).get(query);
-    return times == null || faults.containsKey(query)
+    return times == null || faults.containsKey(query) || omissions.containsKey(query)
         ? OptionalDouble.empty()
         : OptionalDouble.of(Quantiles.median().compute(times));
   }

@@ -150,11 +150,17 @@ public final class EventsSuite {
   }
 
   private void add(String name, String template) {
-    queries.add(
+    Query query =
         new Query(
             name,
-            run ->
-                PLACEHOLDER.matcher(template).replaceAll(match -> literal(match.group(1), run))));
+            run -> PLACEHOLDER.matcher(template).replaceAll(match -> literal(match.group(1), run)));
+    boolean mayTotalNoRows = template.contains("WHERE") && !template.contains("GROUP BY");
+    queries.add(mayTotalNoRows ? query.respelled(Dialect.CLICKHOUSE, EventsSuite::orNull) : query);
+  }
+
+  /// ClickHouse's plain aggregates give 0 or NaN for no rows.
+  private static String orNull(String sql) {
+    return sql.replaceAll("\\b(sum|avg)\\(", "$1OrNull(");
   }
 
   private String literal(String name, int run) {

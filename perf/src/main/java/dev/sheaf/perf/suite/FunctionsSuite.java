@@ -106,7 +106,8 @@ public final class FunctionsSuite {
   }
 
   private static DataType typeOf(String expression) {
-    return ResultTypes.ofFirstColumn("SELECT " + expression + " FROM " + ArgumentTable.likeCalls());
+    return EmptyCatalog.typeOfFirstColumn(
+        "SELECT " + expression + " FROM " + ArgumentTable.likeCalls());
   }
 
   private static List<String> lines(String file) {

@@ -1,16 +1,21 @@
 package dev.sheaf.perf.suite;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A query to time. Its rows have one right order.
 ///
-/// @param text the SQL of each run, from 0, with literals that change from one to the next
-/// @param peerText the same in the peer's dialect, or null if the peer cannot ask it
+/// @param texts the SQL of each run, from 0, with literals that change from one to the next. An
+///   engine whose dialect is absent cannot ask it
 /// @param check how its answers are compared
-public record Query(
-    String name, IntFunction<String> text, @Nullable IntFunction<String> peerText, Check check) {
+public record Query(String name, Map<Dialect, IntFunction<String>> texts, Check check) {
   public sealed interface Check {
     record EveryRun() implements Check {}
 
@@ -19,6 +24,19 @@ public record Query(
 
     /// The engines rightly differ, as on random numbers and estimates.
     record Never() implements Check {}
+  }
+
+  /// A query that the peers spell alike.
+  ///
+  /// @param peerText null if no peer can ask it
+  public Query(
+      String name, IntFunction<String> text, @Nullable IntFunction<String> peerText, Check check) {
+    this(
+        name,
+        peerText == null
+            ? Map.of(Dialect.SHEAF, text)
+            : Map.of(Dialect.SHEAF, text, Dialect.DUCKDB, peerText, Dialect.CLICKHOUSE, peerText),
+        check);
   }
 
   /// A query that every engine understands.
@@ -30,11 +48,25 @@ public record Query(
     return new Query(name, _ -> sql, _ -> peerSql, new Check.EveryRun());
   }
 
-  public String sql(int run) {
-    return text.apply(run);
+  /// The query with its text in one dialect changed.
+  public Query respelled(Dialect dialect, UnaryOperator<String> change) {
+    IntFunction<String> text = requireNonNull(texts.get(dialect));
+    Map<Dialect, IntFunction<String>> changed = new EnumMap<>(texts);
+    changed.put(dialect, run -> change.apply(text.apply(run)));
+    return new Query(name, changed, check);
   }
 
-  public Optional<String> sql(int run, boolean forPeer) {
-    return Optional.ofNullable(forPeer ? peerText : text).map(each -> each.apply(run));
+  /// The query as one that an engine cannot ask, however it is spelled.
+  public Query without(Dialect dialect) {
+    return new Query(name, Maps.filterKeys(texts, each -> each != dialect), check);
+  }
+
+  /// Sheaf's text.
+  public String sql(int run) {
+    return sql(run, Dialect.SHEAF).orElseThrow();
+  }
+
+  public Optional<String> sql(int run, Dialect dialect) {
+    return Optional.ofNullable(texts.get(dialect)).map(text -> text.apply(run));
   }
 }

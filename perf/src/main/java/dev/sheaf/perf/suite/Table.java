@@ -2,6 +2,7 @@ package dev.sheaf.perf.suite;
 
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.TableDefinition;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -44,6 +45,17 @@ public record Table(String name, List<Field> fields, String definition, Supplier
     return fields.stream()
         .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : " NOT NULL"))
         .collect(Collectors.joining(", "));
+  }
+
+  /// The definition as Sheaf understands it, from which the peers take the order and partitions.
+  public TableDefinition layout() {
+    return EmptyCatalog.definitionOf(definition);
+  }
+
+  /// The columns of the sort key, with commas between them; empty if there is none.
+  public String sortKey() {
+    TableDefinition layout = layout();
+    return layout.namesOf(layout.sortColumnIds());
   }
 
   public Schema schema() {

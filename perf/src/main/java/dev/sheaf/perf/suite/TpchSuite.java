@@ -11,6 +11,8 @@ import java.net.URL;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /// The 22 queries of TPC-H, from the generator's jar. Run 0 has them unedited, and each later run
@@ -54,6 +56,15 @@ public final class TpchSuite {
 
   private static final int VIEW_QUERY = 15;
 
+  /// By the query's number. ClickHouse has no decimal literals, cuts a quotient of decimals to the
+  /// dividend's places, and gives 0 as the sum of no rows.
+  private static final Map<Integer, UnaryOperator<String>> CLICKHOUSE_SPELLINGS =
+      Map.of(
+          6, sql -> sql.replaceAll("decimal ('[^']*')", "toDecimal64($1, 2)"),
+          8, sql -> sql.replace("/ sum(volume)", "/ toFloat64(sum(volume))"),
+          17, sql -> sql.replace("sum(", "sumOrNull("),
+          19, sql -> sql.replace("sum(", "sumOrNull("));
+
   private record Parameter(String written, List<String> values) {
     Parameter(String written, String values) {
       this(written, Splitter.on('|').splitToList(values));
@@ -73,7 +84,11 @@ public final class TpchSuite {
     for (int number = 1; number <= PARAMETERS.size(); number++) {
       String sql = statements(number).getLast();
       Parameter parameter = PARAMETERS.get(number - 1);
-      queries.add(new Query("q%02d".formatted(number), run -> parameter.substitute(sql, run)));
+      queries.add(
+          new Query("q%02d".formatted(number), run -> parameter.substitute(sql, run))
+              .respelled(
+                  Dialect.CLICKHOUSE,
+                  CLICKHOUSE_SPELLINGS.getOrDefault(number, UnaryOperator.identity())));
     }
     List<Query> views = new ArrayList<>();
     for (int run = 0; run < VIEW_QUARTER.values.size(); run++) {

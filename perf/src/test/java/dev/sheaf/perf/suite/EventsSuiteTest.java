@@ -20,6 +20,16 @@ class EventsSuiteTest {
   }
 
   @Test
+  void clickHouseGivesDuckDbsAnswers() throws Exception {
+    Suites.assertClickHouseAgrees(SUITE, data, 1);
+  }
+
+  @Test
+  void clickHouseAgreesWhereFiltersLeaveNoRows() throws Exception {
+    Suites.assertClickHouseAgrees(EventsSuite.of(20), data, 1);
+  }
+
+  @Test
   void everyRunAsksSomethingNewAndFindsRows() throws Exception {
     try (Engine.Instance duckDb = new DuckDbEngine().start(data, Suites.LIMITS)) {
       duckDb.load(SUITE.tables().getFirst());

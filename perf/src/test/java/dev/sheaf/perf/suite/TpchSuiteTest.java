@@ -16,6 +16,11 @@ class TpchSuiteTest {
   }
 
   @Test
+  void clickHouseGivesDuckDbsAnswers(@TempDir Path data) throws Exception {
+    Suites.assertClickHouseAgrees(SUITE, data, 2);
+  }
+
+  @Test
   void eachRunDiffersFromTheOneBefore() {
     assertThat(SUITE.queries())
         .hasSize(22)

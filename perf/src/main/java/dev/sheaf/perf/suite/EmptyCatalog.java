@@ -7,29 +7,43 @@ import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.FileResolver;
 import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.session.Settings;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/// Asks Sheaf's planner for the type of a query that reads no table.
-final class ResultTypes implements CatalogView {
-  private ResultTypes() {}
+/// Lets Sheaf's planner explain a statement that reads no table.
+final class EmptyCatalog implements CatalogView {
+  private static final String DATABASE = "suite";
 
-  static DataType ofFirstColumn(String sql) {
+  private EmptyCatalog() {}
+
+  static DataType typeOfFirstColumn(String query) {
+    return planner().describe(Planner.parse(query)).fields().getFirst().type();
+  }
+
+  static TableDefinition definitionOf(String createTable) {
+    BoundStatement bound = planner().plan(Planner.parse(createTable), Parameters.NONE);
+    return ((BoundStatement.CreateTable) bound).definition();
+  }
+
+  private static Planner planner() {
     FileResolver noFiles =
         _ -> {
-          throw new IllegalArgumentException("The query reads files: " + sql);
+          throw new IllegalArgumentException("There are no files to read");
         };
-    PlanningContext context =
-        new PlanningContext(new ResultTypes(), noFiles, "", Settings.DEFAULT, Instant.EPOCH, "");
-    return new Planner(context).describe(Planner.parse(sql)).fields().getFirst().type();
+    return new Planner(
+        new PlanningContext(
+            new EmptyCatalog(), noFiles, DATABASE, Settings.DEFAULT, Instant.EPOCH, ""));
   }
 
   @Override
   public List<String> databaseNames() {
-    return List.of();
+    return List.of(DATABASE);
   }
 
   @Override
