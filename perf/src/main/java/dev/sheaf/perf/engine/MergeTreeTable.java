@@ -13,8 +13,12 @@ import java.util.stream.Collectors;
 /// @param lowCardinality the names of the text columns that have few values
 record MergeTreeTable(Table table, Set<String> lowCardinality, Engine.Compression compression) {
   /// The other engines' writes are durable, and ClickHouse's are not unless it is asked.
-  private static final String SETTINGS =
-      "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1, allow_nullable_key = 1";
+  private static final String DURABLE =
+      "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1";
+
+  /// Parts that have been merged would otherwise stay on disk for up to five minutes.
+  private static final String PROMPT_CLEANUP =
+      "cleanup_delay_period = 1, max_cleanup_delay_period = 3, cleanup_delay_period_random_add = 0";
 
   /// At Sheaf's level.
   private static final String ZSTD = " CODEC(ZSTD(3))";
@@ -26,7 +30,7 @@ record MergeTreeTable(Table table, Set<String> lowCardinality, Engine.Compressio
             table.fields().stream().map(this::column).collect(Collectors.joining(", ")),
             partitionKey(table.layout()),
             table.sortKey(),
-            SETTINGS);
+            String.join(", ", DURABLE, PROMPT_CLEANUP, "allow_nullable_key = 1"));
   }
 
   private static String partitionKey(TableDefinition layout) {

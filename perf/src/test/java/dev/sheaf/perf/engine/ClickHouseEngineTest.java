@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sheaf.perf.suite.EventsSuite;
+import dev.sheaf.perf.suite.Orders;
 import dev.sheaf.perf.suite.Suites;
 import dev.sheaf.perf.suite.Table;
 import dev.sheaf.perf.suite.TpchSuite;
@@ -27,6 +28,24 @@ class ClickHouseEngineTest {
           .contains("ORDER BY (event_time, event_id)", "`region` LowCardinality(String)");
       assertThat(clickHouse.run("SELECT toInt64(uniqExact(_partition_id)) FROM events").rows())
           .containsExactly(List.of(26L));
+    }
+  }
+
+  @Test
+  void smallPartsAreMergedOnceItHasSettled() throws Exception {
+    Table orders = new Orders(1_000).table("orders", "DUPLICATE KEY (" + Orders.KEY + ")");
+    try (Engine.Instance clickHouse = Suites.clickHouse().start(data, Suites.LIMITS)) {
+      clickHouse.create(orders, Engine.Compression.DEFAULT);
+      for (int i = 0; i < 12; i++) {
+        clickHouse.write(orders, "");
+      }
+
+      clickHouse.settle(orders);
+
+      // The parts that were replaced would be counted too.
+      String parts =
+          "SELECT count() < 12, toInt64(sum(rows)) FROM system.parts WHERE table = 'orders'";
+      assertThat(clickHouse.run(parts).rows()).containsExactly(List.of(1L, 12_000L));
     }
   }
 
