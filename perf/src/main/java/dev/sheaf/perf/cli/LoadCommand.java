@@ -53,6 +53,7 @@ final class LoadCommand implements Callable<Integer> {
 
   private enum SuiteName {
     EVENTS(command -> EventsSuite.of(command.rowsOr(EventsCommand.ROWS))),
+    WEBLOG(command -> WeblogSuite.of(command.rowsOr(WeblogCommand.ROWS))),
     TPCH(command -> TpchSuite.of(command.scale));
 
     @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.

@@ -15,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     subcommands = {
       EventsCommand.class,
+      WeblogCommand.class,
       TpchCommand.class,
       FunctionsCommand.class,
       LoadCommand.class,

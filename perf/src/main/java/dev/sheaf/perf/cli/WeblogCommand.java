@@ -9,7 +9,9 @@ import picocli.CommandLine.Option;
 @Command(name = "weblog", description = "Time queries on a wide log of page views, beside DuckDB.")
 final class WeblogCommand implements Callable<Integer> {
   @Option(names = "--rows", paramLabel = "N", description = "The number of page views.")
-  private long rows = 20_000_000;
+  private long rows = ROWS;
+
+  static final long ROWS = 20_000_000;
 
   @Mixin private SuiteOptions options = new SuiteOptions();
 

@@ -69,7 +69,8 @@ final class KernelCalls {
     long[] marks = bench.outputMask;
     PlainMatchKernels match = kernels.match();
     add("match.between", width, () -> match.between(values, width, ROWS, 20, 60, marks));
-    add("match.member", width, () -> match.member(values, width, ROWS, 0, bench.mask, marks));
+    long[] hashes = new long[ROWS];
+    add("hash.extendAll", width, () -> kernels.hash().extendAll(values, width, ROWS, hashes));
     PlainReduceKernels reduce = kernels.reduce();
     add("reduce.sum", width, () -> sink += reduce.sum(values, width, ROWS));
     add("reduce.min", width, () -> sink += reduce.min(values, width, ROWS));
@@ -141,10 +142,16 @@ final class KernelCalls {
     int blocks = ROWS / PlainPackKernels.BLOCK_VALUES;
     PlainPackKernels pack = kernels.pack();
     calls.put("pack.shuffleBits", () -> pack.shuffleBits(changed, blocks));
-    calls.put("pack.accumulate", () -> pack.accumulate(changed, ROWS, 1));
-    calls.put("pack.scale", () -> pack.scale(longs, ROWS, 1, 1000, to));
-    add("pack.addMultiple", 4, () -> pack.addMultiple(longs, 4, ROWS, 3, to));
-    add("pack.addMultiple", 8, () -> pack.addMultiple(longs, 8, ROWS, 3, to));
+    for (int width : new int[] {Integer.BYTES, Long.BYTES}) {
+      add("pack.accumulate", width, () -> pack.accumulate(changed, width, ROWS, 1));
+      add("pack.scale", width, () -> pack.scale(longs, width, ROWS, 1, 1000, to));
+      add("pack.addMultiple", width, () -> pack.addMultiple(longs, width, ROWS, 3, to));
+    }
+    long ints = bench.integers(Integer.BYTES);
+    calls.put(
+        "match.member",
+        () ->
+            kernels.match().member(ints, ROWS, longs, Workbench.VALUE_BOUND, to, bench.outputMask));
   }
 
   private void addSearch() {

@@ -7,14 +7,12 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /// A web shop's events, and what its dashboards and analysts ask of them.
 ///
 /// In a query, `:name` stands for a literal that depends on the run.
 public final class EventsSuite {
   private static final long SEED = 1;
-  private static final Pattern PLACEHOLDER = Pattern.compile(":([a-z_]+)");
   private static final DateTimeFormatter TIMESTAMP =
       DateTimeFormatter.ofPattern("'TIMESTAMP '''uuuu-MM-dd HH:mm:ss''", Locale.ROOT);
 
@@ -150,10 +148,7 @@ public final class EventsSuite {
   }
 
   private void add(String name, String template) {
-    Query query =
-        new Query(
-            name,
-            run -> PLACEHOLDER.matcher(template).replaceAll(match -> literal(match.group(1), run)));
+    Query query = new Query(name, new QueryTemplate(template, this::literal));
     boolean mayTotalNoRows = template.contains("WHERE") && !template.contains("GROUP BY");
     queries.add(mayTotalNoRows ? query.respelled(Dialect.CLICKHOUSE, EventsSuite::orNull) : query);
   }

@@ -295,8 +295,9 @@ public final class WeblogSuite {
 
   /// DuckDB's `length` counts characters.
   private void addWithByteLengths(String name, String sql) {
-    QueryTemplate peerText = template(sql.replace("length(", "strlen("));
-    queries.add(new Query(name, template(sql), peerText, new Query.Check.EveryRun()));
+    queries.add(
+        new Query(name, template(sql))
+            .respelled(Dialect.DUCKDB, text -> text.replace("length(", "strlen(")));
   }
 
   private QueryTemplate template(String sql) {

@@ -43,6 +43,11 @@ class WeblogSuiteTest {
   }
 
   @Test
+  void clickHouseGivesDuckDbsAnswers(@TempDir Path data) throws Exception {
+    Suites.assertClickHouseAgrees(SUITE, data, 1);
+  }
+
+  @Test
   void everyRunAsksSomethingNewAndFindsRows() throws Exception {
     for (Query query : SUITE.queries()) {
       List<String> texts =

@@ -81,6 +81,8 @@ public final class Optimizer {
     plan = apply(Rewrite.EMPTY_INPUT_REMOVAL, plan, PropagateEmptiness::apply);
     plan = apply(Rewrite.SCAN_FILTERS, plan, new FilterInScan(settings, time));
     plan = Plans.rewrite(plan, new PushDownLimits(settings));
+    plan = apply(Rewrite.DEPENDENT_KEYS, plan, DropDependentKeys::apply);
+    plan = apply(Rewrite.SHIFTED_SUMS, plan, SplitShiftedSums::apply);
     return apply(Rewrite.NARROW_AGGREGATES, plan, NarrowAggregates::apply);
   }
 

@@ -140,7 +140,7 @@ public final class Router {
   private void hash(Batch batch, int[] columns) {
     Arrays.fill(hashes, 0, batch.rows(), 0);
     for (int column : columns) {
-      Hashes.combine(hashes, batch.column(column));
+      Hashes.combine(hashes, batch.column(column), kernels);
     }
   }
 

@@ -44,5 +44,9 @@ public enum Rewrite {
   /// Lets a scan answer count, min and max from its statistics.
   SUMMARY_SCANS,
   /// Aggregates a column, not a widening cast of it.
-  NARROW_AGGREGATES
+  NARROW_AGGREGATES,
+  /// Does not group by a key that is a function of other keys.
+  DEPENDENT_KEYS,
+  /// Computes sums of a column plus constants from one sum and one count.
+  SHIFTED_SUMS
 }

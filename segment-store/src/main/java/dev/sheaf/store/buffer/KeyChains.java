@@ -1,5 +1,6 @@
 package dev.sheaf.store.buffer;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -43,7 +44,7 @@ final class KeyChains {
     while (indexed < rows) {
       long[] batch = new long[Math.min(Batch.MAX_ROWS, rows - indexed)];
       for (int columnId : key) {
-        Hashes.combine(batch, buffer.read(columnId, indexed, batch.length, scratch));
+        Hashes.combine(batch, buffer.read(columnId, indexed, batch.length, scratch), Kernels.PLAIN);
       }
       for (long hash : batch) {
         hashes[indexed] = (int) hash;

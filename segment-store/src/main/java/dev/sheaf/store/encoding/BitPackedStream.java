@@ -75,8 +75,18 @@ record BitPackedStream(Extent extent, int bits, long base, long data) implements
     return base + PlainPackKernels.get(data, widthForBits(bits), bits, index);
   }
 
+  /// A loop of its own, in which the CPU can wait for many values at once.
+  @Override
+  public void getAll(int from, int[] positions, int count, long to, int width, Scratch scratch) {
+    int laneWidth = widthForBits(bits);
+    for (int i = 0; i < count; i++) {
+      long offset = PlainPackKernels.get(data, laneWidth, bits, from + positions[i]);
+      Memory.putInteger(to, width, i, base + offset);
+    }
+  }
+
   @Override
   public int getCost() {
-    return 64;
+    return 1024 / (bits + 4);
   }
 }

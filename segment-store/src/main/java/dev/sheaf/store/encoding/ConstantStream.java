@@ -1,6 +1,7 @@
 package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 
 /// One value throughout: the header says it all.
@@ -24,5 +25,10 @@ record ConstantStream(Extent extent) implements IntegerStream {
   @Override
   public int getCost() {
     return 1;
+  }
+
+  @Override
+  public IntegerVector read(int from, Selection selection, VectorBuffer into, Scratch scratch) {
+    return read(from, selection.count(), into, scratch);
   }
 }

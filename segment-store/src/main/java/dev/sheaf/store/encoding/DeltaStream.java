@@ -54,15 +54,17 @@ record DeltaStream(Extent extent, int blocks, long starts, IntegerStream deltas)
   @Override
   public IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch) {
     int skipped = from % BLOCK;
-    long address = into.reserve(skipped + count, Long.BYTES);
-    deltas.readLongs(from - skipped, skipped + count, address, scratch);
-    scratch.kernels.pack().accumulate(address, skipped + count, start(from / BLOCK));
-    long first = address + 8L * skipped;
+    int width = Math.max(Integer.BYTES, extent.width());
+    long address = into.reserve(skipped + count, width);
+    deltas.readTo(from - skipped, skipped + count, address, width, scratch);
+    scratch.kernels.pack().accumulate(address, width, skipped + count, start(from / BLOCK));
+    long first = address + (long) width * skipped;
     Extent bounds =
         deltas.extent().min() < 0
             ? extent
-            : new Extent(Memory.getLong(first), Memory.getLong(first + 8L * (count - 1)));
-    return bounds.vector(first, Long.BYTES, count);
+            : new Extent(
+                Memory.getInteger(first, width, 0), Memory.getInteger(first, width, count - 1));
+    return bounds.vector(first, width, count);
   }
 
   private long start(int block) {

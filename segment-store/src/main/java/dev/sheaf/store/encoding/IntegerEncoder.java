@@ -2,6 +2,7 @@ package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.vector.Workspace;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,13 @@ final class IntegerEncoder {
 
   /// The same for bit packing against whole bytes, which are read without a copy.
   private static final double WORTH_UNPACKING = 0.92;
+
+  /// Once one of a stage pays, later stages are left to the streams that it nests.
+  private static final List<List<Encoding>> STAGES =
+      List.of(
+          List.of(Encoding.RUN_LENGTH, Encoding.SPARSE),
+          List.of(Encoding.SCALED),
+          List.of(Encoding.DELTA, Encoding.BIT_SHUFFLED));
 
   private final Set<Encoding> allowed;
   private final Workspace workspace;
@@ -30,22 +38,42 @@ final class IntegerEncoder {
     if (extent.bits() == 0) {
       return best;
     }
-    for (Encoding encoding : allowed) {
-      Plan candidate =
-          switch (encoding) {
-            case CONSTANT, BYTE_PACKED, BIT_PACKED -> null;
-            case DELTA ->
-                looksSmooth(values, count, extent)
-                    ? DeltaStream.plan(values, count, extent, without(encoding))
-                    : null;
-            case RUN_LENGTH -> RunLengthStream.plan(values, count, extent, without(encoding));
-            case SPARSE -> SparseStream.plan(values, count, extent, without(encoding));
-            case SCALED -> ScaledStream.plan(values, count, extent, without(encoding));
-            case BIT_SHUFFLED -> BitShuffledStream.plan(values, count, extent, workspace);
-          };
-      best = smaller(best, candidate, WORTHWHILE);
+    for (List<Encoding> rivals : STAGES) {
+      Plan packed = best;
+      for (Encoding encoding : rivals) {
+        if (allowed.contains(encoding)) {
+          best = smaller(best, plan(encoding, values, count, extent, best), WORTHWHILE);
+        }
+      }
+      if (best.bytes() < packed.bytes()) {
+        break;
+      }
     }
     return best;
+  }
+
+  private @Nullable Plan plan(
+      Encoding encoding, long[] values, int count, Extent extent, Plan best) {
+    return switch (encoding) {
+      case CONSTANT, BYTE_PACKED, BIT_PACKED -> null;
+      case DELTA ->
+          looksSmooth(values, count, extent)
+              ? DeltaStream.plan(values, count, extent, without(encoding))
+              : null;
+      case RUN_LENGTH -> RunLengthStream.plan(values, count, extent, without(encoding));
+      case SPARSE ->
+          // Its bitmap alone may be too large.
+          count / Byte.SIZE < WORTHWHILE * (double) best.bytes()
+              ? SparseStream.plan(values, count, extent, without(encoding))
+              : null;
+      case SCALED -> ScaledStream.plan(values, count, extent, without(encoding));
+      case BIT_SHUFFLED -> BitShuffledStream.plan(values, count, extent, workspace);
+    };
+  }
+
+  /// One if the values differ, and otherwise zero: with no branch, which would be mispredicted.
+  static long differ(long left, long right) {
+    return ((left - right) | (right - left)) >>> 63;
   }
 
   /// The best of the encodings that give any one value at once.

@@ -1,7 +1,10 @@
 package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.kernel.PlainPackKernels;
+import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,31 @@ sealed interface IntegerStream
   /// The values from `from` on, in `into` or in the page itself. `count` is at least 1.
   IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch);
 
+  /// The selected rows, counted from `from`, which are not all of them.
+  default IntegerVector read(int from, Selection selection, VectorBuffer into, Scratch scratch) {
+    int count = selection.count();
+    if (count * getCost() < selection.rows()) {
+      int width = Math.max(Integer.BYTES, extent().width());
+      long address = into.reserve(count, width);
+      getAll(from, selection.positions(), count, address, width, scratch);
+      return extent().vector(address, width, count);
+    }
+    // Rows are picked while they are still narrow, and only those are widened.
+    FlatVector offsets = readOffsets(from, selection.rows(), scratch.buffer, scratch.deeper());
+    if (base() == 0) {
+      return (IntegerVector) into.select(offsets, selection);
+    }
+    IntegerVector picked = (IntegerVector) scratch.deeper().buffer.select(offsets, selection);
+    return extent().rebase(picked, base(), into, scratch.kernels);
+  }
+
+  /// Writes the values at some positions, counted from `from`.
+  default void getAll(int from, int[] positions, int count, long to, int width, Scratch scratch) {
+    for (int i = 0; i < count; i++) {
+      Memory.putInteger(to, width, i, get(from + positions[i], scratch));
+    }
+  }
+
   default long get(int index, Scratch scratch) {
     return read(index, 1, scratch.buffer, scratch.deeper()).getLong(0);
   }
@@ -67,9 +95,9 @@ sealed interface IntegerStream
     return read(from, count, into, scratch);
   }
 
-  /// Decodes to longs at `to`.
-  default void readLongs(int from, int count, long to, Scratch scratch) {
+  /// Decodes to `to`. A width that is too narrow gets the low bytes.
+  default void readTo(int from, int count, long to, int width, Scratch scratch) {
     IntegerVector offsets = readOffsets(from, count, scratch.buffer, scratch.deeper());
-    scratch.kernels.move().convert(offsets.address(), offsets.width(), count, base(), to, 8);
+    scratch.kernels.move().convert(offsets.address(), offsets.width(), count, base(), to, width);
   }
 }

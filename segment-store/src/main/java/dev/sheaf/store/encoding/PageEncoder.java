@@ -134,8 +134,12 @@ public final class PageEncoder {
   /// the page, one value makes it sparse; elsewhere the row before keeps runs and deltas small.
   private static void load(FlatVector page, long address, int width, int stride, long[] target) {
     int rows = page.length();
-    for (int row = 0; row < rows; row++) {
-      target[row] = Memory.getInteger(address, width, (long) row * stride);
+    if (width == Long.BYTES && stride == 1) {
+      Memory.copy(address, target, rows);
+    } else {
+      for (int row = 0; row < rows; row++) {
+        target[row] = Memory.getInteger(address, width, (long) row * stride);
+      }
     }
     long[] validity = page.validity();
     if (validity == null) {

@@ -16,7 +16,7 @@ sealed interface RealValues extends PageValues {
         return new RealVector(plain.data() + 8L * from, count, null);
       }
       long address = into.reserve(count, Double.BYTES);
-      bits.readLongs(from, count, address, scratch);
+      bits.readTo(from, count, address, Long.BYTES, scratch);
       return new RealVector(address, count, null);
     }
   }
@@ -63,7 +63,7 @@ sealed interface RealValues extends PageValues {
     @Override
     public FlatVector read(int from, int count, VectorBuffer into, Scratch scratch) {
       long address = into.reserve(count, Double.BYTES);
-      digits.readLongs(from, count, address, scratch);
+      digits.readTo(from, count, address, Long.BYTES, scratch);
       scratch.kernels.arithmetic().toReals(address, count, powerOfTen(places), address);
       if (corrections.extent().min() != 0 || corrections.extent().max() != 0) {
         IntegerVector fixes = corrections.read(from, count, scratch.buffer, scratch.deeper());

@@ -4,6 +4,7 @@ import dev.sheaf.exec.kernel.BinarySearch;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Runs of equal values: the row at which each ends, and its value.
@@ -12,21 +13,22 @@ record RunLengthStream(Extent extent, int runs, IntegerStream ends, IntegerStrea
   private static final int SHORTEST_AVERAGE_RUN = 8;
 
   static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
-    int runs = 1;
+    long changes = 0;
     for (int i = 1; i < count; i++) {
-      runs += values[i] != values[i - 1] ? 1 : 0;
+      changes += IntegerEncoder.differ(values[i], values[i - 1]);
     }
+    int runs = (int) changes + 1;
     if (runs > count / SHORTEST_AVERAGE_RUN) {
       return null;
     }
     long[] ends = new long[runs];
-    long[] heads = new long[runs];
-    for (int i = 1, run = 0; i <= count; i++) {
-      if (i == count || values[i] != values[i - 1]) {
-        ends[run] = i;
-        heads[run++] = values[i - 1];
-      }
+    for (int i = 1, run = 0; i < count; i++) {
+      ends[run] = i;
+      run += (int) IntegerEncoder.differ(values[i], values[i - 1]);
     }
+    ends[runs - 1] = count;
+    long[] heads = new long[runs];
+    Arrays.setAll(heads, run -> values[(int) ends[run] - 1]);
     // The ends are searched, so they must be quick to get one at a time.
     Plan endsPlan = nested.planPacked(ends, runs, Extent.of(ends, runs));
     Plan headsPlan = nested.plan(heads, runs);

@@ -2,9 +2,9 @@ package dev.sheaf.store.encoding;
 
 import com.google.common.math.LongMath;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Values that lie a whole number of steps above the smallest, such as times in whole seconds.
@@ -25,7 +25,9 @@ record ScaledStream(Extent extent, long step, IntegerStream steps) implements In
     }
     long step = divisor;
     long[] steps = new long[count];
-    Arrays.setAll(steps, i -> (values[i] - extent.min()) / step);
+    for (int i = 0; i < count; i++) {
+      steps[i] = (values[i] - extent.min()) / step;
+    }
     Plan inner = nested.plan(steps, count);
     return new Plan(
         Encoding.SCALED,
@@ -43,12 +45,12 @@ record ScaledStream(Extent extent, long step, IntegerStream steps) implements In
 
   @Override
   public IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch) {
-    IntegerVector narrow = steps.read(from, count, scratch.buffer, scratch.deeper());
-    long source = into.resize(narrow, Long.BYTES).address();
-    long address = into.reserve(count, Long.BYTES);
-    scratch.kernels.pack().scale(source, count, extent.min(), step, address);
-    return new Extent(valueAt(narrow.min()), valueAt(narrow.max()))
-        .vector(address, Long.BYTES, count);
+    return scale(steps.read(from, count, scratch.buffer, scratch.deeper()), into, scratch);
+  }
+
+  @Override
+  public IntegerVector read(int from, Selection selection, VectorBuffer into, Scratch scratch) {
+    return scale(steps.read(from, selection, scratch.buffer, scratch.deeper()), into, scratch);
   }
 
   @Override
@@ -59,6 +61,15 @@ record ScaledStream(Extent extent, long step, IntegerStream steps) implements In
   @Override
   public int getCost() {
     return steps.getCost();
+  }
+
+  private IntegerVector scale(IntegerVector narrow, VectorBuffer into, Scratch scratch) {
+    int count = narrow.length();
+    int width = Math.max(Integer.BYTES, extent.width());
+    long source = into.resize(narrow, width).address();
+    long address = into.reserve(count, width);
+    scratch.kernels.pack().scale(source, width, count, extent.min(), step, address);
+    return new Extent(valueAt(narrow.min()), valueAt(narrow.max())).vector(address, width, count);
   }
 
   private long valueAt(long stepCount) {

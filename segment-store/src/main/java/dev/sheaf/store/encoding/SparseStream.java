@@ -17,25 +17,29 @@ record SparseStream(Extent extent, long common, long marks, long ranks, IntegerS
 
   static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
     long common = likeliestMajority(values, count);
-    int commonCount = 0;
+    long differing = 0;
     for (int i = 0; i < count; i++) {
-      commonCount += values[i] == common ? 1 : 0;
+      differing += IntegerEncoder.differ(values[i], common);
     }
-    if (commonCount < count / 2) {
+    int otherCount = (int) differing;
+    if (count - otherCount < count / 2) {
       return null;
     }
-    int otherCount = count - commonCount;
     long[] marks = new long[Bits.words(count)];
     int[] ranks = new int[IntegerStream.blocks(count)];
     long[] others = new long[otherCount + 1];
-    for (int i = 0, found = 0; i < count; i++) {
-      if (i % BLOCK == 0) {
-        ranks[i / BLOCK] = found;
+    for (int start = 0, found = 0; start < count; start += Long.SIZE) {
+      if (start % BLOCK == 0) {
+        ranks[start / BLOCK] = found;
       }
-      int marked = values[i] != common ? 1 : 0;
-      marks[i >>> 6] |= (long) marked << i;
-      others[found] = values[i];
-      found += marked;
+      long word = 0;
+      for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
+        long marked = IntegerEncoder.differ(values[i], common);
+        word |= marked << i;
+        others[found] = values[i];
+        found += (int) marked;
+      }
+      marks[start >>> 6] = word;
     }
     Plan inner = nested.plan(others, otherCount);
     return new Plan(

@@ -5,9 +5,7 @@ import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.io.Output;
 import java.util.Arrays;
-import java.util.IntSummaryStatistics;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// Encodes the pages of a string column that has no dictionary.
@@ -74,21 +72,25 @@ final class StringEncoder {
   }
 
   private static @Nullable SymbolTable trainIfWorthwhile(BytesVector column, Output trial) {
-    long[] views =
-        IntStream.range(0, column.length())
-            .filter(row -> !column.isNull(row))
-            .mapToLong(column::view)
-            .toArray();
-    IntSummaryStatistics lengths = Arrays.stream(views).mapToInt(Views::length).summaryStatistics();
-    if (lengths.getSum() < SAMPLE_BYTES
-        || lengths.getAverage() < SHORTEST_AVERAGE_FOR_SYMBOLS
-        || lengths.getMax() > LONGEST_FOR_SYMBOLS) {
+    long total = 0;
+    int longest = 0;
+    int present = 0;
+    for (int row = 0; row < column.length(); row++) {
+      if (!column.isNull(row)) {
+        total += Views.length(column.view(row));
+        longest = Math.max(longest, Views.length(column.view(row)));
+        present++;
+      }
+    }
+    if (total < Math.max(SAMPLE_BYTES, (long) SHORTEST_AVERAGE_FOR_SYMBOLS * present)
+        || longest > LONGEST_FOR_SYMBOLS) {
       return null;
     }
-    long stride = (lengths.getSum() / SAMPLE_BYTES) | 1;
+    int stride = (int) (total / SAMPLE_BYTES) | 1;
     long[] sample =
-        LongStream.iterate(0, i -> i < views.length, i -> i + stride)
-            .map(i -> views[(int) i])
+        IntStream.iterate(0, row -> row < column.length(), row -> row + stride)
+            .filter(row -> !column.isNull(row))
+            .mapToLong(column::view)
             .toArray();
     SymbolTable table = SymbolTable.train(sample);
     Arrays.stream(sample).forEach(view -> table.encode(view, trial));

@@ -4,8 +4,9 @@ import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.store.io.Input;
 import dev.sheaf.store.io.Output;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,19 +19,21 @@ final class SymbolTable {
 
   private static final int ESCAPE = 255;
   private static final int TRAINING_ROUNDS = 5;
-  private static final int BUCKET_BITS = 12;
+  private static final int BUCKET_BITS = 11;
 
-  /// Longest first, so that the first match is the best.
-  private final List<Symbol> symbols;
+  /// A symbol of three bytes or more is found by a hash of this many, and the longer by one of
+  /// more.
+  private static final int SHORT_PREFIX = 3;
 
-  private final long[] words;
-  private final int[] lengths;
-  private final int[] codeOfByte = new int[256];
+  private static final int LONG_PREFIX = 5;
 
-  /// Chains of the symbols of two bytes or more, by a hash of their first two.
-  private final int[] firstInBucket = new int[1 << BUCKET_BITS];
+  private final List<Symbol> symbols = new ArrayList<>();
 
-  private final int[] nextInBucket;
+  // A match is a length times 256 plus a code. Each kind takes one lookup, so none needs a branch.
+  private final char[] matchOfByte = new char[1 << 8];
+  private final char[] matchOfPair = new char[1 << 16];
+  private final char[] matchInBucket = new char[2 << BUCKET_BITS];
+  private final long[] wordInBucket = new long[2 << BUCKET_BITS];
 
   private record Symbol(long word, int length) {
     Symbol followedBy(Symbol next) {
@@ -39,21 +42,23 @@ final class SymbolTable {
     }
   }
 
-  private SymbolTable(List<Symbol> unordered) {
-    symbols =
-        unordered.stream().sorted(Comparator.comparingInt(Symbol::length).reversed()).toList();
-    words = symbols.stream().mapToLong(Symbol::word).toArray();
-    lengths = symbols.stream().mapToInt(Symbol::length).toArray();
-    nextInBucket = new int[words.length];
-    Arrays.fill(codeOfByte, ESCAPE);
-    Arrays.fill(firstInBucket, ESCAPE);
-    for (int code = words.length - 1; code >= 0; code--) {
-      if (lengths[code] == 1) {
-        codeOfByte[(int) words[code]] = code;
+  /// Takes the best candidates that do not clash with a better one.
+  private SymbolTable(List<Symbol> bestFirst) {
+    Arrays.fill(matchOfByte, (char) (1 << 8 | ESCAPE));
+    for (int i = 0; i < bestFirst.size() && symbols.size() < ESCAPE; i++) {
+      Symbol symbol = bestFirst.get(i);
+      char match = (char) (symbol.length << 8 | symbols.size());
+      if (symbol.length < SHORT_PREFIX) {
+        (symbol.length == 1 ? matchOfByte : matchOfPair)[(int) symbol.word] = match;
       } else {
-        nextInBucket[code] = firstInBucket[bucket(words[code])];
-        firstInBucket[bucket(words[code])] = code;
+        int bucket = bucket(symbol.word, symbol.length < LONG_PREFIX ? SHORT_PREFIX : LONG_PREFIX);
+        if (matchInBucket[bucket] != 0) {
+          continue;
+        }
+        matchInBucket[bucket] = match;
+        wordInBucket[bucket] = symbol.word;
       }
+      symbols.add(symbol);
     }
   }
 
@@ -70,7 +75,7 @@ final class SymbolTable {
           new SymbolTable(
               gains.entrySet().stream()
                   .sorted(Map.Entry.<Symbol, Integer>comparingByValue().reversed())
-                  .limit(ESCAPE)
+                  .limit(2 * ESCAPE)
                   .map(Map.Entry::getKey)
                   .toList());
     }
@@ -130,8 +135,10 @@ final class SymbolTable {
   }
 
   void write(Output out) {
-    Arrays.stream(Arrays.copyOf(words, ESCAPE)).forEach(out::putLong);
-    Arrays.stream(Arrays.copyOf(lengths, ESCAPE)).forEach(out::putByte);
+    List<Symbol> all = new ArrayList<>(symbols);
+    all.addAll(Collections.nCopies(ESCAPE - symbols.size(), new Symbol(0, 0)));
+    all.forEach(symbol -> out.putLong(symbol.word));
+    all.forEach(symbol -> out.putByte(symbol.length));
   }
 
   void encode(long view, Output out) {
@@ -140,13 +147,11 @@ final class SymbolTable {
     long to = out.append(2 * length);
     long next = to;
     for (long at = Views.data(view), end = at + length; at < end; ) {
-      int code = longestMatch(at, end);
-      Memory.putByte(next++, (byte) code);
-      if (code == ESCAPE) {
-        Memory.putByte(next++, Memory.getByte(at++));
-      } else {
-        at += lengths[code];
-      }
+      long word = Memory.getLong(at);
+      int match = longestMatch(word, (int) (end - at));
+      Memory.putShort(next, (short) (word << 8 | (match & 0xFF)));
+      next += 1 + (((match & 0xFF) + 1) >>> 8);
+      at += match >>> 8;
     }
     out.truncate(start + (int) (next - to));
   }
@@ -154,7 +159,7 @@ final class SymbolTable {
   private void countGains(long view, boolean withPairs, Map<Symbol, Integer> gains) {
     Symbol previous = null;
     for (long at = Views.data(view), end = at + Views.length(view); at < end; ) {
-      int code = longestMatch(at, end);
+      int code = longestMatch(Memory.getLong(at), (int) (end - at)) & 0xFF;
       Symbol firstByte = new Symbol(Memory.getByte(at) & 0xFF, 1);
       Symbol symbol = code == ESCAPE ? firstByte : symbols.get(code);
       // A single byte that is left out costs two, so it gains more than its length.
@@ -168,17 +173,28 @@ final class SymbolTable {
     }
   }
 
-  private int longestMatch(long at, long end) {
-    long word = Memory.getLong(at);
-    for (int code = firstInBucket[bucket(word)]; code != ESCAPE; code = nextInBucket[code]) {
-      if (lengths[code] <= end - at && (word ^ words[code]) << (64 - 8 * lengths[code]) == 0) {
-        return code;
-      }
-    }
-    return codeOfByte[(int) word & 0xFF];
+  private int longestMatch(long word, int bytesLeft) {
+    int pair = matchOfPair[(int) word & 0xFFFF] & (1 - bytesLeft) >> 31;
+    int longer =
+        greater(inBucket(word, SHORT_PREFIX, bytesLeft), inBucket(word, LONG_PREFIX, bytesLeft));
+    return greater(greater(matchOfByte[(int) word & 0xFF], pair), longer);
   }
 
-  private static int bucket(long word) {
-    return (((int) word & 0xFFFF) * 0x9E3779B1) >>> (Integer.SIZE - BUCKET_BITS);
+  /// The bucket's match, or zero if the word does not start with its symbol.
+  private int inBucket(long word, int prefix, int bytesLeft) {
+    int bucket = bucket(word, prefix);
+    int match = matchInBucket[bucket];
+    long differences = (word ^ wordInBucket[bucket]) << (-8 * (match >>> 8));
+    return match
+        & ~((int) ((differences | -differences) >> 63) | (bytesLeft - (match >>> 8)) >> 31);
+  }
+
+  private static int greater(int left, int right) {
+    return left - ((left - right) & (left - right) >> 31);
+  }
+
+  private static int bucket(long word, int prefix) {
+    int hash = (int) (((word << (-8 * prefix)) * 0x9E3779B97F4A7C15L) >>> -BUCKET_BITS);
+    return prefix == LONG_PREFIX ? hash + (1 << BUCKET_BITS) : hash;
   }
 }

@@ -3,10 +3,10 @@ package dev.sheaf.store.keys;
 import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyBatch;
 import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 /// Finds the live rows of a part that have any of some sorted, distinct keys. For one thread.
 final class KeyMatcher {
   private final SegmentStore store;
+  private final RowHashes hasher;
   private final TabletSchema schema;
   private final List<Integer> indexIds;
   private final List<Integer> key;
@@ -43,6 +44,7 @@ final class KeyMatcher {
 
   KeyMatcher(SegmentStore store, TabletSchema schema, SortedRows reader, Workspace workspace) {
     this.store = store;
+    this.hasher = new RowHashes(workspace.kernels());
     this.schema = schema;
     this.indexIds = schema.indexColumns().stream().map(StoredColumn::id).toList();
     this.key = IntStream.range(0, schema.key().size()).boxed().toList();
@@ -127,9 +129,8 @@ final class KeyMatcher {
 
   private void matchHashed(Batch keys, Part.Buffered part, Listener listener) {
     KeyColumns wanted = new KeyColumns(keys, key);
-    long[] hashes = new long[keys.rows()];
-    key.forEach(column -> Hashes.combine(hashes, keys.column(column)));
-    for (int index = 0; index < hashes.length; index++) {
+    long[] hashes = hasher.of(keys, key);
+    for (int index = 0; index < keys.rows(); index++) {
       int position = index;
       part.buffer()
           .forEachWithKeyHash(

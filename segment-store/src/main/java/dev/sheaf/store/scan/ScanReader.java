@@ -133,11 +133,12 @@ final class ScanReader implements Source.Reader {
   }
 
   private Pull startMorsel() {
-    morselIndex = scan.claimMorsel();
-    PartRange morsel = scan.morsel(morselIndex);
-    if (morsel == null) {
+    Morsels.Morsel claimed = scan.claimMorsel();
+    if (claimed == null) {
       return Pull.FINISHED;
     }
+    PartRange morsel = claimed.rows();
+    morselIndex = claimed.index();
     candidates = new Candidates(morsel.from(), morsel.to(), filters);
     candidates.marks = morsel.part().marks();
     if (morsel.only() != null) {

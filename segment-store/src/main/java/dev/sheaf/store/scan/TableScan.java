@@ -20,11 +20,9 @@ import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +39,6 @@ public final class TableScan implements Source {
   public static final String BYTES_READ = "bytes read";
   public static final String BYTES_READ_FROM_DISK = "bytes read from disk";
 
-  private static final int SMALLEST_MORSEL = 1 << 16;
-  private static final int LARGEST_MORSEL = 1 << 20;
-  private static final int MORSELS_WANTED = 64;
-
   /// A scan for no more keys than this is a lookup.
   private static final int MAX_LOOKUP_KEYS = 64;
 
@@ -54,10 +48,8 @@ public final class TableScan implements Source {
   private final Workspace workspace;
   private final Profile profile;
   private final long @Nullable [] keyHashes;
-  private final List<PartRange> morsels = new ArrayList<>();
-  private final AtomicInteger nextMorsel = new AtomicInteger();
+  private final Morsels morsels;
   private final boolean backwards;
-  private final long rows;
 
   /// Rows come in the order of `ranges`, unless a runtime filter prefers another.
   public TableScan(
@@ -73,27 +65,12 @@ public final class TableScan implements Source {
     this.workspace = workspace;
     this.profile = profile;
     this.keyHashes = keyHashes(schema, request);
-    long total = 0;
-    for (PartRange range : ranges) {
-      total += range.to() - range.from();
-    }
-    this.rows = total;
-    int size =
-        keyHashes != null
-            ? 1 << 30
-            : Integer.highestOneBit(
-                Math.clamp(rows / MORSELS_WANTED, SMALLEST_MORSEL, LARGEST_MORSEL));
     RuntimeFilter leading = leadingFilter(request);
     this.backwards =
         leading != null && leading.preference() == RuntimeFilter.Preference.LARGEST_FIRST;
-    for (PartRange range : leading == null ? ranges : ascending(ranges, leading)) {
-      for (int from = range.from(); from < range.to(); from += size) {
-        morsels.add(range.between(from, Math.min(range.to(), from + size)));
-      }
-    }
-    if (backwards) {
-      Collections.reverse(morsels);
-    }
+    this.morsels =
+        new Morsels(
+            leading == null ? ranges : ascending(ranges, leading), backwards, keyHashes == null);
   }
 
   /// A scan of the schema's columns, followed by the ids of the rows.
@@ -108,13 +85,12 @@ public final class TableScan implements Source {
 
   @Override
   public int parallelism() {
-    return keyHashes != null
-        ? 1
-        : (int) Math.min(morsels.size(), Math.ceilDiv(rows, SMALLEST_MORSEL));
+    return morsels.parallelism();
   }
 
   @Override
   public Reader open() {
+    morsels.addReader();
     return new ScanReader(this, store, schema, request, workspace, profile);
   }
 
@@ -132,12 +108,8 @@ public final class TableScan implements Source {
     }
   }
 
-  int claimMorsel() {
-    return nextMorsel.getAndIncrement();
-  }
-
-  @Nullable PartRange morsel(int index) {
-    return index < morsels.size() ? morsels.get(index) : null;
+  Morsels.@Nullable Morsel claimMorsel() {
+    return morsels.claim();
   }
 
   boolean readsBackwards() {

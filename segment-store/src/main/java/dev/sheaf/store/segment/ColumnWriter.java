@@ -60,7 +60,7 @@ final class ColumnWriter {
       throws IOException {
     FlatVector fewer = write(values, temporary);
     prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
-    return () -> ColumnSummary.of(column, values, fewer, wholeZoneMap());
+    return () -> ColumnSummary.of(column, values, fewer, wholeZoneMap(), workspace.kernels());
   }
 
   /// Adds the footers of the column and of its parts.
@@ -78,15 +78,15 @@ final class ColumnWriter {
       return values;
     }
     Output out = new Output(temporary);
-    int limit = column.bitmapIndex() ? values.length() : DictionaryChoice.maxEntries(values);
+    int maxEntries =
+        DictionaryChoice.maxEntries(values, () -> encoder(values, temporary).sampleBitsPerRow(0));
+    int limit = column.bitmapIndex() ? values.length() : maxEntries;
     DistinctValues distinct =
         limit == 0 || !column.type().isComparable()
             ? null
             : DistinctValues.of(values, limit, temporary);
     if (distinct != null) {
-      coded =
-          DictionaryChoice.pays(
-              distinct, values, () -> encoder(values, temporary).sampleBitsPerRow(0));
+      coded = DictionaryChoice.pays(distinct, maxEntries);
       if (coded || column.bitmapIndex()) {
         writeDistinct(distinct, out);
       }

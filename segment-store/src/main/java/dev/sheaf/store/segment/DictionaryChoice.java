@@ -19,25 +19,27 @@ final class DictionaryChoice {
 
   /// The most distinct values at which a dictionary could pay, which may be none. Doubles never get
   /// one, since 0.0 and -0.0 would share an entry.
-  static int maxEntries(FlatVector column) {
+  static int maxEntries(FlatVector column, DoubleSupplier directBitsPerRow) {
     return switch (column) {
       case BytesVector _ -> Math.max(column.length() / 2, 16);
-      case IntegerVector _, WideVector _ -> Math.min(column.length() / 16, MAX_INTEGERS);
+      case IntegerVector _, WideVector _ -> {
+        // Strings are quicker to work on as codes. Integers are slower, so codes must halve them.
+        int codeBits = Math.clamp((long) Math.ceil(directBitsPerRow.getAsDouble() / 2) - 2, 0, 30);
+        yield Math.min(column.length() / 16, Math.min((1 << codeBits) - 1, MAX_INTEGERS));
+      }
       case RealVector _ -> 0;
     };
   }
 
-  /// Strings are quicker to work on as codes. Integers are slower, so their codes must halve them.
-  static boolean pays(DistinctValues distinct, FlatVector column, DoubleSupplier directBitsPerRow) {
+  static boolean pays(DistinctValues distinct, int maxEntries) {
     int size = distinct.entries().length();
-    if (size > maxEntries(column)) {
+    if (size > maxEntries) {
       return false;
     }
     if (distinct.entries() instanceof BytesVector strings) {
       long bytes = IntStream.range(0, size).mapToLong(i -> Views.length(strings.view(i))).sum();
       return bytes <= MAX_STRING_BYTES;
     }
-    int codeBits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
-    return directBitsPerRow.getAsDouble() > 2 * codeBits + 2;
+    return true;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sheaf.store.statistics;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.BytesVector;
@@ -18,7 +19,11 @@ public record ColumnSummary(
 
   /// Summarizes `values`. `distinct` may be the same values with fewer repeats, to hash fewer.
   public static ColumnSummary of(
-      StoredColumn column, FlatVector values, FlatVector distinct, ZoneMap zoneMap) {
+      StoredColumn column,
+      FlatVector values,
+      FlatVector distinct,
+      ZoneMap zoneMap,
+      Kernels kernels) {
     long bytes = 0;
     if (values instanceof BytesVector strings) {
       for (int row = 0; row < strings.length(); row++) {
@@ -33,7 +38,7 @@ public record ColumnSummary(
         bytes,
         ordered ? zoneMap.min() : Value.NULL,
         ordered ? zoneMap.max() : Value.NULL,
-        type.isComparable() ? DistinctSketch.of(distinct) : DistinctSketch.empty());
+        type.isComparable() ? DistinctSketch.of(distinct, kernels) : DistinctSketch.empty());
   }
 
   ColumnSummary merge(ColumnSummary other) {

@@ -2,10 +2,14 @@ package dev.sheaf.store.statistics;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import com.google.common.primitives.Ints;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RowHashes;
 import java.util.Arrays;
+import java.util.List;
 
 /// Counts distinct values in at most a kilobyte, with a standard error of 2.4%. It is immutable.
 /// The sketches of two sets of values merge into that of their union.
@@ -45,7 +49,7 @@ public sealed interface DistinctSketch {
   }
 
   /// NULLs are not counted.
-  static DistinctSketch of(FlatVector values) {
+  static DistinctSketch of(FlatVector values, Kernels kernels) {
     int rows = values.length();
     if (rows <= MAX_TOKENS) {
       int[] tokens = new int[rows];
@@ -58,14 +62,18 @@ public sealed interface DistinctSketch {
       return ofTokens(tokens, count);
     }
     UltraLogLog sketch = UltraLogLog.create(REGISTER_BITS);
-    if (values instanceof IntegerVector integers && !integers.mayHaveNulls()) {
-      for (int row = 0; row < rows; row++) {
-        sketch.add(spread(Hashes.ofLong(integers.getLong(row))));
-      }
+    if (values instanceof IntegerVector integers
+        && Long.compareUnsigned(integers.max() - integers.min(), rows / 2) < 0) {
+      addEachOnce(integers, sketch);
     } else {
-      for (int row = 0; row < rows; row++) {
-        if (!values.isNull(row)) {
-          sketch.add(hash(values, row));
+      RowHashes hasher = new RowHashes(kernels);
+      for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
+        FlatVector part = values.slice(from, Math.min(Batch.MAX_ROWS, rows - from));
+        long[] hashes = hasher.of(List.of(part), part.length());
+        for (int row = 0; row < part.length(); row++) {
+          if (!part.isNull(row)) {
+            sketch.add(spread(hashes[row]));
+          }
         }
       }
     }
@@ -96,6 +104,20 @@ public sealed interface DistinctSketch {
       case Many(byte[] registers) -> sketch.add(UltraLogLog.wrap(registers));
     }
     return sketch.getState();
+  }
+
+  private static void addEachOnce(IntegerVector narrow, UltraLogLog sketch) {
+    boolean[] present = new boolean[(int) (narrow.max() - narrow.min()) + 1];
+    for (int row = 0; row < narrow.length(); row++) {
+      if (!narrow.isNull(row)) {
+        present[(int) (narrow.getLong(row) - narrow.min())] = true;
+      }
+    }
+    for (int offset = 0; offset < present.length; offset++) {
+      if (present[offset]) {
+        sketch.add(spread(Hashes.ofLong(narrow.min() + offset)));
+      }
+    }
   }
 
   private static DistinctSketch ofTokens(int[] tokens, int count) {

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -65,13 +67,31 @@ public final class Aggregation {
       }
     }
     Spill spill = new Spill(workspace, profile);
-    Grouping main = new Grouping(typesOf(keys, inputTypes), calls, inputTypes, spill);
+    Map<Integer, KeyNumbers> numbers = new ConcurrentHashMap<>();
+    IntFunction<KeyNumbers> ofColumn =
+        column ->
+            numbers.computeIfAbsent(
+                column, _ -> new KeyNumbers(inputTypes.get(column).physical(), spill.workspace()));
+    Grouping main =
+        new Grouping(
+            typesOf(keys, inputTypes),
+            calls,
+            inputTypes,
+            key -> ofColumn.apply(keys.get(key)),
+            spill);
     List<Target> targets = new ArrayList<>();
     for (DistinctValues each : distinct.keySet()) {
       List<Integer> columns = Stream.concat(keys.stream(), each.columns.stream()).toList();
       List<AggregateCall> counts = each.counted ? List.of(COUNT_ROWS) : List.of();
       List<Feed> feeds = each.counted ? List.of(Feed.of(0, COUNT_ROWS)) : List.of();
-      Grouping values = new Grouping(typesOf(columns, inputTypes), counts, inputTypes, spill);
+      Grouping values =
+          new Grouping(
+              typesOf(columns, inputTypes),
+              counts,
+              inputTypes,
+              key -> ofColumn.apply(columns.get(key)),
+              spill);
+      values.feedAnother();
       targets.add(new Target(values, columns, feeds, each.filter));
     }
     // Every group has distinct values, if only NULL, so unless a filter hides them those alone are

@@ -13,6 +13,8 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Some groups of a table as a batch: their keys, and then their aggregates. A column is worked out
@@ -22,6 +24,7 @@ final class GroupBatch implements Batch {
   private final Accumulators accumulators;
   private final Kernels kernels;
   private final LazyColumns columns;
+  private final LazyColumns numbers;
   private final Buffer listed;
   private final Buffer positions;
   private final VectorBuffer selected;
@@ -36,6 +39,7 @@ final class GroupBatch implements Batch {
     this.accumulators = accumulators;
     this.kernels = workspace.kernels();
     this.columns = new LazyColumns(workspace);
+    this.numbers = new LazyColumns(workspace);
     this.listed = workspace.newBuffer();
     this.positions = workspace.newBuffer();
     this.selected = workspace.newVectorBuffer();
@@ -105,12 +109,36 @@ final class GroupBatch implements Batch {
     return switch (requireNonNull(origin).format) {
       case WideKeys wide -> wide.decode(index, requireNonNull(origin.keys), some, into, kernels);
       case Packing packing -> {
-        IntegerVector values =
-            packing.unpack(index, positionsOf(some), some.count(), into, kernels);
-        KeyNumbers numbers = grouping.numbersOf(index);
-        yield numbers == null ? values : numbers.decode(values, into);
+        IntegerVector values = unpack(packing, index, some, into);
+        yield grouping.decode(index, values, into);
       }
     };
+  }
+
+  /// The keys as the integers that were packed, valid until the next call.
+  List<IntegerVector> packedKeys() {
+    Packing packing = (Packing) requireNonNull(origin).format;
+    return IntStream.range(0, grouping.keyTypes.size())
+        .mapToObj(key -> unpack(packing, key, groups, numbers.buffer(key)))
+        .toList();
+  }
+
+  private IntegerVector unpack(Packing packing, int key, Groups some, VectorBuffer into) {
+    int count = some.count();
+    int word = packing.wordOf(key);
+    if (word == 0) {
+      return packing.unpack(key, positionsOf(some), count, into, kernels);
+    }
+    long[] validity =
+        packing.dimension(key).nullable()
+            ? packing.unpack(key, positionsOf(some), count, into, kernels).validity()
+            : null;
+    States keys = requireNonNull(requireNonNull(origin).keys);
+    long address = into.reserve(count, Long.BYTES);
+    for (int i = 0; i < count; i++) {
+      Memory.putLong(address + 8L * i, keys.getLong(some.get(i), word));
+    }
+    return IntegerVector.measured(address, Long.BYTES, count, validity, kernels);
   }
 
   private long positionsOf(Groups some) {

@@ -53,6 +53,7 @@ final class GroupSource implements Source {
       return spilled.parallelism();
     }
     collectTables();
+    grouping.complete();
     long blobMorsels = 1;
     if (grouping.grouper(0).accumulators().grows()) {
       blobMorsels +=
@@ -210,36 +211,36 @@ final class GroupSource implements Source {
 
   private final class RunReader extends MergingReader {
     private final KeyFormat format = requireNonNull(grouping.format());
-    private final Slots merged =
-        new Slots(format, accumulators.words(), grouping.level, blobs, workspace);
+    private final IndexedRows merged =
+        new IndexedRows(format, accumulators.words(), blobs, workspace);
     private final Buffer found = workspace.newBuffer();
-    private final Groups inOrder = Groups.consecutive(workspace.newBuffer(), 0, largestPiece());
+    private final Buffer repeats = workspace.newBuffer();
+    private final Groups inOrder = Groups.consecutive(workspace.newBuffer(), 0, largestBatch());
     private int morsel;
-    private int slot;
+    private int shown;
 
     @Override
     public Pull next() {
-      if (slot >= merged.capacity()) {
+      if (shown == merged.size()) {
         morsel = nextMorsel.getAndIncrement();
         if (morsel >= morsels) {
           return Pull.FINISHED;
         }
         int partitions = Run.PARTITIONS / morsels;
         merge(morsel * partitions, (morsel + 1) * partitions);
-        slot = 0;
+        shown = 0;
       }
-      int count = Math.min(Batch.MAX_ROWS, merged.capacity() - slot);
-      Groups groups = merged.occupied(slot, count, found);
-      slot += count;
-      if (groups.count() == 0) {
+      int count = Math.min(Batch.MAX_ROWS, merged.size() - shown);
+      if (count == 0) {
         return new Pull.Progress(morsel);
       }
-      batch.show(format, merged.statesOf(merged.row(0)), groups);
+      batch.show(format, merged.statesOf(merged.row(shown)), new Groups(inOrder.address(), count));
+      shown += count;
       return new Pull.Rows(batch, morsel);
     }
 
-    private int largestPiece() {
-      return Math.min(Batch.MAX_ROWS, runs.stream().mapToInt(Run::rows).max().orElseThrow());
+    private int largestBatch() {
+      return (int) Math.min(Batch.MAX_ROWS, runs.stream().mapToLong(Run::rows).sum());
     }
 
     private void merge(int firstPartition, int endPartition) {
@@ -248,7 +249,7 @@ final class GroupSource implements Source {
         rows += run.rows(firstPartition, endPartition);
       }
       blobs.reset();
-      merged.clear(rows, Integer.numberOfTrailingZeros(morsels));
+      merged.clear(rows);
       States into = merged.statesOf(merged.row(0));
       for (Run run : runs) {
         run.take(
@@ -256,8 +257,15 @@ final class GroupSource implements Source {
             endPartition,
             piece -> {
               Groups targets = Groups.reserve(found, piece.rows());
-              merged.lookUp(piece.address(), merged.rowBytes(), targets, null);
-              accumulators.merge(into, targets, merged.statesOf(piece.address()), inOrder);
+              Groups sources = Groups.reserve(repeats, piece.rows());
+              int count = merged.absorb(piece.address(), targets, sources);
+              if (count > 0) {
+                accumulators.merge(
+                    into,
+                    new Groups(targets.address(), count),
+                    merged.statesOf(piece.address()),
+                    new Groups(sources.address(), count));
+              }
             });
       }
     }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// One thread's part of a [Grouping]. It keeps its groups in the best table that the keys so far
 /// allow, and moves them to another when that changes.
 final class Grouper {
-  /// Arrays must be cleared and swept, which pays once there is a row for this many slots.
-  private static final int SLOTS_PER_ROW = 32;
+  /// Arrays must be cleared and swept, which pays once there is a row for this many of their words.
+  private static final int WORDS_PER_ROW = 16;
 
   private static final int ALWAYS_ARRAY_SLOTS = 1024;
 
@@ -146,9 +146,13 @@ final class Grouper {
   }
 
   private boolean suitsArrays(KeyFormat format) {
+    int words = accumulators.words();
     return format instanceof Packing packing
-        && packing.slots() <= Math.max(1, grouping.arraySlots(accumulators.words()))
-        && packing.slots() <= ALWAYS_ARRAY_SLOTS + rowsSeen * SLOTS_PER_ROW;
+        && packing.words() == 1
+        && packing.slots() <= Math.max(1, grouping.arraySlots(words))
+        && packing.slots()
+            <= ALWAYS_ARRAY_SLOTS
+                + rowsSeen * (words == 0 ? 64 : 1) * WORDS_PER_ROW / Math.max(1, words);
   }
 
   private void moveTo(KeyFormat format, boolean arrays) {
@@ -157,7 +161,7 @@ final class Grouper {
     table =
         switch (format) {
           case Packing packing when arrays -> new ArrayTable(packing, words, grouping.workspace);
-          case Packing packing when grouping.mayBeOrdered() ->
+          case Packing packing when packing.words() == 1 && grouping.mayBeOrdered() ->
               new OrderedTable(packing, words, grouping.workspace);
           case Packing _, WideKeys _ -> new HashTable(format, words, grouping);
         };
@@ -171,16 +175,13 @@ final class Grouper {
     drain(
         other,
         batch -> {
-          Groups targets = lookUp(leadingKeys(batch), batch.rows(), this::asIntegers);
+          Groups targets =
+              requireNonNull(table).format() instanceof Packing
+                  ? lookUp(List.of(), batch.rows(), _ -> batch.packedKeys())
+                  : lookUp(leadingKeys(batch), batch.rows(), _ -> null);
           accumulators.merge(
               requireNonNull(table).states(), targets, batch.states(), batch.groups());
         });
-  }
-
-  private @Nullable List<IntegerVector> asIntegers(List<Vector> keys) {
-    return requireNonNull(table).format() instanceof Packing
-        ? requireNonNull(integerKeys).of(keys)
-        : null;
   }
 
   private void spill() {

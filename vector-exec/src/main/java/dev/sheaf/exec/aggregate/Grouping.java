@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.spill.PartitionedFile;
 import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// What the threads of one GROUP BY share: its keys and aggregates, the format of the keys, and the
@@ -36,29 +41,40 @@ final class Grouping {
   final Workspace workspace;
 
   /// How many times its rows have been split into partitions on disk.
-  final int level;
+  private final int level;
 
   private final Spill spill;
   private final List<AggregateCall> calls;
   private final List<DataType> inputTypes;
   private final List<Grouper> groupers = new ArrayList<>();
+  private final IntFunction<KeyNumbers> numbering;
+  private final Map<Integer, Optional<Dictionary>> dictionaries = new HashMap<>();
   private @Nullable Map<Integer, KeyNumbers> numbered;
+  private boolean complete;
+  private boolean feedsAnother;
   private @Nullable KeyFormat format;
   private @Nullable PartitionedFile spilled;
   private volatile boolean unordered;
 
+  /// @param numbering gives a key's numbers, which groupings by the same column share
   Grouping(
-      List<DataType> keyTypes, List<AggregateCall> calls, List<DataType> inputTypes, Spill spill) {
-    this(keyTypes, calls, inputTypes, spill, spill.workspace(), 0);
+      List<DataType> keyTypes,
+      List<AggregateCall> calls,
+      List<DataType> inputTypes,
+      IntFunction<KeyNumbers> numbering,
+      Spill spill) {
+    this(keyTypes, calls, inputTypes, numbering, spill, spill.workspace(), 0);
   }
 
   private Grouping(
       List<DataType> keyTypes,
       List<AggregateCall> calls,
       List<DataType> inputTypes,
+      IntFunction<KeyNumbers> numbering,
       Spill spill,
       Workspace workspace,
       int level) {
+    this.numbering = numbering;
     this.spill = spill;
     this.level = level;
     this.keyTypes = keyTypes;
@@ -69,7 +85,9 @@ final class Grouping {
 
   /// A grouping for one partition of what this one has spilled, with memory of its own to close.
   Grouping newPart() {
-    return new Grouping(keyTypes, calls, inputTypes, spill, Spill.childOf(workspace), level + 1);
+    Workspace own = Spill.childOf(workspace);
+    IntFunction<KeyNumbers> anew = key -> new KeyNumbers(keyTypes.get(key).physical(), own);
+    return new Grouping(keyTypes, calls, inputTypes, anew, spill, own, level + 1);
   }
 
   Accumulators newAccumulators(Workspace scratch) {
@@ -116,15 +134,43 @@ final class Grouping {
       numbered = new HashMap<>();
       for (int key = 0; key < keyTypes.size(); key++) {
         if (KeyNumbers.suit(first.get(key), keyTypes.get(key))) {
-          numbered.put(key, new KeyNumbers(keyTypes.get(key).physical(), workspace));
+          numbered.put(key, numbering.apply(key));
         }
       }
     }
     return numbered;
   }
 
-  synchronized @Nullable KeyNumbers numbersOf(int key) {
+  /// Its groups go to a grouping that shares its numbers, so those are best left as they are.
+  synchronized void feedAnother() {
+    feedsAnother = true;
+  }
+
+  /// Tells that no more rows will come.
+  synchronized void complete() {
+    complete = true;
+  }
+
+  /// Turns a key's packed integers, which are in `buffer`, into its values.
+  Vector decode(int key, IntegerVector packed, VectorBuffer buffer) {
+    KeyNumbers numbers = numbersOf(key);
+    if (numbers == null) {
+      return packed;
+    }
+    Optional<Dictionary> dictionary = dictionaryOf(key, numbers);
+    return dictionary.isPresent()
+        ? new DictionaryVector(dictionary.get(), packed)
+        : numbers.values(packed, buffer);
+  }
+
+  private synchronized @Nullable KeyNumbers numbersOf(int key) {
     return requireNonNull(numbered).get(key);
+  }
+
+  private synchronized Optional<Dictionary> dictionaryOf(int key, KeyNumbers numbers) {
+    return complete && (feedsAnother || numbers.size() <= KeyNumbers.FEW)
+        ? dictionaries.computeIfAbsent(key, _ -> Optional.ofNullable(numbers.snapshot()))
+        : Optional.empty();
   }
 
   /// The part of the `index`th writer. Pipelines that feed one grouping run one after another.

@@ -3,11 +3,9 @@ package dev.sheaf.exec.aggregate;
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.ByteArena;
-import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -21,7 +19,7 @@ import java.util.List;
 /// table is set aside as a [Run] and starts over, and grows only once a sample of the runs shows
 /// that they repeat each other.
 final class HashTable implements GroupTable {
-  private static final long CACHE_FRIENDLY_BYTES = 2 << 20;
+  private static final long CACHE_FRIENDLY_BYTES = 1 << 20;
 
   /// The table grows once the runs hold this many rows for each distinct key.
   private static final double TOLERATED_REPEATS = 1.5;
@@ -31,7 +29,8 @@ final class HashTable implements GroupTable {
   private final KeyFormat format;
   private final Grouping grouping;
   private final Workspace workspace;
-  private final Slots slots;
+  private final IndexedRows table;
+  private final Blobs blobs;
   private final List<Run> runs = new ArrayList<>();
   private final KeyRuns keyRuns;
   private final ByteArena strings;
@@ -46,8 +45,8 @@ final class HashTable implements GroupTable {
     this.format = format;
     this.grouping = grouping;
     this.workspace = Spill.childOf(grouping.workspace);
-    this.slots =
-        new Slots(format, stateWords, grouping.level, new Blobs(workspace.memory()), workspace);
+    this.blobs = new Blobs(workspace.memory());
+    this.table = new IndexedRows(format, stateWords, blobs, workspace);
     this.keyRuns = new KeyRuns(format, workspace);
     this.strings = new ByteArena(workspace.memory());
     this.keyRows = workspace.newBuffer();
@@ -62,7 +61,7 @@ final class HashTable implements GroupTable {
 
   @Override
   public States states() {
-    return slots.statesOf(slots.row(0));
+    return table.statesOf(table.row(0));
   }
 
   @Override
@@ -71,25 +70,22 @@ final class HashTable implements GroupTable {
   }
 
   Groups lookUp(Packing packing, List<IntegerVector> keys, int rows) {
-    long half = 8L * rows + Memory.SLACK;
-    long packed = keyRows.reserve(2 * half);
-    packing.pack(keys, rows, 1, Long.BYTES, packed, packed + half, workspace.kernels());
-    return lookUp(packed, rows);
+    return lookUp(packing.encode(keys, rows, keyRows, blobs, workspace.kernels()), rows);
   }
 
   Groups lookUp(WideKeys wide, List<Vector> keys, int rows) {
     hashes = hashes.length < rows ? new long[rows] : hashes;
     long encoded = keyRows.reserve(8L * wide.words() * rows);
-    wide.encode(keys, rows, encoded, flat, hashes);
-    return lookUp(encoded, rows);
+    wide.encode(keys, rows, encoded, flat, hashes, workspace.kernels());
+    return lookUp(new States(encoded, 8L * wide.words(), Long.BYTES, blobs), rows);
   }
 
   /// Sets aside what is in the table, and returns all the runs.
   List<Run> runs() {
-    if (slots.size() > 0) {
-      runs.add(new Run(slots, found, workspace));
+    if (table.size() > 0) {
+      runs.add(new Run(table, workspace));
     }
-    slots.release();
+    table.release();
     keyRows.release();
     return runs;
   }
@@ -103,7 +99,7 @@ final class HashTable implements GroupTable {
           piece -> {
             batch.show(
                 format,
-                slots.statesOf(piece.address()),
+                table.statesOf(piece.address()),
                 Groups.consecutive(found, 0, piece.rows()));
             consumer.run();
           });
@@ -111,35 +107,32 @@ final class HashTable implements GroupTable {
     memory().close();
   }
 
-  private Groups lookUp(long keys, int rows) {
+  private Groups lookUp(States keys, int rows) {
     int lookups = keyRuns.collapse(keys, rows);
-    if (!slots.hasRoomFor(lookups)) {
+    if (table.size() + lookups > table.room()) {
       makeRoomFor(lookups);
     }
     Groups groups = Groups.reserve(found, lookups);
-    slots.lookUp(keys, Long.BYTES * format.words(), groups, strings);
+    table.lookUp(keys, groups, strings);
     return lookups == rows ? groups : keyRuns.expand(groups, rows);
   }
 
   private void makeRoomFor(int rows) {
-    long bytes = (long) slots.capacity() * slots.rowBytes();
-    long room = slots.capacity() / 2;
-    if (bytes < CACHE_FRIENDLY_BYTES || room < 4L * Batch.MAX_ROWS) {
-      slots.grow(Math.max(2 * room, slots.size() + (long) rows));
+    long room = table.room();
+    long bytesPerRow = table.rowBytes() + 2L * Long.BYTES;
+    if (room * bytesPerRow < CACHE_FRIENDLY_BYTES || room < 4L * Batch.MAX_ROWS) {
+      table.makeRoom(Long.highestOneBit(2L * (table.size() + rows) - 1));
       return;
     }
-    Run run = new Run(slots, found, workspace);
+    Run run = new Run(table, workspace);
     runs.add(run);
-    for (int row = 0; row < run.rows(0, 1); row++) {
-      sampledKeys.add(
-          Hashes.ofLong(slots.hashOf(run.addressOf(0) + (long) row * slots.rowBytes())));
-    }
+    table.sample(sampledKeys);
     sampledRows += run.rows(0, 1);
     double distinct = sampledKeys.getDistinctCountEstimate();
     if ((double) sampledRows > TOLERATED_REPEATS * distinct) {
-      long fitting = Long.highestOneBit(grouping.maxTableBytes() / 2 / slots.rowBytes());
+      long fitting = Long.highestOneBit(grouping.maxTableBytes() / bytesPerRow);
       room = Math.max(room, Math.min((long) (distinct * Run.PARTITIONS * 1.25), fitting));
     }
-    slots.clear(room, 0);
+    table.clear(room);
   }
 }

@@ -59,7 +59,7 @@ final class HllUnion implements Accumulator {
     if (function == AggregateFunction.APPROX_COUNT_DISTINCT) {
       hashes = hashes.length < rows ? new long[rows] : hashes;
       Arrays.fill(hashes, 0, rows, 0);
-      Hashes.combine(hashes, values.column(0));
+      Hashes.combine(hashes, values.column(0), kernels);
       for (int row = 0; row < rows; row++) {
         hashes[row] = Hll.hash(hashes[row]);
       }

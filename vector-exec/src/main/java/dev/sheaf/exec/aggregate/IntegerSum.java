@@ -4,6 +4,7 @@ import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -13,11 +14,12 @@ import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.exec.vector.Workspace;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.Set;
 
 /// The exact sum of integers or decimals, of which nearly every update touches one word.
 ///
 ///     word 0     the low 63 bits, signed, shifted left; the lowest bit tells that there is a value
-///     word 1     how many times 2^63 to add to that
+///     word 1     only for types past 16 bits: how many times 2^63 to add to that
 ///     words 2-4  only for types past 64 bits: the 192-bit sum of the values that came that wide
 final class IntegerSum implements Accumulator.Reducing {
   private static final long LARGEST_DIRECT = (1L << 62) - 1;
@@ -28,6 +30,7 @@ final class IntegerSum implements Accumulator.Reducing {
   private static final int WIDE_WORDS = 3;
 
   private final boolean takesWide;
+  private final boolean takesTiny;
   private final DataType type;
   private final Kernels kernels;
   private final VectorBuffer flat;
@@ -36,6 +39,8 @@ final class IntegerSum implements Accumulator.Reducing {
 
   IntegerSum(DataType argument, DataType type, Workspace workspace) {
     this.takesWide = argument.isWide();
+    this.takesTiny =
+        Set.of(TypeKind.BOOLEAN, TypeKind.TINYINT, TypeKind.SMALLINT).contains(argument.kind());
     this.type = type;
     this.kernels = workspace.kernels();
     this.flat = workspace.newVectorBuffer();
@@ -45,7 +50,7 @@ final class IntegerSum implements Accumulator.Reducing {
 
   @Override
   public int words() {
-    return takesWide ? 2 + WIDE_WORDS : 2;
+    return takesTiny ? 1 : takesWide ? 2 + WIDE_WORDS : 2;
   }
 
   @Override
@@ -132,7 +137,7 @@ final class IntegerSum implements Accumulator.Reducing {
     for (int word = words() - 1; word >= 2; word--) {
       wide.putLong(Memory.getLong(states.at(group, word)));
     }
-    return BigInteger.valueOf(Memory.getLong(states.at(group, 1)))
+    return BigInteger.valueOf(takesTiny ? 0 : Memory.getLong(states.at(group, 1)))
         .shiftLeft(63)
         .add(BigInteger.valueOf(small(states, group)))
         .add(new BigInteger(wide.array()));
@@ -217,7 +222,9 @@ final class IntegerSum implements Accumulator.Reducing {
   private static void addLong(States states, int group, long value) {
     long low = (value << 1) >> 1;
     addSmall(states, group, low);
-    Count.increase(states.at(group, 1), (value >> 63) - (low >> 63));
+    if (low != value) {
+      Count.increase(states.at(group, 1), (value >> 63) - (low >> 63));
+    }
   }
 
   private static void addWide(States states, int group, long low, long middle, long high) {

@@ -12,12 +12,12 @@ final class KeyRuns {
   private static final int SAMPLE_ROWS = Long.SIZE;
 
   private final KeyFormat format;
-  private final int keyBytes;
+
   private final Buffer runOfRow;
 
   KeyRuns(KeyFormat format, Workspace workspace) {
     this.format = format;
-    this.keyBytes = Long.BYTES * format.words();
+
     this.runOfRow = workspace.newBuffer();
   }
 
@@ -36,14 +36,16 @@ final class KeyRuns {
 
   /// Moves the first key of each run to the front, and returns how many there are. If a sample
   /// shows that it would not pay, it leaves all the rows.
-  int collapse(long keys, int rows) {
+  int collapse(States keys, int rows) {
     if (rows <= SAMPLE_ROWS || repeats(keys) < SAMPLE_ROWS / 2) {
       return rows;
     }
     Groups runs = Groups.reserve(runOfRow, rows);
-    return format instanceof WideKeys wide
-        ? collapseWide(wide, keys, runs)
-        : collapsePacked(keys, runs);
+    return switch (format) {
+      case WideKeys wide -> collapseWide(wide, keys, runs);
+      case Packing packing when packing.words() == 1 -> collapsePacked(keys.address(), runs);
+      case Packing _ -> collapseWords(keys, runs);
+    };
   }
 
   /// Turns the groups of the runs into those of the rows.
@@ -55,12 +57,19 @@ final class KeyRuns {
     return groups;
   }
 
-  private int repeats(long keys) {
-    int repeats = 0;
-    for (long key = keys; key < keys + (long) SAMPLE_ROWS * keyBytes; key += keyBytes) {
-      repeats += Memory.getLong(key) == Memory.getLong(key + keyBytes) ? 1 : 0;
+  private int repeats(States keys) {
+    long changes = 0;
+    for (int word = 0; word < (format instanceof WideKeys ? 1 : format.words()); word++) {
+      for (int row = 0; row < SAMPLE_ROWS; row++) {
+        changes |= changesAfter(keys, row, word) << row;
+      }
     }
-    return repeats;
+    return SAMPLE_ROWS - Long.bitCount(changes);
+  }
+
+  private static long changesAfter(States keys, int row, int word) {
+    long difference = keys.getLong(row, word) ^ keys.getLong(row + 1, word);
+    return (difference | -difference) >>> 63;
   }
 
   /// [#collapse] for keys of one word, which also tells the run of each row.
@@ -78,15 +87,30 @@ final class KeyRuns {
     return run + 1;
   }
 
-  private int collapseWide(WideKeys wide, long keys, Groups runs) {
+  private int collapseWords(States keys, Groups runs) {
+    Memory.fill(runs.address(), 4L * runs.count(), (byte) 0);
+    for (int word = 0; word < format.words(); word++) {
+      for (int row = 1; row < runs.count(); row++) {
+        runs.set(row, runs.get(row) | (int) changesAfter(keys, row - 1, word));
+      }
+    }
+    for (int row = 1, run = 0; row < runs.count(); row++) {
+      run += runs.get(row);
+      runs.set(row, run);
+    }
+    for (int word = 0; word < format.words(); word++) {
+      for (int row = 1; row < runs.count(); row++) {
+        keys.putLong(runs.get(row), word, keys.getLong(row, word));
+      }
+    }
+    return runs.get(runs.count() - 1) + 1;
+  }
+
+  private static int collapseWide(WideKeys wide, States keys, Groups runs) {
     int run = 0;
-    long head = keys;
     for (int row = 0; row < runs.count(); row++) {
-      long key = keys + (long) row * keyBytes;
-      if (Memory.getLong(key) != Memory.getLong(head) || !wide.equal(key, head)) {
-        run++;
-        head += keyBytes;
-        wide.copy(key, head, null);
+      if (!wide.equal(keys.at(row, 0), keys.at(run, 0))) {
+        keys.copy(++run, keys, row, wide.words());
       }
       runs.set(row, run);
     }

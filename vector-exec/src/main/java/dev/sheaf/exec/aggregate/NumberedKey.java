@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
+import dev.sheaf.exec.vector.ViewTable;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
@@ -20,17 +21,30 @@ final class NumberedKey {
   /// A dictionary up to this size is numbered whole. A larger one is numbered as its codes appear.
   private static final int EAGER_ENTRIES = 256;
 
+  /// One less stands for a code that has been seen, and is about to be numbered.
+  private static final int NUMBERED = 2;
+
   private final KeyNumbers shared;
+  private final KeyNumbers.Writer writer;
   private final ViewTable known;
   private final VectorBuffer buffer;
+  private final VectorBuffer newEntries;
   private final long integerView;
   private final Kernels kernels;
   private @Nullable Dictionary dictionary;
+
+  /// Each code's number plus [#NUMBERED], or zero if it has not been seen.
   private int[] numberOfCode = new int[0];
+
+  private int[] newCodes = new int[0];
+  private int[] newNumbers = new int[0];
+  private int unseenCodes;
   private boolean codesAreNumbers;
 
   NumberedKey(KeyNumbers shared, Workspace workspace) {
     this.shared = shared;
+    this.writer = shared.new Writer();
+    this.newEntries = workspace.newVectorBuffer();
     this.known = new ViewTable(workspace);
     this.buffer = workspace.newVectorBuffer();
     this.integerView = workspace.newBuffer().reserve(Views.BYTES);
@@ -85,24 +99,20 @@ final class NumberedKey {
   }
 
   private @Nullable IntegerVector ofCodes(DictionaryVector values) {
-    use(values.dictionary());
     IntegerVector codes = values.codes();
+    use(values.dictionary());
     if (codesAreNumbers) {
       return codes;
     }
     int rows = codes.length();
     long address = buffer.reserve(rows, Integer.BYTES);
     kernels.move().convert(codes.address(), codes.width(), rows, 0, address, Integer.BYTES);
+    if (unseenCodes > 0 && !numberNewCodes(values.dictionary(), listNewCodes(address, rows))) {
+      return null;
+    }
     int[] numbers = numberOfCode;
     for (int row = 0; row < rows; row++) {
-      int code = Memory.getInt(address + 4L * row);
-      if (numbers[code] == ViewTable.ABSENT) {
-        numbers[code] = numberOf(values.dictionary().entries(), code);
-        if (numbers[code] == ViewTable.ABSENT) {
-          return null;
-        }
-      }
-      Memory.putInt(address + 4L * row, numbers[code]);
+      Memory.putInt(address + 4L * row, numbers[Memory.getInt(address + 4L * row)] - NUMBERED);
     }
     return IntegerVector.measured(address, Integer.BYTES, rows, codes.validity(), kernels);
   }
@@ -113,17 +123,64 @@ final class NumberedKey {
       return;
     }
     dictionary = next;
-    if (numberOfCode.length < next.size()) {
-      numberOfCode = new int[next.size()];
-    }
-    Arrays.fill(numberOfCode, 0, next.size(), ViewTable.ABSENT);
-    codesAreNumbers = next.size() <= EAGER_ENTRIES;
+    codesAreNumbers = shared.isSnapshot(next);
     if (codesAreNumbers) {
-      for (int code = 0; code < next.size(); code++) {
-        numberOfCode[code] = numberOf(next.entries(), code);
-        codesAreNumbers &= numberOfCode[code] == code;
+      return;
+    }
+    int size = next.size();
+    if (numberOfCode.length < size) {
+      numberOfCode = new int[size];
+    }
+    Arrays.fill(numberOfCode, 0, size, 0);
+    unseenCodes = size > EAGER_ENTRIES ? size : 0;
+    codesAreNumbers = unseenCodes == 0;
+    for (int code = 0; unseenCodes == 0 && code < size; code++) {
+      int number = numberOf(next.entries(), code);
+      if (number == ViewTable.ABSENT) {
+        unseenCodes = size - code;
+      } else {
+        numberOfCode[code] = number + NUMBERED;
+      }
+      codesAreNumbers &= number == code;
+    }
+  }
+
+  private int listNewCodes(long codes, int rows) {
+    if (newCodes.length <= rows) {
+      newCodes = new int[rows + 1];
+      newNumbers = new int[rows];
+    }
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      int code = Memory.getInt(codes + 4L * row);
+      int isNew = (numberOfCode[code] - 1) >>> 31;
+      numberOfCode[code] |= isNew;
+      newCodes[count] = code;
+      count += isNew;
+    }
+    return count;
+  }
+
+  /// False if there are too many values.
+  private boolean numberNewCodes(Dictionary source, int count) {
+    FlatVector entries = newEntries.gather(source.entries(), newCodes, count);
+    if (entries instanceof BytesVector strings) {
+      if (!writer.numberAll(strings, newNumbers)) {
+        return false;
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        newNumbers[i] = numberOf(entries, i);
+        if (newNumbers[i] == ViewTable.ABSENT) {
+          return false;
+        }
       }
     }
+    for (int i = 0; i < count; i++) {
+      numberOfCode[newCodes[i]] = newNumbers[i] + NUMBERED;
+    }
+    unseenCodes -= count;
+    return true;
   }
 
   private int numberOf(FlatVector values, int row) {
@@ -136,7 +193,8 @@ final class NumberedKey {
     }
     int number = known.get(view);
     if (number == ViewTable.ABSENT) {
-      number = shared.numberOf(view);
+      // This thread's copy saves locks, and is kept small.
+      number = known.size() < KeyNumbers.FEW ? writer.numberOf(view) : ViewTable.ABSENT;
       if (number != ViewTable.ABSENT) {
         known.put(view, number);
       }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Groups whose one key ascends within each batch, and is in no other's range, as sorted input has
 /// it, so that none has to be looked for. Each batch's groups are a chunk of rows, laid out as in
-/// [Slots]. A group may have a row in several chunks, but only at their ends.
+/// [IndexedRows]. A group may have a row in several chunks, but only at their ends.
 final class OrderedTable implements GroupTable {
   private final Packing packing;
   private final int rowBytes;
@@ -99,9 +99,7 @@ final class OrderedTable implements GroupTable {
 
   /// Null, and nothing has changed, unless the keys ascend through a range that is new.
   @Nullable Groups lookUp(List<IntegerVector> keys, int rows) {
-    long half = 8L * rows + Memory.SLACK;
-    long packed = keyRows.reserve(2 * half);
-    packing.pack(keys, rows, 1, Long.BYTES, packed, packed + half, workspace.kernels());
+    long packed = packing.encode(keys, rows, keyRows, blobs, workspace.kernels()).address();
     long firstKey = Memory.getLong(packed);
     long lastKey = Memory.getLong(packed + 8L * (rows - 1));
     if (!ascend(packed, rows) || overlaps(firstKey, lastKey)) {

@@ -2,24 +2,32 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// All of a group's keys as one number: a position in the space of their [Dimension]s. If that
-/// space is small, the number is an index into arrays; otherwise it is a key of one word.
+/// space is small, the number is an index into arrays; otherwise it is a key of one word. Keys that
+/// would not fit follow it, in a word each.
 final class Packing implements KeyFormat {
   private static final double LARGEST_SPACE = 0x1p62;
 
   private final List<Dimension> dimensions;
   private final long[] multipliers;
   private final long slots;
+
+  /// By key: its own word, or zero.
+  private final int[] wordOfKey;
+
+  private final int words;
 
   private Packing(List<Dimension> dimensions) {
     this.dimensions = dimensions;
@@ -34,9 +42,15 @@ final class Packing implements KeyFormat {
       product *= dimensions.get(key).size();
     }
     this.slots = product;
+    this.wordOfKey = new int[dimensions.size()];
+    int next = 1;
+    for (int key = 0; key < wordOfKey.length; key++) {
+      wordOfKey[key] = dimensions.get(key).apart() ? next++ : 0;
+    }
+    this.words = next;
   }
 
-  /// Null if the keys need more than one word.
+  /// Null if the keys are too many even for their NULLs to fit a word.
   ///
   /// @param arraySlots a space larger than this will be hashed, where its size costs nothing, so it
   ///   is stretched to fill the word and will hardly have to change again
@@ -48,18 +62,24 @@ final class Packing implements KeyFormat {
       nullableSpace *= dimension.extent() + 1;
     }
     if (space > LARGEST_SPACE) {
-      return null;
+      Dimension largest =
+          Collections.max(dimensions, Comparator.comparingDouble(Dimension::extent));
+      List<Dimension> fewer = new ArrayList<>(dimensions);
+      fewer.set(fewer.indexOf(largest), Dimension.apart(largest.nullable()));
+      return largest.extent() <= 2 ? null : of(fewer, 0);
     }
-    if (space <= (double) arraySlots || nullableSpace > LARGEST_SPACE) {
+    long packed = dimensions.stream().filter(each -> !each.apart()).count();
+    if ((space <= (double) arraySlots && packed == dimensions.size())
+        || nullableSpace > LARGEST_SPACE) {
       return new Packing(dimensions);
     }
-    double factor = Math.pow(LARGEST_SPACE / nullableSpace, 1.0 / dimensions.size());
+    double factor = Math.pow(LARGEST_SPACE / nullableSpace, 1.0 / Math.max(1, packed));
     return new Packing(dimensions.stream().map(each -> each.stretched(factor)).toList());
   }
 
   @Override
   public int words() {
-    return 1;
+    return words;
   }
 
   long slots() {
@@ -70,8 +90,27 @@ final class Packing implements KeyFormat {
     return dimensions.get(key);
   }
 
-  long multiplier(int key) {
-    return multipliers[key];
+  /// The word that a key has to itself, or zero.
+  int wordOf(int key) {
+    return wordOfKey[key];
+  }
+
+  /// Writes the rows' keys for a hash table, word by word. The first word is above zero.
+  States encode(List<IntegerVector> keys, int rows, Buffer buffer, Blobs blobs, Kernels kernels) {
+    long column = 8L * rows + Memory.SLACK;
+    long to = buffer.reserve((words + 1) * column);
+    pack(keys, rows, 1, Long.BYTES, to, to + column, kernels);
+    for (int key = 0; key < keys.size(); key++) {
+      IntegerVector values = keys.get(key);
+      long word = to + wordOfKey[key] * column;
+      if (word > to && values.length() != rows) {
+        kernels.move().fill(values.isNull(0) ? 0 : values.getLong(0), rows, word, Long.BYTES);
+      } else if (word > to) {
+        kernels.move().convert(values.address(), values.width(), rows, 0, word, Long.BYTES);
+        setNulls(values, 0, Long.BYTES, word);
+      }
+    }
+    return new States(to, Long.BYTES, column, blobs);
   }
 
   /// Writes `start` plus each row's position, at a width of 4 or 8 bytes.
@@ -100,7 +139,7 @@ final class Packing implements KeyFormat {
       offsets(lowest, keys.get(lowest), constant, width, to, kernels);
     }
     for (int key = 0; key < keys.size(); key++) {
-      if (key != lowest && keys.get(key).length() == rows) {
+      if (key != lowest && keys.get(key).length() == rows && dimensions.get(key).size() > 1) {
         offsets(key, keys.get(key), 0, width, scratch, kernels);
         kernels.pack().addMultiple(scratch, width, rows, multipliers[key], to);
       }
@@ -179,22 +218,34 @@ final class Packing implements KeyFormat {
 
   private long offset(int key, IntegerVector constant) {
     Dimension dimension = dimensions.get(key);
-    return constant.isNull(0) ? dimension.size() - 1 : constant.getLong(0) - dimension.min();
+    if (constant.isNull(0)) {
+      return dimension.size() - 1;
+    }
+    return dimension.apart() ? 0 : constant.getLong(0) - dimension.min();
   }
 
   private void offsets(
       int key, IntegerVector vector, long addend, int width, long to, Kernels kernels) {
     Dimension dimension = dimensions.get(key);
     int rows = vector.length();
-    kernels
-        .move()
-        .convert(vector.address(), vector.width(), rows, addend - dimension.min(), to, width);
+    if (dimension.apart()) {
+      kernels.move().fill(addend, rows, to, width);
+    } else {
+      kernels
+          .move()
+          .convert(vector.address(), vector.width(), rows, addend - dimension.min(), to, width);
+    }
+    setNulls(vector, addend + dimension.size() - 1, width, to);
+  }
+
+  private static void setNulls(IntegerVector vector, long value, int width, long to) {
+    int rows = vector.length();
     long[] validity = vector.validity();
     for (int word = 0; validity != null && word < Bits.words(rows); word++) {
       for (long nulls = ~validity[word]; nulls != 0; nulls &= nulls - 1) {
         int row = Long.SIZE * word + Long.numberOfTrailingZeros(nulls);
         if (row < rows) {
-          Memory.putInteger(to, width, row, addend + dimension.size() - 1);
+          Memory.putInteger(to, width, row, value);
         }
       }
     }

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.Consumer;
 
-/// The rows of a full hash table, set aside without gaps and in order of partition, which is the
-/// top bits of their hash. The groups of one partition can be merged without looking at any other.
+/// The rows of a full hash table, set aside in order of partition, which is the top bits of their
+/// hash. The groups of one partition can be merged without looking at any other.
 ///
 /// A large run lies in several sections, each of which is freed as soon as it has been merged.
 final class Run {
@@ -27,16 +27,15 @@ final class Run {
   /// Rows side by side.
   record Piece(long address, int rows) {}
 
-  Run(Slots table, Buffer scratch, Workspace workspace) {
+  Run(IndexedRows table, Workspace workspace) {
     this.rowBytes = table.rowBytes();
     long bytes = (long) table.size() * rowBytes;
     this.sections =
         new Buffer[Integer.highestOneBit(Math.clamp(bytes / SECTION_BYTES, 1, MAX_SECTIONS))];
     this.sectionPartitions = PARTITIONS / sections.length;
     this.partitionsLeft = new AtomicIntegerArray(sections.length);
-    Groups slots = table.occupied(0, table.capacity(), scratch);
-    for (int i = 0; i < slots.count(); i++) {
-      starts[partitionOf(table.hashOf(table.row(slots.get(i)))) + 1]++;
+    for (int row = 0; row < table.size(); row++) {
+      starts[table.partitionOf(row) + 1]++;
     }
     for (int partition = 1; partition < starts.length; partition++) {
       starts[partition] += starts[partition - 1];
@@ -49,10 +48,9 @@ final class Run {
     }
     long[] next = new long[PARTITIONS];
     Arrays.setAll(next, this::addressOf);
-    for (int i = 0; i < slots.count(); i++) {
-      long row = table.row(slots.get(i));
-      int partition = partitionOf(table.hashOf(row));
-      table.copyRow(row, next[partition]);
+    for (int row = 0; row < table.size(); row++) {
+      int partition = table.partitionOf(row);
+      table.copyRow(table.row(row), next[partition]);
       next[partition] += rowBytes;
     }
   }
@@ -86,9 +84,5 @@ final class Run {
         sections[section].release();
       }
     }
-  }
-
-  private static int partitionOf(long hash) {
-    return (int) (hash >>> (Long.SIZE - PARTITION_BITS));
   }
 }

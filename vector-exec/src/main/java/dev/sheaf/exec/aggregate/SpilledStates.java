@@ -8,17 +8,17 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Groups in the form in which they wait on disk, for one thread: a column for each key, and one
 /// for each word of their states. Where a word points to a blob, its column has the blob itself.
@@ -31,10 +31,13 @@ final class SpilledStates {
   private final Kernels kernels;
   private final LazyColumns columns;
   private final Buffer restored;
-  private long[] hashes = new long[0];
+  private final RowHashes hasher;
+  private final List<Integer> keyColumns;
 
   SpilledStates(int keyCount, Accumulators accumulators, Workspace workspace) {
     this.keyCount = keyCount;
+    this.keyColumns = IntStream.range(0, keyCount).boxed().toList();
+    this.hasher = new RowHashes(workspace.kernels());
     this.accumulators = accumulators;
     this.kernels = workspace.kernels();
     this.columns = new LazyColumns(workspace);
@@ -59,15 +62,11 @@ final class SpilledStates {
       vectors.add(columns.get(word, (each, into) -> columnOf(each, groups, into)));
     }
     Batch all = Batch.of(groups.rows(), vectors);
-    hashes = hashes.length < all.rows() ? new long[all.rows()] : hashes;
+
     for (int from = 0, end; from < all.rows(); from = end) {
       end = accumulators.grows() ? endOfSlice(vectors, from) : all.rows();
       Batch slice = new SlicedBatch(all, from, end - from);
-      Arrays.fill(hashes, 0, slice.rows(), 0);
-      for (int key = 0; key < keyCount; key++) {
-        Hashes.combine(hashes, slice.column(key));
-      }
-      file.append(slice, hashes);
+      file.append(slice, hasher.of(slice, keyColumns));
     }
   }
 

@@ -6,6 +6,8 @@ import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Rows;
@@ -14,8 +16,12 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 
-/// The minimum or maximum of strings or 128-bit integers. The state is a blob of the best so far.
+/// The minimum or maximum of strings or 128-bit integers. The state is a blob of the best so far,
+/// and then the place of some entry of a sorted dictionary that is no better. Entries past that
+/// place need not be read.
 final class WideExtreme implements Accumulator.Reducing {
+  private static final int PLACE_BITS = 31;
+
   private final int better;
   private final Codec codec;
   private final Kernels kernels;
@@ -32,16 +38,22 @@ final class WideExtreme implements Accumulator.Reducing {
 
   @Override
   public int words() {
-    return 1;
+    return 2;
   }
 
   @Override
   public boolean isBlob(int word) {
-    return true;
+    return word == 0;
   }
 
   @Override
   public void add(States states, Groups groups, Batch values) {
+    if (values.column(0) instanceof DictionaryVector(Dictionary dictionary, IntegerVector codes)
+        && dictionary.isSorted()
+        && dictionary.entries() instanceof BytesVector entries) {
+      addCoded(states, groups, dictionary.id(), entries, codes);
+      return;
+    }
     BytesVector encoded = (BytesVector) codec.encode(values.column(0));
     for (int row = 0; row < groups.count(); row++) {
       long view = encoded.view(row);
@@ -51,7 +63,13 @@ final class WideExtreme implements Accumulator.Reducing {
 
   @Override
   public void add(States states, int group, Batch values) {
-    FlatVector all = flat.flatten(values.column(0));
+    Vector column = values.column(0);
+    if (column instanceof DictionaryVector(Dictionary dictionary, IntegerVector codes)
+        && dictionary.isSorted()) {
+      IntegerVector tight = codes.tightened(kernels);
+      column = dictionary.entries().slice((int) (better > 0 ? tight.max() : tight.min()), 1);
+    }
+    FlatVector all = flat.flatten(column);
     long best = ((BytesVector) codec.encode(bestOf(all))).view(0);
     offer(states, group, Views.data(best), Views.length(best));
   }
@@ -78,6 +96,20 @@ final class WideExtreme implements Accumulator.Reducing {
       }
     }
     return results.decodedBy(codec);
+  }
+
+  private void addCoded(
+      States states, Groups groups, long dictionary, BytesVector entries, IntegerVector codes) {
+    for (int row = 0; row < groups.count(); row++) {
+      int group = groups.get(row);
+      int code = (int) codes.getLong(row);
+      long place = dictionary << PLACE_BITS | (better > 0 ? entries.length() - 1 - code : code);
+      long known = states.getLong(group, 1);
+      if (known >>> PLACE_BITS != place >>> PLACE_BITS || place < known) {
+        states.putLong(group, 1, place);
+        offer(states, group, Views.data(entries.view(code)), Views.length(entries.view(code)));
+      }
+    }
   }
 
   private Vector bestOf(FlatVector values) {

@@ -18,24 +18,27 @@ import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.WideVector;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// Keys of any type, side by side: their hash, a bit for each that is NULL, the numbers, and then
 /// the strings' views. A NULL key's words are zero.
 final class WideKeys implements KeyFormat {
   private final List<DataType> types;
   private final int[] offsets;
+  private final int[] widths;
   private final int plainBytes;
   private final int bytes;
 
   WideKeys(List<DataType> types) {
     this.types = types;
     this.offsets = new int[types.size()];
+    this.widths = new int[types.size()];
+    Arrays.setAll(
+        widths, key -> isString(key) || types.get(key).isWide() ? WideVector.WIDTH : Long.BYTES);
     int next = Long.BYTES * (1 + Bits.words(types.size()));
     for (int key = 0; key < offsets.length; key++) {
       if (!isString(key)) {
         offsets[key] = next;
-        next += width(key);
+        next += widths[key];
       }
     }
     this.plainBytes = next;
@@ -54,12 +57,13 @@ final class WideKeys implements KeyFormat {
   }
 
   /// Writes each row's keys. Long strings go on pointing into the vectors.
-  void encode(List<Vector> keys, int rows, long to, VectorBuffer flat, long[] hashes) {
+  void encode(
+      List<Vector> keys, int rows, long to, VectorBuffer flat, long[] hashes, Kernels kernels) {
     Memory.fill(to, (long) rows * bytes, (byte) 0);
     Arrays.fill(hashes, 0, rows, 0);
     for (int key = 0; key < offsets.length; key++) {
       Vector vector = keys.get(key).slice(0, rows);
-      Hashes.combine(hashes, vector);
+      Hashes.combine(hashes, vector, kernels);
       FlatVector values = flat.flatten(vector);
       for (int row = 0; row < rows; row++) {
         long group = to + (long) row * bytes;
@@ -71,14 +75,14 @@ final class WideKeys implements KeyFormat {
       }
     }
     for (int row = 0; row < rows; row++) {
-      Memory.putLong(to + (long) row * bytes, hashes[row] | 1);
+      Memory.putLong(to + (long) row * bytes, hashes[row]);
     }
   }
 
   /// One key of some groups.
   FlatVector decode(int key, States keys, Groups groups, VectorBuffer into, Kernels kernels) {
     int count = groups.count();
-    int width = width(key);
+    int width = widths[key];
     boolean real = types.get(key).isFloatingPoint();
     long address = into.reserve(count, width);
     long[] validity = into.validity(count);
@@ -106,9 +110,9 @@ final class WideKeys implements KeyFormat {
     };
   }
 
-  /// Whether two groups, whose hashes are equal, have the same keys.
+  /// Whether two groups have the same keys.
   boolean equal(long left, long right) {
-    for (int at = Long.BYTES; at < plainBytes; at += Long.BYTES) {
+    for (int at = 0; at < plainBytes; at += Long.BYTES) {
       if (Memory.getLong(left + at) != Memory.getLong(right + at)) {
         return false;
       }
@@ -121,13 +125,10 @@ final class WideKeys implements KeyFormat {
     return true;
   }
 
-  /// Copies a group's keys, and their long strings too if given somewhere to keep them.
-  void copy(long from, long to, @Nullable ByteArena strings) {
-    for (int at = 0; at < bytes; at += Long.BYTES) {
-      Memory.putLong(to + at, Memory.getLong(from + at));
-    }
-    for (int at = plainBytes; strings != null && at < bytes; at += Views.BYTES) {
-      Views.detach(to + at, strings);
+  /// Gives a group its own copy of its long strings.
+  void detach(long group, ByteArena strings) {
+    for (int at = plainBytes; at < bytes; at += Views.BYTES) {
+      Views.detach(group + at, strings);
     }
   }
 
@@ -137,7 +138,7 @@ final class WideKeys implements KeyFormat {
       case BytesVector _, WideVector _ -> Views.copy(values.address() + 16L * row, to);
       case IntegerVector integers -> {
         Memory.putLong(to, integers.getLong(row));
-        if (width(key) > Long.BYTES) {
+        if (widths[key] > Long.BYTES) {
           Memory.putLong(to + Long.BYTES, integers.getLong(row) >> 63);
         }
       }
@@ -150,9 +151,5 @@ final class WideKeys implements KeyFormat {
 
   private boolean isString(int key) {
     return types.get(key).physical() == PhysicalType.BYTES;
-  }
-
-  private int width(int key) {
-    return isString(key) || types.get(key).isWide() ? WideVector.WIDTH : Long.BYTES;
   }
 }

@@ -16,12 +16,13 @@ import dev.sheaf.exec.vector.RealVector;
 import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuilder;
-import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the rows of a vector that lie in a [Domain]: every comparison with constants, in scans and
@@ -33,6 +34,8 @@ public final class DomainMatcher {
   private final List<Range> ranges;
   private final @Nullable IntegerRanges integerRanges;
   private final List<VectorBuilder> builders = new ArrayList<>();
+  private final boolean listsStrings;
+  private @Nullable ListedStrings listed;
   private @Nullable Ends ends;
   private @Nullable Dictionary dictionary;
   private @Nullable IntegerRanges codeRanges;
@@ -45,7 +48,8 @@ public final class DomainMatcher {
     this.type = type;
     this.workspace = workspace;
     this.ranges = domain.ranges();
-    this.integerRanges = type == PhysicalType.INTEGER ? IntegerRanges.of(domain) : null;
+    this.listsStrings = type == PhysicalType.BYTES && ListedStrings.suit(domain);
+    this.integerRanges = type == PhysicalType.INTEGER ? IntegerRanges.of(domain, workspace) : null;
   }
 
   public Domain domain() {
@@ -57,6 +61,11 @@ public final class DomainMatcher {
     builders.forEach(VectorBuilder::release);
     builders.clear();
     ends = null;
+    Stream.of(integerRanges, codeRanges).filter(Objects::nonNull).forEach(IntegerRanges::release);
+    if (listed != null) {
+      listed.release();
+      listed = null;
+    }
   }
 
   /// Writes a bit for each row, of which there are at most [Batch#MAX_ROWS].
@@ -75,19 +84,22 @@ public final class DomainMatcher {
 
   /// Like [#match], for integers that are held as their distance from `base`.
   public void matchOffsets(IntegerVector offsets, long base, long[] mask) {
-    requireNonNull(integerRanges).match(offsets, base, workspace.kernels(), mask);
+    requireNonNull(integerRanges).match(offsets, base, mask);
     applyNulls(offsets, mask);
   }
 
   /// Like [#match], for codes that are held as their distance from `base`.
   public void matchCodes(Dictionary entries, IntegerVector offsets, long base, long[] mask) {
-    codeRanges(entries).match(offsets, base, workspace.kernels(), mask);
+    codeRanges(entries).match(offsets, base, mask);
     applyNulls(offsets, mask);
   }
 
   @SuppressWarnings("ReferenceEquality") // A dictionary's identity stands for its entries.
   private IntegerRanges codeRanges(Dictionary entries) {
     if (entries != dictionary || codeRanges == null) {
+      if (codeRanges != null) {
+        codeRanges.release();
+      }
       dictionary = entries;
       codeRanges = entries.isSorted() ? searchEntries(entries) : testEntries(entries);
     }
@@ -103,7 +115,7 @@ public final class DomainMatcher {
           lows.add(from);
           highs.add(to - 1);
         });
-    return new IntegerRanges(lows.build().toArray(), highs.build().toArray());
+    return new IntegerRanges(lows.build().toArray(), highs.build().toArray(), workspace);
   }
 
   private IntegerRanges testEntries(Dictionary unsorted) {
@@ -115,7 +127,7 @@ public final class DomainMatcher {
       match(unsorted.entries().slice(from, count), part);
       System.arraycopy(part, 0, passing, from >>> 6, Bits.words(count));
     }
-    return IntegerRanges.ofSetBits(passing, size);
+    return IntegerRanges.ofSetBits(passing, size, workspace);
   }
 
   private void applyNulls(FlatVector vector, long[] mask) {
@@ -136,13 +148,12 @@ public final class DomainMatcher {
     if (ranges.isEmpty()) {
       return;
     }
-    Ends bounds = ends();
-    if (vector instanceof BytesVector strings && ranges.size() == 1 && ranges.get(0).isPoint()) {
-      for (int row = 0; row < rows; row++) {
-        mask[row >>> 6] |= (Views.equal(strings.view(row), bounds.lows.address()) ? 1L : 0L) << row;
-      }
+    if (listsStrings) {
+      listed = listed == null ? new ListedStrings(domain, workspace) : listed;
+      listed.match((BytesVector) vector, mask);
       return;
     }
+    Ends bounds = ends();
     for (int row = 0; row < rows; row++) {
       mask[row >>> 6] |= (contains(vector, row, bounds) ? 1L : 0L) << row;
     }

@@ -2,9 +2,13 @@ package dev.sheaf.exec.domain;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.BitmapMatcher;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.LongStream;
@@ -12,24 +16,29 @@ import java.util.stream.LongStream;
 /// Sorted, disjoint, closed ranges of longs, and the quickest way to test integers against them.
 final class IntegerRanges {
   /// Up to this many ranges, one SIMD pass for each beats a lookup for each row.
-  private static final int FEW = 8;
+  private static final int FEW = 4;
 
   private static final long LARGEST_BITMAP = 1 << 22;
 
   private final long[] lows;
   private final long[] highs;
   private final long[] scratch = new long[Bits.words(Batch.MAX_ROWS)];
-  private long[] members = new long[0];
-  private long membersMin = 0;
-  private long membersMax = -1;
+  private final Kernels kernels;
+  private final Buffer members;
+  private final BitmapMatcher matcher;
+  private long membersMin;
+  private long membersMax;
 
-  IntegerRanges(long[] lows, long[] highs) {
+  IntegerRanges(long[] lows, long[] highs, Workspace workspace) {
+    this.kernels = workspace.kernels();
+    this.members = workspace.newBuffer();
+    this.matcher = new BitmapMatcher(workspace);
     this.lows = lows;
     this.highs = highs;
   }
 
   /// The part of a domain of integers that fits 64 bits.
-  static IntegerRanges of(Domain domain) {
+  static IntegerRanges of(Domain domain, Workspace workspace) {
     Value min = Value.of(Long.MIN_VALUE);
     Value max = Value.of(Long.MAX_VALUE);
     long[] lows = new long[domain.ranges().size()];
@@ -41,11 +50,11 @@ final class IntegerRanges {
         highs[count++] = range.high() instanceof Value.Int(long high) ? high : Long.MAX_VALUE;
       }
     }
-    return new IntegerRanges(Arrays.copyOf(lows, count), Arrays.copyOf(highs, count));
+    return new IntegerRanges(Arrays.copyOf(lows, count), Arrays.copyOf(highs, count), workspace);
   }
 
   /// The runs of set bits among the first `bits`.
-  static IntegerRanges ofSetBits(long[] mask, int bits) {
+  static IntegerRanges ofSetBits(long[] mask, int bits, Workspace workspace) {
     BitSet set = BitSet.valueOf(mask);
     LongStream.Builder lows = LongStream.builder();
     LongStream.Builder highs = LongStream.builder();
@@ -55,11 +64,17 @@ final class IntegerRanges {
       highs.add(Math.min(end, bits) - 1);
       low = set.nextSetBit(end);
     }
-    return new IntegerRanges(lows.build().toArray(), highs.build().toArray());
+    return new IntegerRanges(lows.build().toArray(), highs.build().toArray(), workspace);
+  }
+
+  /// It may be used again.
+  void release() {
+    members.release();
+    matcher.release();
   }
 
   /// Marks the rows whose value plus `base` is in a range, ignoring validity.
-  void match(IntegerVector vector, long base, Kernels kernels, long[] mask) {
+  void match(IntegerVector vector, long base, long[] mask) {
     int rows = vector.length();
     long min = vector.min() + base;
     long max = vector.max() + base;
@@ -79,9 +94,7 @@ final class IntegerRanges {
         }
       }
     } else if (coverWithBitmap(min, max)) {
-      kernels
-          .match()
-          .member(vector.address(), vector.width(), rows, membersMin - base, members, mask);
+      matcher.match(vector, membersMin - base, span(), members.address(), mask);
     } else {
       Bits.fill(mask, rows, false);
       for (int row = 0; row < rows; row++) {
@@ -94,23 +107,29 @@ final class IntegerRanges {
 
   /// Grows the bitmap of members, with room to spare, until it spans the bounds, if it can.
   private boolean coverWithBitmap(long min, long max) {
-    if (min >= membersMin && max <= membersMax) {
+    boolean empty = members.capacity() == 0;
+    if (!empty && min >= membersMin && max <= membersMax) {
       return true;
     }
-    long low = members.length == 0 ? min : Math.min(min, membersMin);
-    long high = members.length == 0 ? max : Math.max(max, membersMax);
+    long low = empty ? min : Math.min(min, membersMin);
+    long high = empty ? max : Math.max(max, membersMax);
     if (Long.compareUnsigned(high - low, LARGEST_BITMAP) > 0) {
       return false;
     }
     long spare = (high - low) / 4;
     membersMin = Math.max(low, Long.MIN_VALUE + spare) - spare;
     membersMax = Math.min(high, Long.MAX_VALUE - spare) + spare;
-    members = new long[Bits.words((int) (membersMax - membersMin + 1))];
+    long[] bits = new long[Bits.words(span() + 1)];
     for (int i = firstReaching(membersMin); i < lows.length && lows[i] <= membersMax; i++) {
       int from = (int) (Math.max(lows[i], membersMin) - membersMin);
-      Bits.setRange(members, from, (int) (Math.min(highs[i], membersMax) - membersMin) + 1);
+      Bits.setRange(bits, from, (int) (Math.min(highs[i], membersMax) - membersMin) + 1);
     }
+    Memory.copy(bits, members.reserve(BitmapMatcher.bytesFor(span())), bits.length);
     return true;
+  }
+
+  private int span() {
+    return (int) (membersMax - membersMin + 1);
   }
 
   private int firstReaching(long value) {

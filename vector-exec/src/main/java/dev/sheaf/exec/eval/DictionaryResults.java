@@ -2,6 +2,7 @@ package dev.sheaf.exec.eval;
 
 import com.google.common.base.Suppliers;
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
@@ -15,8 +16,12 @@ import org.jspecify.annotations.Nullable;
 /// A function's results for every entry of the latest dictionary, which make a dictionary in turn.
 ///
 /// They are computed once as many rows have come with the dictionary as it has entries, so the work
-/// is never more than twice the least possible.
+/// is never more than twice the least possible. Batches that are nearly full tell that sooner,
+/// since a stored dictionary has at least two rows for each entry.
 final class DictionaryResults {
+  /// How many rows each of a dense batch is taken to stand for.
+  private static final int DENSE_PROMISE = 16;
+
   private final Supplier<Computation> computation;
   private final VectorBuffer scratch;
   private @Nullable Dictionary source;
@@ -41,7 +46,8 @@ final class DictionaryResults {
       results = null;
     }
     rowsSeen += input.length();
-    if (!attempted && rowsSeen >= source.size()) {
+    boolean dense = input.length() > Batch.MAX_ROWS / 2;
+    if (!attempted && rowsSeen * (dense ? DENSE_PROMISE : 1) >= source.size()) {
       attempted = true;
       compute(arguments, position, source);
     }

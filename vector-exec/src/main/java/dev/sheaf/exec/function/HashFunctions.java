@@ -36,7 +36,7 @@ final class HashFunctions {
     // The seed keeps zero from hashing to itself.
     Arrays.fill(hashes, 0, rows, 1);
     for (int i = 0; i < call.operands().columnCount(); i++) {
-      Hashes.combine(hashes, call.operands().column(i));
+      Hashes.combine(hashes, call.operands().column(i), call.workspace().kernels());
     }
     for (int row = 0; row < rows; row++) {
       hashes[row] = Hashes.ofLong(hashes[row]);

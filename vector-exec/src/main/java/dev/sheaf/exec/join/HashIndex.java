@@ -1,12 +1,14 @@
 package dev.sheaf.exec.join;
 
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
@@ -24,6 +26,7 @@ final class HashIndex implements KeyIndex {
 
   private final List<JoinKey> specs;
   private final FlatVector[] keys;
+  private final Kernels kernels;
   private final long slots;
   private final long lastSlot;
   private final long groupOfRow;
@@ -34,6 +37,7 @@ final class HashIndex implements KeyIndex {
     long count = keys.length == 0 ? 2 : 2 * Long.highestOneBit(rows + rows / 2L + 1);
     this.specs = specs;
     this.keys = keys;
+    this.kernels = workspace.kernels();
     this.slots = workspace.newBuffer().reserveZeroed(8 * count);
     this.lastSlot = count - 1;
     this.groupOfRow = workspace.newBuffer().reserve(4L * rows);
@@ -56,7 +60,7 @@ final class HashIndex implements KeyIndex {
   }
 
   private void addRows(int first, int end) {
-    KeyHashes hasher = new KeyHashes();
+    RowHashes hasher = new RowHashes(kernels);
     int[] guesses = new int[Math.min(end - first, Batch.MAX_ROWS)];
     boolean repeats = false;
     for (int start = first; start < end; start += guesses.length) {
@@ -146,7 +150,7 @@ final class HashIndex implements KeyIndex {
 
   /// Guesses each row's group by the tag, and then confirms the guesses a column at a time.
   private final class Finder implements Lookup {
-    private final KeyHashes hasher = new KeyHashes();
+    private final RowHashes hasher = new RowHashes(kernels);
     private final LazyColumns flattened;
     private final FlatVector[] values = new FlatVector[keys.length];
     private final Selection guessed;

@@ -93,7 +93,7 @@ public final class HashJoin {
 
   private Operator.Instance openProbe() {
     if (spilledLeft != null) {
-      Scatter scatter = new Scatter(spilledLeft, spec::leftKeys);
+      Scatter scatter = new Scatter(spilledLeft, spec::leftKeys, workspace.kernels());
       leftWriters.add(scatter);
       return batch -> {
         scatter.append(batch);

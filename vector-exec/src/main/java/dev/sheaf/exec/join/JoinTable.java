@@ -120,7 +120,7 @@ final class JoinTable {
     for (int key = 0; key < keys.length; key++) {
       boolean matchesNull = spec.keys().get(key).nullSafe() && keys[key].mayHaveNulls();
       boolean wanted = keys.length == 1 || filters.wants(key);
-      if (wanted && !matchesNull && KeyBitmap.suits(keys[key])) {
+      if (wanted && !matchesNull && KeyBitmap.suits(keys[key], workspace.memory())) {
         Workspace owner = filters.wants(key) ? filters.workspace() : workspace;
         bitmaps[key] = new KeyBitmap((IntegerVector) keys[key], phases, owner);
       }

@@ -2,7 +2,9 @@ package dev.sheaf.exec.join;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.scan.KeySet;
+import dev.sheaf.exec.vector.BitmapMatcher;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;
@@ -10,35 +12,43 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.exec.vector.Workspace;
 
-/// A set of integers from a narrow range, with a bit for each. Each 32 bits share a word with the
-/// count of the members before them, so one load gives both membership and rank.
+/// A set of integers from a narrow range, with a bit for each. Beside each word of bits is the
+/// count of the members before it, which gives a member's rank.
 final class KeyBitmap implements KeySet {
   /// A bitmap of this span stays in the CPU's cache, and is cleared in no time.
   private static final long ALWAYS_DENSE = 1 << 23;
 
-  private static final long MOST_BITS_PER_ROW = 128;
+  /// A sparser one is still quicker than hashing, but is not worth its memory beyond this span.
+  private static final long LARGEST_SPARSE = 1 << 27;
+
+  private static final long SPARSE_BITS_PER_ROW = 1024;
+  private static final long DENSE_BITS_PER_ROW = 128;
 
   private final IntegerVector keys;
   private final long min;
-
-  /// Also the position of a bit that is always clear, where all values outside the range go.
-  private final long span;
-
+  private final int span;
   private final long words;
+  private final long ranks;
   private int members;
 
   /// Adds the phases that fill it.
   KeyBitmap(IntegerVector keys, Phases phases, Workspace workspace) {
     this.keys = keys;
     this.min = keys.min();
-    this.span = keys.max() - min + 1;
-    this.words = workspace.newBuffer().reserveZeroed(8 * (span / 32 + 1));
+    this.span = (int) (keys.max() - min + 1);
+    this.words = workspace.newBuffer().reserveZeroed(BitmapMatcher.bytesFor(span));
+    this.ranks = workspace.newBuffer().reserve(BitmapMatcher.bytesFor(span) / 2);
     phases.addForRows(keys.length(), this::addRows);
     phases.add(this::countRanks);
   }
 
-  static boolean suits(FlatVector keys) {
-    long limit = Math.max(ALWAYS_DENSE, MOST_BITS_PER_ROW * keys.length());
+  static boolean suits(FlatVector keys, MemoryScope memory) {
+    long sparse = Math.min(LARGEST_SPARSE, SPARSE_BITS_PER_ROW * keys.length());
+    long limit =
+        Math.clamp(
+            Math.max(Math.min(sparse, memory.allowance()), DENSE_BITS_PER_ROW * keys.length()),
+            ALWAYS_DENSE,
+            Integer.MAX_VALUE);
     return keys instanceof IntegerVector integers
         && Long.compareUnsigned(integers.max() - integers.min(), limit) < 0;
   }
@@ -55,8 +65,11 @@ final class KeyBitmap implements KeySet {
   /// How many members are smaller than this one.
   int rank(long member) {
     long position = member - min;
-    long word = Memory.getLong(words + 8 * (position >>> 5));
-    return (int) (word >>> 32) + Integer.bitCount((int) word & ~(-1 << (int) position));
+    if (isFull()) {
+      return (int) position;
+    }
+    long below = Memory.getLong(words + 8 * (position >>> 6)) & ~(-1L << position);
+    return Memory.getInt(ranks + 4 * (position >>> 6)) + Long.bitCount(below);
   }
 
   @Override
@@ -71,12 +84,12 @@ final class KeyBitmap implements KeySet {
     for (int row = from; row < to; row++) {
       if (!keys.isNull(row)) {
         long position = keys.getLong(row) - min;
-        if (position >>> 5 != index) {
+        if (position >>> 6 != index) {
           addBits(index, bits);
-          index = position >>> 5;
+          index = position >>> 6;
           bits = 0;
         }
-        bits |= 1L << (position & 31);
+        bits |= 1L << position;
       }
     }
     addBits(index, bits);
@@ -91,67 +104,32 @@ final class KeyBitmap implements KeySet {
 
   private void countRanks() {
     int count = 0;
-    for (long word = words, end = words + 8 * (span / 32 + 1); word < end; word += 8) {
-      Memory.putInt(word + 4, count);
-      count += Integer.bitCount(Memory.getInt(word));
+    for (int word = 0; word <= span / Long.SIZE; word++) {
+      Memory.putInt(ranks + 4L * word, count);
+      count += Long.bitCount(Memory.getLong(words + 8L * word));
     }
     members = count;
-  }
-
-  private long bit(long value) {
-    long position = Math.min(value - min + Long.MIN_VALUE, span + Long.MIN_VALUE) - Long.MIN_VALUE;
-    return ((long) Memory.getInt(words + 8 * (position >>> 5)) >>> (position & 31)) & 1;
-  }
-
-  /// For values that are known to lie in the range.
-  private static void matchWithin(long words, long values, int min, int rows, long[] mask) {
-    for (int start = 0; start < rows; start += 64) {
-      long word = 0;
-      for (int i = Math.min(rows, start + 64) - 1; i >= start; i--) {
-        int position = Memory.getInt(values + 4L * i) - min;
-        word = 2 * word + ((Memory.getInt(words + 8L * (position >>> 5)) >>> position) & 1);
-      }
-      mask[start >>> 6] = word;
-    }
-  }
-
-  private void matchInts(long values, int rows, long[] mask) {
-    for (int start = 0; start < rows; start += 64) {
-      long word = 0;
-      for (int i = Math.min(rows, start + 64) - 1; i >= start; i--) {
-        word = 2 * word + bit(Memory.getInt(values + 4L * i));
-      }
-      mask[start >>> 6] = word;
-    }
-  }
-
-  private void matchLongs(long values, int rows, long[] mask) {
-    for (int start = 0; start < rows; start += 64) {
-      long word = 0;
-      for (int i = Math.min(rows, start + 64) - 1; i >= start; i--) {
-        word = 2 * word + bit(Memory.getLong(values + 8L * i));
-      }
-      mask[start >>> 6] = word;
-    }
   }
 
   private void matchWide(WideVector values, long[] mask) {
     Bits.fill(mask, values.length(), false);
     for (int row = 0; row < values.length(); row++) {
-      if (values.high(row) == values.low(row) >> 63) {
-        mask[row >>> 6] |= bit(values.low(row)) << row;
+      long low = values.low(row);
+      if (values.high(row) == low >> 63 && low >= min && low <= keys.max()) {
+        mask[row >>> 6] |=
+            (Memory.getLong(words + 8 * ((low - min) >>> 6)) >>> (low - min) & 1) << row;
       }
     }
   }
 
   final class Tester implements Matcher {
     private final VectorBuffer flattened;
-    private final VectorBuffer resized;
+    private final BitmapMatcher matcher;
     private FlatVector latest = keys;
 
     private Tester(Workspace workspace) {
       this.flattened = workspace.newVectorBuffer();
-      this.resized = workspace.newVectorBuffer();
+      this.matcher = new BitmapMatcher(workspace);
     }
 
     /// The values of the latest [#match].
@@ -165,17 +143,10 @@ final class KeyBitmap implements KeySet {
       latest = flattened.flatten(values);
       if (!(latest instanceof IntegerVector integers)) {
         matchWide((WideVector) latest, mask);
-      } else if (integers.width() == Long.BYTES) {
-        matchLongs(integers.address(), rows, mask);
-      } else if (integers.min() < min || integers.max() > keys.max()) {
-        matchInts(resized.resize(integers, Integer.BYTES).address(), rows, mask);
-      } else if (isFull()) {
+      } else if (isFull() && integers.min() >= min && integers.max() <= keys.max()) {
         Bits.fill(mask, rows, true);
-      } else if (span <= Integer.MAX_VALUE) {
-        long ints = resized.resize(integers, Integer.BYTES).address();
-        matchWithin(words, ints, (int) min, rows, mask);
       } else {
-        matchInts(resized.resize(integers, Integer.BYTES).address(), rows, mask);
+        matcher.match(integers, min, span, words, mask);
       }
       long[] validity = latest.validity();
       if (validity != null) {

@@ -1,8 +1,10 @@
 package dev.sheaf.exec.join;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
 
@@ -11,6 +13,7 @@ final class KeyBloom implements KeySet {
   private static final int KEYS_PER_WORD = 4;
 
   private final FlatVector keys;
+  private final Kernels kernels;
   private final long words;
   private final long lastWord;
 
@@ -18,6 +21,7 @@ final class KeyBloom implements KeySet {
   KeyBloom(FlatVector keys, Phases phases, Workspace workspace) {
     long count = 2 * Long.highestOneBit(keys.length() / KEYS_PER_WORD + 1);
     this.keys = keys;
+    this.kernels = workspace.kernels();
     this.words = workspace.newBuffer().reserveZeroed(8 * count);
     this.lastWord = count - 1;
     phases.addForRows(keys.length(), this::addRows);
@@ -25,13 +29,13 @@ final class KeyBloom implements KeySet {
 
   @Override
   public Matcher newMatcher(Workspace workspace) {
-    KeyHashes hasher = new KeyHashes();
+    RowHashes hasher = new RowHashes(kernels);
     return (values, mask) ->
         match(hasher.of(List.of(values), values.length()), values.length(), mask);
   }
 
   private void addRows(int from, int to) {
-    long[] hashes = new KeyHashes().of(List.of(keys.slice(from, to - from)), to - from);
+    long[] hashes = new RowHashes(kernels).of(List.of(keys.slice(from, to - from)), to - from);
     for (int i = 0; i < to - from; i++) {
       var _ = Memory.getAndOrLong(wordOf(hashes[i]), bitsOf(hashes[i]));
     }

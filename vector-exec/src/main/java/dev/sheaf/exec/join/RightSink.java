@@ -96,7 +96,7 @@ final class RightSink implements Sink {
     private @Nullable Scatter scatter() {
       PartitionedFile file = spilled;
       if (file != null && scatter == null) {
-        scatter = new Scatter(file, spec::rightKeys);
+        scatter = new Scatter(file, spec::rightKeys, spill.workspace().kernels());
         held.forEachBatch(scatter::append);
         held.release();
       }

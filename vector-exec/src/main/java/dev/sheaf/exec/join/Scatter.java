@@ -1,7 +1,9 @@
 package dev.sheaf.exec.join;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.spill.PartitionedFile;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Vector;
 import java.util.List;
 import java.util.function.Function;
@@ -10,9 +12,10 @@ import java.util.function.Function;
 final class Scatter {
   private final PartitionedFile.Writer writer;
   private final Function<Batch, List<Vector>> keys;
-  private final KeyHashes hasher = new KeyHashes();
+  private final RowHashes hasher;
 
-  Scatter(PartitionedFile file, Function<Batch, List<Vector>> keys) {
+  Scatter(PartitionedFile file, Function<Batch, List<Vector>> keys, Kernels kernels) {
+    this.hasher = new RowHashes(kernels);
     this.writer = file.newWriter();
     this.keys = keys;
   }

@@ -149,8 +149,8 @@ final class SpilledJoin implements Source {
         this.whole = whole;
         this.left = spill.newPartitions(spec.leftTypes(), LATER_BITS, whole.level);
         this.right = spill.newPartitions(spec.rightTypes(), LATER_BITS, whole.level);
-        this.leftRows = new Scatter(left, spec::leftKeys);
-        this.rightRows = new Scatter(right, spec::rightKeys);
+        this.leftRows = new Scatter(left, spec::leftKeys, spill.workspace().kernels());
+        this.rightRows = new Scatter(right, spec::rightKeys, spill.workspace().kernels());
       }
 
       /// Moves one batch, and returns whether there is more to do.

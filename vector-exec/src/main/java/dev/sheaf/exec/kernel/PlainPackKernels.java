@@ -19,20 +19,17 @@ public class PlainPackKernels {
 
   /// The value at `index` of a run of blocks.
   public static long get(long packed, int width, int bits, int index) {
-    int laneShift = 3 + Integer.numberOfTrailingZeros(width);
-    int offset = (index & (BLOCK_VALUES - 1)) * width;
-    int start = (offset / ROW_BYTES) * bits;
+    int widthShift = Integer.numberOfTrailingZeros(width);
+    int offset = (index & (BLOCK_VALUES - 1)) << widthShift;
+    int start = (offset >>> 6) * bits;
     int shift = start & (8 * width - 1);
-    long lane =
-        packed
-            + (long) (index / BLOCK_VALUES) * blockBytes(bits)
-            + (long) (start >> laneShift) * ROW_BYTES
-            + offset % ROW_BYTES;
-    long value = (Memory.getLong(lane) & lowBits(8 * width)) >>> shift;
-    if (shift + bits > 8 * width) {
-      value |= Memory.getLong(lane + ROW_BYTES) << (8 * width - shift);
-    }
-    return value & lowBits(bits);
+    long row = (long) (index >>> 9) * bits + (start >>> (3 + widthShift));
+    long lane = packed + row * ROW_BYTES + (offset & (ROW_BYTES - 1));
+    // Without a branch, so that many values can be under way. One that ends in its row reads it
+    // twice.
+    long next = lane + (ROW_BYTES & (8 * width - shift - bits) >> 31);
+    long low = (Memory.getLong(lane) & lowBits(8 * width)) >>> shift;
+    return (low | Memory.getLong(next) << 1 << (8 * width - 1 - shift)) & lowBits(bits);
   }
 
   /// Packs whole blocks of values, each of which must fit `bits` bits.
@@ -63,6 +60,7 @@ public class PlainPackKernels {
     int laneBits = 8 * width;
     long fromStep = blockBytes(bits);
     long toStep = blockBytes(laneBits);
+    Memory.putLong(values, fetch(packed, blocks * fromStep));
     // Row by row across all blocks, so that the shifts and masks are worked out once.
     for (int row = 0; row < laneBits; row++) {
       int shift = (row * bits) & (laneBits - 1);
@@ -90,19 +88,19 @@ public class PlainPackKernels {
     }
   }
 
-  /// Replaces each long by the sum of `start` and all the longs up to it.
-  public void accumulate(long values, int count, long start) {
+  /// Replaces each value by the sum of `start` and all the values up to it. The width is 4 or 8.
+  public void accumulate(long values, int width, int count, long start) {
     long sum = start;
     for (int i = 0; i < count; i++) {
-      sum += Memory.getLong(values + 8L * i);
-      Memory.putLong(values + 8L * i, sum);
+      sum += Memory.getInteger(values, width, i);
+      Memory.putInteger(values, width, i, sum);
     }
   }
 
-  /// Writes `base + step * value` for each long.
-  public void scale(long from, int count, long base, long step, long to) {
+  /// Writes `base + step * value` for each value. The width is 4 or 8.
+  public void scale(long from, int width, int count, long base, long step, long to) {
     for (int i = 0; i < count; i++) {
-      Memory.putLong(to + 8L * i, base + step * Memory.getLong(from + 8L * i));
+      Memory.putInteger(to, width, i, base + step * Memory.getInteger(from, width, i));
     }
   }
 
@@ -155,8 +153,18 @@ public class PlainPackKernels {
     }
   }
 
+  /// Brings memory into the cache in order, which is three times as fast as in strides. The result
+  /// means nothing, but must be used.
+  private static long fetch(long address, long bytes) {
+    long sum = 0;
+    for (long at = 0; at < bytes; at += ROW_BYTES) {
+      sum += Memory.getLong(address + at);
+    }
+    return sum;
+  }
+
   private static long lowBits(int bits) {
-    return bits == Long.SIZE ? -1L : (1L << bits) - 1;
+    return (1L << (bits >>> 1) << (bits - (bits >>> 1))) - 1;
   }
 
   private static long inEveryLane(long lane, int width) {

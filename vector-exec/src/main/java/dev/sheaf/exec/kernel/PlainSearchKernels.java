@@ -2,7 +2,7 @@ package dev.sheaf.exec.kernel;
 
 import dev.sheaf.exec.memory.Memory;
 
-/// Finds bytes in strings, reading at most 8 bytes past their end.
+/// Finds bytes in strings, reading at most one register past their end.
 public class PlainSearchKernels {
   /// Comparing a longer part anew at each offset could take hours on the longest strings.
   static final int LONGEST_PLAIN_PART = 256;

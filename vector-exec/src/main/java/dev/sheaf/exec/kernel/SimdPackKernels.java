@@ -9,19 +9,41 @@ import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.sheaf.exec.memory.Memory;
+import java.util.Arrays;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorShuffle;
 
 /// Narrow lanes are shifted as longs and then masked, since x86 cannot shift bytes.
 final class SimdPackKernels extends PlainPackKernels {
+  private static final VectorShuffle<Integer> BACK_1 = back(1);
+  private static final VectorShuffle<Integer> BACK_2 = back(2);
+  private static final VectorShuffle<Integer> BACK_4 = back(4);
+  private static final VectorShuffle<Integer> BACK_8 = back(8);
+  private static final VectorShuffle<Integer> LAST =
+      VectorShuffle.fromOp(INTS, _ -> INTS.length() - 1);
+  private static final IntVector FROM_1 = lanesFrom(1);
+  private static final IntVector FROM_2 = lanesFrom(2);
+  private static final IntVector FROM_4 = lanesFrom(4);
+  private static final IntVector FROM_8 = lanesFrom(8);
+
   @Override
-  public void scale(long from, int count, long base, long step, long to) {
-    if (!HAS_LONG_MULTIPLY) {
-      super.scale(from, count, base, step, to);
-      return;
+  public void accumulate(long values, int width, int count, long start) {
+    if (width == Integer.BYTES) {
+      accumulateInts(values, count, (int) start);
+    } else {
+      super.accumulate(values, width, count, start);
     }
-    for (int i = 0; i < count; i += LONGS.length()) {
-      Memory.store(to + 8L * i, Memory.loadLongs(LONGS, from + 8L * i).mul(step).add(base));
+  }
+
+  @Override
+  public void scale(long from, int width, int count, long base, long step, long to) {
+    if (width == Integer.BYTES) {
+      scaleInts(from, count, (int) base, (int) step, to);
+    } else if (HAS_LONG_MULTIPLY) {
+      scaleLongs(from, count, base, step, to);
+    } else {
+      super.scale(from, width, count, base, step, to);
     }
   }
 
@@ -33,6 +55,45 @@ final class SimdPackKernels extends PlainPackKernels {
       addMultipleOfLongs(from, count, factor, to);
     } else {
       super.addMultiple(from, width, count, factor, to);
+    }
+  }
+
+  private static VectorShuffle<Integer> back(int lanes) {
+    return VectorShuffle.fromOp(INTS, lane -> Math.max(0, lane - lanes));
+  }
+
+  private static IntVector lanesFrom(int first) {
+    int[] lanes = new int[INTS.length()];
+    Arrays.setAll(lanes, lane -> lane < first ? 0 : -1);
+    return IntVector.fromArray(INTS, lanes, 0);
+  }
+
+  private static void accumulateInts(long values, int count, int start) {
+    IntVector carry = IntVector.broadcast(INTS, start);
+    for (int i = 0; i < count; i += INTS.length()) {
+      IntVector sums = Memory.loadInts(INTS, values + 4L * i);
+      sums = sums.add(sums.rearrange(BACK_1).and(FROM_1));
+      sums = sums.add(sums.rearrange(BACK_2).and(FROM_2));
+      if (INTS.length() > 4) {
+        sums = sums.add(sums.rearrange(BACK_4).and(FROM_4));
+      }
+      if (INTS.length() > 8) {
+        sums = sums.add(sums.rearrange(BACK_8).and(FROM_8));
+      }
+      Memory.store(values + 4L * i, sums.add(carry));
+      carry = carry.add(sums.rearrange(LAST));
+    }
+  }
+
+  private static void scaleInts(long from, int count, int base, int step, long to) {
+    for (int i = 0; i < count; i += INTS.length()) {
+      Memory.store(to + 4L * i, Memory.loadInts(INTS, from + 4L * i).mul(step).add(base));
+    }
+  }
+
+  private static void scaleLongs(long from, int count, long base, long step, long to) {
+    for (int i = 0; i < count; i += LONGS.length()) {
+      Memory.store(to + 8L * i, Memory.loadLongs(LONGS, from + 8L * i).mul(step).add(base));
     }
   }
 

@@ -1,30 +1,29 @@
 package dev.sheaf.exec.kernel;
 
+import static dev.sheaf.exec.kernel.Species.BYTES;
+
 import dev.sheaf.exec.memory.Memory;
-import jdk.incubator.vector.ByteVector;
-import jdk.incubator.vector.VectorSpecies;
+import jdk.incubator.vector.VectorMask;
 
-/// Tests many offsets at once for the part's first and last byte, and only then for the rest.
+/// Tests many offsets at once for three of the part's bytes, and only then for the rest.
 final class SimdSearchKernels extends PlainSearchKernels {
-  /// Most strings are too short for wider registers.
-  private static final VectorSpecies<Byte> SPECIES = ByteVector.SPECIES_128;
-
-  /// A load may overrun the text by 8 bytes, so it needs this many offsets left to test.
-  private static final int FEWEST_OFFSETS = SPECIES.length() - 8;
-
   @Override
   public int indexOf(long text, int length, byte[] part, int partLength) {
-    int offsets = length - partLength + 1;
-    if (partLength == 0 || partLength > LONGEST_PLAIN_PART || offsets < FEWEST_OFFSETS) {
+    if (partLength == 0 || partLength > LONGEST_PLAIN_PART) {
       return super.indexOf(text, length, part, partLength);
     }
-    byte first = part[0];
-    byte last = part[partLength - 1];
-    for (int next = 0; next < offsets; next += SPECIES.length()) {
-      int start = Math.min(next, offsets - FEWEST_OFFSETS);
-      ByteVector firsts = Memory.loadBytes(SPECIES, text + start);
-      ByteVector lasts = Memory.loadBytes(SPECIES, text + start + partLength - 1);
-      for (long hits = firsts.eq(first).and(lasts.eq(last)).toLong(); hits != 0; hits &= hits - 1) {
+    int offsets = length - partLength + 1;
+    int last = partLength - 1;
+    // The lead bytes of UTF-8 are much alike, so these are the ends of letters of two bytes.
+    int first = Math.min(last, part[0] >>> 31);
+    int middle = Math.min(last, partLength / 2 | 1);
+    for (int start = 0; start < offsets; start += BYTES.length()) {
+      VectorMask<Byte> candidates =
+          Memory.loadBytes(BYTES, text + start + first)
+              .eq(part[first])
+              .and(Memory.loadBytes(BYTES, text + start + middle).eq(part[middle]))
+              .and(Memory.loadBytes(BYTES, text + start + last).eq(part[last]));
+      for (long hits = candidates.toLong(); hits != 0; hits &= hits - 1) {
         int at = start + Long.numberOfTrailingZeros(hits);
         if (at < offsets && isAt(text + at, part, partLength)) {
           return at;

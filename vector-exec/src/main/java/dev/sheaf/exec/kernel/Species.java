@@ -1,5 +1,9 @@
 package dev.sheaf.exec.kernel;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
@@ -25,8 +29,19 @@ final class Species {
   /// Mask registers and compress come with AVX-512. Elsewhere they are emulated, far too slowly.
   static final boolean HAS_COMPRESS = REGISTER_BYTES == 64;
 
-  /// So does the multiplication of longs.
+  /// Bytes and shorts are compressed by a later extension, of which the JDK does not tell.
+  static final boolean HAS_NARROW_COMPRESS = HAS_COMPRESS && cpuHas("avx512_vbmi2");
+
+  /// The multiplication of longs comes with AVX-512 too.
   static final boolean HAS_LONG_MULTIPLY = REGISTER_BYTES == 64;
 
   private Species() {}
+
+  private static boolean cpuHas(String flag) {
+    try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return lines.filter(line -> line.startsWith("flags")).findFirst().orElse("").contains(flag);
+    } catch (IOException _) {
+      return false;
+    }
+  }
 }

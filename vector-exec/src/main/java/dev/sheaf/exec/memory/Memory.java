@@ -131,6 +131,10 @@ public final class Memory {
     MemorySegment.copy(ALL, ValueLayout.JAVA_INT_UNALIGNED, from, to, 0, count);
   }
 
+  public static void copy(long from, long[] to, int count) {
+    MemorySegment.copy(ALL, ValueLayout.JAVA_LONG_UNALIGNED, from, to, 0, count);
+  }
+
   public static void copy(long[] from, long to, int count) {
     MemorySegment.copy(from, 0, ALL, ValueLayout.JAVA_LONG_UNALIGNED, to, count);
   }

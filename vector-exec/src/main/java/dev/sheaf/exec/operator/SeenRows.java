@@ -57,7 +57,7 @@ final class SeenRows {
       }
       Arrays.fill(hashes, 0, rows, 0);
       for (int i = 0; i < columns.length; i++) {
-        Hashes.combine(hashes, batch.column(i));
+        Hashes.combine(hashes, batch.column(i), workspace.kernels());
         columns[i] = flattened.buffer(i).flatten(batch.column(i));
       }
       int[] ends = orderByStripe(rows);

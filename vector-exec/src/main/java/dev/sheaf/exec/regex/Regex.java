@@ -126,6 +126,11 @@ public final class Regex {
     }
     groupsKnown = false;
     slots[0] = literal || anchored ? searchedFrom : UNKNOWN;
+    // Where there is one start to try, the search for the groups finds the end as well.
+    if (anchored && groupCount() > 0 && groupFinder().canHandle(text.length() - searchedFrom)) {
+      groupsKnown = groupFinder().find(text, searchedFrom, text.length(), slots);
+      return groupsKnown;
+    }
     slots[1] = literal ? searchedFrom + prefix.length : forwards.findEnd(text, searchedFrom, false);
     return slots[1] >= 0;
   }
@@ -138,17 +143,21 @@ public final class Regex {
     if (groupsKnown) {
       return slots;
     }
-    if (groupFinder == null) {
-      groupFinder = new GroupFinder(program);
-    }
     int start = start(text);
-    if (groupFinder.canHandle(end() - start)) {
-      groupFinder.find(text, start, end(), slots);
+    if (groupFinder().canHandle(end() - start)) {
+      var _ = groupFinder().find(text, start, end(), slots);
     } else {
       findGroupsOfLongMatch(text, start);
     }
     groupsKnown = true;
     return slots;
+  }
+
+  private GroupFinder groupFinder() {
+    if (groupFinder == null) {
+      groupFinder = new GroupFinder(program);
+    }
+    return groupFinder;
   }
 
   /// The library is given the match and a character on each side, which assertions may look at. On

@@ -3,6 +3,8 @@ package dev.sheaf.exec.vector;
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.kernel.PlainHashKernels;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.type.Reals;
 import dev.sheaf.exec.type.Value;
@@ -18,11 +20,9 @@ public final class Hashes {
 
   private Hashes() {}
 
-  /// The finalizer of SplitMix64, which is a bijection.
+  /// A bijection.
   public static long ofLong(long value) {
-    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
-    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
-    return mixed ^ (mixed >>> 31);
+    return PlainHashKernels.mix(value);
   }
 
   public static long ofHalves(long high, long low) {
@@ -58,18 +58,15 @@ public final class Hashes {
 
   /// The hash of a row so far, extended by one more column's. A row's hash starts at zero.
   public static long combine(long row, long column) {
-    return Long.rotateLeft(row * 0x9E3779B97F4A7C15L, 31) + column;
+    return PlainHashKernels.extend(row, column);
   }
 
   /// Extends the first `vector.length()` of `hashes` by [#combine].
-  public static void combine(long[] hashes, Vector vector) {
+  public static void combine(long[] hashes, Vector vector, Kernels kernels) {
     int rows = vector.length();
     switch (vector) {
-      case IntegerVector integers when !integers.mayHaveNulls() -> {
-        for (int row = 0; row < rows; row++) {
-          hashes[row] = combine(hashes[row], ofLong(integers.getLong(row)));
-        }
-      }
+      case IntegerVector integers when !integers.mayHaveNulls() ->
+          kernels.hash().extendAll(integers.address(), integers.width(), rows, hashes);
       case FlatVector flat -> {
         for (int row = 0; row < rows; row++) {
           hashes[row] = combine(hashes[row], ofRow(flat, row));

@@ -12,10 +12,11 @@ import java.nio.ByteOrder;
 ///     4  up to 12 bytes: the whole string, padded with zeros
 ///        or, if it is longer:  4  its first 4 bytes   8  i64  the address of all of it
 ///
-/// Sixteen zero bytes are the empty string. Reading up to 8 bytes past a string's end is safe.
+/// Sixteen zero bytes are the empty string. Reading up to [Memory#SLACK] bytes past a string's end is safe.
 public final class Views {
   public static final int BYTES = 16;
   public static final int MAX_INLINE = 12;
+  private static final int LONGEST_COPIED_BY_WORDS = 192;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -60,6 +61,16 @@ public final class Views {
     write(view, data, length);
   }
 
+  /// Brings a string's ends into the CPU's cache. The result means nothing, but must be used.
+  public static long fetch(long view) {
+    // Without a branch, since the point is to have many under way.
+    long isLong = (long) (MAX_INLINE - length(view)) >> 63;
+    long data = (Memory.getLong(view + 8) & isLong) | (view & ~isLong);
+    return Memory.getByte(data)
+        + Memory.getByte(data + length(view) / 2)
+        + Memory.getByte(data + length(view));
+  }
+
   public static void copy(long from, long to) {
     Memory.putLong(to, Memory.getLong(from));
     Memory.putLong(to + 8, Memory.getLong(from + 8));
@@ -70,7 +81,7 @@ public final class Views {
     int length = length(view);
     if (length > MAX_INLINE) {
       long copy = arena.allocate(length);
-      Memory.copy(Memory.getLong(view + 8), copy, length);
+      copyOverrunning(Memory.getLong(view + 8), copy, length);
       Memory.putLong(view + 8, copy);
     }
   }
@@ -84,7 +95,17 @@ public final class Views {
     long rightTail = Memory.getLong(right + 8);
     int length = (int) head;
     return leftTail == rightTail
-        || (length > MAX_INLINE && compareBytes(leftTail, rightTail, length) == 0);
+        || (length > MAX_INLINE && equalBytes(leftTail, rightTail, length));
+  }
+
+  /// Starts with the ends, where addresses and paths differ. The length is at least 8.
+  private static boolean equalBytes(long left, long right, int length) {
+    long last = length - Long.BYTES;
+    long differences = Memory.getLong(left + last) ^ Memory.getLong(right + last);
+    for (long at = 0; at < last && differences == 0; at += Long.BYTES) {
+      differences = Memory.getLong(left + at) ^ Memory.getLong(right + at);
+    }
+    return differences == 0;
   }
 
   public static int compare(long left, long right) {
@@ -108,6 +129,19 @@ public final class Views {
       }
     }
     return 0;
+  }
+
+  /// For the end of an arena, where nothing follows. A call to copy costs more than most strings
+  /// do.
+  private static void copyOverrunning(long from, long to, int length) {
+    if (length > LONGEST_COPIED_BY_WORDS) {
+      Memory.copy(from, to, length);
+      return;
+    }
+    for (long at = 0; at < length; at += 2 * BYTES) {
+      copy(from + at, to + at);
+      copy(from + at + BYTES, to + at + BYTES);
+    }
   }
 
   /// A mask of the lowest 0 to 8 bytes.

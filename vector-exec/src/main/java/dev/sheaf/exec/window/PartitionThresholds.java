@@ -5,11 +5,10 @@ import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.GatheredBatch;
-import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.SelectedBatch;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
-import java.util.Arrays;
 
 /// For some partitions, a row after which no other is wanted. Used by one thread.
 final class PartitionThresholds {
@@ -23,6 +22,7 @@ final class PartitionThresholds {
   private final long[] tied = new long[Bits.words(Batch.MAX_ROWS)];
   private final long[] dropped = new long[tied.length];
   private final long[] matched = new long[tied.length];
+  private final RowHashes hasher;
   private long[] hashes = new long[Batch.MAX_ROWS];
 
   /// Open addressing: the upper half of a partition's hash, and its row plus one. A match is only a
@@ -31,6 +31,7 @@ final class PartitionThresholds {
 
   PartitionThresholds(WindowSpec spec, boolean keepsTies, Workspace workspace) {
     this.spec = spec;
+    this.hasher = new RowHashes(workspace.kernels());
     this.keepsTies = keepsTies;
     this.comparer = new KeyComparer(workspace);
     this.gathered = new GatheredBatch(workspace);
@@ -94,13 +95,7 @@ final class PartitionThresholds {
   }
 
   private void hash(Batch rows) {
-    if (hashes.length < rows.rows()) {
-      hashes = new long[rows.rows()];
-    }
-    Arrays.fill(hashes, 0, rows.rows(), 0);
-    for (int column : spec.partition()) {
-      Hashes.combine(hashes, rows.column(column));
-    }
+    hashes = hasher.of(rows, spec.partition());
   }
 
   /// The slot that has this hash, or the empty one where it belongs.

@@ -16,14 +16,16 @@ public class PlainMatchKernels {
     }
   }
 
-  /// Marks the values that, less `base`, are the index of a set bit of `members`.
-  public final void member(
-      long values, int width, int count, long base, long[] members, long[] mask) {
-    switch (width) {
-<#list widths as w>
-      case ${w.bytes} -> member${w.Type}s(values, count, base, members, mask);
-</#list>
-      default -> throw new IllegalArgumentException("width " + width);
+  /// Marks the ints that are the index of a set bit of a bitmap. Those outside its `span` count as
+  /// `span` itself. Ints are read, and `scratch` written, up to a multiple of 64.
+  public void member(long positions, int count, long bitmap, int span, long scratch, long[] mask) {
+    for (int start = 0; start < count; start += 64) {
+      long word = 0;
+      for (int i = start + 63; i >= start; i--) {
+        long position = Math.min(Integer.toUnsignedLong(Memory.getInt(positions + 4L * i)), span);
+        word = 2 * word + ((Memory.getLong(bitmap + 8 * (position >>> 6)) >>> position) & 1);
+      }
+      mask[start >>> 6] = word;
     }
   }
 
@@ -54,18 +56,6 @@ public class PlainMatchKernels {
   <#else>
         word |= (~((value - low) | (high - value)) >>> 63) << i;
   </#if>
-      }
-      mask[start >>> 6] = word;
-    }
-  }
-
-  private static void member${w.Type}s(
-      long values, int count, long base, long[] members, long[] mask) {
-    for (int start = 0; start < count; start += 64) {
-      long word = 0;
-      for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
-        int index = (int) (Memory.get${w.Type}(values + ${w.bytes}L * i) - base);
-        word |= ((members[index >>> 6] >>> index) & 1) << i;
       }
       mask[start >>> 6] = word;
     }

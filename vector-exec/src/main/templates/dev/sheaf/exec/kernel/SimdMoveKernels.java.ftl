@@ -1,5 +1,6 @@
 package dev.sheaf.exec.kernel;
 
+import static dev.sheaf.exec.kernel.Species.HAS_NARROW_COMPRESS;
 import static dev.sheaf.exec.kernel.Species.HAS_COMPRESS;
 import static dev.sheaf.exec.kernel.Species.REGISTER_BYTES;
 <#list widths as w>
@@ -28,6 +29,8 @@ final class SimdMoveKernels extends PlainMoveKernels {
   </#list>
 </#list>
 
+  private static final ByteVector LANE_NUMBERS = ByteVector.zero(BYTES).addIndex(1);
+
   private static VectorShape fractionOfRegister(int divisor) {
     return VectorShape.forBitSize(8 * Math.max(SMALLEST_REGISTER_BYTES, REGISTER_BYTES / divisor));
   }
@@ -39,20 +42,23 @@ final class SimdMoveKernels extends PlainMoveKernels {
 
   @Override
   public int positions(long[] mask, int count, int[] positions) {
-    if (!HAS_COMPRESS) {
+    if (!HAS_NARROW_COMPRESS) {
       return super.positions(mask, count, positions);
     }
-    IntVector lanes = IntVector.zero(INTS).addIndex(1);
     int found = 0;
     for (int word = 0, words = Bits.words(count); word < words; word++) {
       long bits = mask[word];
-      if (bits != 0) {
-        for (int i = 0; i < 64; i += INTS.length()) {
-          VectorMask<Integer> chosen = VectorMask.fromLong(INTS, bits >>> i);
-          lanes.add(64 * word + i).compress(chosen).intoArray(positions, found);
-          found += chosen.trueCount();
-        }
-      }
+      int end = found + Long.bitCount(bits);
+      // A register takes the positions of the lowest sixteen bits that are left.
+      do {
+        ByteVector lowest = LANE_NUMBERS.compress(VectorMask.fromLong(BYTES, bits));
+        ((IntVector) lowest.convertShape(VectorOperators.B2I, INTS, 0))
+            .add(64 * word)
+            .intoArray(positions, found);
+        bits = Long.expand(-1L << INTS.length(), bits);
+        found += INTS.length();
+      } while (bits != 0);
+      found = end;
     }
     return found;
   }
@@ -68,7 +74,7 @@ final class SimdMoveKernels extends PlainMoveKernels {
 
   @Override
   void compress${w.Type}s(long from, long[] mask, int count, long to) {
-    if (!HAS_COMPRESS) {
+    if (!HAS_<#if (w.bytes < 4)>NARROW_</#if>COMPRESS) {
       super.compress${w.Type}s(from, mask, count, to);
       return;
     }
@@ -81,7 +87,7 @@ final class SimdMoveKernels extends PlainMoveKernels {
 
   @Override
   void expand${w.Type}s(long from, long[] mask, int count, long filler, long to) {
-    if (!HAS_COMPRESS) {
+    if (!HAS_<#if (w.bytes < 4)>NARROW_</#if>COMPRESS) {
       super.expand${w.Type}s(from, mask, count, filler, to);
       return;
     }

@@ -48,14 +48,21 @@ class MatchKernelsTest extends SampledTest {
   @Property(seed = "1")
   void member(@ForAll long seed) {
     Samples samples = samples(seed);
-    int width = samples.width();
-    long base = Math.min(samples.integer(width), (Long.MAX_VALUE >> (64 - 8 * width)) - 200);
-    long[] values = samples.random.longs(samples.length(), base, base + 200).toArray();
-    long[] members = samples.mask(200);
+    int span = 1 + samples.random.nextInt(samples.random.nextBoolean() ? 200 : 20_000);
+    int count = samples.length();
+    long[] values = samples.random.longs(64L * Bits.words(count), -3, span + 3).toArray();
+    Arrays.sort(values, 0, samples.random.nextInt(count + 1));
+    long[] members = Arrays.copyOf(samples.mask(span), span / 64 + 1);
+    Bits.clear(members, span);
     for (PlainMatchKernels kernels : TWINS) {
-      long[] mask = samples.mask(values.length);
-      kernels.member(samples.write(values, width), width, values.length, base, members, mask);
-      assertMarks(mask, values.length, row -> Bits.get(members, (int) (values[row] - base)));
+      long[] mask = samples.mask(count);
+      long scratch = samples.allocate(4L * values.length);
+      kernels.member(
+          samples.write(values, 4), count, samples.write(members, 8), span, scratch, mask);
+      assertMarks(
+          mask,
+          count,
+          row -> values[row] >= 0 && values[row] < span && Bits.get(members, (int) values[row]));
     }
   }
 

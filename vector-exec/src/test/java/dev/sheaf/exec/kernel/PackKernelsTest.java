@@ -55,18 +55,20 @@ class PackKernelsTest extends SampledTest {
     long[] sums = values.clone();
     Arrays.parallelPrefix(sums, Long::sum);
     for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
-      long longs = samples.write(values, 8);
+      long from = samples.write(values, width);
       long to = samples.allocate(8L * count);
 
-      kernels.pack().scale(longs, count, base, step, to);
-      assertThat(Samples.read(to, 8, count)).isEqualTo(scaled);
+      kernels.pack().scale(from, width, count, base, step, to);
+      assertThat(Samples.read(to, width, count))
+          .isEqualTo(Samples.read(samples.write(scaled, width), width, count));
       kernels.move().fill(base, count, to, width);
       kernels.pack().addMultiple(samples.write(values, width), width, count, step, to);
       assertThat(Samples.read(to, width, count))
           .isEqualTo(Samples.read(samples.write(scaled, width), width, count));
-      kernels.pack().accumulate(longs, count, base);
-      assertThat(Samples.read(longs, 8, count))
-          .isEqualTo(Arrays.stream(sums).map(sum -> sum + base).toArray());
+      kernels.pack().accumulate(from, width, count, base);
+      long[] totals = Arrays.stream(sums).map(sum -> sum + base).toArray();
+      assertThat(Samples.read(from, width, count))
+          .isEqualTo(Samples.read(samples.write(totals, width), width, count));
     }
   }
 

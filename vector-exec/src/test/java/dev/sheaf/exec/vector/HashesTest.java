@@ -2,6 +2,7 @@ package dev.sheaf.exec.vector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.testing.SampledTest;
 import dev.sheaf.exec.testing.Samples;
 import dev.sheaf.exec.type.Value;
@@ -57,7 +58,7 @@ class HashesTest extends SampledTest {
     long[] expected = new long[rows];
     for (int key = 0; key < 2; key++) {
       Samples.Column column = samples.column(samples.type(), rows);
-      Hashes.combine(hashes, column.vector());
+      Hashes.combine(hashes, column.vector(), Kernels.SIMD);
       Arrays.setAll(
           expected, row -> Hashes.combine(expected[row], Hashes.of(column.values().get(row))));
     }

@@ -1,16 +1,12 @@
-package dev.sheaf.exec.aggregate;
+package dev.sheaf.exec.vector;
 
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.ByteArena;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.Hashes;
-import dev.sheaf.exec.vector.Views;
-import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 
 /// A small map from strings to numbers. It keeps its own copy of each string.
-final class ViewTable {
-  static final int ABSENT = -1;
+public final class ViewTable {
+  public static final int ABSENT = -1;
 
   private final Buffer views;
   private final ByteArena bytes;
@@ -21,22 +17,22 @@ final class ViewTable {
   private int[] numbers = new int[slots.length / 2];
   private int size;
 
-  ViewTable(Workspace workspace) {
+  public ViewTable(Workspace workspace) {
     this.views = workspace.newBuffer();
     this.bytes = new ByteArena(workspace.memory());
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  int get(long view) {
+  public int get(long view) {
     int entry = slots[slotOf(view)] - 1;
     return entry < 0 ? ABSENT : numbers[entry];
   }
 
   /// The string must be absent.
-  void put(long view, int number) {
+  public void put(long view, int number) {
     long copy = views.grow((size + 1L) * Views.BYTES) + (long) size * Views.BYTES;
     Views.copy(view, copy);
     Views.detach(copy, bytes);
@@ -51,8 +47,13 @@ final class ViewTable {
     }
   }
 
+  public void release() {
+    views.release();
+    bytes.release();
+  }
+
   /// The strings in the order in which they were put, valid until the next one is.
-  BytesVector strings() {
+  public BytesVector strings() {
     return new BytesVector(views.address(), size, null);
   }
 
