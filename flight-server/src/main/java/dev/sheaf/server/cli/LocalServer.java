@@ -1,5 +1,7 @@
 package dev.sheaf.server.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sheaf.exec.warm.KernelWarmUp;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
@@ -8,11 +10,15 @@ import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import java.net.InetAddress;
 import java.net.URI;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /// A node in this process with its Flight SQL port: all of `server`, and what the other commands
 /// connect to when no server holds their folder.
 final class LocalServer implements AutoCloseable {
+  private static final Duration KERNELS_WAIT = Duration.ofSeconds(3);
+  private static final Duration QUIET = Duration.ofMillis(500);
+
   private final Node node;
   private final FlightSqlServer flight;
   private final AccessFolder access;
@@ -33,6 +39,7 @@ final class LocalServer implements AutoCloseable {
   static LocalServer start(NodeConfig config, String host, int port, @Nullable Certificate given) {
     InetAddress listen = Hosts.resolve(host);
     Node node = Node.start(config);
+    warmKernels(node);
     try {
       Logs.moveTo(config.dataFolder());
       AccessFolder access = new AccessFolder(config.dataFolder());
@@ -56,6 +63,18 @@ final class LocalServer implements AutoCloseable {
       node.close();
       throw e;
     }
+  }
+
+  /// The first statements have the JIT to themselves for a while, since many a process has no more.
+  private static void warmKernels(Node node) {
+    long impatient = System.nanoTime() + KERNELS_WAIT.toNanos();
+    var _ =
+        KernelWarmUp.start(
+            () -> {
+              while (!node.isIdleFor(QUIET) && System.nanoTime() - impatient < 0) {
+                Uninterruptibles.sleepUninterruptibly(QUIET.dividedBy(4));
+              }
+            });
   }
 
   Address address() {

@@ -66,7 +66,7 @@ final class StreamUpload implements Upload {
               parameters.add(new Parameter(fields.get(i).type(), batch.column(i).get(0)));
             }
           },
-          new Workspace(memory, Kernels.SIMD));
+          new Workspace(memory, Kernels.BEST));
     }
     return parameters;
   }

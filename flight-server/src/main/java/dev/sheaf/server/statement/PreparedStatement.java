@@ -130,7 +130,7 @@ public final class PreparedStatement {
 
   private Parameters read(Upload upload) {
     try (MemoryScope memory = services.running().newScope()) {
-      return ParameterRows.read(upload, new Workspace(memory, Kernels.SIMD));
+      return ParameterRows.read(upload, new Workspace(memory, Kernels.BEST));
     }
   }
 }

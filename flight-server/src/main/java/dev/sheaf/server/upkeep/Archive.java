@@ -110,7 +110,7 @@ public final class Archive {
         pieces.add(
             Value.of(Arrays.copyOfRange(all, from, Math.min(all.length, from + PIECE_BYTES))));
       }
-      Workspace workspace = new Workspace(memory, Kernels.SIMD);
+      Workspace workspace = new Workspace(memory, Kernels.BEST);
       Batch rows =
           Batch.of(pieces.size(), List.of(VectorBuilder.of(PhysicalType.BYTES, pieces, workspace)));
       SegmentInfo file = store.write(write.nextSegmentId(), SCHEMA, rows, workspace).info();
@@ -132,7 +132,7 @@ public final class Archive {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (MemoryScope memory = budget.newScope()) {
       List<PartRange> whole = List.of(PartRange.of(new Part.Stored(file), 0));
-      TableScan.withRowIds(store, SCHEMA, whole, new Workspace(memory, Kernels.SIMD))
+      TableScan.withRowIds(store, SCHEMA, whole, new Workspace(memory, Kernels.BEST))
           .forEachBatch(
               batch -> {
                 for (int row = 0; row < batch.rows(); row++) {

@@ -74,7 +74,7 @@ public final class Rewriter {
     try (CurrentCatalog.Pin pin = catalog.pin();
         MemoryScope memory = budget.newScope()) {
       TableState table = Committer.present(pin.catalog(), tableId);
-      Workspace workspace = new Workspace(memory, Kernels.SIMD);
+      Workspace workspace = new Workspace(memory, Kernels.BEST);
       Merge.Limits limits = limits(table);
       List<JobRun> runs =
           chooser.apply(table).stream()

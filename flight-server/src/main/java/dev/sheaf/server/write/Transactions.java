@@ -104,7 +104,7 @@ public final class Transactions {
   private void publishGroup(List<StagedWrite> writes) {
     try (Transaction own = begin(writes.getFirst().transaction().tableId());
         MemoryScope memory = budget.newScope()) {
-      var _ = publisher.publish(writes, own, new Workspace(memory, Kernels.SIMD), () -> {});
+      var _ = publisher.publish(writes, own, new Workspace(memory, Kernels.BEST), () -> {});
     }
   }
 

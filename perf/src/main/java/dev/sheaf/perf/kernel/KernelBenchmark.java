@@ -3,6 +3,9 @@ package dev.sheaf.perf.kernel;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.warm.KernelCalls;
+import dev.sheaf.exec.warm.Workbench;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -28,7 +31,7 @@ public class KernelBenchmark {
   @Param({"false", "true"})
   public boolean simd;
 
-  private final Workbench bench = new Workbench();
+  private final Workbench bench = new Workbench(Batch.MAX_ROWS);
   private Runnable call = () -> {};
 
   public KernelBenchmark() {}

@@ -3,6 +3,9 @@ package dev.sheaf.perf.kernel;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.warm.KernelCalls;
+import dev.sheaf.exec.warm.Workbench;
 import dev.sheaf.perf.run.Markdown;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +32,7 @@ public record KernelComparison(int millis, boolean isolated) {
 
   /// The kernels in whose names `filter` is found.
   public static List<String> names(Pattern filter) {
-    try (Workbench bench = new Workbench()) {
+    try (Workbench bench = new Workbench(Batch.MAX_ROWS)) {
       return new KernelCalls(Kernels.PLAIN, bench)
           .byName().keySet().stream().filter(filter.asPredicate()).toList();
     }
@@ -59,7 +62,7 @@ public record KernelComparison(int millis, boolean isolated) {
               allocation(simd)));
     }
     return "A batch is %d rows. The bytes are those allocated on the heap.\n\n%s"
-        .formatted(Workbench.ROWS, Markdown.table(rows));
+        .formatted(Batch.MAX_ROWS, Markdown.table(rows));
   }
 
   private RunResult run(String kernel, boolean simd) throws RunnerException {
@@ -82,7 +85,7 @@ public record KernelComparison(int millis, boolean isolated) {
   }
 
   private static double nanosPerRow(RunResult result) {
-    return result.getPrimaryResult().getStatistics().getPercentile(50) / Workbench.ROWS;
+    return result.getPrimaryResult().getStatistics().getPercentile(50) / Batch.MAX_ROWS;
   }
 
   /// The least of the iterations, since JMH's own few objects are counted too.

@@ -48,7 +48,7 @@ public record Settings(
   }
 
   public Kernels kernels() {
-    return shortcuts && !switchedOff.contains(SIMD) ? Kernels.SIMD : Kernels.PLAIN;
+    return shortcuts && !switchedOff.contains(SIMD) ? Kernels.BEST : Kernels.PLAIN;
   }
 
   static String switchName(Rewrite rewrite) {

@@ -9,6 +9,7 @@ import dev.sheaf.exec.memory.Memory;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 
+/// Running sums are never receivers, as in [SimdReduceKernels].
 final class SimdGroupKernels extends PlainGroupKernels {
   private static final int GROUPS_PER_PASS = 4;
 
@@ -51,22 +52,23 @@ final class SimdGroupKernels extends PlainGroupKernels {
     LongVector group1 = LongVector.broadcast(LONGS, wanted[Math.min(first + 1, last)]);
     LongVector group2 = LongVector.broadcast(LONGS, wanted[Math.min(first + 2, last)]);
     LongVector group3 = LongVector.broadcast(LONGS, wanted[Math.min(first + 3, last)]);
-    LongVector sum0 = LongVector.zero(LONGS);
-    LongVector sum1 = sum0;
-    LongVector sum2 = sum0;
-    LongVector sum3 = sum0;
+    LongVector zero = LongVector.zero(LONGS);
+    LongVector sum0 = zero;
+    LongVector sum1 = zero;
+    LongVector sum2 = zero;
+    LongVector sum3 = zero;
     for (long at = 0; at < bytes; at += REGISTER_BYTES) {
       LongVector rows = Memory.loadLongs(LONGS, groups + at);
       LongVector lanes = Memory.loadLongs(LONGS, values + at);
-      sum0 = sum0.add(lanes, rows.eq(group0));
-      sum1 = sum1.add(lanes, rows.eq(group1));
-      sum2 = sum2.add(lanes, rows.eq(group2));
-      sum3 = sum3.add(lanes, rows.eq(group3));
+      sum0 = zero.blend(lanes, rows.eq(group0)).add(sum0);
+      sum1 = zero.blend(lanes, rows.eq(group1)).add(sum1);
+      sum2 = zero.blend(lanes, rows.eq(group2)).add(sum2);
+      sum3 = zero.blend(lanes, rows.eq(group3)).add(sum3);
     }
-    add(totals, first, sum0.reduceLanes(ADD));
-    add(totals, first + 1, sum1.reduceLanes(ADD));
-    add(totals, first + 2, sum2.reduceLanes(ADD));
-    add(totals, first + 3, sum3.reduceLanes(ADD));
+    add(totals, first, zero.add(sum0).reduceLanes(ADD));
+    add(totals, first + 1, zero.add(sum1).reduceLanes(ADD));
+    add(totals, first + 2, zero.add(sum2).reduceLanes(ADD));
+    add(totals, first + 3, zero.add(sum3).reduceLanes(ADD));
   }
 
   /// @param keep -1 to add up the values, or 0 to add up ones in their place
@@ -77,22 +79,23 @@ final class SimdGroupKernels extends PlainGroupKernels {
     IntVector group1 = IntVector.broadcast(INTS, wanted[Math.min(first + 1, last)]);
     IntVector group2 = IntVector.broadcast(INTS, wanted[Math.min(first + 2, last)]);
     IntVector group3 = IntVector.broadcast(INTS, wanted[Math.min(first + 3, last)]);
-    IntVector sum0 = IntVector.zero(INTS);
-    IntVector sum1 = sum0;
-    IntVector sum2 = sum0;
-    IntVector sum3 = sum0;
+    IntVector zero = IntVector.zero(INTS);
+    IntVector sum0 = zero;
+    IntVector sum1 = zero;
+    IntVector sum2 = zero;
+    IntVector sum3 = zero;
     for (long at = 0; at < bytes; at += REGISTER_BYTES) {
       IntVector rows = Memory.loadInts(INTS, groups + at);
       IntVector lanes = Memory.loadInts(INTS, values + at).and(keep).or(keep + 1);
-      sum0 = sum0.add(lanes, rows.eq(group0));
-      sum1 = sum1.add(lanes, rows.eq(group1));
-      sum2 = sum2.add(lanes, rows.eq(group2));
-      sum3 = sum3.add(lanes, rows.eq(group3));
+      sum0 = zero.blend(lanes, rows.eq(group0)).add(sum0);
+      sum1 = zero.blend(lanes, rows.eq(group1)).add(sum1);
+      sum2 = zero.blend(lanes, rows.eq(group2)).add(sum2);
+      sum3 = zero.blend(lanes, rows.eq(group3)).add(sum3);
     }
-    add(totals, first, sum0.reduceLanes(ADD));
-    add(totals, first + 1, sum1.reduceLanes(ADD));
-    add(totals, first + 2, sum2.reduceLanes(ADD));
-    add(totals, first + 3, sum3.reduceLanes(ADD));
+    add(totals, first, zero.add(sum0).reduceLanes(ADD));
+    add(totals, first + 1, zero.add(sum1).reduceLanes(ADD));
+    add(totals, first + 2, zero.add(sum2).reduceLanes(ADD));
+    add(totals, first + 3, zero.add(sum3).reduceLanes(ADD));
   }
 
   private static void add(long[] totals, int index, long sum) {

@@ -81,7 +81,7 @@ final class SimdPackKernels extends PlainPackKernels {
         sums = sums.add(sums.rearrange(BACK_8).and(FROM_8));
       }
       Memory.store(values + 4L * i, sums.add(carry));
-      carry = carry.add(sums.rearrange(LAST));
+      carry = sums.rearrange(LAST).add(carry);
     }
   }
 

@@ -26,7 +26,7 @@ public final class RowHashes {
     return hashes;
   }
 
-  /// @param columns positions in the batch
+  /// Of the columns at these positions.
   public long[] of(Batch batch, List<Integer> columns) {
     return of(Lists.transform(columns, batch::column), batch.rows());
   }

@@ -16,6 +16,8 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.${w.Type}Vector;
 </#list>
 
+/// A running result is only ever an argument. As a receiver its class would have to come from the
+/// profile, and without one the JIT boxes it.
 final class SimdReduceKernels extends PlainReduceKernels {
   /// This many bytes or shorts cannot overflow an int.
   private static final int NARROW_VALUES_PER_SUM = 1 << 15;
@@ -25,9 +27,10 @@ final class SimdReduceKernels extends PlainReduceKernels {
     DoubleVector sums = DoubleVector.zero(DOUBLES);
     int whole = DOUBLES.loopBound(count);
     for (int i = 0; i < whole; i += DOUBLES.length()) {
-      sums = sums.add(Memory.loadDoubles(DOUBLES, values + 8L * i));
+      sums = Memory.loadDoubles(DOUBLES, values + 8L * i).add(sums);
     }
-    return sums.reduceLanes(ADD) + super.sumReals(values + 8L * whole, count - whole);
+    return DoubleVector.zero(DOUBLES).add(sums).reduceLanes(ADD)
+        + super.sumReals(values + 8L * whole, count - whole);
   }
 <#list widths as w>
   <#assign lane = widths[(w.bytes < 4)?then(2, 3)]>
@@ -45,17 +48,18 @@ final class SimdReduceKernels extends PlainReduceKernels {
     for (int i = 0; i < whole; i += ${w.species}.length()) {
       ${lane.Type}Vector lanes = Memory.load${lane.Type}s(${lane.species}, values + ${w.bytes}L * i);
   <#if w.bytes == 8>
-      sums = sums.add(lanes);
+      sums = lanes.add(sums);
   <#else>
       // Shifts widen the values within their lanes, which spares a shuffle.
       ${lane.Type}Vector widened = lanes.lanewise(ASHR, ${8 * (lane.bytes - w.bytes)});
     <#list 1..<(lane.bytes / w.bytes) as part>
       widened = widened.add(lanes.lanewise(LSHL, ${8 * w.bytes * part}).lanewise(ASHR, ${8 * (lane.bytes - w.bytes)}));
     </#list>
-      sums = sums.add(widened);
+      sums = widened.add(sums);
   </#if>
     }
-    return sums.reduceLanes(ADD) + super.sum${w.Type}s(values + ${w.bytes}L * whole, count - whole);
+    return ${lane.Type}Vector.zero(${lane.species}).add(sums).reduceLanes(ADD)
+        + super.sum${w.Type}s(values + ${w.bytes}L * whole, count - whole);
   }
   <#list {"min": "MAX_VALUE", "max": "MIN_VALUE"} as fold, identity>
 
@@ -71,15 +75,15 @@ final class SimdReduceKernels extends PlainReduceKernels {
     IntVector best = IntVector.broadcast(INTS, Integer.${identity});
     for (int i = 0; i < count; i += ${w.species}.length()) {
       IntVector lanes = Memory.loadInts(INTS, values + ${w.bytes}L * Math.min(i, last));
-      best = best.${fold}(lanes<#list 1..<(4 / w.bytes) as part>.${fold}(lanes.lanewise(LSHL, ${8 * w.bytes * part}))</#list>);
+      best = lanes<#list 1..<(4 / w.bytes) as part>.${fold}(lanes.lanewise(LSHL, ${8 * w.bytes * part}))</#list>.${fold}(best);
     }
-    return best.reduceLanes(${fold?upper_case}) >> ${32 - 8 * w.bytes};
+    return IntVector.zero(INTS).add(best).reduceLanes(${fold?upper_case}) >> ${32 - 8 * w.bytes};
     <#else>
     ${w.Type}Vector best = Memory.load${w.Type}s(${w.species}, values + ${w.bytes}L * last);
     for (int i = 0; i < last; i += ${w.species}.length()) {
-      best = best.${fold}(Memory.load${w.Type}s(${w.species}, values + ${w.bytes}L * i));
+      best = Memory.load${w.Type}s(${w.species}, values + ${w.bytes}L * i).${fold}(best);
     }
-    return best.reduceLanes(${fold?upper_case});
+    return ${w.Type}Vector.zero(${w.species}).add(best).reduceLanes(${fold?upper_case});
     </#if>
   }
   </#list>

@@ -1,22 +1,26 @@
-package dev.sheaf.perf.kernel;
+package dev.sheaf.exec.warm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.vector.Batch;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.RecordComponent;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
 class KernelCallsTest {
   @Test
-  void everyKernelHasABenchmarkThatRuns() {
+  void everyKernelHasACallThatRuns() {
     Set<String> kernels = new TreeSet<>();
-    for (RecordComponent family : Kernels.class.getRecordComponents()) {
-      for (Method method : family.getType().getDeclaredMethods()) {
+    for (Method family : Kernels.class.getDeclaredMethods()) {
+      if (!family.getReturnType().getSimpleName().startsWith("Plain")) {
+        continue;
+      }
+      for (Method method : family.getReturnType().getDeclaredMethods()) {
         int modifiers = method.getModifiers();
         if (Modifier.isPublic(modifiers)
             && !Modifier.isStatic(modifiers)
@@ -25,11 +29,22 @@ class KernelCallsTest {
         }
       }
     }
-    try (Workbench bench = new Workbench()) {
+    try (Workbench bench = new Workbench(Batch.MAX_ROWS)) {
       Map<String, Runnable> calls = new KernelCalls(Kernels.SIMD, bench).byName();
       calls.values().forEach(Runnable::run);
 
       assertThat(calls.keySet()).map(name -> name.replaceAll("/.*", "")).containsAll(kernels);
     }
+  }
+
+  @Test
+  void bestIsPlainUntilTheWarmUpHasEnded() throws InterruptedException {
+    Semaphore turns = new Semaphore(0);
+    Thread warmUp = KernelWarmUp.start(turns::acquireUninterruptibly);
+    assertThat(Kernels.BEST.move()).isSameAs(Kernels.PLAIN.move());
+
+    turns.release(Integer.MAX_VALUE);
+    warmUp.join();
+    assertThat(Kernels.BEST.move()).isSameAs(Kernels.SIMD.move());
   }
 }

@@ -1,16 +1,14 @@
-package dev.sheaf.perf.kernel;
+package dev.sheaf.exec.warm;
 
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Views;
 import java.util.SplittableRandom;
 
-/// A batch's worth of random input for every kernel, and room for its output.
-final class Workbench implements AutoCloseable {
-  static final int ROWS = Batch.MAX_ROWS;
+/// Random input for every kernel, and room for its output.
+public final class Workbench implements AutoCloseable {
 
   /// Every value is below this, so that it fits every width.
   static final int VALUE_BOUND = 100;
@@ -19,26 +17,41 @@ final class Workbench implements AutoCloseable {
   private final MemoryScope memory = budget.newScope();
   private final SplittableRandom random = new SplittableRandom(1);
 
-  final long output = allocate(Views.BYTES);
-  final long[] outputMask = new long[Bits.words(ROWS)];
-  final int[] outputPositions = new int[ROWS + 16];
+  final int rows;
+  final long output;
+  final long[] outputMask;
+  final int[] outputPositions;
 
   /// Half of the bits are set.
-  final long[] mask = random.longs(Bits.words(ROWS)).toArray();
+  final long[] mask;
 
-  final int[] positions = random.ints(ROWS, 0, ROWS).toArray();
+  final int[] positions;
+
+  public Workbench(int rows) {
+    this.rows = rows;
+    this.output = allocate(Views.BYTES);
+    this.outputMask = new long[Bits.words(rows)];
+    this.outputPositions = new int[rows + 16];
+    this.mask = random.longs(Bits.words(rows)).toArray();
+    this.positions = random.ints(rows, 0, rows).toArray();
+    Bits.trim(mask, rows);
+  }
 
   long integers(int width) {
+    return integers(width, VALUE_BOUND);
+  }
+
+  long integers(int width, int bound) {
     long address = allocate(width);
-    for (int row = 0; row < ROWS; row++) {
-      Memory.putInteger(address, width, row, random.nextInt(VALUE_BOUND));
+    for (int row = 0; row < rows; row++) {
+      Memory.putInteger(address, width, row, random.nextInt(bound));
     }
     return address;
   }
 
   long reals() {
     long address = allocate(Double.BYTES);
-    for (int row = 0; row < ROWS; row++) {
+    for (int row = 0; row < rows; row++) {
       Memory.putDouble(address + 8L * row, random.nextDouble(1, VALUE_BOUND));
     }
     return address;
@@ -47,7 +60,7 @@ final class Workbench implements AutoCloseable {
   /// A string of lower-case letters for each row.
   long letters(int length) {
     long address = allocate(length);
-    for (int i = 0; i < ROWS * length; i++) {
+    for (int i = 0; i < rows * length; i++) {
       Memory.putByte(address + i, (byte) random.nextInt('a', 'z' + 1));
     }
     return address;
@@ -60,6 +73,6 @@ final class Workbench implements AutoCloseable {
   }
 
   private long allocate(int width) {
-    return memory.newBuffer().reserveZeroed((long) ROWS * width);
+    return memory.newBuffer().reserveZeroed((rows + 64L) * width);
   }
 }
