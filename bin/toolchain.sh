@@ -95,8 +95,10 @@ launch() {
   build "$module"
   # Without a locale the JVM reads arguments and file names as ASCII, and loses the rest.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
-  # Huge pages for off-heap memory, where the kernel gives them on request.
-  export GLIBC_TUNABLES=glibc.malloc.hugetlb=1${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
+  # Huge pages for off-heap memory, where the kernel gives them on request. glibc asks for them only
+  # in its first arena and for blocks that it maps alone, which also go back at once when freed.
+  local tunables=glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold=4194304
+  export GLIBC_TUNABLES=$tunables${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
   exec "$JAVA_HOME/bin/java" "@$root/bin/jvm.options" -Dsheaf.root="$root" \
     -cp "$root/$module/target/$module.jar:$(<"$root/$module/target/classpath")" \
     "$@" 2> >(drop_incubator_notice >&2)

@@ -82,3 +82,22 @@ CREATE TABLE n (p STRUCT<x INT, q STRUCT<y VARCHAR, l ARRAY<INT>>>);
 INSERT INTO n VALUES (row(1, row('a', [1, 2]))), (row(2, NULL)), (NULL);
 SELECT p.x, p.q.y, cardinality(p.q.l) FROM n ORDER BY 1; -- => NULL|NULL|NULL;1|a|2;2|NULL|NULL
 SELECT count(*) FROM n WHERE p.x > 0 AND p.q IS NULL; -- => 1
+
+-- case: Keys that depend on others, and shifted sums
+CREATE TABLE t (a SMALLINT, b INT, x DOUBLE);
+INSERT INTO t VALUES (1, 10, 0e0), (1, 20, -0e0), (2, NULL, 1), (NULL, 5, 1);
+SELECT a - 1, 'c', a, coalesce(a, 9), count(*) FROM t GROUP BY 1, 2, 3, 4 ORDER BY a; -- => NULL|c|NULL|9|1;0|c|1|1|2;1|c|2|2|1
+SELECT a + b, count(*) FROM t WHERE a = 1 GROUP BY a, a + b ORDER BY 1; -- => 11|1;21|1
+SELECT 'c' AS k, count(*) FROM t WHERE b > 99 GROUP BY k; -- => empty
+SELECT sum(b + 1), sum(b - 2), sum(a + 3), max(a) FROM t; -- => 38|29|13|2
+SELECT a, sum(b + 1), sum(b + 2) FROM t GROUP BY a ORDER BY a; -- => NULL|6|7;1|32|34;2|NULL|NULL
+SELECT sum(b + 1), sum(b + 2) FROM t WHERE b > 99; -- => NULL|NULL
+
+-- case: The first groups by a key
+CREATE TABLE t (k INT, j INT, n INT);
+INSERT INTO t SELECT nullif(pmod(i * 7, 50), 49), i % 2, 1 FROM generate_series(1, 200) s (i);
+SELECT k, sum(n) FROM t GROUP BY k ORDER BY k LIMIT 3; -- => NULL|4;0|4;1|4
+SELECT k, sum(n) FROM t GROUP BY k ORDER BY k DESC LIMIT 1, 2; -- => 47|4;46|4
+SELECT j, k, count(*) FROM t GROUP BY j, k ORDER BY j DESC, k DESC LIMIT 2; -- => 1|47|4;1|45|4
+SELECT k FROM t GROUP BY k HAVING max(j) = 1 AND k > 20 ORDER BY k LIMIT 2; -- => 21;23
+SELECT DISTINCT k FROM t WHERE j + n = 1 ORDER BY k LIMIT 2; -- => 0;2

@@ -96,6 +96,10 @@ class RewritesTest {
           case COLUMN_PARTS ->
               new Example(
                   "SELECT p.y FROM n WHERE cardinality(l) > 1", "COLUMNS: p.y, cardinality(l)");
+          case DEPENDENT_KEYS ->
+              new Example("SELECT a - 1, count(*) FROM t GROUP BY a, a - 1", "GROUP BY: a");
+          case SHIFTED_SUMS ->
+              new Example("SELECT sum(a + 1), sum(a - 2) FROM t", "AGGREGATE sum(a), count(a)");
           case NARROW_AGGREGATES ->
               new Example("SELECT sum(CAST(a AS BIGINT)) FROM t", "AGGREGATE sum(a)");
         };

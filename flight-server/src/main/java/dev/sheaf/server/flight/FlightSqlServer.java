@@ -11,14 +11,10 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.node.Node;
-import io.grpc.Metadata;
-import io.grpc.ServerCall;
-import io.grpc.ServerCallExecutorSupplier;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -79,7 +75,8 @@ public final class FlightSqlServer implements AutoCloseable {
             tune(grpc)
                 .directExecutor()
                 .callExecutor(new CallThreads(calls))
-                .intercept(new UploadGuard(allocations));
+                .intercept(new UploadGuard(allocations))
+                .intercept(new CallThreads(calls));
     Location location =
         certificate == null
             ? Location.forGrpcInsecure(host, port)
@@ -119,15 +116,6 @@ public final class FlightSqlServer implements AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       var _ = MoreExecutors.shutdownAndAwaitTermination(calls, Duration.ofSeconds(30));
-    }
-  }
-
-  /// Waking a thread costs as much as a small statement does. An upload's callbacks only queue its
-  /// messages for a thread that Arrow gives it, so they stay on the network's thread.
-  private record CallThreads(Executor pool) implements ServerCallExecutorSupplier {
-    @Override
-    public <Q, A> @Nullable Executor getExecutor(ServerCall<Q, A> call, Metadata headers) {
-      return UploadGuard.isUpload(call) ? null : pool;
     }
   }
 

@@ -25,7 +25,9 @@ import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Task;
 import dev.sheaf.exec.scan.RuntimeFilter;
+import dev.sheaf.exec.sort.LeadingValues;
 import dev.sheaf.exec.sort.Sort;
+import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.sort.TopN;
 import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;
@@ -81,7 +83,8 @@ record PipelineBuilder(
               .through(new UnnestOperator(input.types(), arrays, outerJoin, workspace), profile);
       case Plan.Limit limit -> limit(limit, profile);
       case Plan.Union(List<Plan> inputs) -> union(inputs).through(PASS, profile);
-      case Plan.Aggregate aggregate -> released(own -> own.aggregate(aggregate, profile));
+      case Plan.Aggregate aggregate ->
+          released(own -> own.aggregate(own.build(aggregate.input()), aggregate, profile));
       case Plan.Sort sort -> released(own -> own.sort(sort, profile));
       case Plan.TopN top -> released(own -> own.topN(top, profile));
       case Plan.Window window -> released(own -> own.window(window, profile));
@@ -145,10 +148,9 @@ record PipelineBuilder(
         .orElseThrow();
   }
 
-  private Flow aggregate(Plan.Aggregate aggregate, Profile profile) {
-    Plan input = aggregate.input();
+  private Flow aggregate(Flow rows, Plan.Aggregate aggregate, Profile profile) {
     return Aggregation.add(
-        build(input), aggregate.keys(), aggregate.calls(), input.types(), workspace, profile);
+        rows, aggregate.keys(), aggregate.calls(), aggregate.input().types(), workspace, profile);
   }
 
   private Flow sort(Plan.Sort sort, Profile profile) {
@@ -164,9 +166,33 @@ record PipelineBuilder(
       filter = new RuntimeFilter(threshold.columnId(), threshold.type(), threshold.preference());
       below = links.with(threshold, new Links.Filter(filter, List.of()));
     }
-    Flow rows = linked(below).build(top.input());
+    Flow rows =
+        filter == null
+            ? build(top.input())
+            : linked(below).watched(top.input(), top.keys().getFirst(), top.count(), filter);
     RowWindow window = new RowWindow(0, top.count());
     return TopN.add(rows, top.types(), top.keys(), window, filter, workspace, profile);
+  }
+
+  /// The input of a top N. If that is a grouping, the scan's threshold must come from before it.
+  private Flow watched(Plan plan, SortKey key, int count, RuntimeFilter filter) {
+    Profile profile = run.profileOf(plan);
+    return switch (plan) {
+      case Plan.Project(Plan input, List<Expression> expressions)
+          when expressions.get(key.column()) instanceof Expression.Column source ->
+          watched(input, key.mapColumn(_ -> source.index()), count, filter)
+              .through(new ProjectOperator(expressions, run.time(), workspace), profile);
+      case Plan.Aggregate aggregate -> {
+        Operator watcher = new LeadingValues(key.mapColumn(aggregate.keys()::get), count, filter);
+        yield released(
+            own ->
+                own.aggregate(
+                    own.build(aggregate.input()).through(watcher, new Profile()),
+                    aggregate,
+                    profile));
+      }
+      default -> build(plan);
+    };
   }
 
   private Flow window(Plan.Window plan, Profile profile) {

@@ -17,6 +17,9 @@ SELECT run, optional, sum(n16) FROM sample WHERE n16 < 6000 GROUP BY run, option
 SELECT n32, count(*), sum(sparse) AS total FROM sample GROUP BY n32 ORDER BY total DESC, n32 LIMIT 5;
 SELECT n32, serial, count(*) AS n FROM sample GROUP BY n32, serial ORDER BY n DESC, n32, serial LIMIT 5;
 SELECT name, count(*) FROM sample WHERE name LIKE '%12%' GROUP BY name ORDER BY 2 DESC, 1 LIMIT 5;
+SELECT page, count(*), min(label) FROM sample WHERE page LIKE '%/12%' OR n8 > 20 GROUP BY page ORDER BY 2 DESC, 1 LIMIT 5;
+SELECT n64, page, count(*) FROM sample WHERE sparse <> 0 GROUP BY n64, page ORDER BY 3 DESC, 1, 2 LIMIT 5;
+SELECT count(DISTINCT n64), avg(length(page)) FROM sample WHERE name <> '' AND n12 IN (1, 9, 50, 300, 700, 1100) OR run > 0;
 SELECT kind, count(DISTINCT n16) / 2 FROM sample GROUP BY kind ORDER BY kind;
 SELECT * FROM sample ORDER BY sparse DESC, serial LIMIT 5;
 SELECT * FROM sample WHERE kind = 'kind 2' ORDER BY at DESC LIMIT 5;

@@ -10,13 +10,14 @@ AS SELECT
   CAST(pmod(h DIV 7, 3000) - 1000 AS SMALLINT) AS n12,
   CAST(pmod(h DIV 11, 60000) AS INT) AS n16,
   pmod(h DIV 13, 300000) AS n32,
-  h DIV 4 AS n64,
+  hash(n DIV 3) AS n64,
   n DIV 5000 AS run,
   CAST(if(pmod(h, 9) = 0, pmod(h DIV 17, 200000), 0) / 100 AS DECIMAL(12,2)) AS sparse,
   nullif(pmod(h DIV 19, 5), 0) AS optional,
   pmod(h DIV 23, 100000) / 100 AS measure,
   concat('kind ', pmod(h DIV 29, 7)) AS kind,
   concat('a longer label ', pmod(h DIV 31, 12)) AS label,
+  concat('https://example.org/some/page/', pmod(h DIV 41, 20000)) AS page,
   concat('name ', pmod(h DIV 37, 1000000)) AS name
 FROM (SELECT n, hash(n) AS h FROM generate_series(1, 280000) AS numbers(n)) AS hashed;
 

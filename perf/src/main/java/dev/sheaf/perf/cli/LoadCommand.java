@@ -7,6 +7,7 @@ import dev.sheaf.perf.suite.EventsSuite;
 import dev.sheaf.perf.suite.Orders;
 import dev.sheaf.perf.suite.Suite;
 import dev.sheaf.perf.suite.TpchSuite;
+import dev.sheaf.perf.suite.WeblogSuite;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;

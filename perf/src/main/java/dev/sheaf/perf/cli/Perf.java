@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       FunctionsCommand.class,
       LoadCommand.class,
       ServeCommand.class,
+      ScaleCommand.class,
       KernelsCommand.class
     })
 public final class Perf {

@@ -1,5 +1,7 @@
 package dev.sheaf.perf.run;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.File;
 import java.io.IOException;
@@ -51,6 +53,26 @@ final class Footprint {
       Uninterruptibles.sleepUninterruptibly(quiet);
       used = cpuTime(process);
     } while (used.minus(before).compareTo(quiet.dividedBy(20)) > 0);
+  }
+
+  /// Has the system forget the pages of a folder's files, so that they are next read from the disk.
+  static void dropFromSystemCache(Path folder) throws IOException, InterruptedException {
+    Process find =
+        new ProcessBuilder(
+                "find",
+                folder.toString(),
+                "-type",
+                "f",
+                "-exec",
+                "dd",
+                "if={}",
+                "iflag=nocache",
+                "count=0",
+                "status=none",
+                ";")
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    checkState(find.waitFor() == 0, "The system's cache was not dropped");
   }
 
   private static Duration cpuTime(ProcessHandle process) {

@@ -61,11 +61,12 @@ public record ServeBenchmark(Orders orders, int inserts, int calls, int connecti
       server.load(orders.table("orders", "PRIMARY KEY (" + Orders.KEY + ")"));
       Footprint.awaitIdle(server.process(), QUIET);
       for (Work work : work()) {
+        // The client is compiled as it goes, which must not fall on Sheaf's time alone.
+        var _ = measure(idle, work, calls);
         Rate rate = measure(server, work, work.count);
         Footprint.awaitIdle(server.process(), QUIET);
         AtomicInteger runs = new AtomicInteger(20);
         double quiet = watchDashboard(server, () -> runs.decrementAndGet() > 0).medianMillis();
-        // Last, so that the client is at its warmest.
         double ceiling = measure(idle, work, calls).perSecond;
         rows.add(
             List.of(

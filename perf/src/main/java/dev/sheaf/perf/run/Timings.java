@@ -11,6 +11,20 @@ final class Timings {
     void run() throws Exception;
   }
 
+  interface Variant {
+    void run(int run) throws Exception;
+  }
+
+  /// The median of five runs, after two.
+  static double warmMillis(Variant variant) throws Exception {
+    Timings timings = new Timings();
+    for (int run = 0; run < 7; run++) {
+      int number = run;
+      (run < 2 ? new Timings() : timings).time(() -> variant.run(number));
+    }
+    return timings.medianMillis();
+  }
+
   static double seconds(Call call) throws Exception {
     long start = System.nanoTime();
     call.run();

@@ -49,7 +49,10 @@ public final class WeblogSuite {
     add(
         "sums-and-average",
         "SELECT sum(ad_cost_cents) * :small, count(*), avg(window_width) FROM views");
-    add("average-of-wide-numbers", "SELECT avg(user_id / :small) FROM views");
+    // ClickHouse would divide the average of the integers, whose sum overflows.
+    queries.add(
+        new Query("average-of-wide-numbers", template("SELECT avg(user_id / :small) FROM views"))
+            .respelled(Dialect.CLICKHOUSE, sql -> sql.replace("user_id", "toFloat64(user_id)")));
     add(
         "first-and-last-day",
         "SELECT min(view_date), max(view_date), max(load_millis) + :small FROM views");

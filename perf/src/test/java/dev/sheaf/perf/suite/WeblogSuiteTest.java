@@ -51,7 +51,9 @@ class WeblogSuiteTest {
   void everyRunAsksSomethingNewAndFindsRows() throws Exception {
     for (Query query : SUITE.queries()) {
       List<String> texts =
-          IntStream.range(0, RUNS).mapToObj(run -> query.sql(run, true).orElseThrow()).toList();
+          IntStream.range(0, RUNS)
+              .mapToObj(run -> query.sql(run, Dialect.DUCKDB).orElseThrow())
+              .toList();
       assertThat(texts).doesNotHaveDuplicates();
       for (String sql : texts) {
         assertThat(duckDb.run(sql).rows())

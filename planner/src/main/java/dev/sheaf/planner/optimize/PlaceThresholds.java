@@ -3,6 +3,7 @@ package dev.sheaf.planner.optimize;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.scan.RuntimeFilter.Preference;
 import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.sort.LeadingValues;
 import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
@@ -19,7 +20,13 @@ final class PlaceThresholds {
       return plan;
     }
     SortKey first = top.keys().getFirst();
-    Optional<ScanOutput> column = scannedColumn(top.input(), first.column());
+    Optional<ScanOutput> column =
+        scannedColumn(top.input(), first.column())
+            .or(
+                () ->
+                    top.count() <= LeadingValues.MAX_COUNT
+                        ? scannedKey(top.input(), first.column())
+                        : Optional.empty());
     if (column.isEmpty()) {
       return plan;
     }
@@ -41,6 +48,18 @@ final class PlaceThresholds {
           scannedColumn(project.input(), source.index());
       case Plan.Join join when streamsLeft(join) && column < join.left().types().size() ->
           scannedColumn(join.left(), column);
+      default -> Optional.empty();
+    };
+  }
+
+  /// The same for a key of a grouping, all of whose groups reach the top N.
+  private static Optional<ScanOutput> scannedKey(Plan plan, int column) {
+    return switch (plan) {
+      case Plan.Project project
+          when project.expressions().get(column) instanceof Expression.Column source ->
+          scannedKey(project.input(), source.index());
+      case Plan.Aggregate aggregate when column < aggregate.keys().size() ->
+          scannedColumn(aggregate.input(), aggregate.keys().get(column));
       default -> Optional.empty();
     };
   }

@@ -13,6 +13,9 @@ final class Slab {
   /// A hint for eviction, so races on it do no harm.
   boolean recentlyUsed;
 
+  /// Its place among the cache's evictions, under the cache's lock.
+  long evictionNumber;
+
   Slab(Block block) {
     this.block = block;
   }
@@ -23,6 +26,10 @@ final class Slab {
 
   void unpin() {
     pins.decrementAndGet();
+  }
+
+  boolean isEvicted() {
+    return pins.get() == EVICTED;
   }
 
   boolean tryEvict() {

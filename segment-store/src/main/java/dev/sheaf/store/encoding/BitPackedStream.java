@@ -75,10 +75,16 @@ record BitPackedStream(Extent extent, int bits, long base, long data) implements
     return base + PlainPackKernels.get(data, widthForBits(bits), bits, index);
   }
 
-  /// A loop of its own, in which the CPU can wait for many values at once.
+  /// A short loop first fetches the values, so that the CPU waits for many at once.
   @Override
   public void getAll(int from, int[] positions, int count, long to, int width, Scratch scratch) {
     int laneWidth = widthForBits(bits);
+    long fetched = 0;
+    for (int i = 0; i < count; i++) {
+      long lane = PlainPackKernels.laneOf(data, laneWidth, bits, from + positions[i]);
+      fetched += Memory.getByte(lane) + Memory.getByte(lane + Memory.SLACK);
+    }
+    Memory.putLong(to, fetched);
     for (int i = 0; i < count; i++) {
       long offset = PlainPackKernels.get(data, laneWidth, bits, from + positions[i]);
       Memory.putInteger(to, width, i, base + offset);
@@ -87,6 +93,6 @@ record BitPackedStream(Extent extent, int bits, long base, long data) implements
 
   @Override
   public int getCost() {
-    return 1024 / (bits + 4);
+    return 2048 / (bits + 4);
   }
 }

@@ -63,7 +63,7 @@ final class IntegerEncoder {
       case RUN_LENGTH -> RunLengthStream.plan(values, count, extent, without(encoding));
       case SPARSE ->
           // Its bitmap alone may be too large.
-          count / Byte.SIZE < WORTHWHILE * (double) best.bytes()
+          (double) count / Byte.SIZE < WORTHWHILE * (double) best.bytes()
               ? SparseStream.plan(values, count, extent, without(encoding))
               : null;
       case SCALED -> ScaledStream.plan(values, count, extent, without(encoding));

@@ -95,6 +95,16 @@ sealed interface IntegerStream
     return read(from, count, into, scratch);
   }
 
+  /// Tests values that are held as their distance from `base`.
+  interface OffsetTest {
+    void match(IntegerVector offsets, long base, long[] mask);
+  }
+
+  /// Marks the rows that pass, of at most a batch.
+  default void match(int from, int count, OffsetTest test, long[] mask, Scratch scratch) {
+    test.match(readOffsets(from, count, scratch.buffer, scratch.deeper()), base(), mask);
+  }
+
   /// Decodes to `to`. A width that is too narrow gets the low bytes.
   default void readTo(int from, int count, long to, int width, Scratch scratch) {
     IntegerVector offsets = readOffsets(from, count, scratch.buffer, scratch.deeper());

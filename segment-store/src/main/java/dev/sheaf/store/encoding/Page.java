@@ -7,7 +7,6 @@ import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
@@ -94,12 +93,14 @@ public final class Page {
         return;
       }
     }
-    IntegerVector decoded = stream.readOffsets(from, count, buffer, scratch.deeper());
-    IntegerVector offsets = (IntegerVector) withValidity(decoded, from, buffer);
-    if (dictionary == null) {
-      matcher.matchOffsets(offsets, stream.base(), mask);
-    } else {
-      matcher.matchCodes(dictionary, offsets, stream.base(), mask);
+    IntegerStream.OffsetTest test =
+        dictionary == null
+            ? matcher::matchOffsets
+            : (offsets, base, marks) -> matcher.matchCodes(dictionary, offsets, base, marks);
+    stream.match(from, count, test, mask, scratch);
+    if (validity != 0) {
+      Bits.load(validity, from, count, scratch.mask());
+      matcher.applyNulls(scratch.mask(), count, mask);
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.kernel.BinarySearch;
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
@@ -53,19 +55,51 @@ record RunLengthStream(Extent extent, int runs, IntegerStream ends, IntegerStrea
   public IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch) {
     int first = runOf(from, scratch);
     int touched = runOf(from + count - 1, scratch) - first + 1;
-    Scratch second = scratch.deeper();
-    IntegerVector heads = values.read(first, touched, scratch.buffer, second);
-    IntegerVector stops = ends.read(first, touched, second.buffer, second.deeper());
+    long heads = scratch.buffer.reserve(touched, Long.BYTES);
+    values.readTo(first, touched, heads, Long.BYTES, scratch.deeper());
+    long stops = stops(from, count, first, touched, scratch.deeper());
     int width = extent.width();
     long address = into.reserve(count, width);
-    for (int run = 0, row = 0; run < touched; run++) {
-      int stop = (int) Math.min(count, stops.getLong(run) - from);
-      long to = address + (long) row * width;
-      scratch.kernels.move().fill(heads.getLong(run), stop - row, to, width);
-      row = stop;
-    }
-    IntegerVector tight = heads.tightened(scratch.kernels);
+    scratch.kernels.move().fillRuns(heads, stops, touched, address, width);
+    IntegerVector tight = IntegerVector.measured(heads, Long.BYTES, touched, null, scratch.kernels);
     return new Extent(tight.min(), tight.max()).vector(address, width, count);
+  }
+
+  /// Each run is tested once, and only those of the rarer outcome are visited.
+  @Override
+  public void match(int from, int count, OffsetTest test, long[] mask, Scratch scratch) {
+    int first = runOf(from, scratch);
+    int touched = runOf(from + count - 1, scratch) - first + 1;
+    long[] passing = scratch.mask();
+    values.match(first, touched, test, passing, scratch.deeper());
+    long stops = stops(from, count, first, touched, scratch);
+    boolean rarer = 2 * Bits.count(passing, touched) <= touched;
+    Bits.fill(mask, count, false);
+    for (int run = Bits.next(passing, rarer, 0, touched); run < touched; ) {
+      int end = Bits.next(passing, !rarer, run, touched);
+      Bits.setRange(
+          mask,
+          run == 0 ? 0 : Memory.getInt(stops + 4L * run - 4),
+          Memory.getInt(stops + 4L * end - 4));
+      run = Bits.next(passing, rarer, end, touched);
+    }
+    if (!rarer) {
+      Bits.not(mask, count);
+    }
+  }
+
+  /// The ends of some runs as ints, counted from `from`. The last is cut at `count`.
+  private long stops(int from, int count, int first, int touched, Scratch scratch) {
+    Scratch second = scratch.deeper();
+    IntegerVector offsets = ends.readOffsets(first, touched, second.buffer, second.deeper());
+    long stops = scratch.buffer.reserve(touched, Integer.BYTES);
+    scratch
+        .kernels
+        .move()
+        .convert(
+            offsets.address(), offsets.width(), touched, ends.base() - from, stops, Integer.BYTES);
+    Memory.putInt(stops + 4L * (touched - 1), count);
+    return stops;
   }
 
   @Override

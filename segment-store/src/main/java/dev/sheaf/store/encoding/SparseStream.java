@@ -96,6 +96,27 @@ record SparseStream(Extent extent, long common, long marks, long ranks, IntegerS
     return others.getCost() + 32;
   }
 
+  /// The common value is tested once.
+  @Override
+  public void match(int from, int count, OffsetTest test, long[] mask, Scratch scratch) {
+    long zero = scratch.buffer.reserve(1, Byte.BYTES);
+    Memory.putByte(zero, (byte) 0);
+    test.match(new IntegerVector(zero, Byte.BYTES, 1, null, 0, 0), common, mask);
+    boolean commonPasses = Bits.get(mask, 0);
+    long[] marked = scratch.mask();
+    Bits.load(marks, from, count, marked);
+    Bits.trim(marked, count);
+    int otherCount = Bits.count(marked, count);
+    long[] passing = scratch.deeper().mask();
+    if (otherCount > 0) {
+      others.match(rank(from), otherCount, test, passing, scratch.deeper().deeper());
+    }
+    Bits.expand(passing, marked, count, mask);
+    if (commonPasses) {
+      Bits.orNot(mask, marked, count);
+    }
+  }
+
   private void expand(int from, int count, long to, Scratch scratch) {
     long[] mask = scratch.mask();
     Bits.load(marks, from, count, mask);

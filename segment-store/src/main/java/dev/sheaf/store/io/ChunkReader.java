@@ -12,11 +12,15 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /// Reads and verifies the chunks of one file. It opens the file for each read, which costs a few
 /// microseconds and spares a node with many segments from running out of descriptors.
 public final class ChunkReader {
+  private static final int LARGEST_READ = 1 << 20;
+
   private final Path path;
   private final MemoryBudget budget;
 
@@ -37,6 +41,40 @@ public final class ChunkReader {
       Codecs.decompress(chunk, stored.address(), address);
     } finally {
       budget.release(stored);
+    }
+  }
+
+  /// Takes a chunk that has been read.
+  public interface Receiver {
+    /// `filler` puts the chunk's raw bytes at an address
+    void accept(int index, LongConsumer filler);
+  }
+
+  /// Reads the first of some chunks that follow each other in the file, as many as suit one read.
+  /// One that is damaged is passed over, and left to fail whoever needs it.
+  public void readTogether(List<Chunk> chunks, Receiver receiver) {
+    long start = chunks.getFirst().offset();
+    long most = Math.min(LARGEST_READ, budget.limit() / 256);
+    List<Chunk> taken =
+        chunks.stream()
+            .takeWhile(each -> each.offset() + each.storedBytes() - start <= most)
+            .toList();
+    if (taken.isEmpty()) {
+      return;
+    }
+    int bytes = (int) (taken.getLast().offset() + taken.getLast().storedBytes() - start);
+    Block block = budget.allocate(most);
+    try {
+      readUnverified(start, Memory.asByteBuffer(block.address(), bytes));
+      for (int index = 0; index < taken.size(); index++) {
+        Chunk chunk = taken.get(index);
+        long stored = block.address() + chunk.offset() - start;
+        if (Chunk.checksumOf(stored, chunk.storedBytes()) == chunk.checksum()) {
+          receiver.accept(index, address -> Codecs.decompress(chunk, stored, address));
+        }
+      }
+    } finally {
+      budget.release(block);
     }
   }
 

@@ -41,7 +41,10 @@ final class Codecs {
     int raw = chunk.rawBytes();
     int produced =
         switch (chunk.compression()) {
-          case NONE -> throw new IllegalArgumentException("Not a codec");
+          case NONE -> {
+            Memory.copy(from, to, stored);
+            yield stored;
+          }
           case LZ4 ->
               LZ4Factory.fastestInstance()
                   .safeDecompressor()

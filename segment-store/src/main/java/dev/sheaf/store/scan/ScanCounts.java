@@ -11,12 +11,16 @@ final class ScanCounts {
   private static final List<PruningStep> OWN_STEPS =
       List.copyOf(EnumSet.range(PruningStep.SEGMENT_ZONE_MAPS, PruningStep.RUNTIME_FILTERS));
 
-  final ReadCounts bytes = new ReadCounts();
+  final ReadCounts bytes;
   private final long[] removed = new long[PruningStep.values().length];
   long deleted;
   long removedByFilters;
   long rowsFromMetadata;
   long rowsRead;
+
+  ScanCounts(ReadCounts bytes) {
+    this.bytes = bytes;
+  }
 
   void remove(PruningStep step, long rows) {
     removed[step.ordinal()] += rows;

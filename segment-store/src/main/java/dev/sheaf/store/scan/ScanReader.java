@@ -46,7 +46,7 @@ final class ScanReader implements Source.Reader {
   private final SegmentStore store;
   private final ScanRequest request;
   private final Profile profile;
-  private final ScanCounts counts = new ScanCounts();
+  private final ScanCounts counts;
   private final List<RowFilter> filters = new ArrayList<>();
   private final CursorOpener opener;
   private final @Nullable RowCopies rowCopies;
@@ -68,6 +68,7 @@ final class ScanReader implements Source.Reader {
       Workspace workspace,
       Profile profile) {
     this.scan = scan;
+    this.counts = new ScanCounts(scan.newReadCounts());
     this.store = store;
     this.request = request;
     this.profile = profile;

@@ -21,11 +21,17 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads a segment's column, and keeps the page that it is on pinned in the cache.
 final class SegmentCursor implements ColumnCursor {
+  /// For each page that has followed the one before.
+  private static final int PAGES_AHEAD = 4;
+
+  private static final int MOST_PAGES_AHEAD = 64;
+
   private final SegmentColumn column;
   private final PageList pages;
   private final Scratch scratch;
   private final ReadCounts counts;
   private int index;
+  private int streak;
   private @Nullable Pinned<Page> page;
   private @Nullable Pinned<Dictionary> dictionary;
 
@@ -104,8 +110,13 @@ final class SegmentCursor implements ColumnCursor {
 
   private Page pageOf(int row) {
     if (page == null || row < pages.firstRow(index) || row >= pages.endRow(index)) {
+      int next = pages.pageOf(row);
+      streak = page != null && next == index + 1 ? streak + 1 : 0;
       releasePage();
-      index = pages.pageOf(row);
+      index = next;
+      if (streak > 1) {
+        column.readAhead(index, Math.min(PAGES_AHEAD * streak, MOST_PAGES_AHEAD), counts);
+      }
       page = column.pinPage(index, counts);
     }
     return page.value();

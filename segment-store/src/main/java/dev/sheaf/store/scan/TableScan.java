@@ -17,6 +17,7 @@ import dev.sheaf.store.index.ZoneMap;
 import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.ReadCounts;
 import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
@@ -49,6 +50,7 @@ public final class TableScan implements Source {
   private final Profile profile;
   private final long @Nullable [] keyHashes;
   private final Morsels morsels;
+  private final ReadCounts identity = new ReadCounts();
   private final boolean backwards;
 
   /// Rows come in the order of `ranges`, unless a runtime filter prefers another.
@@ -110,6 +112,10 @@ public final class TableScan implements Source {
 
   Morsels.@Nullable Morsel claimMorsel() {
     return morsels.claim();
+  }
+
+  ReadCounts newReadCounts() {
+    return identity.sibling();
   }
 
   boolean readsBackwards() {

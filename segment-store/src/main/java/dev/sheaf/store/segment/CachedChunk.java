@@ -1,11 +1,14 @@
 package dev.sheaf.store.segment;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.store.cache.CacheSlot;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.cache.Pinned;
 import dev.sheaf.store.io.Chunk;
 import dev.sheaf.store.io.ChunkReader;
 import dev.sheaf.store.io.Input;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /// A chunk that is read through the page cache.
 final class CachedChunk<T> {
@@ -26,16 +29,34 @@ final class CachedChunk<T> {
   }
 
   Pinned<T> pin(ChunkReader file, PageCache cache, ReadCounts counts) {
-    Pinned<T> cached = slot.tryPin();
-    counts.add(chunk, cached == null);
-    if (cached != null) {
-      return cached;
+    Pinned<T> cached = slot.tryPin(counts.scan);
+    counts.addUsed(chunk);
+    return cached != null ? cached : load(cache, counts, address -> file.read(chunk, address));
+  }
+
+  /// Caches, with one read, those of some neighbouring chunks that come before any cached one.
+  static <T> void readTogether(
+      List<CachedChunk<T>> neighbours, ChunkReader file, PageCache cache, ReadCounts counts) {
+    if (neighbours.getFirst().slot.isFilled()) {
+      return;
     }
+    List<CachedChunk<T>> missing =
+        neighbours.stream().takeWhile(each -> !each.slot.isFilled()).toList();
+    if (missing.size() > 1) {
+      file.readTogether(
+          Lists.transform(missing, each -> each.chunk),
+          (index, filler) -> missing.get(index).load(cache, counts, filler).close());
+    }
+  }
+
+  private Pinned<T> load(PageCache cache, ReadCounts counts, LongConsumer filler) {
+    counts.addFromDisk(chunk);
     return cache.load(
         slot,
+        counts.scan,
         extraBytes + chunk.rawBytes(),
         address -> {
-          file.read(chunk, address + extraBytes);
+          filler.accept(address + extraBytes);
           return parser.parse(new Input(address + extraBytes, chunk.rawBytes()), address);
         });
   }

@@ -87,6 +87,13 @@ public final class SegmentColumn {
     return pages().pages.get(page).pin(file, cache, counts);
   }
 
+  /// If a page is not cached, reads it together with some that follow.
+  public void readAhead(int page, int most, ReadCounts counts) {
+    List<CachedChunk<Page>> all = pages().pages;
+    CachedChunk.readTogether(
+        all.subList(page, Math.min(all.size(), page + most)), file, cache, counts);
+  }
+
   public Pinned<BloomFilter> pinBloomFilter(int page, ReadCounts counts) {
     return pages().bloomFilters.get(page).pin(file, cache, counts);
   }

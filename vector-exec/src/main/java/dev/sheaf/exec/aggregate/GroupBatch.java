@@ -126,7 +126,7 @@ final class GroupBatch implements Batch {
   private IntegerVector unpack(Packing packing, int key, Groups some, VectorBuffer into) {
     int count = some.count();
     int word = packing.wordOf(key);
-    if (word == 0) {
+    if (word == Packing.PACKED) {
       return packing.unpack(key, positionsOf(some), count, into, kernels);
     }
     long[] validity =

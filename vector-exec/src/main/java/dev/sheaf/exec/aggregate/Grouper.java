@@ -148,7 +148,7 @@ final class Grouper {
   private boolean suitsArrays(KeyFormat format) {
     int words = accumulators.words();
     return format instanceof Packing packing
-        && packing.words() == 1
+        && packing.isOneNumber()
         && packing.slots() <= Math.max(1, grouping.arraySlots(words))
         && packing.slots()
             <= ALWAYS_ARRAY_SLOTS
@@ -161,7 +161,7 @@ final class Grouper {
     table =
         switch (format) {
           case Packing packing when arrays -> new ArrayTable(packing, words, grouping.workspace);
-          case Packing packing when packing.words() == 1 && grouping.mayBeOrdered() ->
+          case Packing packing when packing.isOneNumber() && grouping.mayBeOrdered() ->
               new OrderedTable(packing, words, grouping.workspace);
           case Packing _, WideKeys _ -> new HashTable(format, words, grouping);
         };

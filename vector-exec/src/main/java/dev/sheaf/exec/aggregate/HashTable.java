@@ -114,7 +114,10 @@ final class HashTable implements GroupTable {
     }
     Groups groups = Groups.reserve(found, lookups);
     table.lookUp(keys, groups, strings);
-    return lookups == rows ? groups : keyRuns.expand(groups, rows);
+    // With no states, the groups of the rows are of no use.
+    return lookups == rows || table.rowBytes() == Long.BYTES * format.words()
+        ? groups
+        : keyRuns.expand(groups, rows);
   }
 
   private void makeRoomFor(int rows) {
@@ -126,7 +129,7 @@ final class HashTable implements GroupTable {
     }
     Run run = new Run(table, workspace);
     runs.add(run);
-    table.sample(sampledKeys);
+    table.sample(run.addressOf(0), run.rows(0, 1), sampledKeys);
     sampledRows += run.rows(0, 1);
     double distinct = sampledKeys.getDistinctCountEstimate();
     if ((double) sampledRows > TOLERATED_REPEATS * distinct) {

@@ -1,6 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.ByteArena;
@@ -31,10 +32,12 @@ final class IndexedRows {
   /// A byte for each row: its partition of a [Run].
   private final Buffer partitions;
 
-  // Of the present step: the hashes, and the positions of the rows that are new and that are not.
+  // Of the present step: the hashes, and the positions in it of the rows that are new and that are
+  // not.
   private final long[] hashes = new long[STEP];
-  private final int[] fresh = new int[STEP];
-  private final int[] repeated = new int[STEP];
+  private final int[] fresh = new int[STEP + 16];
+  private final int[] repeated = new int[STEP + 16];
+  private final long[] mask = new long[Bits.words(STEP)];
   private int freshCount;
   private int repeatedCount;
 
@@ -126,7 +129,7 @@ final class IndexedRows {
       guess(hash(keys, from, found.count()), from, found);
       kernels.move().fill(0, freshCount * rowBytes / Long.BYTES, row(before), Long.BYTES);
       for (int word = 0; word < keyWords; word++) {
-        copyWord(keys, word, before);
+        copyWord(keys, from, word, before);
       }
       confirm(keys, from, found, keyWords);
       for (int row = before; wideKeys != null && row < size; row++) {
@@ -151,12 +154,12 @@ final class IndexedRows {
         continue;
       }
       for (int i = 0; i < freshCount; i++) {
-        copyRow(keys.at(fresh[i], 0), row(before + i));
+        copyRow(keys.at(from + fresh[i], 0), row(before + i));
       }
       confirm(keys, from, targets, rowBytes / Long.BYTES);
       for (int i = 0; i < repeatedCount; i++) {
-        targets.set(others, targets.get(repeated[i]));
-        sources.set(others++, repeated[i]);
+        targets.set(others, targets.get(from + repeated[i]));
+        sources.set(others++, from + repeated[i]);
       }
     }
     return others;
@@ -168,13 +171,12 @@ final class IndexedRows {
     }
   }
 
-  /// Gives `sketch` the hashes of the first partition.
-  void sample(UltraLogLog sketch) {
-    for (long slot = 0; slot <= lastSlot; slot++) {
-      long entry = Memory.getLong(index.address() + 8 * slot);
-      // Less one, a free slot is in the last partition.
-      if ((entry - 1) >>> -Run.PARTITION_BITS == 0) {
-        sketch.add(Hashes.ofLong(entry >>> 32));
+  /// Gives `sketch` the hashes of some rows that are laid out as these are.
+  void sample(long first, int count, UltraLogLog sketch) {
+    for (int from = 0; from < count; from += STEP) {
+      for (int i = 0, step = hash(keysOf(first), from, count); i < step; i++) {
+        // Their top bits are those of their partition.
+        sketch.add(Hashes.ofLong(hashes[i]));
       }
     }
   }
@@ -214,47 +216,54 @@ final class IndexedRows {
     long last = lastSlot;
     int first = size;
     int added = 0;
-    for (int i = 0; i < count; i++) {
-      long hash = hashes[i];
-      long slot = hash & last;
-      long entry = Memory.getLong(slots + 8 * slot);
-      // One test for both "free" and "found", which alternate unpredictably: the lesser is zero.
-      while (Math.min(entry & ~TAG, (entry ^ hash) >>> 32) != 0) {
-        slot = (slot + 1) & last;
-        entry = Memory.getLong(slots + 8 * slot);
+    // New rows are noted in a mask. A store whose address awaits a load holds up later loads.
+    for (int start = 0; start < count; start += Long.SIZE) {
+      long news = 0;
+      for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
+        long hash = hashes[i];
+        long slot = hash & last;
+        long entry = Memory.getLong(slots + 8 * slot);
+        // One test for both "free" and "found", which alternate unpredictably: the lesser is zero.
+        while (Math.min(entry & ~TAG, (entry ^ hash) >>> 32) != 0) {
+          slot = (slot + 1) & last;
+          entry = Memory.getLong(slots + 8 * slot);
+        }
+        int isNew = ((int) entry - 1) >>> 31;
+        int number = (int) entry | ((first + added + 1) & -isNew);
+        Memory.putLong(slots + 8 * slot, (hash & TAG) | number);
+        found.set(from + i, number - 1);
+        news |= (long) isNew << i;
+        added += isNew;
       }
-      int isNew = ((int) entry - 1) >>> 31;
-      int number = (int) entry | ((first + added + 1) & -isNew);
-      Memory.putLong(slots + 8 * slot, (hash & TAG) | number);
-      found.set(from + i, number - 1);
-      fresh[added] = from + i;
-      repeated[i - added] = from + i;
-      added += isNew;
+      mask[start >>> 6] = news;
     }
+    freshCount = kernels.move().positions(mask, count, fresh);
+    Bits.not(mask, count);
+    Bits.trim(mask, count);
+    repeatedCount = kernels.move().positions(mask, count, repeated);
     for (int i = 0; i < added; i++) {
-      notePartition(first + i, hashes[fresh[i] - from]);
+      notePartition(first + i, hashes[fresh[i]]);
     }
-    freshCount = added;
-    repeatedCount = count - added;
     size += added;
   }
 
-  private void copyWord(States keys, int word, int firstRow) {
+  private void copyWord(States keys, int from, int word, int firstRow) {
     long to = row(firstRow) + (long) Long.BYTES * word;
     for (int i = 0; i < freshCount; i++) {
-      Memory.putLong(to + (long) i * rowBytes, keys.getLong(fresh[i], word));
+      Memory.putLong(to + (long) i * rowBytes, keys.getLong(from + fresh[i], word));
     }
   }
 
   /// Corrects the rare wrong guesses, and takes those that turn out to be new off [#repeated].
   private void confirm(States keys, int from, Groups found, int copiedWords) {
-    if (allConfirmed(keys, found)) {
+    if (allConfirmed(keys, from, found)) {
       return;
     }
     int kept = 0;
     for (int i = 0; i < repeatedCount; i++) {
       int before = size;
-      found.set(repeated[i], search(keys, repeated[i], hashes[repeated[i] - from], copiedWords));
+      int position = from + repeated[i];
+      found.set(position, search(keys, position, hashes[repeated[i]], copiedWords));
       if (size == before) {
         repeated[kept++] = repeated[i];
       }
@@ -262,17 +271,17 @@ final class IndexedRows {
     repeatedCount = kept;
   }
 
-  private boolean allConfirmed(States keys, Groups found) {
+  private boolean allConfirmed(States keys, int from, Groups found) {
     long differences = 0;
     for (int word = 0; word < (wideKeys == null ? keyWords : 1); word++) {
       long own = row(0) + (long) Long.BYTES * word;
       for (int i = 0; i < repeatedCount; i++) {
-        long resident = Memory.getLong(own + (long) found.get(repeated[i]) * rowBytes);
-        differences |= resident ^ keys.getLong(repeated[i], word);
+        long resident = Memory.getLong(own + (long) found.get(from + repeated[i]) * rowBytes);
+        differences |= resident ^ keys.getLong(from + repeated[i], word);
       }
     }
     for (int i = 0; wideKeys != null && i < repeatedCount; i++) {
-      differences |= equal(keys, repeated[i], found.get(repeated[i])) ? 0 : 1;
+      differences |= equal(keys, from + repeated[i], found.get(from + repeated[i])) ? 0 : 1;
     }
     return differences == 0;
   }

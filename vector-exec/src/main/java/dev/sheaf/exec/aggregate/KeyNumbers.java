@@ -28,13 +28,14 @@ import org.jspecify.annotations.Nullable;
 /// whatever dictionaries it arrives in, or a large integer such as the start of a day. An integer
 /// is numbered as a string of its eight bytes.
 ///
-/// Numbered values are never spilled. So there are many only if they come in dictionaries, where
-/// one lookup serves many rows, and only while memory is plentiful.
+/// Numbered values are never spilled. So there are many only of strings, and only while memory is
+/// plentiful.
 final class KeyNumbers {
   static final int FEW = 1 << 16;
   private static final int FEW_BYTES = 4 << 20;
   private static final int MOST = 1 << 28;
-  private static final int SHARDS = 64;
+  private static final int SHARDS =
+      Integer.highestOneBit(Math.min(256, 8 * Runtime.getRuntime().availableProcessors()));
   private static final int CHUNK_BITS = 12;
   private static final int LARGEST_BLOCK = 1024;
   private static final long TAG = -1L << 32;
@@ -152,10 +153,12 @@ final class KeyNumbers {
     return first;
   }
 
-  private boolean mayGrow(boolean coded) {
+  private boolean mayGrow() {
     MemoryScope memory = workspace.memory();
     return (size < FEW && bytes.get() < FEW_BYTES)
-        || (coded && size < MOST && memory.heldBytes() < memory.allowance() / 2);
+        || (type == PhysicalType.BYTES
+            && size < MOST
+            && memory.heldBytes() < memory.allowance() / 2);
   }
 
   /// An index of the values with some hashes, under its own lock. A slot is the upper half of a
@@ -196,6 +199,7 @@ final class KeyNumbers {
     private final int[] ends = new int[SHARDS];
     private long[] hashes = new long[0];
     private int[] byShard = new int[0];
+    private int[] candidates = new int[0];
     private int next;
     private int end;
 
@@ -210,15 +214,15 @@ final class KeyNumbers {
       long before = strings.usedBytes();
       synchronized (shard) {
         shard.makeRoom(1);
-        int number = find(shard, view, hash, mayGrow(false));
+        int number = find(shard, view, hash, mayGrow());
         bytes.addAndGet(strings.usedBytes() - before);
         return number;
       }
     }
 
-    /// Numbers some of a dictionary's entries, unless there are too many.
+    /// Numbers a batch of strings, unless there are too many.
     boolean numberAll(BytesVector entries, int[] numbers) {
-      boolean mayAdd = mayGrow(true);
+      boolean mayAdd = mayGrow();
       long before = strings.usedBytes();
       orderByShard(entries);
       int failures = 0;
@@ -227,7 +231,7 @@ final class KeyNumbers {
         if (from < ends[part]) {
           synchronized (shard) {
             shard.makeRoom(ends[part] - from);
-            fetchCandidates(shard, from, ends[part], numbers);
+            fetchCandidates(shard, from, ends[part]);
             for (int i = from; i < ends[part]; i++) {
               int row = byShard[i];
               numbers[row] = find(shard, entries.view(row), hashes[row], mayAdd);
@@ -245,6 +249,7 @@ final class KeyNumbers {
       if (hashes.length < count) {
         hashes = new long[count];
         byShard = new int[count];
+        candidates = new int[count];
       }
       Arrays.fill(ends, 0);
       for (int from = 0; from < count; from += Long.SIZE) {
@@ -268,19 +273,26 @@ final class KeyNumbers {
     }
 
     /// Three loads depend on each other. Made in passes, many are under way at once.
-    private void fetchCandidates(Shard shard, int from, int to, int[] candidates) {
+    private void fetchCandidates(Shard shard, int from, int to) {
       if (size < FEW) {
         return;
       }
+      long sum = 0;
+      for (int i = from; i < to; i++) {
+        sum += Memory.getLong(shard.slot(hashes[byShard[i]] >>> 32));
+      }
+      int count = 0;
       for (int i = from; i < to; i++) {
         long hash = hashes[byShard[i]];
         long entry = Memory.getLong(shard.slot(hash >>> 32));
-        candidates[byShard[i]] = (int) entry & (int) ((((entry ^ hash) >>> 32) - 1) >> 63);
+        candidates[count] = (int) entry - 1;
+        count += (int) ((((entry ^ hash) >>> 32) - 1 & -(entry & ~TAG)) >>> 63);
       }
-      long sum = 0;
-      for (int i = from; i < to; i++) {
-        int candidate = candidates[byShard[i]];
-        sum += candidate == 0 ? 0 : Views.fetch(view(candidate - 1));
+      for (int i = 0; i < count; i++) {
+        sum += Views.length(view(candidates[i]));
+      }
+      for (int i = 0; i < count; i++) {
+        sum += Views.fetch(view(candidates[i]));
       }
       fetched = sum;
     }

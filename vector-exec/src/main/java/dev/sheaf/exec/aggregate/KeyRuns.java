@@ -1,8 +1,14 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
 
@@ -13,12 +19,21 @@ final class KeyRuns {
 
   private final KeyFormat format;
 
-  private final Buffer runOfRow;
+  private final Kernels kernels;
+  private final Buffer groupOfRow;
+  private final VectorBuffer kept;
+  private final long[] same = new long[Bits.words(Batch.MAX_ROWS)];
+
+  /// The first row of each run.
+  private final Selection starts;
 
   KeyRuns(KeyFormat format, Workspace workspace) {
     this.format = format;
 
-    this.runOfRow = workspace.newBuffer();
+    this.kernels = workspace.kernels();
+    this.groupOfRow = workspace.newBuffer();
+    this.kept = workspace.newVectorBuffer();
+    this.starts = new Selection(kernels);
   }
 
   /// Whether a sample shows that the keys come in runs. A constant key has a single row.
@@ -40,19 +55,33 @@ final class KeyRuns {
     if (rows <= SAMPLE_ROWS || repeats(keys) < SAMPLE_ROWS / 2) {
       return rows;
     }
-    Groups runs = Groups.reserve(runOfRow, rows);
-    return switch (format) {
-      case WideKeys wide -> collapseWide(wide, keys, runs);
-      case Packing packing when packing.words() == 1 -> collapsePacked(keys.address(), runs);
-      case Packing _ -> collapseWords(keys, runs);
-    };
+    long[] firsts = starts.mask();
+    if (format instanceof WideKeys wide) {
+      return collapseWide(wide, keys, rows);
+    }
+    Bits.fill(firsts, rows, false);
+    for (int word = 0; word < format.words(); word++) {
+      kernels.compare().equal(keys.at(1, word), keys.at(0, word), Long.BYTES, rows - 1, same);
+      Bits.orNot(firsts, same, rows - 1);
+    }
+    for (int word = Bits.words(rows) - 1; word >= 0; word--) {
+      firsts[word] = firsts[word] << 1 | (word == 0 ? 1 : firsts[word - 1] >>> 63);
+    }
+    starts.update(rows);
+    for (int word = 0; word < format.words(); word++) {
+      FlatVector all = IntegerVector.unbounded(keys.at(0, word), Long.BYTES, rows, null);
+      Memory.copy(kept.select(all, starts).address(), all.address(), 8L * starts.count());
+    }
+    return starts.count();
   }
 
   /// Turns the groups of the runs into those of the rows.
   Groups expand(Groups ofRuns, int rows) {
-    Groups groups = new Groups(runOfRow.address(), rows);
-    for (int row = 0; row < rows; row++) {
-      groups.set(row, ofRuns.get(groups.get(row)));
+    Groups groups = Groups.reserve(groupOfRow, rows);
+    long[] firsts = starts.mask();
+    for (int row = 0, run = -1; row < rows; row++) {
+      run += (int) (firsts[row >>> 6] >>> row) & 1;
+      groups.set(row, ofRuns.get(run));
     }
     return groups;
   }
@@ -72,48 +101,15 @@ final class KeyRuns {
     return (difference | -difference) >>> 63;
   }
 
-  /// [#collapse] for keys of one word, which also tells the run of each row.
-  static int collapsePacked(long keys, Groups runs) {
-    int run = -1;
-    long previous = 0;
-    for (int row = 0; row < runs.count(); row++) {
-      long key = Memory.getLong(keys + 8L * row);
-      // Without a branch, since runs end unpredictably. Keys are positive.
-      run += (int) (-(key ^ previous) >>> 63);
-      Memory.putLong(keys + 8L * run, key);
-      runs.set(row, run);
-      previous = key;
-    }
-    return run + 1;
-  }
-
-  private int collapseWords(States keys, Groups runs) {
-    Memory.fill(runs.address(), 4L * runs.count(), (byte) 0);
-    for (int word = 0; word < format.words(); word++) {
-      for (int row = 1; row < runs.count(); row++) {
-        runs.set(row, runs.get(row) | (int) changesAfter(keys, row - 1, word));
+  private int collapseWide(WideKeys wide, States keys, int rows) {
+    Bits.fill(starts.mask(), rows, false);
+    for (int row = 0, runs = 0; row < rows; row++) {
+      if (row == 0 || !wide.equal(keys.at(row, 0), keys.at(runs - 1, 0))) {
+        keys.copy(runs++, keys, row, wide.words());
+        Bits.set(starts.mask(), row);
       }
     }
-    for (int row = 1, run = 0; row < runs.count(); row++) {
-      run += runs.get(row);
-      runs.set(row, run);
-    }
-    for (int word = 0; word < format.words(); word++) {
-      for (int row = 1; row < runs.count(); row++) {
-        keys.putLong(runs.get(row), word, keys.getLong(row, word));
-      }
-    }
-    return runs.get(runs.count() - 1) + 1;
-  }
-
-  private static int collapseWide(WideKeys wide, States keys, Groups runs) {
-    int run = 0;
-    for (int row = 0; row < runs.count(); row++) {
-      if (!wide.equal(keys.at(row, 0), keys.at(run, 0))) {
-        keys.copy(++run, keys, row, wide.words());
-      }
-      runs.set(row, run);
-    }
-    return run + 1;
+    starts.update(rows);
+    return starts.count();
   }
 }

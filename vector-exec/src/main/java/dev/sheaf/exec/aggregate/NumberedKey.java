@@ -2,12 +2,14 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Dictionary;
 import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.ViewTable;
@@ -24,6 +26,12 @@ final class NumberedKey {
   /// One less stands for a code that has been seen, and is about to be numbered.
   private static final int NUMBERED = 2;
 
+  /// Once one entry in this many has appeared, the rest are numbered in order, at half the cost.
+  private static final int PROMISING_SHARE = 10;
+
+  /// Past this many strings, a table for each thread no longer pays.
+  private static final int MOST_KNOWN = 4096;
+
   private final KeyNumbers shared;
   private final KeyNumbers.Writer writer;
   private final ViewTable known;
@@ -31,6 +39,7 @@ final class NumberedKey {
   private final VectorBuffer newEntries;
   private final long integerView;
   private final Kernels kernels;
+  private final Selection news;
   private @Nullable Dictionary dictionary;
 
   /// Each code's number plus [#NUMBERED], or zero if it has not been seen.
@@ -49,6 +58,7 @@ final class NumberedKey {
     this.buffer = workspace.newVectorBuffer();
     this.integerView = workspace.newBuffer().reserve(Views.BYTES);
     this.kernels = workspace.kernels();
+    this.news = new Selection(kernels);
   }
 
   /// Null if the key has too many values to number. A constant gives a single row.
@@ -57,6 +67,7 @@ final class NumberedKey {
       case ConstantVector constant -> numbers(constant.value());
       case DictionaryVector coded -> ofCodes(coded);
       case IntegerVector integers when !integers.mayHaveNulls() -> ofRuns(integers);
+      case BytesVector strings when shared.size() > MOST_KNOWN -> ofMany(strings);
       case FlatVector flat -> ofRows(flat);
     };
   }
@@ -72,6 +83,26 @@ final class NumberedKey {
       Memory.putInt(address + 4L * row, number);
     }
     return IntegerVector.measured(address, Integer.BYTES, rows, values.validity(), kernels);
+  }
+
+  private @Nullable IntegerVector ofMany(BytesVector strings) {
+    int rows = strings.length();
+    makeRoom(rows);
+    if (!writer.numberAll(strings, newNumbers)) {
+      return null;
+    }
+    long address = buffer.reserve(rows, Integer.BYTES);
+    for (int row = 0; row < rows; row++) {
+      Memory.putInt(address + 4L * row, newNumbers[row]);
+    }
+    return IntegerVector.measured(address, Integer.BYTES, rows, strings.validity(), kernels);
+  }
+
+  private void makeRoom(int rows) {
+    if (newCodes.length < rows) {
+      newCodes = new int[rows];
+      newNumbers = new int[rows];
+    }
   }
 
   private @Nullable IntegerVector ofRuns(IntegerVector values) {
@@ -110,6 +141,12 @@ final class NumberedKey {
     if (unseenCodes > 0 && !numberNewCodes(values.dictionary(), listNewCodes(address, rows))) {
       return null;
     }
+    int size = values.dictionary().size();
+    if (unseenCodes > 0
+        && size - unseenCodes > size / PROMISING_SHARE
+        && !numberTheRest(values.dictionary())) {
+      return null;
+    }
     int[] numbers = numberOfCode;
     for (int row = 0; row < rows; row++) {
       Memory.putInt(address + 4L * row, numbers[Memory.getInt(address + 4L * row)] - NUMBERED);
@@ -145,20 +182,42 @@ final class NumberedKey {
     }
   }
 
+  /// False if there are too many values.
+  private boolean numberTheRest(Dictionary source) {
+    makeRoom(Math.min(Batch.MAX_ROWS, source.size()));
+    for (int from = 0; from < source.size(); from += Batch.MAX_ROWS) {
+      int count = 0;
+      for (int code = from; code < Math.min(source.size(), from + Batch.MAX_ROWS); code++) {
+        if (numberOfCode[code] == 0) {
+          newCodes[count++] = code;
+        }
+      }
+      if (!numberNewCodes(source, count)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private int listNewCodes(long codes, int rows) {
-    if (newCodes.length <= rows) {
-      newCodes = new int[rows + 1];
-      newNumbers = new int[rows];
+    makeRoom(rows);
+    long[] mask = news.mask();
+    for (int start = 0; start < rows; start += Long.SIZE) {
+      long word = 0;
+      for (int row = start, end = Math.min(rows, start + Long.SIZE); row < end; row++) {
+        int code = Memory.getInt(codes + 4L * row);
+        int isNew = (numberOfCode[code] - 1) >>> 31;
+        numberOfCode[code] |= isNew;
+        word |= (long) isNew << row;
+      }
+      mask[start >>> 6] = word;
     }
-    int count = 0;
-    for (int row = 0; row < rows; row++) {
-      int code = Memory.getInt(codes + 4L * row);
-      int isNew = (numberOfCode[code] - 1) >>> 31;
-      numberOfCode[code] |= isNew;
-      newCodes[count] = code;
-      count += isNew;
+    news.update(rows);
+    int[] positions = news.positions();
+    for (int i = 0; i < news.count(); i++) {
+      newCodes[i] = Memory.getInt(codes + 4L * positions[i]);
     }
-    return count;
+    return news.count();
   }
 
   /// False if there are too many values.
@@ -193,9 +252,8 @@ final class NumberedKey {
     }
     int number = known.get(view);
     if (number == ViewTable.ABSENT) {
-      // This thread's copy saves locks, and is kept small.
-      number = known.size() < KeyNumbers.FEW ? writer.numberOf(view) : ViewTable.ABSENT;
-      if (number != ViewTable.ABSENT) {
+      number = writer.numberOf(view);
+      if (number != ViewTable.ABSENT && known.size() < KeyNumbers.FEW) {
         known.put(view, number);
       }
     }

@@ -107,7 +107,7 @@ final class OrderedTable implements GroupTable {
     }
     lastKeyByFirst.merge(firstKey, lastKey, Math::max);
     Groups groups = Groups.reserve(found, rows);
-    int count = KeyRuns.collapsePacked(packed, groups);
+    int count = collapse(packed, groups);
     Buffer memory = workspace.newBuffer();
     long address = memory.reserveZeroed((long) count * rowBytes);
     for (int row = 0; row < count; row++) {
@@ -126,6 +126,22 @@ final class OrderedTable implements GroupTable {
       chunk.memory.release();
     }
     memory().close();
+  }
+
+  /// Moves the first key of each run to the front, tells the run of each row, and returns how many
+  /// there are.
+  private static int collapse(long keys, Groups runs) {
+    int run = -1;
+    long previous = 0;
+    for (int row = 0; row < runs.count(); row++) {
+      long key = Memory.getLong(keys + 8L * row);
+      // Without a branch, since runs end unpredictably. Keys are positive.
+      run += (int) (-(key ^ previous) >>> 63);
+      Memory.putLong(keys + 8L * run, key);
+      runs.set(row, run);
+      previous = key;
+    }
+    return run + 1;
   }
 
   private boolean overlaps(long firstKey, long lastKey) {

@@ -1,5 +1,6 @@
 package dev.sheaf.exec.aggregate;
 
+import com.google.common.primitives.Ints;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
@@ -20,14 +21,17 @@ import org.jspecify.annotations.Nullable;
 final class Packing implements KeyFormat {
   private static final double LARGEST_SPACE = 0x1p62;
 
+  static final int PACKED = -1;
+
   private final List<Dimension> dimensions;
   private final long[] multipliers;
   private final long slots;
 
-  /// By key: its own word, or zero.
+  /// By key: its own word, or [#PACKED].
   private final int[] wordOfKey;
 
   private final int words;
+  private final boolean oneNumber;
 
   private Packing(List<Dimension> dimensions) {
     this.dimensions = dimensions;
@@ -43,11 +47,17 @@ final class Packing implements KeyFormat {
     }
     this.slots = product;
     this.wordOfKey = new int[dimensions.size()];
-    int next = 1;
+    // A position that is always the same is left out.
+    int next =
+        dimensions.stream().allMatch(each -> each.apart() && !each.nullable())
+                && !dimensions.isEmpty()
+            ? 0
+            : 1;
     for (int key = 0; key < wordOfKey.length; key++) {
-      wordOfKey[key] = dimensions.get(key).apart() ? next++ : 0;
+      wordOfKey[key] = dimensions.get(key).apart() ? next++ : PACKED;
     }
     this.words = next;
+    this.oneNumber = dimensions.stream().noneMatch(Dimension::apart);
   }
 
   /// Null if the keys are too many even for their NULLs to fit a word.
@@ -90,22 +100,29 @@ final class Packing implements KeyFormat {
     return dimensions.get(key);
   }
 
-  /// The word that a key has to itself, or zero.
+  /// Whether the position is all there is.
+  boolean isOneNumber() {
+    return oneNumber;
+  }
+
+  /// The word that a key has to itself, or [#PACKED].
   int wordOf(int key) {
     return wordOfKey[key];
   }
 
-  /// Writes the rows' keys for a hash table, word by word. The first word is above zero.
+  /// Writes the rows' keys for a hash table, word by word. A position is written plus one.
   States encode(List<IntegerVector> keys, int rows, Buffer buffer, Blobs blobs, Kernels kernels) {
     long column = 8L * rows + Memory.SLACK;
     long to = buffer.reserve((words + 1) * column);
-    pack(keys, rows, 1, Long.BYTES, to, to + column, kernels);
+    if (!Ints.contains(wordOfKey, 0)) {
+      pack(keys, rows, 1, Long.BYTES, to, to + column, kernels);
+    }
     for (int key = 0; key < keys.size(); key++) {
       IntegerVector values = keys.get(key);
       long word = to + wordOfKey[key] * column;
-      if (word > to && values.length() != rows) {
+      if (word >= to && values.length() != rows) {
         kernels.move().fill(values.isNull(0) ? 0 : values.getLong(0), rows, word, Long.BYTES);
-      } else if (word > to) {
+      } else if (word >= to) {
         kernels.move().convert(values.address(), values.width(), rows, 0, word, Long.BYTES);
         setNulls(values, 0, Long.BYTES, word);
       }

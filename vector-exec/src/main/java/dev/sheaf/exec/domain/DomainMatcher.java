@@ -130,13 +130,17 @@ public final class DomainMatcher {
     return IntegerRanges.ofSetBits(passing, size, workspace);
   }
 
-  private void applyNulls(FlatVector vector, long[] mask) {
-    long[] validity = vector.validity();
+  /// Corrects the bits of NULL rows, for values that were matched without their validity.
+  public void applyNulls(long @Nullable [] validity, int rows, long[] mask) {
     if (validity != null && domain.includesNull()) {
-      Bits.orNot(mask, validity, vector.length());
+      Bits.orNot(mask, validity, rows);
     } else if (validity != null) {
-      Bits.and(mask, validity, vector.length());
+      Bits.and(mask, validity, rows);
     }
+  }
+
+  private void applyNulls(FlatVector vector, long[] mask) {
+    applyNulls(vector.validity(), vector.length(), mask);
   }
 
   private void matchFlat(FlatVector vector, long[] mask) {

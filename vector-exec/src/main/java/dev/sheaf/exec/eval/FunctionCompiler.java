@@ -110,8 +110,8 @@ final class FunctionCompiler {
     Expression input = assignment.input();
     DataType type = assignment.type();
     boolean opaque = input.type().equals(type) && !type.isNested() && !type.isComparable();
-    boolean anyText = input.type().isText() && type.isText() && type.precision() == 0;
-    return opaque || anyText ? scope.node(input) : conversion(assignment, input);
+
+    return opaque ? scope.node(input) : conversion(assignment, input);
   }
 
   /// -1, 0 or 1.

@@ -101,7 +101,7 @@ public final class Casts {
     DataType to = call.resultType();
     int most = to.precision();
     boolean fits = most == 0 || text.length() <= most || (to.isText() && text.characters() <= most);
-    if (!fits || (to.isText() && !call.type(0).isText() && !text.isUtf8())) {
+    if (!fits || (to.isText() && !text.isUtf8())) {
       call.fail();
     }
     return text;

@@ -153,6 +153,18 @@ public final class Bits {
     }
   }
 
+  /// The reverse of [#compress]: the bits of `target` that `mask` selects are those of `source` in
+  /// turn, and the others are clear. The mask is trimmed, and may be the target.
+  public static void expand(long[] source, long[] mask, int bits, long[] target) {
+    for (int word = 0, words = words(bits), rank = 0; word < words; word++) {
+      long selected = mask[word];
+      int first = Math.min(rank >>> 6, source.length - 1);
+      long next = source[Math.min(first + 1, source.length - 1)];
+      target[word] = selected == 0 ? 0 : Long.expand(funnel(source[first], next, rank), selected);
+      rank += Long.bitCount(selected);
+    }
+  }
+
   private static long funnel(long low, long high, int shift) {
     return (low >>> shift) | ((high << 1) << (63 - (shift & 63)));
   }

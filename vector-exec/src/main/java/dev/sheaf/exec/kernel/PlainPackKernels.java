@@ -19,17 +19,25 @@ public class PlainPackKernels {
 
   /// The value at `index` of a run of blocks.
   public static long get(long packed, int width, int bits, int index) {
-    int widthShift = Integer.numberOfTrailingZeros(width);
-    int offset = (index & (BLOCK_VALUES - 1)) << widthShift;
-    int start = (offset >>> 6) * bits;
-    int shift = start & (8 * width - 1);
-    long row = (long) (index >>> 9) * bits + (start >>> (3 + widthShift));
-    long lane = packed + row * ROW_BYTES + (offset & (ROW_BYTES - 1));
+    int shift = startOf(width, bits, index) & (8 * width - 1);
+    long lane = laneOf(packed, width, bits, index);
     // Without a branch, so that many values can be under way. One that ends in its row reads it
     // twice.
     long next = lane + (ROW_BYTES & (8 * width - shift - bits) >> 31);
     long low = (Memory.getLong(lane) & lowBits(8 * width)) >>> shift;
     return (low | Memory.getLong(next) << 1 << (8 * width - 1 - shift)) & lowBits(bits);
+  }
+
+  /// The address at which the value at `index` starts.
+  public static long laneOf(long packed, int width, int bits, int index) {
+    int rowInBlock = startOf(width, bits, index) >>> (3 + Integer.numberOfTrailingZeros(width));
+    long row = (long) (index >>> 9) * bits + rowInBlock;
+    return packed + row * ROW_BYTES + ((index * width) & (ROW_BYTES - 1));
+  }
+
+  /// The bits of its block's lane that come before a value.
+  private static int startOf(int width, int bits, int index) {
+    return (((index & (BLOCK_VALUES - 1)) * width) >>> 6) * bits;
   }
 
   /// Packs whole blocks of values, each of which must fit `bits` bits.
@@ -39,8 +47,8 @@ public class PlainPackKernels {
     for (int row = 0; row < laneBits && bits > 0; row++) {
       int shift = row * bits % laneBits;
       int here = Math.min(bits, laneBits - shift);
-      long mask = inEveryLane(lowBits(here), width);
-      long carryMask = inEveryLane(lowBits(bits - here), width);
+      long mask = PlainMoveKernels.inEveryLane(lowBits(here), width);
+      long carryMask = PlainMoveKernels.inEveryLane(lowBits(bits - here), width);
       for (long block = 0; block < blocks; block++) {
         long from = values + (block * laneBits + row) * ROW_BYTES;
         long to = packed + (block * bits + row * bits / laneBits) * ROW_BYTES;
@@ -67,11 +75,11 @@ public class PlainPackKernels {
       int here = Math.min(bits, laneBits - shift);
       long from = packed + (long) (row * bits / laneBits) * ROW_BYTES;
       long to = values + (long) row * ROW_BYTES;
-      long mask = inEveryLane(lowBits(here), width);
+      long mask = PlainMoveKernels.inEveryLane(lowBits(here), width);
       if (here == bits) {
         unpackWithinRow(from, fromStep, to, toStep, blocks, shift, mask);
       } else {
-        long carryMask = inEveryLane(lowBits(bits - here), width);
+        long carryMask = PlainMoveKernels.inEveryLane(lowBits(bits - here), width);
         unpackAcrossRows(from, fromStep, to, toStep, blocks, shift, mask, here, carryMask);
       }
     }
@@ -165,14 +173,5 @@ public class PlainPackKernels {
 
   private static long lowBits(int bits) {
     return (1L << (bits >>> 1) << (bits - (bits >>> 1))) - 1;
-  }
-
-  private static long inEveryLane(long lane, int width) {
-    return switch (width) {
-      case 1 -> lane * 0x0101010101010101L;
-      case 2 -> lane * 0x0001000100010001L;
-      case 4 -> lane * 0x0000000100000001L;
-      default -> lane;
-    };
   }
 }

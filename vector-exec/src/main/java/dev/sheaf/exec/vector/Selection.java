@@ -44,18 +44,7 @@ public final class Selection {
 
   /// Selects those of `outer`'s rows whose rank among them is set in `inner`.
   public void setWithin(Selection outer, long[] inner) {
-    int rank = 0;
-    for (int word = 0, words = Bits.words(outer.rows); word < words; word++) {
-      long candidates = outer.mask[word];
-      if (candidates == 0) {
-        mask[word] = 0;
-        continue;
-      }
-      long next = (rank >>> 6) + 1 < inner.length ? inner[(rank >>> 6) + 1] : 0;
-      long bits = (inner[rank >>> 6] >>> rank) | ((next << 1) << (63 - (rank & 63)));
-      mask[word] = Long.expand(bits, candidates);
-      rank += Long.bitCount(candidates);
-    }
+    Bits.expand(inner, outer.mask, outer.rows, mask);
     update(outer.rows);
   }
 

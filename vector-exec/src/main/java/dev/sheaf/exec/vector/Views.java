@@ -62,7 +62,7 @@ public final class Views {
   }
 
   /// Brings a string's ends into the CPU's cache. The result means nothing, but must be used.
-  public static long fetch(long view) {
+  public static int fetch(long view) {
     // Without a branch, since the point is to have many under way.
     long isLong = (long) (MAX_INLINE - length(view)) >> 63;
     long data = (Memory.getLong(view + 8) & isLong) | (view & ~isLong);
@@ -100,7 +100,7 @@ public final class Views {
 
   /// Starts with the ends, where addresses and paths differ. The length is at least 8.
   private static boolean equalBytes(long left, long right, int length) {
-    long last = length - Long.BYTES;
+    int last = length - Long.BYTES;
     long differences = Memory.getLong(left + last) ^ Memory.getLong(right + last);
     for (long at = 0; at < last && differences == 0; at += Long.BYTES) {
       differences = Memory.getLong(left + at) ^ Memory.getLong(right + at);

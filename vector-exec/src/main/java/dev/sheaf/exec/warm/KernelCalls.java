@@ -98,6 +98,11 @@ public final class KernelCalls {
     // These are much the same loop at every width.
     if (width == Long.BYTES) {
       add("move.fill", width, () -> move.fill(7, rows, to, width));
+      long ends = bench.ascending();
+      add(
+          "move.fillRuns",
+          width,
+          () -> move.fillRuns(from, ends, rows / Workbench.LONGEST_STEP, to, width));
       add("move.gather", width, () -> move.gather(from, width, bench.positions, rows, to));
       add("move.scatter", width, () -> move.scatter(from, width, bench.positions, rows, to));
       calls.put(

@@ -13,6 +13,8 @@ public final class Workbench implements AutoCloseable {
   /// Every value is below this, so that it fits every width.
   static final int VALUE_BOUND = 100;
 
+  static final int LONGEST_STEP = 16;
+
   private final MemoryBudget budget = new MemoryBudget(64 << 20);
   private final MemoryScope memory = budget.newScope();
   private final SplittableRandom random = new SplittableRandom(1);
@@ -45,6 +47,16 @@ public final class Workbench implements AutoCloseable {
     long address = allocate(width);
     for (int row = 0; row < rows; row++) {
       Memory.putInteger(address, width, row, random.nextInt(bound));
+    }
+    return address;
+  }
+
+  /// Ints that rise from zero by steps of up to [#LONGEST_STEP].
+  long ascending() {
+    long address = allocate(Integer.BYTES);
+    for (int row = 0, value = 0; row < rows; row++) {
+      value += random.nextInt(1, LONGEST_STEP + 1);
+      Memory.putInt(address + 4L * row, value);
     }
     return address;
   }

@@ -4,6 +4,9 @@ import dev.sheaf.exec.memory.Memory;
 
 /// Copies values: to another width, or only some of them. Outputs may be overrun by one register.
 public class PlainMoveKernels {
+  /// By width: a word with the lowest bit of each lane set.
+  private static final long[] LOWEST_BITS = {0, 0x0101010101010101L, 0x0001000100010001L, 0, 0x100000001L, 0, 0, 0, 1};
+
   PlainMoveKernels() {}
 
   /// Writes `value + addend` at another width. The sums must fit it. Only equal widths may overlap.
@@ -20,11 +23,20 @@ public class PlainMoveKernels {
 
   /// Writes `value` `count` times.
   public final void fill(long value, int count, long to, int width) {
-    long word = value;
-    for (int bits = 8 * width; bits < Long.SIZE; bits *= 2) {
-      word = (word & ((1L << bits) - 1)) | word << bits;
+    fillWords(inEveryLane(value, width), (int) (((long) count * width + 7) / 8), to);
+  }
+
+  /// Writes each of some longs, at `width`, up to the row at which its run ends. The ends are ints.
+  public void fillRuns(long values, long ends, int runs, long to, int width) {
+    long at = to;
+    for (int run = 0; run < runs; run++) {
+      long word = inEveryLane(Memory.getLong(values + 8L * run), width);
+      long end = to + (long) width * Memory.getInt(ends + 4L * run);
+      for (; at < end; at += Long.BYTES) {
+        Memory.putLong(at, word);
+      }
+      at = end;
     }
-    fillWords(word, (int) (((long) count * width + 7) / 8), to);
   }
 
   /// Value `i` of `to` becomes value `positions[i]` of `from`. The width may also be 16.
@@ -81,6 +93,11 @@ public class PlainMoveKernels {
       }
     }
     return found;
+  }
+
+  static long inEveryLane(long value, int width) {
+    long lane = -1L >>> (-8 * width);
+    return (value & lane) * LOWEST_BITS[width];
   }
 
   void fillWords(long word, int count, long to) {

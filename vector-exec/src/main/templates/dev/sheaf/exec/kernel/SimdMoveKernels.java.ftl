@@ -64,6 +64,21 @@ final class SimdMoveKernels extends PlainMoveKernels {
   }
 
   @Override
+  public void fillRuns(long values, long ends, int runs, long to, int width) {
+    long at = to;
+    for (int run = 0; run < runs; run++) {
+      LongVector lanes =
+          LongVector.broadcast(LONGS, inEveryLane(Memory.getLong(values + 8L * run), width));
+      long end = to + (long) width * Memory.getInt(ends + 4L * run);
+      do {
+        Memory.store(at, lanes);
+        at += REGISTER_BYTES;
+      } while (at < end);
+      at = end;
+    }
+  }
+
+  @Override
   void fillWords(long word, int count, long to) {
     LongVector lanes = LongVector.broadcast(LONGS, word);
     for (int i = 0; i < count; i += LONGS.length()) {

@@ -71,4 +71,20 @@ class MatchKernelsTest extends SampledTest {
     IntStream.range(0, rows).forEach(row -> expected[row] = model.test(row));
     assertThat(bitsOf(mask, rows)).isEqualTo(expected);
   }
+
+  @Property(seed = "1")
+  void hashes(@ForAll long seed) {
+    Samples samples = samples(seed);
+    int width = samples.width();
+    long[] values = samples.integers(width, samples.length());
+    long[] before = samples.integers(8, values.length);
+    long[] expected = new long[values.length];
+    Arrays.setAll(
+        expected, row -> PlainHashKernels.extend(before[row], PlainHashKernels.mix(values[row])));
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long[] hashes = before.clone();
+      kernels.hash().extendAll(samples.write(values, width), width, values.length, hashes);
+      assertThat(hashes).isEqualTo(expected);
+    }
+  }
 }

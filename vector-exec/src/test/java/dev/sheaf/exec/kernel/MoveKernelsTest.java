@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -113,5 +114,26 @@ class MoveKernelsTest extends SampledTest {
 
     assertThat(read(before + 8, width, expected.length)).isEqualTo(expected);
     assertThat(List.of(Memory.getLong(before), Memory.getLong(after))).containsOnly(rubbish);
+  }
+
+  @Property(seed = "1")
+  void fillRuns(@ForAll long seed) {
+    Samples samples = samples(seed);
+    int width = samples.width();
+    long[] values = samples.integers(width, samples.random.nextInt(1, 40));
+    long[] ends = samples.random.longs(values.length, 1, 100).toArray();
+    long[] expected =
+        IntStream.range(0, values.length)
+            .boxed()
+            .flatMapToLong(run -> LongStream.range(0, ends[run]).map(_ -> values[run]))
+            .toArray();
+    Arrays.parallelPrefix(ends, Long::sum);
+    for (Kernels kernels : List.of(Kernels.PLAIN, Kernels.SIMD)) {
+      long to = samples.allocate((long) width * expected.length);
+      kernels
+          .move()
+          .fillRuns(samples.write(values, 8), samples.write(ends, 4), values.length, to, width);
+      assertThat(Samples.read(to, width, expected.length)).isEqualTo(expected);
+    }
   }
 }

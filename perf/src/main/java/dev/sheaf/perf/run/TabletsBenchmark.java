@@ -1,0 +1,63 @@
+package dev.sheaf.perf.run;
+
+import static dev.sheaf.perf.run.Markdown.number;
+
+import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.FlightConnection;
+import dev.sheaf.perf.engine.SheafEngine;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/// A server's start, and a query for one day, with no rows and with a segment in each of many
+/// tablets.
+public record TabletsBenchmark(int days, int buckets) {
+  /// Enough that no bucket is likely to stay empty.
+  private static final int ROWS_PER_TABLET = 20;
+
+  private static final int DAYS_PER_LOAD = 50;
+
+  public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
+    List<List<String>> table = new ArrayList<>();
+    table.add(List.of("Tablets", "Start (s)", "Planning one day (ms)", "Running it (ms)"));
+    try (FlightConnection server = sheaf.start(folder, limits)) {
+      server.update(
+          "CREATE TABLE t (day DATE, n BIGINT) PARTITION BY (day) DISTRIBUTED BY HASH(n) BUCKETS "
+              + buckets);
+    }
+    table.add(measure(sheaf, limits, folder, 0));
+    try (FlightConnection server = sheaf.start(folder, limits)) {
+      long daily = (long) ROWS_PER_TABLET * buckets;
+      for (int day = 0; day < days; day += DAYS_PER_LOAD) {
+        server.update(
+            "INSERT INTO t SELECT days_add(DATE '2020-01-01', n DIV %d), n FROM generate_series(%d, %d) s (n)"
+                .formatted(daily, day * daily, Math.min(days, day + DAYS_PER_LOAD) * daily - 1));
+      }
+      server.update("ALTER TABLE t COMPACT");
+    }
+    table.add(measure(sheaf, limits, folder, (long) days * buckets));
+    return Markdown.table(table);
+  }
+
+  private List<String> measure(SheafEngine sheaf, Engine.Limits limits, Path folder, long tablets)
+      throws Exception {
+    long start = System.nanoTime();
+    try (FlightConnection server = sheaf.start(folder, limits)) {
+      double seconds = (System.nanoTime() - start) / 1e9;
+      Footprint.awaitIdle(server.process(), Duration.ofSeconds(1));
+      return List.of(
+          String.format(Locale.ROOT, "%,d", tablets),
+          number(seconds),
+          number(Timings.warmMillis(run -> server.run("EXPLAIN " + oneDay(run)))),
+          number(Timings.warmMillis(run -> server.run(oneDay(run)))));
+    }
+  }
+
+  private String oneDay(int run) {
+    return "SELECT sum(n) FROM t WHERE day = '%s'"
+        .formatted(LocalDate.of(2020, 1, 1).plusDays(run % days));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sheaf.perf.suite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sheaf.perf.run.GrowthBenchmark;
+import dev.sheaf.perf.run.LargeTableBenchmark;
+import dev.sheaf.perf.run.TabletsBenchmark;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScaleBenchmarksTest {
+  @TempDir Path data;
+
+  @Test
+  void aLargeTableIsReadAgainAfterARestart() throws Exception {
+    assertThat(new LargeTableBenchmark(50_000).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("50,000 rows", "day-purchases-by-region", "user-all-days");
+  }
+
+  @Test
+  void tabletsAreCounted() throws Exception {
+    assertThat(new TabletsBenchmark(3, 4).run(Suites.SHEAF, Suites.LIMITS, data))
+        .containsPattern("\\| +12 +\\||\\| 12 ");
+  }
+
+  @Test
+  void everyQueryIsTimedThreeWays() throws Exception {
+    Suite suite = EventsSuite.of(20_000);
+    String report =
+        new GrowthBenchmark(suite, EventsSuite.of(2000)).run(Suites.SHEAF, Suites.LIMITS, data);
+    assertThat(report).contains(suite.queries().stream().map(Query::name).toList());
+  }
+}
