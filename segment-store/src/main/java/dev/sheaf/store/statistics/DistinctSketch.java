@@ -67,11 +67,15 @@ public sealed interface DistinctSketch {
       addEachOnce(integers, sketch);
     } else {
       RowHashes hasher = new RowHashes(kernels);
+      long telling = 0;
       for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
         FlatVector part = values.slice(from, Math.min(Batch.MAX_ROWS, rows - from));
         long[] hashes = hasher.of(List.of(part), part.length());
+        if (from > 0 && Integer.bitCount(from) == 1) {
+          telling = tellingBits(sketch);
+        }
         for (int row = 0; row < part.length(); row++) {
-          if (!part.isNull(row)) {
+          if ((spread(hashes[row]) & telling) == 0 && !part.isNull(row)) {
             sketch.add(spread(hashes[row]));
           }
         }
@@ -104,6 +108,14 @@ public sealed interface DistinctSketch {
       case Many(byte[] registers) -> sketch.add(UltraLogLog.wrap(registers));
     }
     return sketch.getState();
+  }
+
+  /// A register notes how many zeros a hash has after its own bits. It has long since seen any hash
+  /// with one of these bits set, so most need not be added.
+  private static long tellingBits(UltraLogLog sketch) {
+    long perRegister = (long) sketch.getDistinctCountEstimate() >>> REGISTER_BITS;
+    int zeros = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(perRegister) - 3);
+    return ~(-1L >>> zeros) >>> REGISTER_BITS;
   }
 
   private static void addEachOnce(IntegerVector narrow, UltraLogLog sketch) {

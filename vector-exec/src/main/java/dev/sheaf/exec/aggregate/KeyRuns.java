@@ -36,17 +36,19 @@ final class KeyRuns {
     this.starts = new Selection(kernels);
   }
 
-  /// Whether a sample shows that the keys come in runs. A constant key has a single row.
+  /// Whether a sample shows that the keys come in ascending runs. A constant key has a single row.
   static boolean arePresent(List<IntegerVector> keys) {
     long changes = 0;
     boolean sampled = false;
+    boolean falls = false;
     for (IntegerVector key : keys) {
       for (int row = 0; key.length() > SAMPLE_ROWS && row < SAMPLE_ROWS; row++) {
         changes |= key.getLong(row) == key.getLong(row + 1) ? 0 : 1L << row;
+        falls |= keys.size() == 1 && key.getLong(row) > key.getLong(row + 1);
         sampled = true;
       }
     }
-    return sampled && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
+    return sampled && !falls && Long.bitCount(changes) <= SAMPLE_ROWS / 2;
   }
 
   /// Moves the first key of each run to the front, and returns how many there are. If a sample

@@ -130,6 +130,9 @@ final class FunctionCompiler {
       return byParts(conversion, input);
     }
     Supplier<Computation> checked = () -> loop(conversion, Casts.between(from, to), true);
+    if (from.isText() && to.isText()) {
+      return node(conversion, Traits.PLAIN, () -> new TextCheck(to, checked));
+    }
     // Kernels already work out bounds, at less cost.
     TypeRange monotonicOver = Coercions.isExact(from) ? null : monotonicOver(conversion);
     return node(

@@ -39,10 +39,10 @@ public final class Views {
   /// Makes a view of the bytes at `data`, which a long string goes on pointing to.
   public static void write(long view, long data, int length) {
     long head = Integer.toUnsignedLong(Memory.getInt(data)) & lowBytes(Math.min(length, 4));
-    long tail = data;
-    if (length <= MAX_INLINE) {
-      tail = length > 4 ? Memory.getLong(data + 4) & lowBytes(length - 4) : 0;
-    }
+    // Without a branch, since lengths are unpredictable.
+    long isLong = (long) (MAX_INLINE - length) >> 63;
+    int rest = Math.min(Math.max(length - 4, 0), Long.BYTES);
+    long tail = (data & isLong) | (Memory.getLong(data + 4) & lowBytes(rest) & ~isLong);
     Memory.putLong(view, length | head << 32);
     Memory.putLong(view + 8, tail);
   }
