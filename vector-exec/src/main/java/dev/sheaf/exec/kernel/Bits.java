@@ -158,9 +158,12 @@ public final class Bits {
   public static void expand(long[] source, long[] mask, int bits, long[] target) {
     for (int word = 0, words = words(bits), rank = 0; word < words; word++) {
       long selected = mask[word];
-      int first = Math.min(rank >>> 6, source.length - 1);
-      long next = source[Math.min(first + 1, source.length - 1)];
-      target[word] = selected == 0 ? 0 : Long.expand(funnel(source[first], next, rank), selected);
+      if (selected == 0) {
+        target[word] = 0;
+        continue;
+      }
+      long next = (rank >>> 6) + 1 < source.length ? source[(rank >>> 6) + 1] : 0;
+      target[word] = Long.expand(funnel(source[rank >>> 6], next, rank), selected);
       rank += Long.bitCount(selected);
     }
   }
