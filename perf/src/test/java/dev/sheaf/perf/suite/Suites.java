@@ -19,6 +19,9 @@ import java.util.List;
 public final class Suites {
   public static final Engine.Limits LIMITS = new Engine.Limits(2, 256);
 
+  /// ClickHouse takes some megabytes for each column that it writes.
+  private static final Engine.Limits ROOMY = new Engine.Limits(2, 2048);
+
   /// The classes under test, where bin/sheaf would build jars of its own.
   static final SheafEngine SHEAF =
       new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of());
@@ -37,11 +40,11 @@ public final class Suites {
   }
 
   static void assertSameAnswers(Suite suite, Path data, int runs) throws Exception {
-    var _ = assertDuckDbsAnswers(SHEAF, suite, data, runs);
+    var _ = assertDuckDbsAnswers(SHEAF, LIMITS, suite, data, runs);
   }
 
   static void assertClickHouseAgrees(Suite suite, Path data, int runs) throws Exception {
-    assertThat(assertDuckDbsAnswers(clickHouse(), suite, data, runs).omissions().keySet())
+    assertThat(assertDuckDbsAnswers(clickHouse(), ROOMY, suite, data, runs).omissions().keySet())
         .containsExactlyInAnyOrderElementsOf(
             suite.queries().stream()
                 .filter(query -> query.sql(0, Dialect.CLICKHOUSE).isEmpty())
@@ -49,10 +52,10 @@ public final class Suites {
                 .toList());
   }
 
-  private static Results assertDuckDbsAnswers(Engine tested, Suite suite, Path data, int runs)
-      throws Exception {
+  private static Results assertDuckDbsAnswers(
+      Engine tested, Engine.Limits limits, Suite suite, Path data, int runs) throws Exception {
     List<Results> results =
-        new Comparison(suite, List.of(tested, new DuckDbEngine()), LIMITS, data, _ -> {})
+        new Comparison(suite, List.of(tested, new DuckDbEngine()), limits, data, _ -> {})
             .run(new Comparison.Schedule(1, false, 0, runs));
 
     assertThat(results).hasSize(2).allSatisfy(engine -> assertThat(engine.faults()).isEmpty());
