@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
 /// A node in this process with its Flight SQL port: all of `server`, and what the other commands
 /// connect to when no server holds their folder.
 final class LocalServer implements AutoCloseable {
-  private static final Duration KERNELS_WAIT = Duration.ofSeconds(3);
-  private static final Duration QUIET = Duration.ofMillis(500);
+  private static final Duration KERNELS_WAIT = Duration.ofSeconds(4);
+  private static final Duration QUIET = Duration.ofMillis(200);
 
   private final Node node;
   private final FlightSqlServer flight;
   private final AccessFolder access;
   private final Address address;
   private final WarmUp warmUp;
+  private final Thread kernels;
 
   private LocalServer(
       Node node, FlightSqlServer flight, AccessFolder access, Address address, WarmUp warmUp) {
@@ -32,6 +33,7 @@ final class LocalServer implements AutoCloseable {
     this.access = access;
     this.address = address;
     this.warmUp = warmUp;
+    this.kernels = warmKernels(node);
   }
 
   /// @param given the certificate to serve, or null to make one if the address is not loopback
@@ -39,7 +41,6 @@ final class LocalServer implements AutoCloseable {
   static LocalServer start(NodeConfig config, String host, int port, @Nullable Certificate given) {
     InetAddress listen = Hosts.resolve(host);
     Node node = Node.start(config);
-    warmKernels(node);
     try {
       Logs.moveTo(config.dataFolder());
       AccessFolder access = new AccessFolder(config.dataFolder());
@@ -65,16 +66,15 @@ final class LocalServer implements AutoCloseable {
     }
   }
 
-  /// The first statements have the JIT to themselves for a while, since many a process has no more.
-  private static void warmKernels(Node node) {
+  /// For a while it stands aside for statements, since many a process has only a few.
+  private static Thread warmKernels(Node node) {
     long impatient = System.nanoTime() + KERNELS_WAIT.toNanos();
-    var _ =
-        KernelWarmUp.start(
-            () -> {
-              while (!node.isIdleFor(QUIET) && System.nanoTime() - impatient < 0) {
-                Uninterruptibles.sleepUninterruptibly(QUIET.dividedBy(4));
-              }
-            });
+    return KernelWarmUp.start(
+        () -> {
+          while (!node.isIdleFor(QUIET) && System.nanoTime() - impatient < 0) {
+            Uninterruptibles.sleepUninterruptibly(QUIET.dividedBy(4));
+          }
+        });
   }
 
   Address address() {
@@ -88,7 +88,7 @@ final class LocalServer implements AutoCloseable {
 
   /// In the background. It would not pay off within a single command.
   void warmUp() {
-    warmUp.start();
+    warmUp.start(kernels);
   }
 
   @Override

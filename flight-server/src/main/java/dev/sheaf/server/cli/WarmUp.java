@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +43,7 @@ final class WarmUp implements AutoCloseable {
   private final Node served;
   private final Path folder;
   private final CountDownLatch stop = new CountDownLatch(1);
-  private final Thread thread = Thread.ofPlatform().daemon().name("warm-up").unstarted(this::run);
+  private volatile @Nullable Thread thread;
 
   /// @param folder for the scratch node; whatever is in it is deleted
   WarmUp(Node served, Path folder) {
@@ -51,16 +52,21 @@ final class WarmUp implements AutoCloseable {
   }
 
   /// Does nothing on a node that is too small to spare the memory.
-  void start() {
+  ///
+  /// @param kernels the thread that warms those, whose end it waits for
+  void start(Thread kernels) {
     if (served.budget().limit() >= 4 * MEMORY_BYTES) {
-      thread.start();
+      thread = Thread.ofPlatform().daemon().name("warm-up").start(() -> run(kernels));
     }
   }
 
   @Override
   public void close() {
     stop.countDown();
-    Uninterruptibles.joinUninterruptibly(thread);
+    Thread started = thread;
+    if (started != null) {
+      Uninterruptibles.joinUninterruptibly(started);
+    }
   }
 
   /// A round runs each query twice on the large table, for the loops, and many times on the small.
@@ -84,7 +90,10 @@ final class WarmUp implements AutoCloseable {
     }
   }
 
-  private void run() {
+  private void run(Thread kernels) {
+    while (kernels.isAlive() && stop.getCount() > 0) {
+      var _ = Uninterruptibles.awaitUninterruptibly(stop, PAUSE);
+    }
     try {
       if (awaitTurn()) {
         exercise(ROUNDS, SMALL_RUNS_PER_ROUND);
