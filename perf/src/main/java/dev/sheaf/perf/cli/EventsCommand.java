@@ -13,10 +13,13 @@ final class EventsCommand implements Callable<Integer> {
   @Option(names = "--rows", paramLabel = "N", description = "The number of events.")
   private long rows = ROWS;
 
+  @Option(names = "--varied", description = SuiteOptions.VARIED)
+  private boolean varied;
+
   @Mixin private SuiteOptions options = new SuiteOptions();
 
   @Override
   public Integer call() throws Exception {
-    return options.run(() -> EventsSuite.of(rows));
+    return options.run(() -> varied ? EventsSuite.varied(rows) : EventsSuite.of(rows));
   }
 }

@@ -11,10 +11,13 @@ final class TpchCommand implements Callable<Integer> {
   @Option(names = "--scale", paramLabel = "N", description = "The scale factor.")
   private double scale = 1;
 
+  @Option(names = "--varied", description = SuiteOptions.VARIED)
+  private boolean varied;
+
   @Mixin private SuiteOptions options = new SuiteOptions();
 
   @Override
   public Integer call() throws Exception {
-    return options.run(() -> TpchSuite.of(scale));
+    return options.run(() -> varied ? TpchSuite.varied(scale) : TpchSuite.of(scale));
   }
 }

@@ -6,17 +6,21 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "weblog", description = "Time queries on a wide log of page views, beside DuckDB.")
+@Command(name = "weblog", description = "Time queries on a wide log of page views, beside the peers.")
 final class WeblogCommand implements Callable<Integer> {
+  static final long ROWS = 20_000_000;
+
   @Option(names = "--rows", paramLabel = "N", description = "The number of page views.")
   private long rows = ROWS;
 
-  static final long ROWS = 20_000_000;
+
+  @Option(names = "--varied", description = SuiteOptions.VARIED)
+  private boolean varied;
 
   @Mixin private SuiteOptions options = new SuiteOptions();
 
   @Override
   public Integer call() throws Exception {
-    return options.run(() -> WeblogSuite.of(rows));
+    return options.run(() -> varied ? WeblogSuite.varied(rows) : WeblogSuite.of(rows));
   }
 }

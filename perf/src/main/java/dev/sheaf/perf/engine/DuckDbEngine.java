@@ -80,9 +80,8 @@ public final class DuckDbEngine implements Engine {
     @Override
     public void insert(RowFile file) throws SQLException, IOException {
       Table table = file.table();
-      String order = table.sortKey().isEmpty() ? "" : " ORDER BY " + table.sortKey();
       String insert =
-          "INSERT INTO %s SELECT * FROM %s%s".formatted(table.name(), source(file), order);
+          "INSERT INTO %s SELECT * FROM %s%s".formatted(table.name(), source(file), order(table));
       if (file.format() == RowFile.Format.ARROW) {
         try (BufferAllocator allocator = new RootAllocator()) {
           updateFrom(file.batches(allocator), allocator, insert);
@@ -91,6 +90,10 @@ public final class DuckDbEngine implements Engine {
         update(insert);
       }
       update("CHECKPOINT");
+    }
+
+    private static String order(Table table) {
+      return table.sortKey().isEmpty() ? "" : " ORDER BY " + table.sortKey();
     }
 
     private static String source(RowFile file) {
@@ -131,7 +134,7 @@ public final class DuckDbEngine implements Engine {
     /// An upsert goes through the table's index if it has one, and is otherwise a join.
     private String statementFor(Table rows, String key) throws SQLException {
       if (key.isEmpty()) {
-        return "INSERT INTO %s SELECT * FROM generated_rows".formatted(rows.name());
+        return "INSERT INTO %s SELECT * FROM generated_rows%s".formatted(rows.name(), rows.inOrder() ? "" : order(rows));
       }
       String indexed =
           "SELECT 1 FROM duckdb_tables() WHERE has_primary_key AND table_name = '%s'"

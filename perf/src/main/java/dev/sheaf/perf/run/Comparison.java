@@ -139,8 +139,7 @@ public final class Comparison {
       Files.createDirectories(folder);
       Files.writeString(marker, timeLoad(entrant).toString());
     }
-    String loadTime = Files.readString(marker);
-    entrant.results().loadTime = loadTime.isEmpty() ? null : Duration.parse(loadTime);
+    entrant.results().loadTime = Duration.parse(Files.readString(marker));
     entrant.results().bytesOnDisk = Footprint.bytesOnDisk(folder);
   }
 

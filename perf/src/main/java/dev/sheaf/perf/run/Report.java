@@ -168,12 +168,11 @@ public record Report(
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Engine", "Version", "Load (s)", "On disk (MiB)", "Peak resident (MiB)"));
     for (Results engine : results) {
-      Duration load = engine.loadTime;
       rows.add(
           List.of(
               engine.engine(),
               engine.version,
-              (load == null ? NONE : Markdown.number(load.toMillis() / 1e3))
+              Markdown.number(engine.loadTime.toMillis() / 1e3)
                   + (engine.reused ? ", earlier" : ""),
               Markdown.number(engine.bytesOnDisk / 0x1p20),
               engine.peakResidentBytes == 0

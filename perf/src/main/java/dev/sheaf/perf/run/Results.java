@@ -19,7 +19,7 @@ public final class Results {
   private final Map<String, String> faults = new LinkedHashMap<>();
   private final Map<String, String> omissions = new LinkedHashMap<>();
   String version = "";
-  @Nullable Duration loadTime;
+  Duration loadTime = Duration.ZERO;
   boolean reused;
   long bytesOnDisk;
   long peakResidentBytes;

@@ -1,4 +1,6 @@
 package dev.sheaf.perf.suite;
+import java.util.Set;
+import java.util.function.Supplier;
 
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.server.demo.EventGenerator;
@@ -16,25 +18,40 @@ public final class EventsSuite {
   private static final DateTimeFormatter TIMESTAMP =
       DateTimeFormatter.ofPattern("'TIMESTAMP '''uuuu-MM-dd HH:mm:ss''", Locale.ROOT);
 
+    private static final Variation VARIED =
+      new Variation(Set.of("event_id", "user_id", "product_id"), Set.of("region", "product_id", "revenue"), Set.of("region"));
+
   private final EventGenerator events;
+  private final Variation variation;
   private final List<Query> queries = new ArrayList<>();
 
-  private EventsSuite(EventGenerator events) {
+  private EventsSuite(EventGenerator events, Variation variation) {
     this.events = events;
+    this.variation = variation;
   }
 
   public static Suite of(long rows) {
     EventGenerator events = new EventGenerator(rows, SEED);
-    EventsSuite suite = new EventsSuite(events);
+    return of(events, Table.numbered(rows, events::fill), Variation.NONE);
+  }
+
+  /// See [Variation].
+  public static Suite varied(long rows) {
+    EventGenerator events = new EventGenerator(rows, SEED);
+    return of(events, Table.shuffled(rows, events::fill), VARIED);
+  }
+
+  private static Suite of(EventGenerator events, Supplier<Table.Filler> rows, Variation variation) {
+    EventsSuite suite = new EventsSuite(events, variation);
     suite.addRangesAndLookups();
     suite.addScans();
     suite.addGroupings();
     suite.addDistinctCountsAndTopRows();
     String definition = EventGenerator.createTable("events");
     Table table =
-        new Table("events", EventGenerator.FIELDS, definition, Table.numbered(rows, events::fill));
-    String size = String.format(Locale.ROOT, "%,d rows", rows);
-    return new Suite("events", size, List.of(table), List.of(), List.copyOf(suite.queries));
+        new Table("events", EventGenerator.FIELDS, definition, rows);
+    String size = String.format(Locale.ROOT, "%,d rows", events.rows());
+    return variation.applyTo(new Suite("events", size, List.of(table), List.of(), List.copyOf(suite.queries)), suite::literal);
   }
 
   private void addRangesAndLookups() {
@@ -171,15 +188,24 @@ public final class EventsSuite {
       case "next_hour" -> TIMESTAMP.format(hour.plusHours(1));
       case "week_later" -> TIMESTAMP.format(hour.plusWeeks(1));
       // Regulars, who are seen on every day.
-      case "user" -> Long.toString(events.userId(events.users() / 1000 + run));
-      case "product" -> Integer.toString(events.productId(100 + run));
-      case "event" -> Long.toString(1 + Math.floorMod(Hashes.ofLong(run + 1L), events.rows()));
-      case "region" -> "'" + regions.get(run % regions.size()) + "'";
-      case "other_region" -> "'" + regions.get(regions.size() - 1 - run % regions.size()) + "'";
-      case "small" -> Integer.toString(1 + run);
+            case "user" -> user(events.users() / 1000 + run);
+      case "other_user" -> user(events.users() / 100 + run);
+      case "product" -> Integer.toString(variation.key("product_id", events.productId(100 + run)));
+      case "event" -> Long.toString(variation.key("event_id", 1 + Math.floorMod(Hashes.ofLong(run + 1L), events.rows())));
+      case "region" -> region(regions.get(run % regions.size()));
+      case "other_region" -> region(regions.reversed().get(run % regions.size()));
+case "small" -> Integer.toString(1 + run);
       case "limit" -> Integer.toString(10 + run);
       case "amount" -> Integer.toString(50 + run);
       default -> throw new IllegalArgumentException("There is no literal named " + name);
     };
+  }
+
+  private String user(long rank) {
+    return Long.toString(variation.key("user_id", events.userId(rank)));
+  }
+
+  private String region(String name) {
+    return "'" + variation.text("region", name) + "'";
   }
 }

@@ -1,5 +1,10 @@
 package dev.sheaf.perf.suite;
+import java.util.ArrayList;
+import java.util.Iterator;
+import static com.google.common.base.Preconditions.checkArgument;
 
+import java.util.Random;
+import java.util.Collections;
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.TableDefinition;
@@ -10,11 +15,18 @@ import java.util.stream.Collectors;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/// Generated rows, which come in the order of the table's sort key.
+/// Generated rows.
 ///
 /// @param definition Sheaf's CREATE TABLE; the peers take the columns from `fields`
 /// @param rows starts on them afresh, for each engine
-public record Table(String name, List<Field> fields, String definition, Supplier<Filler> rows) {
+/// @param inOrder whether they come in the order of the sort key
+public record Table(String name, List<Field> fields, String definition, Supplier<Filler> rows, boolean inOrder) {
+  public Table(String name, List<Field> fields, String definition, Supplier<Filler> rows) {
+    this(name, fields, definition, rows, true);
+  }
+
+  private static final int SHUFFLED_ROWS = 1 << 14;
+
   public interface Filler {
     /// Replaces the contents of `root` with the next rows, at most `count`, or none at the end.
     void fill(VectorSchemaRoot root, int count);
@@ -31,6 +43,23 @@ public record Table(String name, List<Field> fields, String definition, Supplier
       return (root, most) -> {
         int count = (int) Math.min(most, total - next.get());
         rows.fill(root, next.getAndAdd(count), count);
+      };
+    };
+  }
+
+  /// The same rows, a batch here and a batch there.
+  static Supplier<Filler> shuffled(long total, NumberedRows rows) {
+    List<Long> starts = new ArrayList<>();
+    for (long start = 0; start < total; start += SHUFFLED_ROWS) {
+      starts.add(start);
+    }
+    Collections.shuffle(starts, new Random(1));
+    return () -> {
+      Iterator<Long> next = starts.iterator();
+      return (root, most) -> {
+        checkArgument(most >= SHUFFLED_ROWS);
+        long start = next.hasNext() ? next.next() : total;
+        rows.fill(root, start, (int) Math.min(SHUFFLED_ROWS, total - start));
       };
     };
   }

@@ -1,4 +1,5 @@
 package dev.sheaf.perf.suite;
+import java.util.Set;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -65,6 +66,12 @@ public final class TpchSuite {
           17, sql -> sql.replace("sum(", "sumOrNull("),
           19, sql -> sql.replace("sum(", "sumOrNull("));
 
+  private static final Variation VARIED =
+      new Variation(
+          Set.of("o_orderkey", "l_orderkey", "c_custkey", "o_custkey", "p_partkey", "ps_partkey", "l_partkey", "s_suppkey", "ps_suppkey", "l_suppkey"),
+          Set.of("o_custkey", "l_partkey", "l_tax", "l_shipmode", "o_orderpriority", "c_acctbal"),
+          Set.of("c_name", "c_address", "s_name", "s_address", "o_clerk", "o_comment"));
+
   private record Parameter(String written, List<String> values) {
     Parameter(String written, String values) {
       this(written, Splitter.on('|').splitToList(values));
@@ -77,6 +84,11 @@ public final class TpchSuite {
   }
 
   private TpchSuite() {}
+
+  /// See [Variation].
+  public static Suite varied(double scale) {
+    return VARIED.applyTo(of(scale), TpchSuite::literal);
+  }
 
   public static Suite of(double scale) {
     checkArgument(scale > 0, "The scale factor must be above zero");
@@ -103,11 +115,19 @@ public final class TpchSuite {
 
   private static List<String> statements(int number) {
     URL file = Resources.getResource("io/trino/tpch/queries/q" + number + ".sql");
-    try {
-      String script = Resources.toString(file, StandardCharsets.UTF_8).replaceAll("--.*", "");
-      return Splitter.on(';').trimResults().omitEmptyStrings().splitToList(script);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return QueryFile.statements(file).stream().map(sql -> sql.replaceAll("--.*", "").strip()).toList();
+  }
+
+  private static String literal(String name, int run) {
+    return switch (name) {
+      case "year" -> "DATE '%s-01-01'".formatted(1992 + run % 6);
+      case "next_year" -> "DATE '%s-01-01'".formatted(1993 + run % 6);
+      // The generator uses the first eight order keys of every 32, and two customers in three.
+      case "order" -> Long.toString(VARIED.key("o_orderkey", 32L * run + 1));
+      case "customer" -> Long.toString(VARIED.key("o_custkey", 3L * run + 1));
+      case "small" -> Integer.toString(1 + run);
+      case "limit" -> Integer.toString(10 + run);
+      default -> throw new IllegalArgumentException("There is no literal named " + name);
+    };
   }
 }

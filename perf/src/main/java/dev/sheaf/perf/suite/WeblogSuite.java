@@ -1,4 +1,5 @@
 package dev.sheaf.perf.suite;
+import java.util.Set;
 
 import dev.sheaf.perf.weblog.Weblog;
 import java.time.LocalDate;
@@ -20,16 +21,33 @@ public final class WeblogSuite {
 
   private static final int DASHBOARD_DAYS = 21;
 
+    private static final Variation VARIED =
+      new Variation(
+          Set.of("site_id", "region_id"),
+          Set.of("region_id", "client_ip", "window_width", "search_phrase", "referrer"),
+          Set.of("search_phrase", "device_model", "campaign_name"));
+
   private final Weblog log;
+  private final Variation variation;
   private final List<Query> queries = new ArrayList<>();
 
-  private WeblogSuite(Weblog log) {
+  private WeblogSuite(Weblog log, Variation variation) {
     this.log = log;
+    this.variation = variation;
   }
 
   public static Suite of(long rows) {
+    return of(rows, Variation.NONE);
+  }
+
+  /// See [Variation].
+  public static Suite varied(long rows) {
+    return of(rows, VARIED);
+  }
+
+  private static Suite of(long rows, Variation variation) {
     Weblog log = new Weblog(rows, SEED);
-    WeblogSuite suite = new WeblogSuite(log);
+    WeblogSuite suite = new WeblogSuite(log, variation);
     suite.addTotals();
     suite.addDistinctCounts();
     suite.addGroupings();
@@ -40,7 +58,7 @@ public final class WeblogSuite {
         Table.define("views", Weblog.FIELDS, "DUPLICATE KEY(" + Weblog.SORT_KEY + ")");
     Table table = new Table("views", Weblog.FIELDS, definition, () -> log.read()::accept);
     String size = String.format(Locale.ROOT, "%,d rows", rows);
-    return new Suite("weblog", size, List.of(table), List.of(), List.copyOf(suite.queries));
+    return variation.applyTo(new Suite("weblog", size, List.of(table), List.of(), List.copyOf(suite.queries)), suite::literal);
   }
 
   private void addTotals() {
@@ -313,7 +331,7 @@ public final class WeblogSuite {
       case "day" -> date(day);
       case "next_day" -> date(day.plusDays(1));
       case "weeks_later" -> date(day.plusDays(DASHBOARD_DAYS - 1));
-      case "site" -> Integer.toString(log.siteId(DASHBOARD_SITE));
+      case "site" -> Integer.toString(variation.key("site_id", log.siteId(DASHBOARD_SITE)));
       case "home_page" -> Long.toString(log.urlHash(DASHBOARD_SITE, 0));
       // Regulars, who make several visits at any size.
       case "user" -> Long.toString(log.userId(log.rows() / 20_000 + run));
