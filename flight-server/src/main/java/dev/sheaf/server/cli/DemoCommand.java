@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.IntConsumer;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -93,23 +94,30 @@ final class DemoCommand implements Callable<Integer> {
   private long load(Connection connection, EventGenerator generator) {
     ProgressBar progress = new ProgressBar(Terminals.OUT);
     long written;
-    try (progress;
-        VectorSchemaRoot root =
-            VectorSchemaRoot.create(EventGenerator.SCHEMA, connection.allocator())) {
-      written =
-          connection.ingest(
-              TABLE,
-              IngestMode.APPEND,
-              root,
-              send -> {
-                for (long first = 0; first < rows; first += BATCH_ROWS) {
-                  generator.fill(root, first, (int) Math.min(BATCH_ROWS, rows - first));
-                  send.run();
-                  progress.advance(root.getRowCount(), rows);
-                }
-              });
+    try (progress) {
+      written = ingest(connection, generator, sent -> progress.advance(sent, rows));
     }
     Terminals.OUT.println(progress.summary(written, TABLE));
     return written;
+  }
+
+  /// Appends all of the events to their table, and returns how many.
+  ///
+  /// @param progress is told the rows of each batch
+  static long ingest(Connection connection, EventGenerator events, IntConsumer progress) {
+    try (VectorSchemaRoot root =
+        VectorSchemaRoot.create(EventGenerator.SCHEMA, connection.allocator())) {
+      return connection.ingest(
+          TABLE,
+          IngestMode.APPEND,
+          root,
+          send -> {
+            for (long first = 0; first < events.rows(); first += BATCH_ROWS) {
+              events.fill(root, first, (int) Math.min(BATCH_ROWS, events.rows() - first));
+              send.run();
+              progress.accept(root.getRowCount());
+            }
+          });
+    }
   }
 }

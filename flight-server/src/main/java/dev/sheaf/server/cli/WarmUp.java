@@ -7,11 +7,13 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.demo.EventGenerator;
 import dev.sheaf.server.flight.FlightSqlServer;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import dev.sheaf.server.statement.Session;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -37,6 +39,7 @@ final class WarmUp implements AutoCloseable {
   /// The JIT does its best for a method only after some thousands of calls.
   private static final int ROUNDS = 6;
 
+  private static final int LOADED_ROWS = 400_000;
   private static final int SMALL_RUNS_PER_ROUND = 120;
   private static final int SERVING_RUNS_PER_SMALL_RUN = 5;
 
@@ -72,15 +75,24 @@ final class WarmUp implements AutoCloseable {
   /// A round runs each query twice on the large table, for the loops, and many times on the small.
   void exercise(int rounds, int smallRuns) throws IOException {
     deleteFolder();
+    Path files = Files.createDirectories(folder.resolve("files"));
     try (MemoryScope loan = served.budget().newScope()) {
       loan.reserve(MEMORY_BYTES);
-      try (Node node = Node.start(NodeConfig.of(folder).withMemory(MEMORY_BYTES));
+      try (Node node =
+              Node.start(
+                  NodeConfig.of(folder.resolve("data"))
+                      .withMemory(MEMORY_BYTES)
+                      .withFilesFolder(files));
           FlightSqlServer server = listen(node)) {
         runAll(server, statements("warm-up-tables.sql"), 1);
+        runAll(server, List.of(EventGenerator.createTable("events")), 1);
         List<String> queries = statements("warm-up-queries.sql");
         List<String> serving = statements("warm-up-serving.sql");
         for (int round = 0; round < rounds; round++) {
           runAll(server, on("large", queries), 2);
+          if (round % 2 == 0) {
+            load(server, files);
+          }
           runAll(server, on("small", queries), smallRuns);
           runAll(server, numbered(serving, round, SERVING_RUNS_PER_SMALL_RUN * smallRuns), 1);
         }
@@ -101,6 +113,19 @@ final class WarmUp implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       LOG.warn("The warm-up failed, so the first queries will be slow", e);
     }
+  }
+
+  /// Sends record batches, and then loads the same rows from CSV.
+  private void load(FlightSqlServer server, Path files) throws IOException {
+    if (!awaitTurn()) {
+      return;
+    }
+    try (Connection client = connect(server);
+        PrintWriter csv = new PrintWriter(Files.newBufferedWriter(files.resolve("events.csv")))) {
+      DemoCommand.ingest(client, new EventGenerator(LOADED_ROWS, 1), _ -> {});
+      client.execute("SELECT * FROM events LIMIT " + LOADED_ROWS / 8, new CsvPrinter(csv));
+    }
+    runAll(server, statements("warm-up-loads.sql"), 1);
   }
 
   /// Code that was compiled without having seen a new connection would be thrown away at the first.

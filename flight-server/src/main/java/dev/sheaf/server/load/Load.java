@@ -2,6 +2,7 @@ package dev.sheaf.server.load;
 
 import com.google.common.base.Suppliers;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -43,11 +44,12 @@ final class Load {
       TabletBuffers buffers,
       SegmentStore store,
       LoadTransaction transaction,
+      Crew crew,
       Workspace workspace) {
     this.target = target;
     this.buffers = buffers;
     this.store = store;
-    this.writer = Suppliers.memoize(() -> new TabletWriter(store, target.schema(), () -> {}));
+    this.writer = Suppliers.memoize(() -> new TabletWriter(store, target.schema(), crew, () -> {}));
     this.transaction = transaction;
     this.workspace = workspace;
   }

@@ -1,6 +1,7 @@
 package dev.sheaf.server.load;
 
 import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.Profile;
@@ -22,13 +23,17 @@ public final class Loader {
   /// the result.
   ///
   /// @param rows as `target` takes them, already cast and checked
-  public void add(Flow rows, LoadTarget target, LoadTransaction transaction, Workspace workspace) {
+  /// @param crew shares the columns of a segment among threads that have nothing else to do
+  public void add(
+      Flow rows, LoadTarget target, LoadTransaction transaction, Crew crew, Workspace workspace) {
     LoadMemory.Share share = memory.join();
     workspace.memory().onClose(share::close);
-    TabletBuffers buffers = new TabletBuffers(target, share, workspace);
-    Load load = new Load(target, buffers, store, transaction, workspace);
+    RepeatedStrings strings = new RepeatedStrings(target.schema(), workspace);
+    TabletBuffers buffers = new TabletBuffers(target, strings, share, workspace);
+    Load load = new Load(target, buffers, store, transaction, crew, workspace);
     Profile profile = new Profile();
-    Pipeline routing = rows.into(new RoutingSink(target, load, buffers, workspace), profile);
+    Pipeline routing =
+        rows.into(new RoutingSink(target, load, buffers, strings, workspace), profile);
     LastWrites last = new LastWrites(load);
     rows.graph().from(last.source(), profile, routing).into(last.sink(), profile);
   }

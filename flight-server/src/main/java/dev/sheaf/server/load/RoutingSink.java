@@ -20,10 +20,17 @@ final class RoutingSink implements Sink {
   private final LoadTarget target;
   private final Load load;
   private final TabletBuffers buffers;
+  private final RepeatedStrings strings;
   private final Workspace workspace;
   private volatile Partitions partitions;
 
-  RoutingSink(LoadTarget target, Load load, TabletBuffers buffers, Workspace workspace) {
+  RoutingSink(
+      LoadTarget target,
+      Load load,
+      TabletBuffers buffers,
+      RepeatedStrings strings,
+      Workspace workspace) {
+    this.strings = strings;
     this.target = target;
     this.partitions = target.table().partitions();
     this.load = load;
@@ -50,6 +57,7 @@ final class RoutingSink implements Sink {
 
   private final class RoutingWriter implements Writer {
     private final Router router = new Router(target.table().definition(), workspace);
+    private final RepeatedStrings.Coder coder = strings.new Coder();
     private final TabletGroups groups = new TabletGroups(workspace);
 
     /// By the router's number of a tablet.
@@ -71,8 +79,9 @@ final class RoutingSink implements Sink {
     private void route(Batch batch) {
       Partitions known = partitions;
       switch (router.route(batch, known)) {
-        case Routing.Together(int tablet) -> groups.setOne(batch, tablet);
-        case Routing.Scattered(int[] tablets) -> groups.set(batch, tablets, router.tabletCount());
+        case Routing.Together(int tablet) -> groups.setOne(coder.code(batch), tablet);
+        case Routing.Scattered(int[] tablets) ->
+            groups.set(coder.code(batch), tablets, router.tabletCount());
         case Routing.Missing(List<PartitionDefinition> wanted) -> {
           createPartitions(wanted, known);
           route(batch);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.pipeline.Signal;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.ColumnsBuilder;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.routing.Tablet;
 import dev.sheaf.store.schema.TabletSchema;
@@ -37,6 +36,7 @@ final class TabletBuffers {
 
   private final TabletSchema schema;
   private final List<DataType> types;
+  private final RepeatedStrings strings;
   private final LoadMemory.Share share;
   private final Workspace workspace;
   private final Map<Tablet, Slot> slots = new LinkedHashMap<>();
@@ -50,7 +50,7 @@ final class TabletBuffers {
   /// One tablet's place. Its own lock guards changes, and is taken after that of the buffers.
   static final class Slot {
     private final Tablet tablet;
-    private @Nullable ColumnsBuilder rows;
+    private @Nullable TabletRows rows;
     private boolean isDue;
     private volatile long bytes;
     private volatile long lastBatch;
@@ -70,13 +70,15 @@ final class TabletBuffers {
     record None() implements Task {}
 
     /// Rows that are now the caller's to write, and then to hand to [#written].
-    record Write(Tablet tablet, ColumnsBuilder rows, long bytes) implements Task {}
+    record Write(Tablet tablet, TabletRows rows, long bytes) implements Task {}
 
     /// A write is due, but the memory for it is taken by others.
     record Wait(CompletableFuture<?> until) implements Task {}
   }
 
-  TabletBuffers(LoadTarget target, LoadMemory.Share share, Workspace workspace) {
+  TabletBuffers(
+      LoadTarget target, RepeatedStrings strings, LoadMemory.Share share, Workspace workspace) {
+    this.strings = strings;
     this.schema = target.schema();
     this.types = target.types();
     this.share = share;
@@ -96,7 +98,7 @@ final class TabletBuffers {
   void append(Slot slot, Batch batch) {
     synchronized (slot) {
       if (slot.rows == null) {
-        slot.rows = new ColumnsBuilder(types, workspace);
+        slot.rows = new TabletRows(types, batch, strings, workspace);
       }
       slot.rows.append(batch);
       long bytes = slot.rows.heldBytes() + (long) COLUMN_OVERHEAD_BYTES * types.size();

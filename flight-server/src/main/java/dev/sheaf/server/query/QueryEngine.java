@@ -2,6 +2,7 @@ package dev.sheaf.server.query;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.PipelineGraph;
@@ -10,6 +11,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.session.Settings;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.function.Consumer;
 
@@ -57,9 +59,17 @@ public final class QueryEngine {
     return prepare(graph, context, true);
   }
 
+  /// The workers that may help a statement with work that is no pipeline.
+  public Crew crew(Settings settings) {
+    return pool.crew(threads(settings));
+  }
+
   private Execution prepare(PipelineGraph graph, RunContext context, boolean timed) {
-    int maxThreads = context.settings().maxThreads();
-    return pool.prepare(graph, maxThreads == 0 ? pool.threads() : maxThreads, timed);
+    return pool.prepare(graph, threads(context.settings()), timed);
+  }
+
+  private int threads(Settings settings) {
+    return settings.maxThreads() == 0 ? pool.threads() : settings.maxThreads();
   }
 
   /// Asks for every column, since a lazy one would otherwise go unread and unmeasured.

@@ -136,6 +136,10 @@ public final class RunningStatements implements AutoCloseable {
       snapshot = new PinnedSnapshot(catalog.pin(), archive);
     }
 
+    Settings settings() {
+      return settings;
+    }
+
     Workspace workspace() {
       return workspace;
     }

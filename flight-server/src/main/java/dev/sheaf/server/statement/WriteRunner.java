@@ -135,7 +135,12 @@ public final class WriteRunner {
         flow -> {
           flow.through(write.kind() instanceof WriteKind.Change ? deletions : PASS, given);
           LoadTarget target = new LoadTarget(table.table(), table.schema(), write.partitions());
-          loader.add(prepared(flow, write, transaction, run), target, staging, workspace);
+          loader.add(
+              prepared(flow, write, transaction, run),
+              target,
+              staging,
+              engine.crew(run.settings()),
+              workspace);
         };
     execute(write.rows(), writer, run, upload);
     long rows = given.outputRows();

@@ -7,6 +7,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
@@ -113,7 +114,8 @@ public final class Archive {
       Workspace workspace = new Workspace(memory, Kernels.BEST);
       Batch rows =
           Batch.of(pieces.size(), List.of(VectorBuilder.of(PhysicalType.BYTES, pieces, workspace)));
-      SegmentInfo file = store.write(write.nextSegmentId(), SCHEMA, rows, workspace).info();
+      SegmentInfo file =
+          store.write(write.nextSegmentId(), SCHEMA, rows, Crew.ALONE, workspace).info();
       store.syncFolder();
       committer.commit(new Entry.ArchiveEra(write.id(), tableId, era.start(), file));
     } catch (IOException e) {

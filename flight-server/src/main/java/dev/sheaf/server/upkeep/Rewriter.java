@@ -6,6 +6,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
@@ -14,7 +15,6 @@ import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.write.Committer;
-import dev.sheaf.server.write.Crew;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Registration;
@@ -90,10 +90,8 @@ public final class Rewriter {
             checkpoint.run();
           };
       try (Registration write = new Registration(committer, tableId)) {
-        Crew.run(
-            tasks(table, runs, write, whileWanted, workspace),
-            onAllCores ? threads : 1,
-            whileWanted);
+        Crew.withOwnThreads(onAllCores ? threads : 1)
+            .run(tasks(table, runs, write, whileWanted, workspace), whileWanted);
         store.syncFolder();
         commit(table, runs, write, whileWanted, workspace);
       }
@@ -107,7 +105,7 @@ public final class Rewriter {
       Registration write,
       Runnable checkpoint,
       Workspace workspace) {
-    TabletWriter writer = new TabletWriter(store, table.schema(), checkpoint);
+    TabletWriter writer = new TabletWriter(store, table.schema(), Crew.ALONE, checkpoint);
     List<Runnable> tasks = new ArrayList<>();
     for (JobRun run : runs) {
       for (int index = 0; index < run.sliceCount(); index++) {

@@ -1,6 +1,7 @@
 package dev.sheaf.server.write;
 
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.PipelineGraph;
@@ -117,7 +118,7 @@ public final class Publisher {
         tasks.add(() -> verdict.add(resolution.resolve(slice, workspace)));
       }
     }
-    Crew.run(tasks, isLarge ? pool.threads() : 1, checkpoint);
+    Crew.withOwnThreads(isLarge ? pool.threads() : 1).run(tasks, checkpoint);
     return verdict;
   }
 
@@ -140,6 +141,7 @@ public final class Publisher {
         RowMerging.add(flow, table.definition(), omitted, workspace),
         new LoadTarget(writable, table.schema(), List.of()),
         load,
+        pool.crew(pool.threads()),
         workspace);
     run(flow.graph(), pool, checkpoint);
     return load;

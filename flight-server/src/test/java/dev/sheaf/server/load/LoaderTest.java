@@ -8,6 +8,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
@@ -189,7 +190,7 @@ class LoaderTest {
     AtomicInteger ordinals = new AtomicInteger();
 
     List<TabletWriter.Written> segments =
-        new TabletWriter(store, TabletSchemas.of(table), () -> {})
+        new TabletWriter(store, TabletSchemas.of(table), Crew.ALONE, () -> {})
             .write(
                 Batch.of(count, columns),
                 List.of(),
@@ -221,6 +222,7 @@ class LoaderTest {
         visits.flow(graph, workspace),
         new LoadTarget(table, visits.schema(), List.of()),
         into,
+        pool.crew(THREADS),
         workspace);
     return pool.prepare(graph, THREADS, false);
   }

@@ -65,6 +65,23 @@ class ManyGroupsTest {
     }
   }
 
+  /// One key has the value that marks a free slot, and comes after the table has changed its form.
+  @ParameterizedTest
+  @CsvSource({"300, 1", "300, 3", "50000, 1", "50000, 3"})
+  void sparseKeysThatRepeatAreEachOneGroup(int keys, int threads) {
+    Sql sql = new Sql(node);
+    sql.update("SET max_threads = " + threads);
+    String query =
+        """
+        SELECT count(*), sum(c), bit_xor(hash(c, s)) FROM (
+          SELECT count(*) c, sum(n) s FROM generate_series(0, 999999) s (n)
+          GROUP BY if(n IN (900000, 950000), %s, %s)) g
+        """;
+    String small = "pmod(hash(n), %d)".formatted(keys);
+    assertThat(sql.rows(query.formatted("-7106895602483764095", "hash(" + small + ")")))
+        .isEqualTo(sql.rows(query.formatted("-1", small)));
+  }
+
   @Test
   void keysAndExtremesComeBackAsTheyWere() {
     Sql sql = new Sql(node);

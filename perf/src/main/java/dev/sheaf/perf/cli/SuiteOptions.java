@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
 
 /// The options that every suite of queries takes, and the run that they describe.
 final class SuiteOptions {
-  static final String VARIED = "Use sparse keys, NULLs, longer strings and rows in no order, and ask twenty more queries.";
+  static final String VARIED =
+      "Use sparse keys, NULLs, longer strings and rows in no order, and ask twenty more queries.";
 
   @Mixin private EngineOptions engine = new EngineOptions();
 

@@ -6,13 +6,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "weblog", description = "Time queries on a wide log of page views, beside the peers.")
+@Command(
+    name = "weblog",
+    description = "Time queries on a wide log of page views, beside the peers.")
 final class WeblogCommand implements Callable<Integer> {
   static final long ROWS = 20_000_000;
 
   @Option(names = "--rows", paramLabel = "N", description = "The number of page views.")
   private long rows = ROWS;
-
 
   @Option(names = "--varied", description = SuiteOptions.VARIED)
   private boolean varied;

@@ -19,6 +19,10 @@ public record ClickHouseEngine(Path root) implements Engine {
   private static final String NO_KEPT_RESULTS =
       "use_query_cache = 0, use_query_condition_cache = 0";
 
+  /// With what it remembers of earlier runs, it picks a far worse order of joins for TPC-H's fifth
+  /// query.
+  private static final String STEADY_PLANS = "use_hash_table_stats_for_join_reordering = 0";
+
   /// A load is done when it returns, whatever its partitions, and results are not compressed.
   private static final String TRANSFERS =
       """
@@ -53,7 +57,14 @@ public record ClickHouseEngine(Path root) implements Engine {
     ClickHouseSession session = new ClickHouseSession(worker);
     try {
       session.update(
-          "SET " + String.join(", ", STANDARD_ANSWERS, NO_KEPT_RESULTS, TRANSFERS, within(limits)));
+          "SET "
+              + String.join(
+                  ", ",
+                  STANDARD_ANSWERS,
+                  NO_KEPT_RESULTS,
+                  STEADY_PLANS,
+                  TRANSFERS,
+                  within(limits)));
       return session;
     } catch (IOException e) {
       session.close();

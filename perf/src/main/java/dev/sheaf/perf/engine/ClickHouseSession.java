@@ -65,7 +65,7 @@ final class ClickHouseSession implements Engine.Instance {
     String state =
         """
         SELECT (SELECT count() FROM system.merges), countIf(NOT active), countIf(active)
-        FROM system.parts WHERE table = '%s'"""
+        FROM system.parts WHERE database = currentDatabase() AND table = '%s'"""
             .formatted(table.name());
     Stopwatch stopwatch = Stopwatch.createStarted();
     Duration lastMerge = Duration.ZERO;

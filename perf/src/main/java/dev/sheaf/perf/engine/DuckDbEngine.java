@@ -134,7 +134,8 @@ public final class DuckDbEngine implements Engine {
     /// An upsert goes through the table's index if it has one, and is otherwise a join.
     private String statementFor(Table rows, String key) throws SQLException {
       if (key.isEmpty()) {
-        return "INSERT INTO %s SELECT * FROM generated_rows%s".formatted(rows.name(), rows.inOrder() ? "" : order(rows));
+        return "INSERT INTO %s SELECT * FROM generated_rows%s"
+            .formatted(rows.name(), rows.inOrder() ? "" : order(rows));
       }
       String indexed =
           "SELECT 1 FROM duckdb_tables() WHERE has_primary_key AND table_name = '%s'"

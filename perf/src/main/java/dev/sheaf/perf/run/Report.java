@@ -4,7 +4,6 @@ import dev.sheaf.perf.engine.Engine;
 import dev.sheaf.perf.run.Results.Phase;
 import dev.sheaf.perf.suite.Query;
 import dev.sheaf.perf.suite.Suite;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -12,12 +12,14 @@ import dev.sheaf.perf.engine.RowFile;
 import dev.sheaf.perf.engine.RowFile.Format;
 import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.suite.Checksum;
+import dev.sheaf.perf.suite.Dialect;
 import dev.sheaf.perf.suite.Suite;
 import dev.sheaf.perf.suite.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -39,16 +41,12 @@ public record SortedLoadBenchmark(
     engines.addAll(peers);
     List<Source> sources = writeFiles();
     List<SortedLoadReport.Load> loads = new ArrayList<>();
-    for (Format format : Format.values()) {
-      for (Engine engine : engines) {
-        loads.add(load(engine, sources, format, Compression.DEFAULT));
-      }
-    }
     for (Engine engine : engines) {
-      if (engine.offersZstd()) {
-        loads.add(load(engine, sources, Format.PARQUET, Compression.ZSTD));
-      }
+      loads.addAll(loadEveryWay(engine, sources));
     }
+    loads.sort(
+        Comparator.comparing(SortedLoadReport.Load::compression)
+            .thenComparing(SortedLoadReport.Load::format));
     long rows = sources.stream().mapToLong(Source::rows).sum();
     return new SortedLoadReport(suite, limits, rows, loads);
   }
@@ -72,37 +70,60 @@ public record SortedLoadBenchmark(
     return sources;
   }
 
-  /// Each load has a newly started engine, on an empty folder.
-  private SortedLoadReport.Load load(
-      Engine engine, List<Source> sources, Format format, Compression compression)
+  /// The engine is newly started, on an empty folder. Each load has a database of its own there.
+  private List<SortedLoadReport.Load> loadEveryWay(Engine engine, List<Source> sources)
       throws Exception {
-    progress.accept(
-        "Loading %s into %s".formatted(SortedLoadReport.title(format, compression), engine.name()));
     Path data = Files.createTempDirectory(folder, "data");
-    double seconds = 0;
-    Duration merging = Duration.ZERO;
+    List<SortedLoadReport.Load> loads = new ArrayList<>();
     try (Engine.Instance instance = engine.start(data, limits)) {
-      for (Source source : sources) {
-        instance.create(source.table(), compression);
+      Loader loader = new Loader(engine, instance, data, sources);
+      for (Format format : Format.values()) {
+        loads.add(load(loader, format, Compression.DEFAULT));
       }
-      Footprint.awaitQuiet(List.of(instance.process()), QUIET);
-      for (Source source : sources) {
-        Table table = source.table();
-        seconds += Timings.seconds(() -> instance.insert(new RowFile(table, format, files())));
-        merging = merging.plus(instance.settle(table));
-        Optional<String> difference =
-            checksum(engine, instance, table).differenceFrom(source.checksum());
-        checkState(
-            difference.isEmpty(),
-            "%s has the wrong %s from %s: %s",
-            engine.name(),
-            table.name(),
-            format,
-            difference.orElse(""));
+      if (engine.offersZstd()) {
+        loads.add(load(loader, Format.PARQUET, Compression.ZSTD));
       }
     }
-    long bytes = Footprint.bytesOnDisk(data);
     MoreFiles.deleteRecursively(data, RecursiveDeleteOption.ALLOW_INSECURE);
+    return loads;
+  }
+
+  private record Loader(Engine engine, Engine.Instance instance, Path data, List<Source> sources) {}
+
+  private SortedLoadReport.Load load(Loader loader, Format format, Compression compression)
+      throws Exception {
+    Engine engine = loader.engine();
+    Engine.Instance instance = loader.instance();
+    progress.accept(
+        "Loading %s into %s".formatted(SortedLoadReport.title(format, compression), engine.name()));
+    String database = "from_%s_%s".formatted(format, compression);
+    instance.update(
+        "CREATE %s %s"
+            .formatted(engine.dialect() == Dialect.DUCKDB ? "SCHEMA" : "DATABASE", database));
+    instance.update("USE " + database);
+    for (Source source : loader.sources()) {
+      instance.create(source.table(), compression);
+    }
+    Footprint.awaitQuiet(List.of(instance.process()), QUIET);
+    long bytesBefore = Footprint.bytesOnDisk(loader.data());
+    double seconds = 0;
+    Duration merging = Duration.ZERO;
+    for (Source source : loader.sources()) {
+      Table table = source.table();
+      seconds += Timings.seconds(() -> instance.insert(new RowFile(table, format, files())));
+      merging = merging.plus(instance.settle(table));
+      Optional<String> difference =
+          checksum(engine, instance, table).differenceFrom(source.checksum());
+      checkState(
+          difference.isEmpty(),
+          "%s has the wrong %s from %s: %s",
+          engine.name(),
+          table.name(),
+          format,
+          difference.orElse(""));
+    }
+    Footprint.awaitQuiet(List.of(instance.process()), QUIET);
+    long bytes = Footprint.bytesOnDisk(loader.data()) - bytesBefore;
     return new SortedLoadReport.Load(
         engine.name(), format, compression, seconds, merging.toMillis() / 1e3, bytes);
   }

@@ -1,6 +1,4 @@
 package dev.sheaf.perf.suite;
-import java.util.Set;
-import java.util.function.Supplier;
 
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.server.demo.EventGenerator;
@@ -9,6 +7,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /// A web shop's events, and what its dashboards and analysts ask of them.
 ///
@@ -18,8 +18,11 @@ public final class EventsSuite {
   private static final DateTimeFormatter TIMESTAMP =
       DateTimeFormatter.ofPattern("'TIMESTAMP '''uuuu-MM-dd HH:mm:ss''", Locale.ROOT);
 
-    private static final Variation VARIED =
-      new Variation(Set.of("event_id", "user_id", "product_id"), Set.of("region", "product_id", "revenue"), Set.of("region"));
+  private static final Variation VARIED =
+      new Variation(
+          Set.of("event_id", "user_id", "product_id"),
+          Set.of("region", "product_id", "revenue"),
+          Set.of("region"));
 
   private final EventGenerator events;
   private final Variation variation;
@@ -48,10 +51,11 @@ public final class EventsSuite {
     suite.addGroupings();
     suite.addDistinctCountsAndTopRows();
     String definition = EventGenerator.createTable("events");
-    Table table =
-        new Table("events", EventGenerator.FIELDS, definition, rows);
+    Table table = new Table("events", EventGenerator.FIELDS, definition, rows);
     String size = String.format(Locale.ROOT, "%,d rows", events.rows());
-    return variation.applyTo(new Suite("events", size, List.of(table), List.of(), List.copyOf(suite.queries)), suite::literal);
+    return variation.applyTo(
+        new Suite("events", size, List.of(table), List.of(), List.copyOf(suite.queries)),
+        suite::literal);
   }
 
   private void addRangesAndLookups() {
@@ -188,13 +192,15 @@ public final class EventsSuite {
       case "next_hour" -> TIMESTAMP.format(hour.plusHours(1));
       case "week_later" -> TIMESTAMP.format(hour.plusWeeks(1));
       // Regulars, who are seen on every day.
-            case "user" -> user(events.users() / 1000 + run);
+      case "user" -> user(events.users() / 1000 + run);
       case "other_user" -> user(events.users() / 100 + run);
       case "product" -> Integer.toString(variation.key("product_id", events.productId(100 + run)));
-      case "event" -> Long.toString(variation.key("event_id", 1 + Math.floorMod(Hashes.ofLong(run + 1L), events.rows())));
+      case "event" ->
+          Long.toString(
+              variation.key("event_id", 1 + Math.floorMod(Hashes.ofLong(run + 1L), events.rows())));
       case "region" -> region(regions.get(run % regions.size()));
       case "other_region" -> region(regions.reversed().get(run % regions.size()));
-case "small" -> Integer.toString(1 + run);
+      case "small" -> Integer.toString(1 + run);
       case "limit" -> Integer.toString(10 + run);
       case "amount" -> Integer.toString(50 + run);
       default -> throw new IllegalArgumentException("There is no literal named " + name);

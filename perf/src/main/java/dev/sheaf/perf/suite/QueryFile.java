@@ -13,7 +13,7 @@ final class QueryFile {
   private QueryFile() {}
 
   static List<Query> read(String resource, QueryTemplate.Literals literals) {
-    return statements(Resources.getResource(QueryFile.class, resource)).stream()
+    return split(text(Resources.getResource(QueryFile.class, resource))).stream()
         .map(statement -> Splitter.on('\n').limit(2).splitToList(statement))
         .map(
             lines ->
@@ -23,10 +23,18 @@ final class QueryFile {
         .toList();
   }
 
+  /// The statements of any script, without its comments.
   static List<String> statements(URL file) {
+    return split(text(file).replaceAll("--.*", ""));
+  }
+
+  private static List<String> split(String script) {
+    return Splitter.on(';').trimResults().omitEmptyStrings().splitToList(script);
+  }
+
+  private static String text(URL file) {
     try {
-      String script = Resources.toString(file, StandardCharsets.UTF_8);
-      return Splitter.on(';').trimResults().omitEmptyStrings().splitToList(script);
+      return Resources.toString(file, StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,14 +1,15 @@
 package dev.sheaf.perf.suite;
-import java.util.ArrayList;
-import java.util.Iterator;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
-import java.util.Random;
-import java.util.Collections;
 import dev.sheaf.exec.arrow.ArrowTypes;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.TableDefinition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -20,7 +21,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /// @param definition Sheaf's CREATE TABLE; the peers take the columns from `fields`
 /// @param rows starts on them afresh, for each engine
 /// @param inOrder whether they come in the order of the sort key
-public record Table(String name, List<Field> fields, String definition, Supplier<Filler> rows, boolean inOrder) {
+public record Table(
+    String name, List<Field> fields, String definition, Supplier<Filler> rows, boolean inOrder) {
   public Table(String name, List<Field> fields, String definition, Supplier<Filler> rows) {
     this(name, fields, definition, rows, true);
   }

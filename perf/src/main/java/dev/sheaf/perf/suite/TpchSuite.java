@@ -1,18 +1,15 @@
 package dev.sheaf.perf.suite;
-import java.util.Set;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.net.URL;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -68,7 +65,17 @@ public final class TpchSuite {
 
   private static final Variation VARIED =
       new Variation(
-          Set.of("o_orderkey", "l_orderkey", "c_custkey", "o_custkey", "p_partkey", "ps_partkey", "l_partkey", "s_suppkey", "ps_suppkey", "l_suppkey"),
+          Set.of(
+              "o_orderkey",
+              "l_orderkey",
+              "c_custkey",
+              "o_custkey",
+              "p_partkey",
+              "ps_partkey",
+              "l_partkey",
+              "s_suppkey",
+              "ps_suppkey",
+              "l_suppkey"),
           Set.of("o_custkey", "l_partkey", "l_tax", "l_shipmode", "o_orderpriority", "c_acctbal"),
           Set.of("c_name", "c_address", "s_name", "s_address", "o_clerk", "o_comment"));
 
@@ -115,7 +122,7 @@ public final class TpchSuite {
 
   private static List<String> statements(int number) {
     URL file = Resources.getResource("io/trino/tpch/queries/q" + number + ".sql");
-    return QueryFile.statements(file).stream().map(sql -> sql.replaceAll("--.*", "").strip()).toList();
+    return QueryFile.statements(file);
   }
 
   private static String literal(String name, int run) {

@@ -1,10 +1,10 @@
 package dev.sheaf.perf.suite;
-import java.util.Arrays;
 
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Hashes;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,11 +1,11 @@
 package dev.sheaf.perf.suite;
-import java.util.Set;
 
 import dev.sheaf.perf.weblog.Weblog;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -21,7 +21,7 @@ public final class WeblogSuite {
 
   private static final int DASHBOARD_DAYS = 21;
 
-    private static final Variation VARIED =
+  private static final Variation VARIED =
       new Variation(
           Set.of("site_id", "region_id"),
           Set.of("region_id", "client_ip", "window_width", "search_phrase", "referrer"),
@@ -58,7 +58,9 @@ public final class WeblogSuite {
         Table.define("views", Weblog.FIELDS, "DUPLICATE KEY(" + Weblog.SORT_KEY + ")");
     Table table = new Table("views", Weblog.FIELDS, definition, () -> log.read()::accept);
     String size = String.format(Locale.ROOT, "%,d rows", rows);
-    return variation.applyTo(new Suite("weblog", size, List.of(table), List.of(), List.copyOf(suite.queries)), suite::literal);
+    return variation.applyTo(
+        new Suite("weblog", size, List.of(table), List.of(), List.copyOf(suite.queries)),
+        suite::literal);
   }
 
   private void addTotals() {

@@ -9,8 +9,8 @@ import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
@@ -34,8 +34,9 @@ public final class Router {
 
   private final TableDefinition table;
   private final Kernels kernels;
-  private final int[] partitionColumns;
-  private final int[] bucketColumns;
+  private final RowHashes hasher;
+  private final List<Integer> partitionColumns;
+  private final List<Integer> bucketColumns;
   private final boolean keyIsOneLong;
   private final List<VectorBuffer> keyBuffers;
   private final List<Tablet> tablets = new ArrayList<>();
@@ -47,16 +48,15 @@ public final class Router {
 
   private int[] bucketCounts = new int[0];
   private int[] targets = new int[0];
-  private long[] hashes = new long[0];
   private long randomHash = ThreadLocalRandom.current().nextLong();
 
   public Router(TableDefinition table, Workspace workspace) {
     List<Integer> key = table.partitioning().columnIds();
     this.table = table;
     this.kernels = workspace.kernels();
-    this.partitionColumns = key.stream().mapToInt(table::position).toArray();
-    this.bucketColumns =
-        table.distribution().columnIds().stream().mapToInt(table::position).toArray();
+    this.hasher = new RowHashes(kernels);
+    this.partitionColumns = key.stream().map(table::position).toList();
+    this.bucketColumns = table.distribution().columnIds().stream().map(table::position).toList();
     this.keyIsOneLong = key.size() == 1 && fitsLong(table.column(key.getFirst()).type());
     this.keyBuffers = key.stream().map(_ -> workspace.newVectorBuffer()).toList();
   }
@@ -69,14 +69,13 @@ public final class Router {
     int rows = batch.rows();
     if (targets.length < rows) {
       targets = new int[rows];
-      hashes = new long[rows];
     }
-    if (partitionColumns.length == 0) {
+    if (partitionColumns.isEmpty()) {
       return withinPartition(batch, partitions, 0);
     }
     List<FlatVector> key = new ArrayList<>();
-    for (int index = 0; index < partitionColumns.length; index++) {
-      key.add(keyBuffers.get(index).flatten(batch.column(partitionColumns[index])));
+    for (int index = 0; index < partitionColumns.size(); index++) {
+      key.add(keyBuffers.get(index).flatten(batch.column(partitionColumns.get(index))));
     }
     if (keyIsOneLong) {
       IntegerVector column = (IntegerVector) key.getFirst();
@@ -89,15 +88,14 @@ public final class Router {
       }
       finder.findEach(column, targets);
     } else {
-      hash(batch, partitionColumns);
-      finder.findEach(key, hashes, rows, targets);
+      finder.findEach(key, hasher.of(batch, partitionColumns), rows, targets);
     }
     for (int row = 0; row < rows; row++) {
       if (targets[row] == PartitionFinder.NOT_FOUND) {
         return missing(key, rows, partitions);
       }
     }
-    hashBuckets(batch);
+    long[] hashes = hashBuckets(batch);
     for (int row = 0; row < rows; row++) {
       int position = targets[row];
       targets[row] =
@@ -118,10 +116,10 @@ public final class Router {
   private Routing withinPartition(Batch batch, Partitions partitions, int position) {
     int first = firstTablet(partitions, position);
     int buckets = bucketCounts[position];
-    if (buckets == 1 || bucketColumns.length == 0) {
+    if (buckets == 1 || bucketColumns.isEmpty()) {
       return new Routing.Together(first + Buckets.of(randomHash++, buckets));
     }
-    hash(batch, bucketColumns);
+    long[] hashes = hashBuckets(batch);
     for (int row = 0, rows = batch.rows(); row < rows; row++) {
       targets[row] = first + Buckets.of(hashes[row], buckets);
     }
@@ -129,19 +127,12 @@ public final class Router {
   }
 
   /// Random buckets take a batch's rows together.
-  private void hashBuckets(Batch batch) {
-    if (bucketColumns.length == 0) {
+  private long[] hashBuckets(Batch batch) {
+    long[] hashes = hasher.of(batch, bucketColumns);
+    if (bucketColumns.isEmpty()) {
       Arrays.fill(hashes, 0, batch.rows(), randomHash++);
-    } else {
-      hash(batch, bucketColumns);
     }
-  }
-
-  private void hash(Batch batch, int[] columns) {
-    Arrays.fill(hashes, 0, batch.rows(), 0);
-    for (int column : columns) {
-      Hashes.combine(hashes, batch.column(column), kernels);
-    }
+    return hashes;
   }
 
   private int firstTablet(Partitions partitions, int position) {
@@ -200,7 +191,7 @@ public final class Router {
   private SheafException fitsNoPartition(List<Value> key) {
     List<String> parts = new ArrayList<>();
     for (int index = 0; index < key.size(); index++) {
-      ColumnDefinition column = table.columns().get(partitionColumns[index]);
+      ColumnDefinition column = table.columns().get(partitionColumns.get(index));
       parts.add(column.name() + " = " + ValueText.describe(key.get(index), column.type()));
     }
     return new SheafException(

@@ -39,7 +39,9 @@ public final class PageCache implements MemoryBudget.Reclaimer, AutoCloseable {
     Space space = allocatePinned((bytes + ALIGNMENT) & -ALIGNMENT);
     try {
       Pinned<T> entry = new Pinned<>(space.slab, loader.apply(space.address));
-      space.slab.recentlyUsed |= reader != slot.loader && leftLately(slot.entry);
+      Pinned<T> earlier = slot.entry;
+      space.slab.recentlyUsed |=
+          earlier != null && reader != slot.loader && leftLately(earlier.slab);
       slot.loader = reader;
       slot.entry = entry;
       return entry;
@@ -61,10 +63,8 @@ public final class PageCache implements MemoryBudget.Reclaimer, AutoCloseable {
   }
 
   /// Whether the whole cache would still have held a page that those on trial could not.
-  private synchronized boolean leftLately(@Nullable Pinned<?> earlier) {
-    return earlier != null
-        && earlier.slab.isEvicted()
-        && evictions - earlier.slab.evictionNumber < proven.size();
+  private synchronized boolean leftLately(Slab earlier) {
+    return earlier.isEvicted() && evictions - earlier.evictionNumber < proven.size();
   }
 
   private boolean evictFromTrial(boolean onlyAboveShare) {

@@ -82,7 +82,7 @@ record BitPackedStream(Extent extent, int bits, long base, long data) implements
     long fetched = 0;
     for (int i = 0; i < count; i++) {
       long lane = PlainPackKernels.laneOf(data, laneWidth, bits, from + positions[i]);
-      fetched += Memory.getByte(lane) + Memory.getByte(lane + Memory.SLACK);
+      fetched += Memory.getByte(lane) + Memory.getByte(lane + PlainPackKernels.ROW_BYTES);
     }
     Memory.putLong(to, fetched);
     for (int i = 0; i < count; i++) {

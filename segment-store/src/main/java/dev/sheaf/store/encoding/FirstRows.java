@@ -1,6 +1,5 @@
 package dev.sheaf.store.encoding;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.BytesVector;
@@ -11,6 +10,7 @@ import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers a column's values in the order in which they first appear.
@@ -40,13 +40,13 @@ final class FirstRows {
 
   /// Writes each row's number as an int, and returns the first row of each. Null if there are more
   /// than `limit`, or are likely to be.
-  int @Nullable [] number(long ids, int limit) {
+  int @Nullable [] number(long ids, int limit, LongSupplier estimate) {
     try {
       for (int from = 0; from < column.length(); from += STEP_ROWS) {
         if (from == TRIAL_ROWS
             && count > from / 2
             && limit < column.length()
-            && estimate() > 1.1 * limit) {
+            && (double) estimate.getAsLong() > 1.1 * limit) {
           return null;
         }
         int rows = hash(from);
@@ -63,16 +63,6 @@ final class FirstRows {
     } finally {
       slots.release();
     }
-  }
-
-  private double estimate() {
-    UltraLogLog sketch = UltraLogLog.create(12);
-    for (int from = 0; from < column.length(); from += STEP_ROWS) {
-      for (int i = 0, rows = hash(from); i < rows; i++) {
-        sketch.add(hashes[i]);
-      }
-    }
-    return sketch.getDistinctCountEstimate();
   }
 
   /// Returns how many rows it took.

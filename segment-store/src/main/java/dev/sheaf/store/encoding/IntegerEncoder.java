@@ -71,11 +71,6 @@ final class IntegerEncoder {
     };
   }
 
-  /// One if the values differ, and otherwise zero: with no branch, which would be mispredicted.
-  static long differ(long left, long right) {
-    return ((left - right) | (right - left)) >>> 63;
-  }
-
   /// The best of the encodings that give any one value at once.
   Plan planPacked(long[] values, int count, Extent extent) {
     if (extent.bits() == 0 && allowed.contains(Encoding.CONSTANT)) {

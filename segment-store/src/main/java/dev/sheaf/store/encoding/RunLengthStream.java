@@ -16,8 +16,10 @@ record RunLengthStream(Extent extent, int runs, IntegerStream ends, IntegerStrea
 
   static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
     long changes = 0;
-    for (int i = 1; i < count; i++) {
-      changes += IntegerEncoder.differ(values[i], values[i - 1]);
+    for (int from = 1; from < count && changes < count / SHORTEST_AVERAGE_RUN; from += BLOCK) {
+      for (int i = from, end = Math.min(count, from + BLOCK); i < end; i++) {
+        changes += Bits.differ(values[i], values[i - 1]);
+      }
     }
     int runs = (int) changes + 1;
     if (runs > count / SHORTEST_AVERAGE_RUN) {
@@ -26,7 +28,7 @@ record RunLengthStream(Extent extent, int runs, IntegerStream ends, IntegerStrea
     long[] ends = new long[runs];
     for (int i = 1, run = 0; i < count; i++) {
       ends[run] = i;
-      run += (int) IntegerEncoder.differ(values[i], values[i - 1]);
+      run += (int) Bits.differ(values[i], values[i - 1]);
     }
     ends[runs - 1] = count;
     long[] heads = new long[runs];

@@ -18,8 +18,10 @@ record SparseStream(Extent extent, long common, long marks, long ranks, IntegerS
   static @Nullable Plan plan(long[] values, int count, Extent extent, IntegerEncoder nested) {
     long common = likeliestMajority(values, count);
     long differing = 0;
-    for (int i = 0; i < count; i++) {
-      differing += IntegerEncoder.differ(values[i], common);
+    for (int from = 0; from < count && count - differing >= count / 2; from += BLOCK) {
+      for (int i = from, end = Math.min(count, from + BLOCK); i < end; i++) {
+        differing += Bits.differ(values[i], common);
+      }
     }
     int otherCount = (int) differing;
     if (count - otherCount < count / 2) {
@@ -34,7 +36,7 @@ record SparseStream(Extent extent, long common, long marks, long ranks, IntegerS
       }
       long word = 0;
       for (int i = start, end = Math.min(count, start + Long.SIZE); i < end; i++) {
-        long marked = IntegerEncoder.differ(values[i], common);
+        long marked = Bits.differ(values[i], common);
         word |= marked << i;
         others[found] = values[i];
         found += (int) marked;

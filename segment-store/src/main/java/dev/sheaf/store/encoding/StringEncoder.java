@@ -1,10 +1,10 @@
 package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.vector.BytesVector;
+import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.io.Output;
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ final class StringEncoder {
   private final BytesVector column;
   private final IntegerEncoder integers;
   private final Output bytes;
-  private final @Nullable SymbolTable symbols;
+  private final @Nullable SymbolCoder symbols;
   private long[] offsets = new long[0];
   private int taken;
 
@@ -29,7 +29,7 @@ final class StringEncoder {
     this.column = column;
     this.integers = integers;
     this.bytes = new Output(workspace);
-    this.symbols = trainIfWorthwhile(column, bytes);
+    this.symbols = trainIfWorthwhile(column, bytes, workspace);
   }
 
   PageKind kind() {
@@ -43,35 +43,43 @@ final class StringEncoder {
     }
     bytes.truncate(0);
     // A page that is nearly full runs on to a whole block of rows, to keep batches aligned.
-    for (taken = 0; taken < most && bytes.size() < 2 * targetBytes; taken++) {
-      if (bytes.size() >= targetBytes && (from + taken) % IntegerStream.BLOCK == 0) {
+    for (taken = 0; taken < most && bytes.size() < 2 * targetBytes; ) {
+      int pastBlock = (from + taken) % IntegerStream.BLOCK;
+      if (bytes.size() >= targetBytes && pastBlock == 0) {
         break;
       }
-      if (!column.isNull(from + taken)) {
-        append(column.view(from + taken));
-      }
-      offsets[taken + 1] = bytes.size();
+      int rows = Math.min(most - taken, IntegerStream.BLOCK - pastBlock);
+      BytesVector next = (BytesVector) column.slice(from + taken, rows);
+      taken +=
+          symbols == null
+              ? copy(next, 2 * targetBytes)
+              : symbols.encode(next, bytes, offsets, taken + 1);
     }
     return taken;
   }
 
   void writeTaken(Output out) {
     if (symbols != null) {
-      symbols.write(out);
+      symbols.table().write(out);
     }
     integers.plan(offsets, taken + 1).write(out);
     out.putBytes(bytes.address(), bytes.size());
   }
 
-  private void append(long view) {
-    if (symbols == null) {
-      bytes.putBytes(Views.data(view), Views.length(view));
-    } else {
-      symbols.encode(view, bytes);
+  /// Returns how many strings it took before the page was full.
+  private int copy(BytesVector strings, int fullBytes) {
+    int row = 0;
+    for (; row < strings.length() && bytes.size() < fullBytes; row++) {
+      if (!strings.isNull(row)) {
+        bytes.putBytes(Views.data(strings.view(row)), Views.length(strings.view(row)));
+      }
+      offsets[taken + row + 1] = bytes.size();
     }
+    return row;
   }
 
-  private static @Nullable SymbolTable trainIfWorthwhile(BytesVector column, Output trial) {
+  private static @Nullable SymbolCoder trainIfWorthwhile(
+      BytesVector column, Output trial, Workspace workspace) {
     long total = 0;
     int longest = 0;
     int present = 0;
@@ -87,14 +95,17 @@ final class StringEncoder {
       return null;
     }
     int stride = (int) (total / SAMPLE_BYTES) | 1;
-    long[] sample =
+    int[] rows =
         IntStream.iterate(0, row -> row < column.length(), row -> row + stride)
             .filter(row -> !column.isNull(row))
-            .mapToLong(column::view)
             .toArray();
-    SymbolTable table = SymbolTable.train(sample);
-    Arrays.stream(sample).forEach(view -> table.encode(view, trial));
-    int plainBytes = Arrays.stream(sample).mapToInt(Views::length).sum();
-    return trial.size() < WORTHWHILE * plainBytes ? table : null;
+    BytesVector sample =
+        (BytesVector) workspace.newVectorBuffer().gather(column, rows, rows.length);
+    SymbolCoder coder = new SymbolCoder(SymbolTable.train(sample), workspace);
+    long[] ends = new long[rows.length];
+    for (int done = 0; done < rows.length; ) {
+      done += coder.encode((BytesVector) sample.slice(done, rows.length - done), trial, ends, done);
+    }
+    return trial.size() < WORTHWHILE * (double) Rows.stringBytes(sample, 0) ? coder : null;
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.store.encoding;
 
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.store.io.Input;
 import dev.sheaf.store.io.Output;
@@ -30,7 +31,7 @@ final class SymbolTable {
   private final List<Symbol> symbols = new ArrayList<>();
 
   // A match is a length times 256 plus a code. Each kind takes one lookup, so none needs a branch.
-  private final char[] matchOfByte = new char[1 << 8];
+  // A pair that is no symbol has the match of its first byte.
   private final char[] matchOfPair = new char[1 << 16];
   private final char[] matchInBucket = new char[2 << BUCKET_BITS];
   private final long[] wordInBucket = new long[2 << BUCKET_BITS];
@@ -44,10 +45,15 @@ final class SymbolTable {
 
   /// Takes the best candidates that do not clash with a better one.
   private SymbolTable(List<Symbol> bestFirst) {
+    char[] matchOfByte = new char[1 << 8];
     Arrays.fill(matchOfByte, (char) (1 << 8 | ESCAPE));
     for (int i = 0; i < bestFirst.size() && symbols.size() < ESCAPE; i++) {
       Symbol symbol = bestFirst.get(i);
       char match = (char) (symbol.length << 8 | symbols.size());
+      if (symbol.length > 1 && symbol.word >>> (8 * symbol.length - 8) == 0) {
+        // It would match the zeros that stand for what follows a string.
+        continue;
+      }
       if (symbol.length < SHORT_PREFIX) {
         (symbol.length == 1 ? matchOfByte : matchOfPair)[(int) symbol.word] = match;
       } else {
@@ -60,16 +66,19 @@ final class SymbolTable {
       }
       symbols.add(symbol);
     }
+    for (int pair = 0; pair < matchOfPair.length; pair++) {
+      matchOfPair[pair] = (char) Math.max(matchOfPair[pair], matchOfByte[pair & 0xFF]);
+    }
   }
 
   /// Codes the sample again and again, each time keeping the symbols, and the pairs of neighbouring
   /// symbols, that cover most of it.
-  static SymbolTable train(long[] sampleViews) {
+  static SymbolTable train(BytesVector sample) {
     SymbolTable table = new SymbolTable(List.of());
     for (int round = 1; round <= TRAINING_ROUNDS; round++) {
       Map<Symbol, Integer> gains = new LinkedHashMap<>();
-      for (long view : sampleViews) {
-        table.countGains(view, round < TRAINING_ROUNDS, gains);
+      for (int row = 0; row < sample.length(); row++) {
+        table.countGains(sample.view(row), round < TRAINING_ROUNDS, gains);
       }
       table =
           new SymbolTable(
@@ -141,25 +150,11 @@ final class SymbolTable {
     all.forEach(symbol -> out.putByte(symbol.length));
   }
 
-  void encode(long view, Output out) {
-    int length = Views.length(view);
-    int start = out.size();
-    long to = out.append(2 * length);
-    long next = to;
-    for (long at = Views.data(view), end = at + length; at < end; ) {
-      long word = Memory.getLong(at);
-      int match = longestMatch(word, (int) (end - at));
-      Memory.putShort(next, (short) (word << 8 | (match & 0xFF)));
-      next += 1 + (((match & 0xFF) + 1) >>> 8);
-      at += match >>> 8;
-    }
-    out.truncate(start + (int) (next - to));
-  }
-
   private void countGains(long view, boolean withPairs, Map<Symbol, Integer> gains) {
     Symbol previous = null;
     for (long at = Views.data(view), end = at + Views.length(view); at < end; ) {
-      int code = longestMatch(Memory.getLong(at), (int) (end - at)) & 0xFF;
+      int beyond = Byte.SIZE * (int) Math.max(0, MAX_SYMBOL_BYTES - (end - at));
+      int code = longestMatch(Memory.getLong(at) << beyond >>> beyond) & 0xFF;
       Symbol firstByte = new Symbol(Memory.getByte(at) & 0xFF, 1);
       Symbol symbol = code == ESCAPE ? firstByte : symbols.get(code);
       // A single byte that is left out costs two, so it gains more than its length.
@@ -173,24 +168,20 @@ final class SymbolTable {
     }
   }
 
-  private int longestMatch(long word, int bytesLeft) {
-    int pair = matchOfPair[(int) word & 0xFFFF] & (1 - bytesLeft) >> 31;
-    int longer =
-        greater(inBucket(word, SHORT_PREFIX, bytesLeft), inBucket(word, LONG_PREFIX, bytesLeft));
-    return greater(greater(matchOfByte[(int) word & 0xFF], pair), longer);
+  /// The length of the longest symbol that a word starts with, times 256, plus its code.
+  ///
+  /// @param word has zeros past the end of its string
+  int longestMatch(long word) {
+    int longer = Math.max(inBucket(word, SHORT_PREFIX), inBucket(word, LONG_PREFIX));
+    return Math.max(matchOfPair[(int) word & 0xFFFF], longer);
   }
 
   /// The bucket's match, or zero if the word does not start with its symbol.
-  private int inBucket(long word, int prefix, int bytesLeft) {
+  private int inBucket(long word, int prefix) {
     int bucket = bucket(word, prefix);
     int match = matchInBucket[bucket];
     long differences = (word ^ wordInBucket[bucket]) << (-8 * (match >>> 8));
-    return match
-        & ~((int) ((differences | -differences) >> 63) | (bytesLeft - (match >>> 8)) >> 31);
-  }
-
-  private static int greater(int left, int right) {
-    return left - ((left - right) & (left - right) >> 31);
+    return match & -(Long.numberOfLeadingZeros(differences) >>> 6);
   }
 
   private static int bucket(long word, int prefix) {

@@ -1,5 +1,7 @@
 package dev.sheaf.store.index;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.domain.Bounds;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
@@ -38,6 +40,9 @@ public record ZoneMap(int rows, int nulls, Bounds bounds, boolean exact) {
     if (nulls == 0 && values instanceof IntegerVector integers) {
       IntegerVector tight = integers.tightened(kernels);
       return between(rows, 0, Value.of(tight.min()), Value.of(tight.max()));
+    }
+    if (values instanceof IntegerVector integers) {
+      return ofIntegers(integers, nulls);
     }
     int min = -1;
     int max = -1;
@@ -100,6 +105,20 @@ public record ZoneMap(int rows, int nulls, Bounds bounds, boolean exact) {
               nulls + other.nulls > 0);
     }
     return new ZoneMap(rows + other.rows, nulls + other.nulls, both, exact && other.exact);
+  }
+
+  private static ZoneMap ofIntegers(IntegerVector values, int nulls) {
+    long[] validity = requireNonNull(values.validity());
+    long some = values.getLong(Bits.next(validity, true, 0, values.length()));
+    long min = some;
+    long max = some;
+    for (int row = 0; row < values.length(); row++) {
+      // A NULL counts as a value that is there, which takes no branch.
+      long value = some ^ ((values.getLong(row) ^ some) & -((validity[row >>> 6] >>> row) & 1));
+      min = Math.min(min, value);
+      max = Math.max(max, value);
+    }
+    return between(values.length(), nulls, Value.of(min), Value.of(max));
   }
 
   private static int nullsOf(FlatVector values) {

@@ -6,8 +6,11 @@ import dev.sheaf.store.schema.Compression;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 
-/// Appends chunks to a file.
+/// Appends chunks to a file, for one thread. Several may share a file, and take turns at its end.
 public final class ChunkWriter {
   private static final int WRITE_BYTES = 1 << 20;
   private static final int SMALLEST_WORTH_COMPRESSING = 128;
@@ -16,17 +19,29 @@ public final class ChunkWriter {
   private final Compression compression;
   private final Output compressed;
   private final Output unwritten;
+  private final AtomicLong fileEnd;
+
+  /// From each [#position] at which a write began, how much later in the file it went.
+  private final NavigableMap<Long, Long> shifts = new TreeMap<>();
+
+  /// Where the next chunk would lie if nobody else wrote.
   private long position;
 
-  public ChunkWriter(FileChannel file, Compression compression, Workspace workspace) {
+  public ChunkWriter(
+      FileChannel file, AtomicLong fileEnd, Compression compression, Workspace workspace) {
+    this.fileEnd = fileEnd;
+    this.position = fileEnd.get();
     this.file = file;
     this.compression = compression;
     this.compressed = new Output(workspace);
     this.unwritten = new Output(workspace);
   }
 
-  public long position() {
-    return position;
+  /// Where a chunk that has been flushed really lies, which differs only if the file is shared.
+  public Chunk placed(Chunk chunk) {
+    long offset = chunk.offset() + shifts.floorEntry(chunk.offset()).getValue();
+    return new Chunk(
+        offset, chunk.storedBytes(), chunk.rawBytes(), chunk.compression(), chunk.checksum());
   }
 
   /// Writes `contents` as one chunk, and empties it.
@@ -54,8 +69,10 @@ public final class ChunkWriter {
 
   public void flush() throws IOException {
     ByteBuffer bytes = Memory.asByteBuffer(unwritten.address(), unwritten.size());
+    long start = fileEnd.getAndAdd(bytes.limit());
+    shifts.put(position - bytes.limit(), start - (position - bytes.limit()));
     while (bytes.hasRemaining()) {
-      file.write(bytes);
+      file.write(bytes, start + bytes.position());
     }
     unwritten.truncate(0);
   }

@@ -1,8 +1,11 @@
 package dev.sheaf.store.segment;
 
+import com.google.common.base.Suppliers;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.encoding.DictionaryFormat;
 import dev.sheaf.store.encoding.DistinctValues;
@@ -17,6 +20,7 @@ import dev.sheaf.store.io.ChunkWriter;
 import dev.sheaf.store.io.Output;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.statistics.ColumnSummary;
+import dev.sheaf.store.statistics.DistinctSketch;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -30,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 /// then, once every column's data is written.
 final class ColumnWriter {
   private final StoredColumn column;
-  private final ChunkWriter file;
   private final SegmentOptions options;
   private final Workspace workspace;
   private final Output heldIndexes;
@@ -47,84 +50,111 @@ final class ColumnWriter {
   /// A part of [#heldIndexes].
   private record Held(int start, int bytes) {}
 
-  ColumnWriter(StoredColumn column, ChunkWriter file, SegmentOptions options, Workspace workspace) {
+  ColumnWriter(StoredColumn column, SegmentOptions options, Workspace workspace) {
     this.column = column;
-    this.file = file;
     this.options = options;
     this.workspace = workspace;
     this.heldIndexes = new Output(workspace);
   }
 
   /// @param temporary memory that is needed only until the summary has been made
-  Supplier<ColumnSummary> writeData(FlatVector values, boolean withPrefixIndex, Workspace temporary)
+  Supplier<ColumnSummary> writeData(
+      ChunkWriter file, Vector values, boolean withPrefixIndex, Workspace temporary)
       throws IOException {
-    FlatVector fewer = write(values, temporary);
-    prefixIndex = withPrefixIndex ? PrefixIndex.of(values) : null;
-    return () -> ColumnSummary.of(column, values, fewer, wholeZoneMap(), workspace.kernels());
+    Supplier<DistinctSketch> sketch = write(file, values, temporary);
+    file.flush();
+    placeData(file);
+    prefixIndex =
+        withPrefixIndex ? PrefixIndex.of(temporary.newVectorBuffer().flatten(values)) : null;
+    return () -> ColumnSummary.of(column, values, sketch, wholeZoneMap());
   }
 
   /// Adds the footers of the column and of its parts.
-  void writeIndexes(Output out, List<ColumnFooter> footers) throws IOException {
-    footers.add(writeOwnIndexes(out));
+  void writeIndexes(ChunkWriter file, Output out, List<ColumnFooter> footers) throws IOException {
+    footers.add(writeOwnIndexes(file, out));
     for (ColumnWriter part : parts) {
-      part.writeIndexes(out, footers);
+      part.writeIndexes(file, out, footers);
     }
   }
 
-  /// Returns the distinct values if it found them on the way, or else all.
-  private FlatVector write(FlatVector values, Workspace temporary) throws IOException {
-    if (column.type().isNested()) {
-      writeNested(values, temporary);
-      return values;
-    }
+  /// Returns the quickest way to a sketch of the values.
+  private Supplier<DistinctSketch> write(ChunkWriter file, Vector vector, Workspace temporary)
+      throws IOException {
     Output out = new Output(temporary);
+    if (vector instanceof DictionaryVector given
+        && column.type().isText()
+        && !column.bloomFilter()
+        && DistinctValues.of(given, temporary) instanceof DistinctValues known
+        && DictionaryChoice.pays(known, DictionaryChoice.maxStrings(given.length()))) {
+      coded = true;
+      writeDistinct(file, known, out);
+      writePages(file, known.codes(), known, out, temporary);
+      return () -> DistinctSketch.of(known.entries(), temporary.kernels());
+    }
+    FlatVector values = temporary.newVectorBuffer().flatten(vector);
+    Supplier<DistinctSketch> sketch =
+        Suppliers.memoize(() -> DistinctSketch.of(values, temporary.kernels()));
+    if (column.type().isNested()) {
+      writeNested(file, values, temporary);
+      return sketch;
+    }
     int maxEntries =
         DictionaryChoice.maxEntries(values, () -> encoder(values, temporary).sampleBitsPerRow(0));
     int limit = column.bitmapIndex() ? values.length() : maxEntries;
     DistinctValues distinct =
         limit == 0 || !column.type().isComparable()
             ? null
-            : DistinctValues.of(values, limit, temporary);
+            : DistinctValues.of(values, limit, () -> sketch.get().estimate(), temporary);
     if (distinct != null) {
       coded = DictionaryChoice.pays(distinct, maxEntries);
       if (coded || column.bitmapIndex()) {
-        writeDistinct(distinct, out);
+        writeDistinct(file, distinct, out);
       }
     }
-    writePages(values, coded ? distinct : null, out, temporary);
-    return distinct == null ? values : distinct.entries();
+    writePages(file, values, coded ? distinct : null, out, temporary);
+    return distinct == null
+        ? sketch
+        : () -> DistinctSketch.of(distinct.entries(), temporary.kernels());
   }
 
-  private void writeNested(FlatVector values, Workspace temporary) throws IOException {
+  private void placeData(ChunkWriter file) {
+    pages.replaceAll(page -> new PageEntry(page.zoneMap(), file.placed(page.data()), null));
+    distinctChunk = distinctChunk == null ? null : file.placed(distinctChunk);
+    parts.forEach(part -> part.placeData(file));
+  }
+
+  private void writeNested(ChunkWriter file, FlatVector values, Workspace temporary)
+      throws IOException {
     Shreds shreds = new Shreds(column.type(), values, temporary);
     Output out = new Output(temporary);
-    writePages(values, shreds.lengths(), null, out, temporary);
+    writePages(file, values, shreds.lengths(), null, out, temporary);
     if (!shreds.hasEntries()) {
       return;
     }
-    addPart(DataType.BIGINT).writePages(shreds.offsets(), null, out, temporary);
+    addPart(DataType.BIGINT).writePages(file, shreds.offsets(), null, out, temporary);
     for (int field = 0; field < column.type().fields().size(); field++) {
       try (MemoryScope memory = temporary.memory().newChild()) {
         Workspace own = new Workspace(memory, temporary.kernels());
-        var _ = addPart(column.type().part(field)).write(shreds.field(field, own), own);
+        var _ = addPart(column.type().part(field)).write(file, shreds.field(field, own), own);
       }
     }
   }
 
   private ColumnWriter addPart(DataType type) {
     int id = ColumnFooter.idOfPartOf(column.id());
-    parts.add(new ColumnWriter(new StoredColumn(id, type, false, false), file, options, workspace));
+    parts.add(new ColumnWriter(new StoredColumn(id, type, false, false), options, workspace));
     return parts.getLast();
   }
 
-  private ColumnFooter writeOwnIndexes(Output out) throws IOException {
+  private ColumnFooter writeOwnIndexes(ChunkWriter file, Output out) throws IOException {
     for (int page = 0; page < bloomFilters.size(); page++) {
       PageEntry entry = pages.get(page);
-      pages.set(page, new PageEntry(entry.zoneMap(), entry.data(), write(bloomFilters.get(page))));
+      pages.set(
+          page, new PageEntry(entry.zoneMap(), entry.data(), write(file, bloomFilters.get(page))));
     }
     out.putList(pages, PageEntry::write);
     Chunk pagesChunk = file.write(out);
-    Chunk bitmapsChunk = bitmapGroups.isEmpty() ? null : writeBitmapIndex(out);
+    Chunk bitmapsChunk = bitmapGroups.isEmpty() ? null : writeBitmapIndex(file, out);
     Chunk prefixChunk = null;
     if (prefixIndex != null) {
       prefixIndex.write(out);
@@ -146,7 +176,8 @@ final class ColumnWriter {
     return pages.stream().map(PageEntry::zoneMap).reduce(ZoneMap::merge).orElseThrow();
   }
 
-  private void writeDistinct(DistinctValues distinct, Output out) throws IOException {
+  private void writeDistinct(ChunkWriter file, DistinctValues distinct, Output out)
+      throws IOException {
     distinctCount = distinct.entries().length();
     DictionaryFormat.write(distinct.entries(), out);
     distinctChunk = file.write(out);
@@ -157,14 +188,19 @@ final class ColumnWriter {
   }
 
   private void writePages(
-      FlatVector values, @Nullable DistinctValues dictionary, Output out, Workspace temporary)
+      ChunkWriter file,
+      FlatVector values,
+      @Nullable DistinctValues dictionary,
+      Output out,
+      Workspace temporary)
       throws IOException {
     writePages(
-        values, dictionary == null ? values : dictionary.codes(), dictionary, out, temporary);
+        file, values, dictionary == null ? values : dictionary.codes(), dictionary, out, temporary);
   }
 
   /// @param stored the values, their codes, or the lengths of nested ones
   private void writePages(
+      ChunkWriter file,
       FlatVector values,
       FlatVector stored,
       @Nullable DistinctValues dictionary,
@@ -191,10 +227,10 @@ final class ColumnWriter {
         stored, coded, options.maxPageRows(), EnumSet.allOf(Encoding.class), temporary);
   }
 
-  private Chunk writeBitmapIndex(Output out) throws IOException {
+  private Chunk writeBitmapIndex(ChunkWriter file, Output out) throws IOException {
     List<BitmapEntry> entries = new ArrayList<>();
     for (Map.Entry<Integer, Held> group : bitmapGroups.entrySet()) {
-      entries.add(new BitmapEntry(group.getKey(), write(group.getValue())));
+      entries.add(new BitmapEntry(group.getKey(), write(file, group.getValue())));
     }
     out.putList(entries, BitmapEntry::write);
     return file.write(out);
@@ -207,7 +243,7 @@ final class ColumnWriter {
     return held;
   }
 
-  private Chunk write(Held held) throws IOException {
+  private Chunk write(ChunkWriter file, Held held) throws IOException {
     return file.write(heldIndexes.address() + held.start, held.bytes);
   }
 }

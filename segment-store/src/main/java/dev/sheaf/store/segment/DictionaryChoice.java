@@ -4,11 +4,10 @@ import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
-import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.store.encoding.DistinctValues;
 import java.util.function.DoubleSupplier;
-import java.util.stream.IntStream;
 
 /// Decides whether a column's pages hold codes into a dictionary.
 final class DictionaryChoice {
@@ -21,7 +20,7 @@ final class DictionaryChoice {
   /// one, since 0.0 and -0.0 would share an entry.
   static int maxEntries(FlatVector column, DoubleSupplier directBitsPerRow) {
     return switch (column) {
-      case BytesVector _ -> Math.max(column.length() / 2, 16);
+      case BytesVector _ -> maxStrings(column.length());
       case IntegerVector _, WideVector _ -> {
         // Strings are quicker to work on as codes. Integers are slower, so codes must halve them.
         int codeBits = Math.clamp((long) Math.ceil(directBitsPerRow.getAsDouble() / 2) - 2, 0, 30);
@@ -31,15 +30,12 @@ final class DictionaryChoice {
     };
   }
 
+  static int maxStrings(int rows) {
+    return Math.max(rows / 2, 16);
+  }
+
   static boolean pays(DistinctValues distinct, int maxEntries) {
-    int size = distinct.entries().length();
-    if (size > maxEntries) {
-      return false;
-    }
-    if (distinct.entries() instanceof BytesVector strings) {
-      long bytes = IntStream.range(0, size).mapToLong(i -> Views.length(strings.view(i))).sum();
-      return bytes <= MAX_STRING_BYTES;
-    }
-    return true;
+    return distinct.entries().length() <= maxEntries
+        && Rows.stringBytes(distinct.entries(), 0) <= MAX_STRING_BYTES;
   }
 }

@@ -10,12 +10,14 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.io.ChunkReader;
 import dev.sheaf.store.schema.TabletSchema;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,19 +63,25 @@ public final class SegmentStore implements AutoCloseable {
   /// Writes a new file and syncs it, though not yet its name: see [#syncFolder].
   ///
   /// @param rows at least one, in the order of the sort key, with the schema's columns. They are
-  ///   asked for once each, in order, and each is done with before the next is asked for.
-  public WrittenSegment write(SegmentId id, TabletSchema schema, Batch rows, Workspace workspace) {
+  ///   asked for once each, by any of the crew, who is done with one before asking for the next.
+  public WrittenSegment write(
+      SegmentId id, TabletSchema schema, Batch rows, Crew crew, Workspace workspace) {
     checkArgument(rows.rows() > 0 && rows.columnCount() == schema.columns().size());
     Path path = pathOf(id);
     try (MemoryScope memory = workspace.memory().budget().newScope();
         FileChannel file =
             FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       Workspace own = new Workspace(memory, workspace.kernels());
-      WrittenSegment segment = new SegmentWriter(file, schema, options, own).write(id, rows);
+      WrittenSegment segment = new SegmentWriter(file, schema, options, own).write(id, rows, crew);
       file.force(true);
       return segment;
     } catch (IOException e) {
       throw failure("write", path, e);
+    } catch (SheafException e) {
+      // The crew reports its failures as these.
+      throw e.getCause() instanceof UncheckedIOException io
+          ? failure("write", path, io.getCause())
+          : e;
     }
   }
 

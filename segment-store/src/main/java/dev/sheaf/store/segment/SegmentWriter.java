@@ -1,9 +1,11 @@
 package dev.sheaf.store.segment;
 
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.index.PrefixIndex;
 import dev.sheaf.store.io.Chunk;
@@ -14,54 +16,56 @@ import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.statistics.ColumnSummary;
 import dev.sheaf.store.statistics.RowSummary;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Lays out a segment file: every column's data, every column's indexes, the footer, the trailer.
 final class SegmentWriter {
   private final TabletSchema schema;
   private final SegmentOptions options;
   private final Workspace workspace;
-  private final ChunkWriter file;
+  private final FileChannel channel;
+  private final AtomicLong fileEnd = new AtomicLong();
 
   SegmentWriter(
       FileChannel channel, TabletSchema schema, SegmentOptions options, Workspace workspace) {
     this.schema = schema;
     this.options = options;
     this.workspace = workspace;
-    this.file = new ChunkWriter(channel, schema.compression(), workspace);
+    this.channel = channel;
   }
 
-  WrittenSegment write(SegmentId id, Batch rows) throws IOException {
-    List<ColumnSummary> summaries = new ArrayList<>();
-    List<ColumnWriter> writers = new ArrayList<>();
-    Set<Integer> inPrefix = new HashSet<>();
-    schema.sortKey().stream().limit(PrefixIndex.COLUMNS).forEach(inPrefix::add);
-    schema.key().stream()
-        .limit(PrefixIndex.COLUMNS)
-        .map(HiddenColumns::inKeyOrder)
-        .forEach(inPrefix::add);
-    for (StoredColumn column : schema.columns()) {
-      ColumnWriter writer = new ColumnWriter(column, file, options, workspace);
-      try (MemoryScope memory = workspace.memory().budget().newScope()) {
-        Workspace temporary = new Workspace(memory, workspace.kernels());
-        FlatVector values = temporary.newVectorBuffer().flatten(rows.column(writers.size()));
-        Supplier<ColumnSummary> summary =
-            writer.writeData(values, inPrefix.contains(column.id()), temporary);
-        if (column.id() < HiddenColumns.TOMBSTONE) {
-          summaries.add(summary.get());
-        }
-      }
-      writers.add(writer);
-    }
+  WrittenSegment write(SegmentId id, Batch rows, Crew crew) throws IOException {
+    List<StoredColumn> stored = schema.columns();
+    List<ColumnWriter> writers =
+        stored.stream().map(column -> new ColumnWriter(column, options, workspace)).toList();
+    @Nullable ColumnSummary[] summaries = new ColumnSummary[stored.size()];
+    // Strings take longest, and would keep one thread at work after the others.
+    crew.run(
+        IntStream.range(0, stored.size())
+            .boxed()
+            .sorted(
+                Comparator.comparing(at -> stored.get(at).type().physical() != PhysicalType.BYTES))
+            .<Runnable>map(
+                at ->
+                    () ->
+                        summaries[at] = writeData(stored.get(at), writers.get(at), rows.column(at)))
+            .toList(),
+        () -> {});
+    ChunkWriter file = new ChunkWriter(channel, fileEnd, schema.compression(), workspace);
     Output out = new Output(workspace);
     List<ColumnFooter> columns = new ArrayList<>();
     for (ColumnWriter writer : writers) {
-      writer.writeIndexes(out, columns);
+      writer.writeIndexes(file, out, columns);
     }
     new Footer(schema.sortKey(), columns).write(out);
     Chunk footer = file.writeUncompressed(out.address(), out.size());
@@ -70,7 +74,28 @@ final class SegmentWriter {
     file.writeUncompressed(out.address(), out.size());
     file.flush();
     return new WrittenSegment(
-        new SegmentInfo(id, rows.rows(), file.position(), footer.checksum()),
-        new RowSummary(rows.rows(), summaries));
+        new SegmentInfo(id, rows.rows(), fileEnd.get(), footer.checksum()),
+        new RowSummary(rows.rows(), Stream.of(summaries).filter(Objects::nonNull).toList()));
+  }
+
+  /// Returns the summary, unless the column is a hidden one.
+  private @Nullable ColumnSummary writeData(
+      StoredColumn column, ColumnWriter writer, Vector values) {
+    try (MemoryScope memory = workspace.memory().budget().newScope()) {
+      Workspace temporary = new Workspace(memory, workspace.kernels());
+      ChunkWriter file = new ChunkWriter(channel, fileEnd, schema.compression(), temporary);
+      Supplier<ColumnSummary> summary =
+          writer.writeData(file, values, isInPrefix(column), temporary);
+      return column.id() < HiddenColumns.TOMBSTONE ? summary.get() : null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean isInPrefix(StoredColumn column) {
+    return Stream.concat(
+            schema.sortKey().stream().limit(PrefixIndex.COLUMNS),
+            schema.key().stream().limit(PrefixIndex.COLUMNS).map(HiddenColumns::inKeyOrder))
+        .anyMatch(id -> id == column.id());
   }
 }

@@ -1,13 +1,12 @@
 package dev.sheaf.store.statistics;
 
-import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Rows;
+import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.store.index.ZoneMap;
 import dev.sheaf.store.schema.StoredColumn;
+import java.util.function.Supplier;
 
 /// What has been written to a column.
 ///
@@ -17,28 +16,17 @@ import dev.sheaf.store.schema.StoredColumn;
 public record ColumnSummary(
     int columnId, long nulls, long bytes, Value min, Value max, DistinctSketch distinct) {
 
-  /// Summarizes `values`. `distinct` may be the same values with fewer repeats, to hash fewer.
   public static ColumnSummary of(
-      StoredColumn column,
-      FlatVector values,
-      FlatVector distinct,
-      ZoneMap zoneMap,
-      Kernels kernels) {
-    long bytes = 0;
-    if (values instanceof BytesVector strings) {
-      for (int row = 0; row < strings.length(); row++) {
-        bytes += strings.isNull(row) ? 0 : Views.length(strings.view(row));
-      }
-    }
+      StoredColumn column, Vector values, Supplier<DistinctSketch> sketch, ZoneMap zoneMap) {
     DataType type = column.type();
     boolean ordered = type.isComparable() && !type.isNested();
     return new ColumnSummary(
         column.id(),
         zoneMap.nulls(),
-        bytes,
+        Rows.stringBytes(values, 0),
         ordered ? zoneMap.min() : Value.NULL,
         ordered ? zoneMap.max() : Value.NULL,
-        type.isComparable() ? DistinctSketch.of(distinct, kernels) : DistinctSketch.empty());
+        type.isComparable() ? sketch.get() : DistinctSketch.empty());
   }
 
   ColumnSummary merge(ColumnSummary other) {

@@ -74,10 +74,15 @@ public sealed interface DistinctSketch {
         if (from > 0 && Integer.bitCount(from) == 1) {
           telling = tellingBits(sketch);
         }
+        // Picked without a branch, which would be mispredicted.
+        int kept = 0;
         for (int row = 0; row < part.length(); row++) {
-          if ((spread(hashes[row]) & telling) == 0 && !part.isNull(row)) {
-            sketch.add(spread(hashes[row]));
-          }
+          long hash = spread(hashes[row]);
+          hashes[kept] = hash;
+          kept += part.isNull(row) ? 0 : (int) (((hash & telling) - 1) >>> 63);
+        }
+        for (int i = 0; i < kept; i++) {
+          sketch.add(hashes[i]);
         }
       }
     }
@@ -120,9 +125,19 @@ public sealed interface DistinctSketch {
 
   private static void addEachOnce(IntegerVector narrow, UltraLogLog sketch) {
     boolean[] present = new boolean[(int) (narrow.max() - narrow.min()) + 1];
-    for (int row = 0; row < narrow.length(); row++) {
-      if (!narrow.isNull(row)) {
-        present[(int) (narrow.getLong(row) - narrow.min())] = true;
+    int firstAbsent = 0;
+    for (int from = 0;
+        from < narrow.length() && firstAbsent < present.length;
+        from += Batch.MAX_ROWS) {
+      for (int row = from, end = Math.min(narrow.length(), from + Batch.MAX_ROWS);
+          row < end;
+          row++) {
+        if (!narrow.isNull(row)) {
+          present[(int) (narrow.getLong(row) - narrow.min())] = true;
+        }
+      }
+      while (firstAbsent < present.length && present[firstAbsent]) {
+        firstAbsent++;
       }
     }
     for (int offset = 0; offset < present.length; offset++) {

@@ -30,7 +30,9 @@ public record RowSummary(long rows, List<ColumnSummary> columns) {
       if (column.id() < HiddenColumns.TOMBSTONE) {
         FlatVector values = scratch.flatten(batch.column(columns.size()));
         ZoneMap zoneMap = ZoneMap.of(column.type(), values, workspace.kernels());
-        columns.add(ColumnSummary.of(column, values, values, zoneMap, workspace.kernels()));
+        columns.add(
+            ColumnSummary.of(
+                column, values, () -> DistinctSketch.of(values, workspace.kernels()), zoneMap));
       }
     }
     scratch.release();

@@ -17,11 +17,13 @@ import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.RowCopy;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /// Rows as a segment stores them: one for each key, sorted, and followed by their key index and
-/// their copies if they need those. The store is done with each column before it asks for the next,
-/// so one buffer serves for all.
+/// their copies if they need those. Each of the store's threads is done with a column before it
+/// asks for the next, so one buffer serves it for all.
 final class SegmentRows implements Batch {
   private final Batch unsorted;
   private final int stored;
@@ -30,7 +32,7 @@ final class SegmentRows implements Batch {
   private final int[] sources;
   private final boolean inPlace;
   private final Workspace workspace;
-  private final VectorBuffer buffer;
+  private final Map<Thread, VectorBuffer> buffers = new ConcurrentHashMap<>();
   private final Runnable checkpoint;
   private final int columnCount;
 
@@ -43,7 +45,6 @@ final class SegmentRows implements Batch {
     this.unsorted = unsorted;
     this.stored = schema.columns().size();
     this.workspace = workspace;
-    this.buffer = workspace.newVectorBuffer();
     this.checkpoint = checkpoint;
     List<Integer> sortKey = schema.positions(schema.sortKey());
     if (schema.hasKey()) {
@@ -93,15 +94,19 @@ final class SegmentRows implements Batch {
       return sorted(unsorted.column(index));
     }
     if (index < stored + indexed.size()) {
-      return buffer.gather(unsorted.column(indexed.get(index - stored)), byKey, rows());
+      return buffer().gather(unsorted.column(indexed.get(index - stored)), byKey, rows());
     }
     return index == stored + indexed.size() && !indexed.isEmpty()
         ? rowsOfKeys()
         : sorted(RowCopy.pack(unsorted, stored, workspace));
   }
 
+  private VectorBuffer buffer() {
+    return buffers.computeIfAbsent(Thread.currentThread(), _ -> workspace.newVectorBuffer());
+  }
+
   private Vector sorted(Vector values) {
-    return inPlace ? values : buffer.gather(values, sources, rows());
+    return inPlace ? values : buffer().gather(values, sources, rows());
   }
 
   private int[] sortedAgain(List<Integer> sortKey) {
@@ -124,10 +129,11 @@ final class SegmentRows implements Batch {
     for (int row = 0; row < sources.length; row++) {
       Memory.putInt(rowOfSource + (long) Integer.BYTES * sources[row], row);
     }
-    return buffer.gather(
-        new IntegerVector(rowOfSource, Integer.BYTES, unsorted.rows(), null, 0, rows() - 1),
-        byKey,
-        rows());
+    return buffer()
+        .gather(
+            new IntegerVector(rowOfSource, Integer.BYTES, unsorted.rows(), null, 0, rows() - 1),
+            byKey,
+            rows());
   }
 
   private static boolean isAscending(int[] positions) {

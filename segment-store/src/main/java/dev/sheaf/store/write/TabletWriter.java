@@ -1,12 +1,13 @@
 package dev.sheaf.store.write;
 
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.scan.HiddenColumns;
 import dev.sheaf.exec.sort.RowSorter;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.SlicedBatch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Views;
@@ -34,12 +35,16 @@ public final class TabletWriter {
   /// What a write takes beside its rows: the sort, one sorted column, and that column's encoder.
   private static final int WORKING_BYTES_PER_ROW = RowSorter.BYTES_PER_ROW + 2 * Views.BYTES;
 
+  /// Those who help with a segment's columns may take one part in this many of the budget.
+  private static final int HELPERS_SHARE = 16;
+
   /// A value's tag and length, or the growth of a narrow number, in a copy of its row.
   private static final int ROW_COPY_BYTES_PER_VALUE = 9;
 
   private final SegmentStore store;
   private final TabletSchema schema;
   private final TabletSchema withCopies;
+  private final Crew crew;
   private final Runnable checkpoint;
 
   /// A new segment.
@@ -49,7 +54,8 @@ public final class TabletWriter {
   public record Written(SegmentInfo segment, RowSummary summary, int[] sources, int[] byKey) {}
 
   /// @param checkpoint runs before each column, and may wait, or stop the write by throwing
-  public TabletWriter(SegmentStore store, TabletSchema schema, Runnable checkpoint) {
+  public TabletWriter(SegmentStore store, TabletSchema schema, Crew crew, Runnable checkpoint) {
+    this.crew = crew;
     this.store = store;
     this.schema = schema;
     this.withCopies = withCopies(schema);
@@ -59,7 +65,8 @@ public final class TabletWriter {
   /// Writes one segment, or several if the rows are too many for one. Sync the store's folder
   /// before committing them.
   ///
-  /// @param rows at least one, in flat vectors: the schema's columns, and perhaps more
+  /// @param rows at least one: the schema's columns, and perhaps more. Those that decide the order
+  ///   of the rows are flat
   /// @param precedence of the rows that have one key, only the greatest in these columns is kept
   /// @param workspace gives the kernels and the budget; the memory taken is returned at once
   public List<Written> write(
@@ -87,12 +94,7 @@ public final class TabletWriter {
       Vector column = rows.column(i);
       bytes +=
           (long) rows.rows() * (column instanceof FlatVector flat ? flat.width() : Views.BYTES);
-      if (column instanceof BytesVector strings) {
-        for (int row = 0; row < strings.length(); row++) {
-          int length = Views.length(strings.view(row));
-          bytes += length > Views.MAX_INLINE ? length : 0;
-        }
-      }
+      bytes += Rows.stringBytes(column, Views.MAX_INLINE);
     }
     return bytes;
   }
@@ -116,7 +118,10 @@ public final class TabletWriter {
     try (MemoryScope memory = workspace.memory().budget().newScope()) {
       Workspace own = new Workspace(memory, workspace.kernels());
       SegmentRows sorted = new SegmentRows(schema, rows, precedence, own, checkpoint);
-      WrittenSegment segment = store.write(ids.get(), withCopies, sorted, own);
+      long affordable =
+          memory.budget().limit() / HELPERS_SHARE / ((long) WORKING_BYTES_PER_ROW * count);
+      Crew writers = crew.atMost(count < Batch.MAX_ROWS ? 1 : 1 + affordable);
+      WrittenSegment segment = store.write(ids.get(), withCopies, sorted, writers, own);
       written.add(
           new Written(
               segment.info(),

@@ -26,6 +26,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -167,6 +168,23 @@ class PageRoundTripTest {
             .toList();
 
     assertFirstPage(PhysicalType.BYTES, urls, PageKind.SYMBOL_STRINGS, 16);
+  }
+
+  @Test
+  void symbolsEndWithTheirStringsThoughThoseHoldZeros() {
+    SplittableRandom random = new SplittableRandom(7);
+    List<String> pieces = List.of("", "\0", "a\0", "\0\0\0b", "a", "the quick brown fox ");
+    List<Value> strings = new ArrayList<>();
+    for (int row = 0; row < 4096; row++) {
+      String text =
+          random
+              .ints(random.nextInt(12), 0, pieces.size())
+              .mapToObj(pieces::get)
+              .collect(Collectors.joining());
+      strings.add(row % 50 == 7 ? Value.NULL : Value.of(row == 99 ? text.repeat(300) : text));
+    }
+
+    assertFirstPage(PhysicalType.BYTES, strings, PageKind.SYMBOL_STRINGS, 16);
   }
 
   private void assertFirstPage(

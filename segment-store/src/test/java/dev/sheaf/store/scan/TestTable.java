@@ -8,6 +8,7 @@ import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Source.Pull;
@@ -79,7 +80,8 @@ final class TestTable implements AutoCloseable {
         vectors.add(VectorBuilder.of(column.type().physical(), values, workspace));
       }
       SegmentId id = new SegmentId(1, segments.size());
-      segments.add(store.write(id, schema, Batch.of(sorted.size(), vectors), workspace).info());
+      segments.add(
+          store.write(id, schema, Batch.of(sorted.size(), vectors), Crew.ALONE, workspace).info());
     }
     rows.addAll(sorted);
   }

@@ -2,6 +2,7 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.aggregate.Accumulators.Feed;
 import dev.sheaf.exec.aggregate.GroupSink.Target;
+import dev.sheaf.exec.numbering.KeyNumbers;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Pipeline;
 import dev.sheaf.exec.pipeline.PipelineGraph;
@@ -16,7 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -68,29 +69,25 @@ public final class Aggregation {
     }
     Spill spill = new Spill(workspace, profile);
     Map<Integer, KeyNumbers> numbers = new ConcurrentHashMap<>();
-    IntFunction<KeyNumbers> ofColumn =
-        column ->
-            numbers.computeIfAbsent(
-                column, _ -> new KeyNumbers(inputTypes.get(column).physical(), spill.workspace()));
-    Grouping main =
-        new Grouping(
-            typesOf(keys, inputTypes),
-            calls,
-            inputTypes,
-            key -> ofColumn.apply(keys.get(key)),
-            spill);
+    BiFunction<List<Integer>, List<AggregateCall>, Grouping> groupingBy =
+        (columns, aggregates) ->
+            new Grouping(
+                columns.stream().map(inputTypes::get).toList(),
+                aggregates,
+                inputTypes,
+                key ->
+                    numbers.computeIfAbsent(
+                        columns.get(key),
+                        column ->
+                            new KeyNumbers(inputTypes.get(column).physical(), spill.workspace())),
+                spill);
+    Grouping main = groupingBy.apply(keys, calls);
     List<Target> targets = new ArrayList<>();
     for (DistinctValues each : distinct.keySet()) {
       List<Integer> columns = Stream.concat(keys.stream(), each.columns.stream()).toList();
       List<AggregateCall> counts = each.counted ? List.of(COUNT_ROWS) : List.of();
       List<Feed> feeds = each.counted ? List.of(Feed.of(0, COUNT_ROWS)) : List.of();
-      Grouping values =
-          new Grouping(
-              typesOf(columns, inputTypes),
-              counts,
-              inputTypes,
-              key -> ofColumn.apply(columns.get(key)),
-              spill);
+      Grouping values = groupingBy.apply(columns, counts);
       values.feedAnother();
       targets.add(new Target(values, columns, feeds, each.filter));
     }
@@ -117,9 +114,5 @@ public final class Aggregation {
     return call.filter() == AggregateCall.NO_FILTER
         && (call.function() == AggregateFunction.MODE
             || call.function() == AggregateFunction.HISTOGRAM);
-  }
-
-  private static List<DataType> typesOf(List<Integer> columns, List<DataType> types) {
-    return columns.stream().map(types::get).toList();
   }
 }

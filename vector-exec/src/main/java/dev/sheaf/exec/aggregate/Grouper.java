@@ -147,12 +147,13 @@ final class Grouper {
 
   private boolean suitsArrays(KeyFormat format) {
     int words = accumulators.words();
+    // With no states, a slot is one bit.
     return format instanceof Packing packing
         && packing.isOneNumber()
         && packing.slots() <= Math.max(1, grouping.arraySlots(words))
         && packing.slots()
             <= ALWAYS_ARRAY_SLOTS
-                + rowsSeen * (words == 0 ? 64 : 1) * WORDS_PER_ROW / Math.max(1, words);
+                + rowsSeen * (words == 0 ? Long.SIZE : 1) * WORDS_PER_ROW / Math.max(1, words);
   }
 
   private void moveTo(KeyFormat format, boolean arrays) {
@@ -161,7 +162,7 @@ final class Grouper {
     table =
         switch (format) {
           case Packing packing when arrays -> new ArrayTable(packing, words, grouping.workspace);
-          case Packing packing when packing.isOneNumber() && grouping.mayBeOrdered() ->
+          case Packing packing when packing.words() == 1 && grouping.mayBeOrdered() ->
               new OrderedTable(packing, words, grouping.workspace);
           case Packing _, WideKeys _ -> new HashTable(format, words, grouping);
         };

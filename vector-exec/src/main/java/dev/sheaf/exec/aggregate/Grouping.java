@@ -2,6 +2,7 @@ package dev.sheaf.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.numbering.KeyNumbers;
 import dev.sheaf.exec.spill.PartitionedFile;
 import dev.sheaf.exec.spill.Spill;
 import dev.sheaf.exec.type.DataType;

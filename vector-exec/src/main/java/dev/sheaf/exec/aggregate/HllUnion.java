@@ -6,12 +6,13 @@ import dev.sheaf.exec.sketch.Hll;
 import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
-import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
+import java.util.List;
 
 /// The aggregates on [Hll] sketches. Word 0 is a blob: a hash table of the hashes while there are
 /// few, in which zero is a free slot, and then the registers. Word 1 is the number of hashes, or
@@ -28,9 +29,9 @@ final class HllUnion implements Accumulator {
 
   private final AggregateFunction function;
   private final Kernels kernels;
+  private final RowHashes hasher;
   private final VectorBuffer flat;
   private final TextBuilder out = new TextBuilder();
-  private long[] hashes = new long[0];
   private long[] listed = new long[0];
 
   /// Keeps the JIT from dropping the loads that fetch.
@@ -40,6 +41,7 @@ final class HllUnion implements Accumulator {
   HllUnion(AggregateFunction function, Workspace workspace) {
     this.function = function;
     this.kernels = workspace.kernels();
+    this.hasher = new RowHashes(kernels);
     this.flat = workspace.newVectorBuffer();
   }
 
@@ -57,9 +59,7 @@ final class HllUnion implements Accumulator {
   public void add(States states, Groups groups, Batch values) {
     int rows = groups.count();
     if (function == AggregateFunction.APPROX_COUNT_DISTINCT) {
-      hashes = hashes.length < rows ? new long[rows] : hashes;
-      Arrays.fill(hashes, 0, rows, 0);
-      Hashes.combine(hashes, values.column(0), kernels);
+      long[] hashes = hasher.of(List.of(values.column(0)), rows);
       for (int row = 0; row < rows; row++) {
         hashes[row] = Hll.hash(hashes[row]);
       }

@@ -8,16 +8,12 @@ import dev.sheaf.exec.memory.ByteArena;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.Workspace;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Groups side by side in the order in which they came, each as its keys and then its states, and
 /// an open-addressing index of them. A slot of the index is the upper half of a hash above a row's
 /// number plus one, so keys are read only to confirm a near-certain match.
-///
-/// Rows are looked up a few hundred at a time, in passes that have no unpredictable branch.
-final class IndexedRows {
-  private static final int STEP = 256;
+final class IndexedRows implements HashedRows {
   private static final long TAG = -1L << 32;
   private static final long CACHED_BYTES = 256 << 10;
 
@@ -64,12 +60,13 @@ final class IndexedRows {
     return rowBytes;
   }
 
-  int size() {
+  @Override
+  public int size() {
     return size;
   }
 
-  /// How many rows it can hold.
-  int room() {
+  @Override
+  public int room() {
     return room;
   }
 
@@ -77,8 +74,14 @@ final class IndexedRows {
     return rows.address() + (long) number * rowBytes;
   }
 
-  int partitionOf(int row) {
-    return Memory.getByte(partitions.address() + row) & 0xFF;
+  @Override
+  public States states() {
+    return statesOf(row(0));
+  }
+
+  @Override
+  public Run toRun(Workspace workspace) {
+    return new Run(row(0), size, rowBytes, partitions.address(), workspace);
   }
 
   /// The states of rows that are laid out as these are.
@@ -86,8 +89,8 @@ final class IndexedRows {
     return keysOf(first).skip(keyWords);
   }
 
-  /// Empties the table, and gives it room for `count` rows.
-  void clear(long count) {
+  @Override
+  public void clear(long count) {
     size = 0;
     rows.reserve(count * rowBytes);
     makeRoom(count);
@@ -112,18 +115,18 @@ final class IndexedRows {
     }
   }
 
-  void release() {
+  @Override
+  public void release() {
     rows.release();
     index.release();
     partitions.release();
+    lastSlot = 0;
     room = 0;
     size = 0;
   }
 
-  /// Finds or adds the row of each of some keys. There must be room for them all.
-  ///
-  /// @param strings where new groups' long strings are copied to
-  void lookUp(States keys, Groups found, ByteArena strings) {
+  @Override
+  public void lookUp(States keys, Groups found, ByteArena strings) {
     for (int from = 0; from < found.count(); from += STEP) {
       int before = size;
       guess(hash(keys, from, found.count()), from, found);
@@ -154,7 +157,7 @@ final class IndexedRows {
         continue;
       }
       for (int i = 0; i < freshCount; i++) {
-        copyRow(keys.at(from + fresh[i], 0), row(before + i));
+        HashedRows.copyRow(keys.at(from + fresh[i], 0), row(before + i), rowBytes);
       }
       confirm(keys, from, targets, rowBytes / Long.BYTES);
       for (int i = 0; i < repeatedCount; i++) {
@@ -163,12 +166,6 @@ final class IndexedRows {
       }
     }
     return others;
-  }
-
-  void copyRow(long from, long to) {
-    for (long at = 0; at < rowBytes; at += Long.BYTES) {
-      Memory.putLong(to + at, Memory.getLong(from + at));
-    }
   }
 
   /// Gives `sketch` the hashes of some rows that are laid out as these are.
@@ -188,19 +185,8 @@ final class IndexedRows {
   /// Hashes the keys of a step, and returns how many it has.
   private int hash(States keys, int from, int end) {
     int count = Math.min(STEP, end - from);
-    Arrays.fill(hashes, 0);
     // The first word of wide keys is a hash of them all.
-    for (int word = 0; word < (wideKeys == null ? keyWords : 1); word++) {
-      long first = keys.at(from, word);
-      long stride = keys.groupStride();
-      if (stride == Long.BYTES) {
-        kernels.hash().extendAll(first, Long.BYTES, count, hashes);
-      } else {
-        for (int i = 0; i < count; i++) {
-          hashes[i] = Hashes.combine(hashes[i], Hashes.ofLong(Memory.getLong(first + i * stride)));
-        }
-      }
-    }
+    HashedRows.hash(keys, wideKeys == null ? keyWords : 1, from, count, hashes, kernels);
     // With no branch between these loads, the CPU waits for many of them at once.
     long sum = 0;
     for (int i = 0; 8 * lastSlot > CACHED_BYTES && i < count; i++) {
@@ -314,6 +300,6 @@ final class IndexedRows {
   }
 
   private void notePartition(int row, long hash) {
-    Memory.putByte(partitions.address() + row, (byte) (hash >>> -Run.PARTITION_BITS));
+    Memory.putByte(partitions.address() + row, Run.partitionOf(hash));
   }
 }

@@ -1,6 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.numbering.NumberedKey;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Vector;

@@ -92,15 +92,10 @@ final class KeyRuns {
     long changes = 0;
     for (int word = 0; word < (format instanceof WideKeys ? 1 : format.words()); word++) {
       for (int row = 0; row < SAMPLE_ROWS; row++) {
-        changes |= changesAfter(keys, row, word) << row;
+        changes |= Bits.differ(keys.getLong(row, word), keys.getLong(row + 1, word)) << row;
       }
     }
     return SAMPLE_ROWS - Long.bitCount(changes);
-  }
-
-  private static long changesAfter(States keys, int row, int word) {
-    long difference = keys.getLong(row, word) ^ keys.getLong(row + 1, word);
-    return (difference | -difference) >>> 63;
   }
 
   private int collapseWide(WideKeys wide, States keys, int rows) {

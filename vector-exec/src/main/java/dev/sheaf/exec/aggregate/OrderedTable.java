@@ -1,5 +1,6 @@
 package dev.sheaf.exec.aggregate;
 
+import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.memory.MemoryScope;
@@ -132,11 +133,10 @@ final class OrderedTable implements GroupTable {
   /// there are.
   private static int collapse(long keys, Groups runs) {
     int run = -1;
-    long previous = 0;
+    long previous = ~Memory.getLong(keys);
     for (int row = 0; row < runs.count(); row++) {
       long key = Memory.getLong(keys + 8L * row);
-      // Without a branch, since runs end unpredictably. Keys are positive.
-      run += (int) (-(key ^ previous) >>> 63);
+      run += (int) Bits.differ(key, previous);
       Memory.putLong(keys + 8L * run, key);
       runs.set(row, run);
       previous = key;
@@ -150,10 +150,11 @@ final class OrderedTable implements GroupTable {
   }
 
   private static boolean ascend(long keys, int rows) {
-    long steps = 0;
     for (int row = 1; row < rows; row++) {
-      steps |= Memory.getLong(keys + 8L * row) - Memory.getLong(keys + 8L * row - 8);
+      if (Memory.getLong(keys + 8L * row) < Memory.getLong(keys + 8L * row - 8)) {
+        return false;
+      }
     }
-    return steps >= 0;
+    return true;
   }
 }

@@ -256,15 +256,7 @@ final class Packing implements KeyFormat {
   }
 
   private static void setNulls(IntegerVector vector, long value, int width, long to) {
-    int rows = vector.length();
-    long[] validity = vector.validity();
-    for (int word = 0; validity != null && word < Bits.words(rows); word++) {
-      for (long nulls = ~validity[word]; nulls != 0; nulls &= nulls - 1) {
-        int row = Long.SIZE * word + Long.numberOfTrailingZeros(nulls);
-        if (row < rows) {
-          Memory.putInteger(to, width, row, value);
-        }
-      }
-    }
+    Bits.forEachClear(
+        vector.validity(), vector.length(), row -> Memory.putInteger(to, width, row, value));
   }
 }

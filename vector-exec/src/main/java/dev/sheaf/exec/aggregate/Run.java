@@ -1,6 +1,7 @@
 package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.memory.Buffer;
+import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
@@ -12,7 +13,7 @@ import java.util.function.Consumer;
 ///
 /// A large run lies in several sections, each of which is freed as soon as it has been merged.
 final class Run {
-  static final int PARTITION_BITS = 8;
+  private static final int PARTITION_BITS = 8;
   static final int PARTITIONS = 1 << PARTITION_BITS;
 
   private static final long SECTION_BYTES = 128 << 10;
@@ -27,15 +28,18 @@ final class Run {
   /// Rows side by side.
   record Piece(long address, int rows) {}
 
-  Run(IndexedRows table, Workspace workspace) {
-    this.rowBytes = table.rowBytes();
-    long bytes = (long) table.size() * rowBytes;
+  /// Copies rows that lie side by side.
+  ///
+  /// @param partitions a byte for each
+  Run(long rows, int count, int rowBytes, long partitions, Workspace workspace) {
+    this.rowBytes = rowBytes;
+    long bytes = (long) count * rowBytes;
     this.sections =
         new Buffer[Integer.highestOneBit(Math.clamp(bytes / SECTION_BYTES, 1, MAX_SECTIONS))];
     this.sectionPartitions = PARTITIONS / sections.length;
     this.partitionsLeft = new AtomicIntegerArray(sections.length);
-    for (int row = 0; row < table.size(); row++) {
-      starts[table.partitionOf(row) + 1]++;
+    for (int row = 0; row < count; row++) {
+      starts[(Memory.getByte(partitions + row) & 0xFF) + 1]++;
     }
     for (int partition = 1; partition < starts.length; partition++) {
       starts[partition] += starts[partition - 1];
@@ -48,11 +52,15 @@ final class Run {
     }
     long[] next = new long[PARTITIONS];
     Arrays.setAll(next, this::addressOf);
-    for (int row = 0; row < table.size(); row++) {
-      int partition = table.partitionOf(row);
-      table.copyRow(table.row(row), next[partition]);
+    for (int row = 0; row < count; row++) {
+      int partition = Memory.getByte(partitions + row) & 0xFF;
+      HashedRows.copyRow(rows + (long) row * rowBytes, next[partition], rowBytes);
       next[partition] += rowBytes;
     }
+  }
+
+  static byte partitionOf(long hash) {
+    return (byte) (hash >>> -PARTITION_BITS);
   }
 
   int rows() {

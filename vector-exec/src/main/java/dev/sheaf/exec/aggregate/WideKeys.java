@@ -9,9 +9,9 @@ import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Reals;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RealVector;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
@@ -57,14 +57,12 @@ final class WideKeys implements KeyFormat {
   }
 
   /// Writes each row's keys. Long strings go on pointing into the vectors.
-  void encode(
-      List<Vector> keys, int rows, long to, VectorBuffer flat, long[] hashes, Kernels kernels) {
+  void encode(List<Vector> keys, int rows, long to, VectorBuffer flat, RowHashes hasher) {
     Memory.fill(to, (long) rows * bytes, (byte) 0);
-    Arrays.fill(hashes, 0, rows, 0);
+    List<Vector> cut = keys.stream().map(key -> key.slice(0, rows)).toList();
+    long[] hashes = hasher.of(cut, rows);
     for (int key = 0; key < offsets.length; key++) {
-      Vector vector = keys.get(key).slice(0, rows);
-      Hashes.combine(hashes, vector, kernels);
-      FlatVector values = flat.flatten(vector);
+      FlatVector values = flat.flatten(cut.get(key));
       for (int row = 0; row < rows; row++) {
         long group = to + (long) row * bytes;
         if (values.isNull(row)) {

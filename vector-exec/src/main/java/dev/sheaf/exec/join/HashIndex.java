@@ -14,7 +14,6 @@ import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -34,7 +33,7 @@ final class HashIndex implements KeyIndex {
 
   /// Adds the phase that fills it.
   HashIndex(List<JoinKey> specs, FlatVector[] keys, int rows, Phases phases, Workspace workspace) {
-    long count = keys.length == 0 ? 2 : 2 * Long.highestOneBit(rows + rows / 2L + 1);
+    long count = keys.length == 0 ? 2 : slotsFor(rows);
     this.specs = specs;
     this.keys = keys;
     this.kernels = workspace.kernels();
@@ -59,15 +58,22 @@ final class HashIndex implements KeyIndex {
     return new Finder(workspace);
   }
 
+  /// Each collision is a mispredicted branch. A small table can afford to have fewer.
+  private static long slotsFor(int rows) {
+    return rows < 1 << 20
+        ? Long.highestOneBit(rows + 1L) * (rows < 1 << 12 ? 16 : 4)
+        : 2 * Long.highestOneBit(rows + rows / 2L);
+  }
+
   private void addRows(int first, int end) {
     RowHashes hasher = new RowHashes(kernels);
-    int[] guesses = new int[Math.min(end - first, Batch.MAX_ROWS)];
+    long[] entries = new long[Math.min(end - first, Batch.MAX_ROWS)];
     boolean repeats = false;
-    for (int start = first; start < end; start += guesses.length) {
+    for (int start = first; start < end; start += entries.length) {
       int from = start;
-      int count = Math.min(guesses.length, end - from);
+      int count = Math.min(entries.length, end - from);
       long[] hashes = hasher.of(Stream.of(keys).map(key -> key.slice(from, count)).toList(), count);
-      touchSlots(hashes, count, guesses);
+      firstSlots(hashes, count, entries);
       for (int i = 0; i < count; i++) {
         int row = from + i;
         int group = canMatch(row) ? insert(hashes[i], row) : row;
@@ -81,9 +87,9 @@ final class HashIndex implements KeyIndex {
   }
 
   /// With no branch between these loads, the CPU waits for many of them at once.
-  private void touchSlots(long[] hashes, int count, int[] groups) {
+  private void firstSlots(long[] hashes, int count, long[] entries) {
     for (int i = 0; i < count; i++) {
-      groups[i] = (int) Memory.getLong(slots + 8 * (hashes[i] & lastSlot)) - 1;
+      entries[i] = Memory.getLong(slots + 8 * (hashes[i] & lastSlot));
     }
   }
 
@@ -143,6 +149,9 @@ final class HashIndex implements KeyIndex {
     if (left.isNull(leftRow) || right.isNull(rightRow)) {
       return left.isNull(leftRow) && right.isNull(rightRow);
     }
+    if (left instanceof IntegerVector first && right instanceof IntegerVector second) {
+      return first.getLong(leftRow) == second.getLong(rightRow);
+    }
     return left instanceof BytesVector strings
         ? Views.equal(strings.view(leftRow), ((BytesVector) right).view(rightRow))
         : Rows.compare(left, leftRow, right, rightRow) == 0;
@@ -155,6 +164,7 @@ final class HashIndex implements KeyIndex {
     private final FlatVector[] values = new FlatVector[keys.length];
     private final Selection guessed;
     private int[] groupOf = new int[0];
+    private long[] entries = new long[0];
 
     Finder(Workspace workspace) {
       this.flattened = new LazyColumns(workspace);
@@ -165,24 +175,25 @@ final class HashIndex implements KeyIndex {
     public void find(List<Vector> probes, int rows, long[] found) {
       if (groupOf.length < rows) {
         groupOf = new int[rows];
+        entries = new long[rows];
       }
       long[] hashes = hasher.of(probes, rows);
-      touchSlots(hashes, rows, groupOf);
-      Bits.fill(found, rows, false);
-      for (int row = 0; row < rows; row++) {
-        int group = guess(hashes[row]);
-        groupOf[row] = group;
-        found[row >>> 6] |= (long) (~group >>> 31) << row;
-      }
-      guessed.set(found, rows);
-      if (guessed.isEmpty()) {
+      guessAll(hashes, rows, found);
+      if (Bits.count(found, rows) == 0) {
         return;
       }
-      Arrays.setAll(values, key -> flattened.buffer(key).flatten(probes.get(key)));
+      for (int key = 0; key < keys.length; key++) {
+        values[key] = flattened.buffer(key).flatten(probes.get(key));
+        long[] validity = values[key].validity();
+        if (validity != null && !specs.get(key).nullSafe()) {
+          Bits.and(found, validity, rows);
+        }
+      }
+      guessed.set(found, rows);
       int[] candidates = guessed.positions();
       boolean confirmed = true;
       for (int key = 0; key < keys.length; key++) {
-        confirmed &= allEqual(values[key], candidates, guessed.count(), keys[key]);
+        confirmed &= allEqual(key, candidates, guessed.count());
       }
       for (int i = 0; !confirmed && i < guessed.count(); i++) {
         int row = candidates[i];
@@ -200,11 +211,38 @@ final class HashIndex implements KeyIndex {
       }
     }
 
-    private boolean allEqual(FlatVector probe, int[] rows, int count, FlatVector key) {
+    /// Most rows are settled by their first slot, with no branch.
+    private void guessAll(long[] hashes, int rows, long[] found) {
+      firstSlots(hashes, rows, entries);
+      long[] collided = guessed.mask();
+      for (int start = 0; start < rows; start += Long.SIZE) {
+        long taken = 0;
+        long alien = 0;
+        for (int row = Math.min(rows, start + Long.SIZE) - 1; row >= start; row--) {
+          long entry = entries[row];
+          groupOf[row] = (int) entry - 1;
+          taken = 2 * taken + (-(entry & ~TAG) >>> 63);
+          alien = 2 * alien + (-((entry ^ hashes[row]) >>> 32) >>> 63);
+        }
+        found[start >>> 6] = taken & ~alien;
+        collided[start >>> 6] = taken & alien;
+      }
+      guessed.update(rows);
+      int[] positions = guessed.positions();
+      for (int i = 0, count = guessed.count(); i < count; i++) {
+        int row = positions[i];
+        groupOf[row] = guess(hashes[row]);
+        found[row >>> 6] |= (long) (~groupOf[row] >>> 31) << row;
+      }
+    }
+
+    private boolean allEqual(int column, int[] rows, int count) {
+      FlatVector probe = values[column];
+      FlatVector key = keys[column];
+      // Unless NULLs match, neither the candidates nor their groups have any.
       if (probe instanceof IntegerVector left
           && key instanceof IntegerVector right
-          && !left.mayHaveNulls()
-          && !right.mayHaveNulls()) {
+          && (!specs.get(column).nullSafe() || (!left.mayHaveNulls() && !right.mayHaveNulls()))) {
         long differences = 0;
         for (int i = 0; i < count; i++) {
           differences |= left.getLong(rows[i]) ^ right.getLong(groupOf[rows[i]]);

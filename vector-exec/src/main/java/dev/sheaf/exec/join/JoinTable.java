@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.numbering.KeyNumbers;
+import dev.sheaf.exec.numbering.NumberedKey;
+import dev.sheaf.exec.spill.Spill;
+import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
@@ -19,13 +23,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The right input's rows, by column, with an index of their keys. It is built in [Phases], and
 /// then read by any number of threads.
 final class JoinTable {
-  /// Up to this many rows, strings come out as codes, so that work on them is done once a row.
+  /// Up to this many rows, a string's code is its row, so that work on it is done once.
   private static final int LARGEST_DICTIONARY = 1 << 15;
 
   private final JoinSpec spec;
@@ -142,19 +145,42 @@ final class JoinTable {
       marks = workspace.newBuffer().reserveZeroed(rows);
     }
     Supplier<IntegerVector> rowNumbers = Suppliers.memoize(this::rowNumbers);
-    output = Batch.of(rows, Stream.of(columns).map(each -> encode(each, rowNumbers)).toList());
+    Vector[] encoded = new Vector[columns.length];
+    phases.add(columns.length, column -> encoded[column] = encode(columns[column], rowNumbers));
+    phases.add(() -> output = Batch.of(rows, List.of(encoded)));
   }
 
   private Vector encode(FlatVector column, Supplier<IntegerVector> rowNumbers) {
     if (rows == 1) {
       return new ConstantVector(column, 1);
     }
-    boolean coded =
-        column instanceof BytesVector
-            && !column.mayHaveNulls()
-            && rows > 0
-            && rows <= LARGEST_DICTIONARY;
-    return coded ? new DictionaryVector(new Dictionary(column, false), rowNumbers.get()) : column;
+    if (!(column instanceof BytesVector) || rows == 0) {
+      return column;
+    }
+    if (rows > LARGEST_DICTIONARY) {
+      return spec.outputsPairs() ? numbered(column) : column;
+    }
+    IntegerVector codes = rowNumbers.get();
+    return new DictionaryVector(
+        new Dictionary(column.at(column.address(), rows, null), false),
+        codes.at(codes.address(), rows, column.validity()));
+  }
+
+  /// The strings as codes, if there turn out to be few. Those are also much less to gather.
+  private Vector numbered(FlatVector column) {
+    Workspace own = Spill.childOf(workspace);
+    KeyNumbers numbers = KeyNumbers.ofFewStrings(own);
+    NumberedKey coder = new NumberedKey(numbers, own);
+    VectorBuilder codes = new VectorBuilder(PhysicalType.INTEGER, own);
+    for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
+      IntegerVector next = coder.numbers(column.slice(from, Math.min(Batch.MAX_ROWS, rows - from)));
+      if (next == null) {
+        own.memory().close();
+        return column;
+      }
+      codes.append(next);
+    }
+    return numbers.asCodes((IntegerVector) codes.build(), own.newVectorBuffer());
   }
 
   private IntegerVector rowNumbers() {

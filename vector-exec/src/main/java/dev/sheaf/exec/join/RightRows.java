@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /// Right rows that one thread has collected for a table.
 final class RightRows {
   /// The most that an index, its lists and the marks take.
-  static final int INDEX_BYTES_PER_ROW = 40;
+  static final int INDEX_BYTES_PER_ROW = 48;
 
   /// Rows are numbered by ints.
   static final int MAX_ROWS = 1 << 30;

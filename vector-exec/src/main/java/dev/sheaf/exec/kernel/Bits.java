@@ -2,11 +2,18 @@ package dev.sheaf.exec.kernel;
 
 import dev.sheaf.exec.memory.Memory;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Masks and validity bitmaps: bit `i` is bit `i % 64` of word `i / 64`. Bits past the row count
 /// are undefined unless a method says otherwise.
 public final class Bits {
   private Bits() {}
+
+  /// One if the words differ, and otherwise zero: with no branch, which would be mispredicted.
+  public static long differ(long left, long right) {
+    return ((left - right) | (right - left)) >>> 63;
+  }
 
   public static int words(int bits) {
     return (bits + 63) >>> 6;
@@ -60,6 +67,18 @@ public final class Bits {
       }
     }
     return rows;
+  }
+
+  /// Visits the bits that are not set, of which a null mask has none.
+  public static void forEachClear(long @Nullable [] mask, int bits, IntConsumer action) {
+    for (int word = 0; mask != null && word < words(bits); word++) {
+      for (long clear = ~mask[word]; clear != 0; clear &= clear - 1) {
+        int bit = Long.SIZE * word + Long.numberOfTrailingZeros(clear);
+        if (bit < bits) {
+          action.accept(bit);
+        }
+      }
+    }
   }
 
   public static void and(long[] target, long[] other, int bits) {

@@ -9,7 +9,7 @@ import dev.sheaf.exec.memory.Memory;
 /// its values one after another, low bits first, running on from one row into the next.
 public class PlainPackKernels {
   public static final int BLOCK_VALUES = 512;
-  static final int ROW_BYTES = 64;
+  public static final int ROW_BYTES = 64;
 
   PlainPackKernels() {}
 

@@ -10,11 +10,13 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.GatheredBatch;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.LazyColumns;
+import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.SelectedBatch;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// A set of whole rows, in memory, that many threads add to. NULL equals NULL in it.
 final class SeenRows {
@@ -39,6 +41,8 @@ final class SeenRows {
     private final SelectedBatch selected;
     private final long[] fresh = new long[Bits.words(Batch.MAX_ROWS)];
     private final FlatVector[] columns = new FlatVector[types.size()];
+    private final List<Integer> everyColumn = IntStream.range(0, types.size()).boxed().toList();
+    private final RowHashes hasher = new RowHashes(workspace.kernels());
     private long[] hashes = new long[0];
     private int[] positions = new int[0];
 
@@ -51,15 +55,11 @@ final class SeenRows {
     /// Adds a batch, and returns those of its rows that were not in the set, each once.
     Batch add(Batch batch) {
       int rows = batch.rows();
-      if (hashes.length < rows) {
-        hashes = new long[rows];
+      if (positions.length < rows) {
         positions = new int[rows];
       }
-      Arrays.fill(hashes, 0, rows, 0);
-      for (int i = 0; i < columns.length; i++) {
-        Hashes.combine(hashes, batch.column(i), workspace.kernels());
-        columns[i] = flattened.buffer(i).flatten(batch.column(i));
-      }
+      hashes = hasher.of(batch, everyColumn);
+      Arrays.setAll(columns, i -> flattened.buffer(i).flatten(batch.column(i)));
       int[] ends = orderByStripe(rows);
       Batch flat = Batch.of(rows, Arrays.asList(columns));
       Bits.fill(fresh, rows, false);

@@ -43,6 +43,11 @@ public final class WorkerPool implements AutoCloseable {
     return new Execution(graph, executor, timer, Math.clamp(maxThreads, 1, threads), timed);
   }
 
+  /// A crew whose helpers take turns with the queries.
+  public Crew crew(int maxThreads) {
+    return new Crew(executor, threads).atMost(maxThreads);
+  }
+
   /// Waits for the running executions: cancel them first.
   @Override
   public void close() {

@@ -3,6 +3,7 @@ package dev.sheaf.exec.vector;
 import com.dynatrace.hash4j.hashing.ByteAccess;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.kernel.PlainHashKernels;
 import dev.sheaf.exec.memory.Memory;
@@ -65,8 +66,12 @@ public final class Hashes {
   public static void combine(long[] hashes, Vector vector, Kernels kernels) {
     int rows = vector.length();
     switch (vector) {
-      case IntegerVector integers when !integers.mayHaveNulls() ->
-          kernels.hash().extendAll(integers.address(), integers.width(), rows, hashes);
+      case IntegerVector integers -> {
+        kernels.hash().extendAll(integers.address(), integers.width(), rows, hashes);
+        // A column's hash is added to its row's, so it can be taken back.
+        Bits.forEachClear(
+            integers.validity(), rows, row -> hashes[row] += NULL - ofLong(integers.getLong(row)));
+      }
       case FlatVector flat -> {
         for (int row = 0; row < rows; row++) {
           hashes[row] = combine(hashes[row], ofRow(flat, row));

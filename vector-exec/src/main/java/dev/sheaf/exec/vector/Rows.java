@@ -1,6 +1,8 @@
 package dev.sheaf.exec.vector;
 
+import com.google.common.primitives.Longs;
 import dev.sheaf.exec.type.Reals;
+import java.util.Arrays;
 
 /// Compares single rows of flat vectors without boxing them.
 public final class Rows {
@@ -28,5 +30,30 @@ public final class Rows {
     return integers instanceof WideVector wide
         ? wide.low(row)
         : ((IntegerVector) integers).getLong(row);
+  }
+
+  /// The total length of those of a vector's strings that are longer than `above`.
+  public static long stringBytes(Vector values, int above) {
+    long bytes = 0;
+    switch (values) {
+      case BytesVector strings -> {
+        for (int row = 0; row < strings.length(); row++) {
+          int length = strings.isNull(row) ? 0 : Views.length(strings.view(row));
+          bytes += length > above ? length : 0;
+        }
+      }
+      case DictionaryVector(Dictionary dictionary, IntegerVector codes) -> {
+        long[] lengths = new long[dictionary.size()];
+        Arrays.setAll(lengths, code -> stringBytes(dictionary.entries().slice(code, 1), above));
+        int rows = Longs.max(lengths) == 0 ? 0 : codes.length();
+        for (int row = 0; row < rows; row++) {
+          bytes += codes.isNull(row) ? 0 : lengths[(int) codes.getLong(row)];
+        }
+      }
+      case ConstantVector constant ->
+          bytes = constant.length() * stringBytes(constant.value(), above);
+      case FlatVector _ -> {}
+    }
+    return bytes;
   }
 }

@@ -54,14 +54,20 @@ public final class VectorBuilder {
   public void append(Value value) {
     // A NULL repeats a value that is already there, so that it does not widen the bounds.
     if (value.isNull() && type == PhysicalType.INTEGER && rows > 0) {
-      append(build().at(values.address(), 1, new long[1]), true);
+      append(flattened.copy(build().at(values.address(), 1, new long[1])));
     } else {
-      append(scratch.constant(value, type, 1).value(), false);
+      append(scratch.constant(value, type, 1).value());
     }
   }
 
   public void append(Vector vector) {
-    append(flattened.flatten(vector), false);
+    int first = rows;
+    appendBorrowing(flattened.flatten(vector));
+    if (type == PhysicalType.BYTES) {
+      for (int row = first; row < rows; row++) {
+        Views.detach(values.address() + (long) Views.BYTES * row, strings);
+      }
+    }
   }
 
   /// The rows so far, valid until the next change.
@@ -101,12 +107,12 @@ public final class VectorBuilder {
     scratch.release();
   }
 
-  private void append(FlatVector vector, boolean aliasesValues) {
-    int count = vector.length();
+  /// Leaves long strings where they are, so those must outlive the builder's rows.
+  public void appendBorrowing(FlatVector source) {
+    int count = source.length();
     if (count == 0) {
       return;
     }
-    FlatVector source = aliasesValues ? flattened.copy(vector) : vector;
     if (type == PhysicalType.INTEGER) {
       makeRoomForWidth(source);
     }
@@ -117,11 +123,6 @@ public final class VectorBuilder {
       widen(source.address(), source.width(), count, end, width);
     } else {
       kernels.move().convert(source.address(), source.width(), count, 0, end, width);
-    }
-    if (type == PhysicalType.BYTES) {
-      for (int row = 0; row < count; row++) {
-        Views.detach(end + (long) Views.BYTES * row, strings);
-      }
     }
     appendValidity(source.validity(), count);
     rows += count;

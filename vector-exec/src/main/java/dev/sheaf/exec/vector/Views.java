@@ -131,9 +131,8 @@ public final class Views {
     return 0;
   }
 
-  /// For the end of an arena, where nothing follows. A call to copy costs more than most strings
-  /// do.
-  private static void copyOverrunning(long from, long to, int length) {
+  /// For where nothing follows yet. A call to copy costs more than most strings do.
+  public static void copyOverrunning(long from, long to, int length) {
     if (length > LONGEST_COPIED_BY_WORDS) {
       Memory.copy(from, to, length);
       return;

@@ -1,4 +1,4 @@
-package dev.sheaf.exec.aggregate;
+package dev.sheaf.exec.numbering;
 
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
@@ -19,7 +19,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Turns one key's vectors into their [KeyNumbers], for one thread.
-final class NumberedKey {
+public final class NumberedKey {
   /// A dictionary up to this size is numbered whole. A larger one is numbered as its codes appear.
   private static final int EAGER_ENTRIES = 256;
 
@@ -28,9 +28,6 @@ final class NumberedKey {
 
   /// Once one entry in this many has appeared, the rest are numbered in order, at half the cost.
   private static final int PROMISING_SHARE = 10;
-
-  /// Past this many strings, a table for each thread no longer pays.
-  private static final int MOST_KNOWN = 4096;
 
   private final KeyNumbers shared;
   private final KeyNumbers.Writer writer;
@@ -50,7 +47,7 @@ final class NumberedKey {
   private int unseenCodes;
   private boolean codesAreNumbers;
 
-  NumberedKey(KeyNumbers shared, Workspace workspace) {
+  public NumberedKey(KeyNumbers shared, Workspace workspace) {
     this.shared = shared;
     this.writer = shared.new Writer();
     this.newEntries = workspace.newVectorBuffer();
@@ -62,12 +59,12 @@ final class NumberedKey {
   }
 
   /// Null if the key has too many values to number. A constant gives a single row.
-  @Nullable IntegerVector numbers(Vector values) {
+  public @Nullable IntegerVector numbers(Vector values) {
     return switch (values) {
       case ConstantVector constant -> numbers(constant.value());
       case DictionaryVector coded -> ofCodes(coded);
       case IntegerVector integers when !integers.mayHaveNulls() -> ofRuns(integers);
-      case BytesVector strings when shared.size() > MOST_KNOWN -> ofMany(strings);
+      case BytesVector strings when shared.size() > KeyNumbers.SMALL -> ofMany(strings);
       case FlatVector flat -> ofRows(flat);
     };
   }

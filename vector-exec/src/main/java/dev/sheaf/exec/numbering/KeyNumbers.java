@@ -1,4 +1,4 @@
-package dev.sheaf.exec.aggregate;
+package dev.sheaf.exec.numbering;
 
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.ByteArena;
@@ -10,6 +10,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
 import dev.sheaf.exec.vector.Dictionary;
+import dev.sheaf.exec.vector.DictionaryVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -21,6 +22,7 @@ import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +32,14 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Numbered values are never spilled. So there are many only of strings, and only while memory is
 /// plentiful.
-final class KeyNumbers {
-  static final int FEW = 1 << 16;
+public final class KeyNumbers {
+  public static final int FEW = 1 << 16;
   private static final int FEW_BYTES = 4 << 20;
+
+  /// So many fit the CPU's cache.
+  static final int SMALL = 4096;
+
+  private static final int SMALL_BYTES = 256 << 10;
   private static final int MOST = 1 << 28;
   private static final int SHARDS =
       Integer.highestOneBit(Math.min(256, 8 * Runtime.getRuntime().availableProcessors()));
@@ -41,6 +48,7 @@ final class KeyNumbers {
   private static final long TAG = -1L << 32;
 
   private final PhysicalType type;
+  private final boolean staysSmall;
   private final Workspace workspace;
   private final Shard[] shards = new Shard[SHARDS];
   private final AtomicLong bytes = new AtomicLong();
@@ -52,7 +60,17 @@ final class KeyNumbers {
   /// The numbers that have been handed to writers. One that is still unused is the empty string.
   private volatile int size;
 
-  KeyNumbers(PhysicalType type, Workspace workspace) {
+  public KeyNumbers(PhysicalType type, Workspace workspace) {
+    this(type, false, workspace);
+  }
+
+  /// One that takes only as many strings as are quick to look up.
+  public static KeyNumbers ofFewStrings(Workspace workspace) {
+    return new KeyNumbers(PhysicalType.BYTES, true, workspace);
+  }
+
+  private KeyNumbers(PhysicalType type, boolean staysSmall, Workspace workspace) {
+    this.staysSmall = staysSmall;
     this.type = type;
     this.workspace = workspace;
     Arrays.setAll(shards, _ -> new Shard());
@@ -60,7 +78,7 @@ final class KeyNumbers {
 
   /// Whether a key is worth numbering, by the first of it that is seen. Small integers pack well as
   /// they are, and numbering is quick only for those that come in long runs.
-  static boolean suit(Vector first, DataType type) {
+  public static boolean suit(Vector first, DataType type) {
     if (type.physical() != PhysicalType.INTEGER || type.isWide()) {
       return type.physical() == PhysicalType.BYTES;
     }
@@ -76,12 +94,12 @@ final class KeyNumbers {
     return changes <= first.length() / 64;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
   /// The values of some numbers, which are longs and may be in `into`.
-  Vector values(IntegerVector numbers, VectorBuffer into) {
+  public Vector values(IntegerVector numbers, VectorBuffer into) {
     int count = numbers.length();
     if (size == 0) {
       return into.constant(Value.NULL, type, count);
@@ -102,19 +120,37 @@ final class KeyNumbers {
   }
 
   /// The values by their numbers, or null if there are none. No thread may be adding any.
-  @Nullable Dictionary snapshot() {
-    int count = size;
-    if (count == 0) {
+  public @Nullable Dictionary snapshot() {
+    if (size == 0) {
       return null;
     }
-    long address = workspace.newBuffer().reserve((long) Views.BYTES * count);
+    Dictionary snapshot = copyValues(0, workspace.newVectorBuffer());
+    snapshots.add(snapshot);
+    return snapshot;
+  }
+
+  /// The values of some numbers, by way of a dictionary in `into`. Other threads may be adding
+  /// more.
+  public Vector asCodes(IntegerVector numbers, VectorBuffer into) {
+    return size == 0
+        ? into.constant(Value.NULL, type, numbers.length())
+        : new DictionaryVector(copyValues(0, into), numbers);
+  }
+
+  /// Takes the lock of every shard from this one on, so that no value is half written.
+  private Dictionary copyValues(int shard, VectorBuffer into) {
+    if (shard < SHARDS) {
+      synchronized (shards[shard]) {
+        return copyValues(shard + 1, into);
+      }
+    }
+    int count = size;
+    long address = into.reserve(count, Views.BYTES);
     for (int first = 0; first < count; first += 1 << CHUNK_BITS) {
       long length = Math.min(1 << CHUNK_BITS, count - first);
       Memory.copy(view(first), address + (long) Views.BYTES * first, Views.BYTES * length);
     }
-    Dictionary snapshot = new Dictionary(asType(address, count, null), false);
-    snapshots.add(snapshot);
-    return snapshot;
+    return new Dictionary(asType(address, count, null), false);
   }
 
   /// Whether the dictionary's codes are these numbers.
@@ -154,6 +190,9 @@ final class KeyNumbers {
   }
 
   private boolean mayGrow() {
+    if (staysSmall) {
+      return size < SMALL && bytes.get() < SMALL_BYTES;
+    }
     MemoryScope memory = workspace.memory();
     return (size < FEW && bytes.get() < FEW_BYTES)
         || (type == PhysicalType.BYTES
@@ -226,7 +265,11 @@ final class KeyNumbers {
       long before = strings.usedBytes();
       orderByShard(entries);
       int failures = 0;
-      for (int part = 0, from = 0; part < SHARDS; from = ends[part++]) {
+      // Threads that all began with the first shard would queue behind each other.
+      int first = ThreadLocalRandom.current().nextInt(SHARDS);
+      for (int turn = 0; turn < SHARDS; turn++) {
+        int part = (first + turn) & (SHARDS - 1);
+        int from = part == 0 ? 0 : ends[part - 1];
         Shard shard = shards[part];
         if (from < ends[part]) {
           synchronized (shard) {
