@@ -18,6 +18,12 @@ final class NodeOptions {
   static final Path DEFAULT_FOLDER = Path.of("sheaf-data");
   static final String PASSWORD_VARIABLE = "SHEAF_PASSWORD";
 
+  /// About what the JVM's code and heap, and what `malloc` keeps, come to in a busy node.
+  private static final long JVM_BYTES = 384 << 20;
+
+  /// A smaller budget is never cut for the JVM's sake, since little could be done with the rest.
+  private static final long LEAST_CUT_BUDGET = 256 << 20;
+
   @Option(
       names = "--data",
       paramLabel = "DIR",
@@ -28,8 +34,7 @@ final class NodeOptions {
       names = "--memory",
       paramLabel = "SIZE",
       converter = MemorySize.class,
-      description =
-          "The budget of queries, loads and caches, such as 8g (default: 60%% of memory).")
+      description = "The memory that the process may use, such as 8g (default: 60%% of memory).")
   private @Nullable Long memory;
 
   @Option(
@@ -59,7 +64,11 @@ final class NodeOptions {
     long machine =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
     return NodeConfig.of(dataFolder())
-        .withMemory(memory == null ? machine / 10 * 6 : memory)
+        .withMemory(budgetWithin(memory == null ? machine / 10 * 6 : memory))
         .withFilesFolder(files);
+  }
+
+  private static long budgetWithin(long memory) {
+    return Math.max(memory - JVM_BYTES, Math.min(memory, LEAST_CUT_BUDGET));
   }
 }

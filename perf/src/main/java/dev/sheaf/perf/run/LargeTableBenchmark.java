@@ -48,7 +48,8 @@ public record LargeTableBenchmark(long rows) {
       for (Query query : suite.queries()) {
         Footprint.dropFromSystemCache(folder);
         double cold = 1000 * Timings.seconds(() -> server.run(query.sql(0)));
-        double warm = Timings.warmMillis(run -> server.run(query.sql(run)));
+        // Another day or user would have other pages, which are still on the disk.
+        double warm = Timings.warmMillis(_ -> server.run(query.sql(0)));
         Matcher read =
             BYTES_READ.matcher(server.run("EXPLAIN ANALYZE " + query.sql(0)).rows().toString());
         checkState(read.find(), "%s has no scan", query.name());

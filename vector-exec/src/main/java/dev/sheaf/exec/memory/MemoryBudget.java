@@ -118,7 +118,7 @@ public final class MemoryBudget implements AutoCloseable {
       if (bytes > limit || reclaimers.stream().noneMatch(Reclaimer::reclaim)) {
         throw new SheafException(
             ErrorCode.OUT_OF_MEMORY,
-            "The statement needs more memory than is left of the node's %d MiB; narrow it or raise --memory"
+            "The statement needs more memory than is left of the node's budget of %d MiB; narrow it or raise --memory"
                 .formatted(limit >> 20));
       }
     }
