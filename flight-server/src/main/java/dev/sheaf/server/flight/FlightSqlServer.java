@@ -65,8 +65,7 @@ public final class FlightSqlServer implements AutoCloseable {
             node.budget(),
             new RootAllocator());
     var allocations = new BudgetedAllocations(node.budget());
-    BufferAllocator uploads =
-        new RootAllocator(allocations, node.budget().limit() + MAX_MESSAGE_BYTES);
+    BufferAllocator uploads = allocations.newAllocator(node.budget().limit() + MAX_MESSAGE_BYTES);
     ExecutorService calls =
         Executors.newCachedThreadPool(
             Thread.ofPlatform().name("sheaf-call-", 0).daemon().factory());
