@@ -20,6 +20,7 @@ import dev.sheaf.exec.vector.ViewTable;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -43,6 +44,7 @@ public final class KeyNumbers {
   private static final int MOST = 1 << 28;
   private static final int SHARDS =
       Integer.highestOneBit(Math.min(256, 8 * Runtime.getRuntime().availableProcessors()));
+  private static final int COMMON_DICTIONARIES = 2 * Runtime.getRuntime().availableProcessors();
   private static final int CHUNK_BITS = 12;
   private static final int LARGEST_BLOCK = 1024;
   private static final long TAG = -1L << 32;
@@ -52,6 +54,7 @@ public final class KeyNumbers {
   private final Workspace workspace;
   private final Shard[] shards = new Shard[SHARDS];
   private final AtomicLong bytes = new AtomicLong();
+  private final LinkedHashMap<Long, int[]> commonById = new LinkedHashMap<>();
   private final Set<Dictionary> snapshots = ConcurrentHashMap.newKeySet();
 
   /// The addresses of the values' views, in chunks that never move.
@@ -151,6 +154,20 @@ public final class KeyNumbers {
       Memory.copy(view(first), address + (long) Views.BYTES * first, Views.BYTES * length);
     }
     return new Dictionary(asType(address, count, null), false);
+  }
+
+  /// Where threads tell each other what they know of a large dictionary's codes, under its lock.
+  int @Nullable [] commonNumbers(Dictionary dictionary) {
+    if (dictionary.size() <= SMALL || staysSmall) {
+      return null;
+    }
+    synchronized (commonById) {
+      int[] numbers = commonById.computeIfAbsent(dictionary.id(), _ -> new int[dictionary.size()]);
+      if (commonById.size() > COMMON_DICTIONARIES) {
+        commonById.pollFirstEntry();
+      }
+      return numbers;
+    }
   }
 
   /// Whether the dictionary's codes are these numbers.

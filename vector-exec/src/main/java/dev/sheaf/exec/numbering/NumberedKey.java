@@ -16,6 +16,7 @@ import dev.sheaf.exec.vector.ViewTable;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Arrays;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /// Turns one key's vectors into their [KeyNumbers], for one thread.
@@ -182,7 +183,11 @@ public final class NumberedKey {
   /// False if there are too many values.
   private boolean numberTheRest(Dictionary source) {
     makeRoom(Math.min(Batch.MAX_ROWS, source.size()));
-    for (int from = 0; from < source.size(); from += Batch.MAX_ROWS) {
+    // A thread that is on the same dictionary is likely to start elsewhere, and do its share.
+    int parts = Math.ceilDiv(source.size(), Batch.MAX_ROWS);
+    int first = ThreadLocalRandom.current().nextInt(parts);
+    for (int part = first; part < first + parts; part++) {
+      int from = part % parts * Batch.MAX_ROWS;
       int count = 0;
       for (int code = from; code < Math.min(source.size(), from + Batch.MAX_ROWS); code++) {
         if (numberOfCode[code] == 0) {
@@ -218,7 +223,9 @@ public final class NumberedKey {
   }
 
   /// False if there are too many values.
-  private boolean numberNewCodes(Dictionary source, int count) {
+  private boolean numberNewCodes(Dictionary source, int listed) {
+    int[] common = shared.commonNumbers(source);
+    int count = common == null ? listed : dropNumbered(common, listed);
     FlatVector entries = newEntries.gather(source.entries(), newCodes, count);
     if (entries instanceof BytesVector strings) {
       if (!writer.numberAll(strings, newNumbers)) {
@@ -236,7 +243,31 @@ public final class NumberedKey {
       numberOfCode[newCodes[i]] = newNumbers[i] + NUMBERED;
     }
     unseenCodes -= count;
+    if (common != null) {
+      synchronized (common) {
+        for (int i = 0; i < count; i++) {
+          common[newCodes[i]] = newNumbers[i] + NUMBERED;
+        }
+      }
+    }
     return true;
+  }
+
+  /// Takes over the numbers that other threads have found, and returns how many codes are left.
+  private int dropNumbered(int[] common, int listed) {
+    int left = 0;
+    synchronized (common) {
+      for (int i = 0; i < listed; i++) {
+        int code = newCodes[i];
+        if (common[code] == 0) {
+          newCodes[left++] = code;
+        } else {
+          numberOfCode[code] = common[code];
+        }
+      }
+    }
+    unseenCodes -= listed - left;
+    return left;
   }
 
   private int numberOf(FlatVector values, int row) {

@@ -24,7 +24,7 @@ public final class Execution {
   private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
   /// Until this age, a query stays on one thread: waking another would cost more than it saves.
-  private static final long TINY_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+  private static final long TINY_NANOS = TimeUnit.MICROSECONDS.toNanos(300);
 
   private final Executor executor;
   private final ScheduledExecutorService timer;

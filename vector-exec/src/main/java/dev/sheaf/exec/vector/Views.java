@@ -98,14 +98,23 @@ public final class Views {
         || (length > MAX_INLINE && equalBytes(leftTail, rightTail, length));
   }
 
-  /// Starts with the ends, where addresses and paths differ. The length is at least 8.
+  /// Four words at a time, which overlap at the end, since a loop's last turn is mispredicted. The
+  /// length is at least 8.
   private static boolean equalBytes(long left, long right, int length) {
-    int last = length - Long.BYTES;
-    long differences = Memory.getLong(left + last) ^ Memory.getLong(right + last);
-    for (long at = 0; at < last && differences == 0; at += Long.BYTES) {
-      differences = Memory.getLong(left + at) ^ Memory.getLong(right + at);
+    long last = length - Long.BYTES;
+    long differences = differences(left, right, last);
+    for (long at = 0; at < last && differences == 0; at += 4 * Long.BYTES) {
+      differences =
+          differences(left, right, at)
+              | differences(left, right, Math.min(at + Long.BYTES, last))
+              | differences(left, right, Math.min(at + 2 * Long.BYTES, last))
+              | differences(left, right, Math.min(at + 3 * Long.BYTES, last));
     }
     return differences == 0;
+  }
+
+  private static long differences(long left, long right, long at) {
+    return Memory.getLong(left + at) ^ Memory.getLong(right + at);
   }
 
   public static int compare(long left, long right) {
