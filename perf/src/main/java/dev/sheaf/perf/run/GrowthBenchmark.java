@@ -15,6 +15,8 @@ import java.util.List;
 ///
 /// @param tenth the same suite, on a tenth of the rows
 public record GrowthBenchmark(Suite suite, Suite tenth) {
+  private static final int CLIENT_WARM_UPS = 3000;
+
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("Query", "Time (ms)", "One thread, over that", "Over a tenth of the rows"));
@@ -26,6 +28,14 @@ public record GrowthBenchmark(Suite suite, Suite tenth) {
       load(server, suite);
       load(small, tenth);
       Footprint.awaitIdle(server.process(), Duration.ofSeconds(1));
+      // Whatever was timed first would otherwise pay for reading pages and compiling, in the client
+      // too.
+      for (int run = 0; run < CLIENT_WARM_UPS; run++) {
+        var _ = server.run("SELECT " + run);
+      }
+      for (var query : suite.queries()) {
+        var _ = Timings.warmMillis(run -> server.run(query.sql(run)));
+      }
       for (int i = 0; i < suite.queries().size(); i++) {
         var query = suite.queries().get(i);
         var smaller = tenth.queries().get(i);
