@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /// The rows that a load holds for one tablet. A column of [RepeatedStrings] is held as numbers,
 /// until rows come that have none.
 final class TabletRows {
-  private final List<DataType> types;
   private final RepeatedStrings strings;
   private final Workspace workspace;
   private final VectorBuilder[] columns;
@@ -29,7 +28,6 @@ final class TabletRows {
 
   /// @param first the first rows, which are yet to be appended
   TabletRows(List<DataType> types, Batch first, RepeatedStrings strings, Workspace workspace) {
-    this.types = types;
     this.strings = strings;
     this.workspace = workspace;
     this.columns = new VectorBuilder[types.size()];

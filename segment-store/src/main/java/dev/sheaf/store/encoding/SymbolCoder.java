@@ -56,7 +56,7 @@ final class SymbolCoder {
     for (int stretch = 0; stretch < STRETCHES; stretch++) {
       int first = 2 * starts[firstRows[stretch]];
       int end = starts[firstRows[stretch + 1]];
-      int shift = out.size() - first;
+      long shift = (long) out.size() - first;
       for (int row = firstRows[stretch]; row < firstRows[stretch + 1]; row++) {
         int next = starts[row + 1];
         ends[firstEnd + row] =
@@ -107,7 +107,7 @@ final class SymbolCoder {
 
   /// A position in the codes above one in the text. As one word, they take one register.
   private static long progress(long position) {
-    return 2 * position << Integer.SIZE | position;
+    return (2 * position) << Integer.SIZE | position;
   }
 
   private int finish(long progress, int end) {
@@ -128,7 +128,7 @@ final class SymbolCoder {
     Memory.putByte(codes + coded, (byte) match);
     Memory.putByte(codes + coded + 1, (byte) word);
     // The escape, which is the highest code, keeps the byte after it.
-    long written = ((match & 0xFF) + 0x101) >>> 8;
+    long written = ((match & 0xFF) + 0x101L) >>> 8;
     return progress + (written << Integer.SIZE) + (match >>> 8);
   }
 }

@@ -81,11 +81,12 @@ final class ColumnWriter {
   private Supplier<DistinctSketch> write(ChunkWriter file, Vector vector, Workspace temporary)
       throws IOException {
     Output out = new Output(temporary);
-    if (vector instanceof DictionaryVector given
-        && column.type().isText()
-        && !column.bloomFilter()
-        && DistinctValues.of(given, temporary) instanceof DistinctValues known
-        && DictionaryChoice.pays(known, DictionaryChoice.maxStrings(given.length()))) {
+    DistinctValues known =
+        vector instanceof DictionaryVector given && column.type().isText() && !column.bloomFilter()
+            ? DistinctValues.of(given, temporary)
+            : null;
+    if (known != null
+        && DictionaryChoice.pays(known, DictionaryChoice.maxStrings(vector.length()))) {
       coded = true;
       writeDistinct(file, known, out);
       writePages(file, known.codes(), known, out, temporary);

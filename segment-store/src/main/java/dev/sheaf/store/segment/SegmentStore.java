@@ -80,7 +80,7 @@ public final class SegmentStore implements AutoCloseable {
     } catch (SheafException e) {
       // The crew reports its failures as these.
       throw e.getCause() instanceof UncheckedIOException io
-          ? failure("write", path, io.getCause())
+          ? failure("write", path, requireNonNull(io.getCause()))
           : e;
     }
   }

@@ -101,7 +101,7 @@ public final class Views {
   /// Four words at a time, which overlap at the end, since a loop's last turn is mispredicted. The
   /// length is at least 8.
   private static boolean equalBytes(long left, long right, int length) {
-    long last = length - Long.BYTES;
+    long last = (long) length - Long.BYTES;
     long differences = differences(left, right, last);
     for (long at = 0; at < last && differences == 0; at += 4 * Long.BYTES) {
       differences =
