@@ -2,6 +2,7 @@ package dev.sheaf.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.IntMath;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Buffer;
@@ -16,6 +17,7 @@ import java.util.List;
 /// Groups whose packed keys are few enough to be indexes: no hashing, no probing, no stored keys.
 final class ArrayTable implements GroupTable {
   private static final long CACHED_BYTES = 4 << 20;
+  private static final int WORDS_PER_LINE = 8;
   private static final int ROWS_PER_TALLIED_GROUP = 16;
 
   private final Packing packing;
@@ -28,6 +30,14 @@ final class ArrayTable implements GroupTable {
 
   private final States states;
   private final int slots;
+
+  /// Whether the states fit the CPU's cache.
+  private final boolean cached;
+
+  /// Keeps the JIT from dropping the loads of [#fetch].
+  @SuppressWarnings("UnusedVariable")
+  private long fetched;
+
   private int occupiedCount;
 
   ArrayTable(Packing packing, int stateWords, Workspace workspace) {
@@ -37,13 +47,21 @@ final class ArrayTable implements GroupTable {
     this.memory = workspace.memory().newChild();
     this.indexes = memory.newBuffer();
     Blobs blobs = new Blobs(memory);
-    long bitmapBytes = 8L * Bits.words(slots);
-    long stateBytes = 8L * slots * stateWords;
-    this.occupied = memory.newBuffer().reserveZeroed(bitmapBytes + stateBytes);
+    this.occupied = memory.newBuffer().reserveZeroed(8L * Bits.words(slots));
+    this.cached = 8L * slots * stateWords <= CACHED_BYTES;
+    long slotBytes = 8L * (cached ? stateWords : paddedWords(stateWords));
+    long first = memory.newBuffer().reserveZeroed(slotBytes * slots);
     this.states =
-        stateBytes > CACHED_BYTES
-            ? new States(occupied + bitmapBytes, 8L * stateWords, Long.BYTES, blobs)
-            : new States(occupied + bitmapBytes, Long.BYTES, 8L * slots, blobs);
+        cached
+            ? new States(first, Long.BYTES, 8L * slots, blobs)
+            : new States(first, slotBytes, Long.BYTES, blobs);
+  }
+
+  /// The words of a large table's slot, such that a short one never straddles two cache lines.
+  static int paddedWords(int stateWords) {
+    return stateWords < 1 || stateWords > WORDS_PER_LINE
+        ? stateWords
+        : IntMath.ceilingPowerOfTwo(stateWords);
   }
 
   @Override
@@ -75,6 +93,9 @@ final class ArrayTable implements GroupTable {
     if (few != null) {
       return occupyTallied(groups.tallied(few, kernels));
     }
+    if (!cached) {
+      fetch(groups);
+    }
     if (slots > Batch.MAX_ROWS) {
       for (int row = 0; row < rows; row++) {
         occupy(groups.get(row));
@@ -104,6 +125,16 @@ final class ArrayTable implements GroupTable {
       }
     }
     memory.close();
+  }
+
+  /// The less that depends on a load, the more of them the CPU waits for at once. So these are over
+  /// twice as quick as an aggregate's own, which then find their states in the cache.
+  private void fetch(Groups groups) {
+    long sum = 0;
+    for (int row = 0; row < groups.count(); row++) {
+      sum += states.getLong(groups.get(row), 0);
+    }
+    fetched = sum;
   }
 
   private void occupy(int slot) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// range of the arrays, or of the hashes, that no other touches.
 final class GroupSource implements Source {
   private static final int SLOTS_PER_MORSEL = 8 * Batch.MAX_ROWS;
-  private static final int ROWS_PER_MORSEL = 16_384;
+  private static final int ROWS_PER_MORSEL = 4096;
 
   /// A few groups may be much work if their states grow, so a morsel has about this much of those.
   private static final long BYTES_PER_MORSEL = 1 << 20;

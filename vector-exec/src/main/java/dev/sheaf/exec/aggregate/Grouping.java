@@ -197,7 +197,8 @@ final class Grouping {
 
   /// How many groups arrays may have room for.
   long arraySlots(int stateWords) {
-    return Math.min(1 << 30, Byte.SIZE * maxTableBytes() / (1 + (long) Long.SIZE * stateWords));
+    long bitsPerSlot = 1 + (long) Long.SIZE * ArrayTable.paddedWords(stateWords);
+    return Math.min(1 << 30, Byte.SIZE * maxTableBytes() / bitsPerSlot);
   }
 
   synchronized @Nullable KeyFormat format() {

@@ -5,10 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Suppliers;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.memory.Memory;
-import dev.sheaf.exec.numbering.KeyNumbers;
-import dev.sheaf.exec.numbering.NumberedKey;
-import dev.sheaf.exec.spill.Spill;
-import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.ConstantVector;
@@ -110,10 +106,7 @@ final class JoinTable {
 
   private static FlatVector concatenate(List<RightRows> parts, int column) {
     VectorBuilder whole = parts.getFirst().column(column);
-    for (RightRows part : parts.subList(1, parts.size())) {
-      whole.append(part.column(column).build());
-      part.column(column).release();
-    }
+    parts.subList(1, parts.size()).forEach(part -> whole.takeRowsOf(part.column(column)));
     return whole.build();
   }
 
@@ -146,7 +139,15 @@ final class JoinTable {
     }
     Supplier<IntegerVector> rowNumbers = Suppliers.memoize(this::rowNumbers);
     Vector[] encoded = new Vector[columns.length];
-    phases.add(columns.length, column -> encoded[column] = encode(columns[column], rowNumbers));
+    for (int position = 0; position < columns.length; position++) {
+      int column = position;
+      encoded[column] = encode(columns[column], rowNumbers);
+      if (rows > LARGEST_DICTIONARY
+          && spec.outputsPairs()
+          && columns[column] instanceof BytesVector strings) {
+        new FewStrings(strings, workspace).addPhases(phases, codes -> encoded[column] = codes);
+      }
+    }
     phases.add(() -> output = Batch.of(rows, List.of(encoded)));
   }
 
@@ -154,33 +155,13 @@ final class JoinTable {
     if (rows == 1) {
       return new ConstantVector(column, 1);
     }
-    if (!(column instanceof BytesVector) || rows == 0) {
+    if (!(column instanceof BytesVector) || rows == 0 || rows > LARGEST_DICTIONARY) {
       return column;
-    }
-    if (rows > LARGEST_DICTIONARY) {
-      return spec.outputsPairs() ? numbered(column) : column;
     }
     IntegerVector codes = rowNumbers.get();
     return new DictionaryVector(
         new Dictionary(column.at(column.address(), rows, null), false),
         codes.at(codes.address(), rows, column.validity()));
-  }
-
-  /// The strings as codes, if there turn out to be few. Those are also much less to gather.
-  private Vector numbered(FlatVector column) {
-    Workspace own = Spill.childOf(workspace);
-    KeyNumbers numbers = KeyNumbers.ofFewStrings(own);
-    NumberedKey coder = new NumberedKey(numbers, own);
-    VectorBuilder codes = new VectorBuilder(PhysicalType.INTEGER, own);
-    for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
-      IntegerVector next = coder.numbers(column.slice(from, Math.min(Batch.MAX_ROWS, rows - from)));
-      if (next == null) {
-        own.memory().close();
-        return column;
-      }
-      codes.append(next);
-    }
-    return numbers.asCodes((IntegerVector) codes.build(), own.newVectorBuffer());
   }
 
   private IntegerVector rowNumbers() {

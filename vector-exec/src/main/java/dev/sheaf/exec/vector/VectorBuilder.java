@@ -107,6 +107,13 @@ public final class VectorBuilder {
     scratch.release();
   }
 
+  /// Moves another builder's rows here. Their long strings stay with it, so it must not be used or
+  /// released while they are needed.
+  public void takeRowsOf(VectorBuilder other) {
+    appendBorrowing(other.build());
+    other.values.release();
+  }
+
   /// Leaves long strings where they are, so those must outlive the builder's rows.
   public void appendBorrowing(FlatVector source) {
     int count = source.length();
