@@ -115,7 +115,7 @@ final class WarmUp implements AutoCloseable {
     }
   }
 
-  /// Sends record batches, and then loads the same rows from CSV.
+  /// Sends record batches, and then loads some of their rows from CSV.
   private void load(FlightSqlServer server, Path files) throws IOException {
     if (!awaitTurn()) {
       return;

@@ -19,8 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Numbers the strings of a load's columns for as long as each has few. Their rows are then moved,
-/// held and sorted as a byte or two, and their segments' dictionaries are found without hashing.
+/// Numbers the strings of a load's columns for as long as each has few. Their values are then moved
+/// and held as a byte or two, and their segments' dictionaries are found without hashing.
 final class RepeatedStrings {
   /// A load whose first batch is smaller is likely to be small.
   private static final int LEAST_ROWS = 1024;
@@ -35,7 +35,7 @@ final class RepeatedStrings {
   private final Map<Integer, KeyNumbers> numberings = new ConcurrentHashMap<>();
 
   private final Set<Integer> stillFew = ConcurrentHashMap.newKeySet();
-  private boolean chosen;
+  private volatile boolean chosen;
 
   RepeatedStrings(TabletSchema schema, Workspace workspace) {
     this.schema = schema;
@@ -70,7 +70,9 @@ final class RepeatedStrings {
 
     /// The batch with numbers in place of the strings that have them. Valid until the next call.
     Batch code(Batch batch) {
-      choose(batch);
+      if (!chosen) {
+        choose(batch);
+      }
       return stillFew.isEmpty()
           ? batch
           : new LazyBatch(batch.rows(), batch.columnCount(), at -> code(at, batch.column(at)));

@@ -27,6 +27,7 @@ import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.ColumnSource;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.ByteArrayInputStream;
@@ -115,7 +116,9 @@ public final class Archive {
       Batch rows =
           Batch.of(pieces.size(), List.of(VectorBuilder.of(PhysicalType.BYTES, pieces, workspace)));
       SegmentInfo file =
-          store.write(write.nextSegmentId(), SCHEMA, rows, Crew.ALONE, workspace).info();
+          store
+              .write(write.nextSegmentId(), SCHEMA, ColumnSource.of(rows), Crew.ALONE, workspace)
+              .info();
       store.syncFolder();
       committer.commit(new Entry.ArchiveEra(write.id(), tableId, era.start(), file));
     } catch (IOException e) {

@@ -3,23 +3,18 @@ package dev.sheaf.store.io;
 import dev.sheaf.exec.memory.Memory;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.schema.Compression;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /// Appends chunks to a file, for one thread. Several may share a file, and take turns at its end.
 public final class ChunkWriter {
   private static final int WRITE_BYTES = 1 << 20;
   private static final int SMALLEST_WORTH_COMPRESSING = 128;
 
-  private final FileChannel file;
+  private final SharedFile file;
   private final Compression compression;
   private final Output compressed;
   private final Output unwritten;
-  private final AtomicLong fileEnd;
 
   /// From each [#position] at which a write began, how much later in the file it went.
   private final NavigableMap<Long, Long> shifts = new TreeMap<>();
@@ -27,10 +22,8 @@ public final class ChunkWriter {
   /// Where the next chunk would lie if nobody else wrote.
   private long position;
 
-  public ChunkWriter(
-      FileChannel file, AtomicLong fileEnd, Compression compression, Workspace workspace) {
-    this.fileEnd = fileEnd;
-    this.position = fileEnd.get();
+  public ChunkWriter(SharedFile file, Compression compression, Workspace workspace) {
+    this.position = file.bytes();
     this.file = file;
     this.compression = compression;
     this.compressed = new Output(workspace);
@@ -45,13 +38,13 @@ public final class ChunkWriter {
   }
 
   /// Writes `contents` as one chunk, and empties it.
-  public Chunk write(Output contents) throws IOException {
+  public Chunk write(Output contents) {
     Chunk chunk = write(contents.address(), contents.size());
     contents.truncate(0);
     return chunk;
   }
 
-  public Chunk write(long address, int bytes) throws IOException {
+  public Chunk write(long address, int bytes) {
     if (compression != Compression.NONE && bytes >= SMALLEST_WORTH_COMPRESSING) {
       Codecs.compress(compression, address, bytes, compressed);
       // Who chooses ZSTD wants small files above all. LZ4 must pay for the time it takes to undo.
@@ -63,21 +56,19 @@ public final class ChunkWriter {
     return writeUncompressed(address, bytes);
   }
 
-  public Chunk writeUncompressed(long address, int bytes) throws IOException {
+  public Chunk writeUncompressed(long address, int bytes) {
     return store(address, bytes, bytes, Compression.NONE);
   }
 
-  public void flush() throws IOException {
-    ByteBuffer bytes = Memory.asByteBuffer(unwritten.address(), unwritten.size());
-    long start = fileEnd.getAndAdd(bytes.limit());
-    shifts.put(position - bytes.limit(), start - (position - bytes.limit()));
-    while (bytes.hasRemaining()) {
-      file.write(bytes, start + bytes.position());
-    }
+  public void flush() {
+    long expected = position - unwritten.size();
+    shifts.put(
+        expected,
+        file.append(Memory.asByteBuffer(unwritten.address(), unwritten.size())) - expected);
     unwritten.truncate(0);
   }
 
-  private Chunk store(long address, int bytes, int rawBytes, Compression codec) throws IOException {
+  private Chunk store(long address, int bytes, int rawBytes, Compression codec) {
     Chunk chunk = new Chunk(position, bytes, rawBytes, codec, Chunk.checksumOf(address, bytes));
     unwritten.putBytes(address, bytes);
     position += bytes;

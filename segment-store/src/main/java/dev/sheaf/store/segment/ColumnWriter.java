@@ -21,7 +21,6 @@ import dev.sheaf.store.io.Output;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.statistics.ColumnSummary;
 import dev.sheaf.store.statistics.DistinctSketch;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -59,8 +58,7 @@ final class ColumnWriter {
 
   /// @param temporary memory that is needed only until the summary has been made
   Supplier<ColumnSummary> writeData(
-      ChunkWriter file, Vector values, boolean withPrefixIndex, Workspace temporary)
-      throws IOException {
+      ChunkWriter file, Vector values, boolean withPrefixIndex, Workspace temporary) {
     Supplier<DistinctSketch> sketch = write(file, values, temporary);
     file.flush();
     placeData(file);
@@ -70,7 +68,7 @@ final class ColumnWriter {
   }
 
   /// Adds the footers of the column and of its parts.
-  void writeIndexes(ChunkWriter file, Output out, List<ColumnFooter> footers) throws IOException {
+  void writeIndexes(ChunkWriter file, Output out, List<ColumnFooter> footers) {
     footers.add(writeOwnIndexes(file, out));
     for (ColumnWriter part : parts) {
       part.writeIndexes(file, out, footers);
@@ -78,8 +76,7 @@ final class ColumnWriter {
   }
 
   /// Returns the quickest way to a sketch of the values.
-  private Supplier<DistinctSketch> write(ChunkWriter file, Vector vector, Workspace temporary)
-      throws IOException {
+  private Supplier<DistinctSketch> write(ChunkWriter file, Vector vector, Workspace temporary) {
     Output out = new Output(temporary);
     DistinctValues known =
         vector instanceof DictionaryVector given && column.type().isText() && !column.bloomFilter()
@@ -124,8 +121,7 @@ final class ColumnWriter {
     parts.forEach(part -> part.placeData(file));
   }
 
-  private void writeNested(ChunkWriter file, FlatVector values, Workspace temporary)
-      throws IOException {
+  private void writeNested(ChunkWriter file, FlatVector values, Workspace temporary) {
     Shreds shreds = new Shreds(column.type(), values, temporary);
     Output out = new Output(temporary);
     writePages(file, values, shreds.lengths(), null, out, temporary);
@@ -147,7 +143,7 @@ final class ColumnWriter {
     return parts.getLast();
   }
 
-  private ColumnFooter writeOwnIndexes(ChunkWriter file, Output out) throws IOException {
+  private ColumnFooter writeOwnIndexes(ChunkWriter file, Output out) {
     for (int page = 0; page < bloomFilters.size(); page++) {
       PageEntry entry = pages.get(page);
       pages.set(
@@ -177,8 +173,7 @@ final class ColumnWriter {
     return pages.stream().map(PageEntry::zoneMap).reduce(ZoneMap::merge).orElseThrow();
   }
 
-  private void writeDistinct(ChunkWriter file, DistinctValues distinct, Output out)
-      throws IOException {
+  private void writeDistinct(ChunkWriter file, DistinctValues distinct, Output out) {
     distinctCount = distinct.entries().length();
     DictionaryFormat.write(distinct.entries(), out);
     distinctChunk = file.write(out);
@@ -193,8 +188,7 @@ final class ColumnWriter {
       FlatVector values,
       @Nullable DistinctValues dictionary,
       Output out,
-      Workspace temporary)
-      throws IOException {
+      Workspace temporary) {
     writePages(
         file, values, dictionary == null ? values : dictionary.codes(), dictionary, out, temporary);
   }
@@ -206,8 +200,7 @@ final class ColumnWriter {
       FlatVector stored,
       @Nullable DistinctValues dictionary,
       Output out,
-      Workspace temporary)
-      throws IOException {
+      Workspace temporary) {
     FlatVector bounded = dictionary == null ? values : stored;
     PageEncoder encoder = encoder(stored, temporary);
     for (int from = 0; from < values.length(); ) {
@@ -228,7 +221,7 @@ final class ColumnWriter {
         stored, coded, options.maxPageRows(), EnumSet.allOf(Encoding.class), temporary);
   }
 
-  private Chunk writeBitmapIndex(ChunkWriter file, Output out) throws IOException {
+  private Chunk writeBitmapIndex(ChunkWriter file, Output out) {
     List<BitmapEntry> entries = new ArrayList<>();
     for (Map.Entry<Integer, Held> group : bitmapGroups.entrySet()) {
       entries.add(new BitmapEntry(group.getKey(), write(file, group.getValue())));
@@ -244,7 +237,7 @@ final class ColumnWriter {
     return held;
   }
 
-  private Chunk write(ChunkWriter file, Held held) throws IOException {
+  private Chunk write(ChunkWriter file, Held held) {
     return file.write(heldIndexes.address() + held.start, held.bytes);
   }
 }

@@ -12,36 +12,29 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.LongConsumer;
+import java.util.function.ObjLongConsumer;
 
 /// An open segment: its footer, and whatever of its indexes has been needed. Shared by all threads.
 public final class Segment {
-  /// Parsed metadata takes about this many times its size on disk.
-  private static final int HEAP_FACTOR = 6;
-
   private final Footer footer;
   private final Map<Integer, SegmentColumn> columns = new HashMap<>();
   private final List<Integer> columnIds = new ArrayList<>();
   private final int rows;
-  private final long heapBytes;
+  private final long footerBytes;
 
-  Segment(SegmentInfo info, ChunkReader file, PageCache cache) {
+  /// @param onGrowth is told the stored bytes of each index that comes onto the heap
+  Segment(SegmentInfo info, ChunkReader file, PageCache cache, ObjLongConsumer<Segment> onGrowth) {
     Chunk footerChunk = Trailer.readFooterChunk(file, info);
     this.footer = file.parse(footerChunk, Footer::read);
-    long metadataBytes = footerChunk.rawBytes();
+    this.footerBytes = footerChunk.rawBytes();
+    LongConsumer onParsed = bytes -> onGrowth.accept(this, bytes);
     Deque<ColumnFooter> unread = new ArrayDeque<>(footer.columns());
     while (!unread.isEmpty()) {
       columnIds.add(unread.getFirst().id());
-      columns.put(unread.getFirst().id(), takeColumn(unread, file, cache));
-    }
-    for (ColumnFooter column : footer.columns()) {
-      metadataBytes +=
-          Stream.of(column.pages(), column.bitmaps(), column.prefixIndex())
-              .mapToLong(chunk -> chunk == null ? 0 : chunk.rawBytes())
-              .sum();
+      columns.put(unread.getFirst().id(), takeColumn(unread, file, cache, onParsed));
     }
     this.rows = info.rows();
-    this.heapBytes = HEAP_FACTOR * metadataBytes;
   }
 
   /// The ids of the columns that order the rows.
@@ -72,9 +65,8 @@ public final class Segment {
     return requireNonNull(columns.get(id), "The segment has no such column");
   }
 
-  /// An estimate, for when every index has been loaded.
-  long heapBytes() {
-    return heapBytes;
+  long footerBytes() {
+    return footerBytes;
   }
 
   void verify() {
@@ -82,12 +74,12 @@ public final class Segment {
   }
 
   private static SegmentColumn takeColumn(
-      Deque<ColumnFooter> unread, ChunkReader file, PageCache cache) {
+      Deque<ColumnFooter> unread, ChunkReader file, PageCache cache, LongConsumer onParsed) {
     ColumnFooter column = unread.remove();
     List<SegmentColumn> parts = new ArrayList<>();
     while (!unread.isEmpty() && unread.getFirst().id() == ColumnFooter.idOfPartOf(column.id())) {
-      parts.add(takeColumn(unread, file, cache));
+      parts.add(takeColumn(unread, file, cache, onParsed));
     }
-    return new SegmentColumn(column, List.copyOf(parts), file, cache);
+    return new SegmentColumn(column, List.copyOf(parts), file, cache, onParsed);
   }
 }

@@ -22,6 +22,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -32,21 +33,28 @@ public final class SegmentColumn {
   private final List<SegmentColumn> parts;
   private final ChunkReader file;
   private final PageCache cache;
+  private final LongConsumer onParsed;
   private final Supplier<PageList> pages;
   private final @Nullable CachedChunk<Dictionary> distinctValues;
   private final @Nullable Supplier<PrefixIndex> prefixIndex;
   private final @Nullable Supplier<NavigableMap<Integer, CachedChunk<BitmapGroup>>> bitmapGroups;
 
-  SegmentColumn(ColumnFooter footer, List<SegmentColumn> parts, ChunkReader file, PageCache cache) {
+  SegmentColumn(
+      ColumnFooter footer,
+      List<SegmentColumn> parts,
+      ChunkReader file,
+      PageCache cache,
+      LongConsumer onParsed) {
     this.footer = footer;
     this.parts = parts;
     this.file = file;
     this.cache = cache;
-    this.pages = lazily(file, footer.pages(), in -> new PageList(in.getList(PageEntry::read)));
+    this.onParsed = onParsed;
+    this.pages = lazily(footer.pages(), in -> new PageList(in.getList(PageEntry::read)));
     Chunk prefix = footer.prefixIndex();
-    this.prefixIndex = prefix == null ? null : lazily(file, prefix, PrefixIndex::read);
+    this.prefixIndex = prefix == null ? null : lazily(prefix, PrefixIndex::read);
     Chunk bitmaps = footer.bitmaps();
-    this.bitmapGroups = bitmaps == null ? null : lazily(file, bitmaps, SegmentColumn::readGroups);
+    this.bitmapGroups = bitmaps == null ? null : lazily(bitmaps, SegmentColumn::readGroups);
     Chunk values = footer.values();
     this.distinctValues =
         values == null
@@ -134,8 +142,12 @@ public final class SegmentColumn {
     parts.forEach(SegmentColumn::verify);
   }
 
-  private static <T> Supplier<T> lazily(ChunkReader file, Chunk chunk, Function<Input, T> parser) {
-    return Suppliers.memoize(() -> file.parse(chunk, parser));
+  private <T> Supplier<T> lazily(Chunk chunk, Function<Input, T> parser) {
+    return Suppliers.memoize(
+        () -> {
+          onParsed.accept(chunk.rawBytes());
+          return file.parse(chunk, parser);
+        });
   }
 
   private static NavigableMap<Integer, CachedChunk<BitmapGroup>> readGroups(Input list) {

@@ -1,42 +1,34 @@
 package dev.sheaf.store.segment;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.pipeline.Crew;
-import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.io.ChunkReader;
+import dev.sheaf.store.io.SharedFile;
 import dev.sheaf.store.schema.TabletSchema;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The segment files in one folder, and the caches in front of them. It does not know which files
 /// are live: that is the catalog's business.
 public final class SegmentStore implements AutoCloseable {
-  /// Open segments may take one part in this many of the budget.
-  private static final int METADATA_SHARE = 32;
-
   private final Path folder;
   private final MemoryBudget budget;
   private final SegmentOptions options;
   private final PageCache pages;
-  private final Cache<SegmentId, Segment> open;
+  private final OpenSegments open;
 
   /// The folder must exist before anything is written.
   public SegmentStore(Path folder, MemoryBudget budget, SegmentOptions options) {
@@ -44,15 +36,7 @@ public final class SegmentStore implements AutoCloseable {
     this.budget = budget;
     this.options = options;
     this.pages = new PageCache(budget);
-    this.open =
-        Caffeine.newBuilder()
-            .executor(Runnable::run)
-            .maximumWeight(budget.limit() / METADATA_SHARE)
-            .weigher((SegmentId _, Segment segment) -> Math.toIntExact(segment.heapBytes()))
-            .removalListener(
-                (@Nullable SegmentId _, @Nullable Segment segment, RemovalCause _) ->
-                    budget.unreserve(requireNonNull(segment).heapBytes()))
-            .build();
+    this.open = new OpenSegments(budget);
     budget.addReclaimer(pages);
   }
 
@@ -62,26 +46,22 @@ public final class SegmentStore implements AutoCloseable {
 
   /// Writes a new file and syncs it, though not yet its name: see [#syncFolder].
   ///
-  /// @param rows at least one, in the order of the sort key, with the schema's columns. They are
-  ///   asked for once each, by any of the crew, who is done with one before asking for the next.
+  /// @param rows at least one, in the order of the sort key, with the schema's columns
   public WrittenSegment write(
-      SegmentId id, TabletSchema schema, Batch rows, Crew crew, Workspace workspace) {
-    checkArgument(rows.rows() > 0 && rows.columnCount() == schema.columns().size());
+      SegmentId id, TabletSchema schema, ColumnSource rows, Crew crew, Workspace workspace) {
+    checkArgument(rows.rows() > 0);
     Path path = pathOf(id);
     try (MemoryScope memory = workspace.memory().budget().newScope();
         FileChannel file =
             FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       Workspace own = new Workspace(memory, workspace.kernels());
-      WrittenSegment segment = new SegmentWriter(file, schema, options, own).write(id, rows, crew);
+      SharedFile shared = new SharedFile(path, file);
+      WrittenSegment segment =
+          new SegmentWriter(shared, schema, options, own).write(id, rows, crew);
       file.force(true);
       return segment;
     } catch (IOException e) {
       throw failure("write", path, e);
-    } catch (SheafException e) {
-      // The crew reports its failures as these.
-      throw e.getCause() instanceof UncheckedIOException io
-          ? failure("write", path, requireNonNull(io.getCause()))
-          : e;
     }
   }
 
@@ -95,18 +75,12 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   public Segment open(SegmentInfo info) {
-    return open.get(
-        info.id(),
-        _ -> {
-          Segment segment = read(info);
-          budget.reserve(segment.heapBytes());
-          return segment;
-        });
+    return open.get(info.id(), onGrowth -> read(info, onGrowth));
   }
 
   /// Reads every byte of the file from disk, and throws if any is wrong.
   public void verify(SegmentInfo info) {
-    read(info).verify();
+    read(info, (_, _) -> {}).verify();
   }
 
   /// The segments that have a file, whole or not. Other files are passed over.
@@ -122,7 +96,7 @@ public final class SegmentStore implements AutoCloseable {
 
   /// Removes a file, if it is there, that no reader can still reach.
   public void delete(SegmentId id) {
-    open.invalidate(id);
+    open.close(id);
     try {
       Files.deleteIfExists(pathOf(id));
     } catch (IOException e) {
@@ -132,7 +106,7 @@ public final class SegmentStore implements AutoCloseable {
 
   /// Returns the caches' memory to the budget. The store can still be used, and starts cold.
   public void dropCaches() {
-    open.invalidateAll();
+    open.closeAll();
     pages.close();
   }
 
@@ -141,8 +115,8 @@ public final class SegmentStore implements AutoCloseable {
     dropCaches();
   }
 
-  private Segment read(SegmentInfo info) {
-    return new Segment(info, new ChunkReader(pathOf(info.id()), budget), pages);
+  private Segment read(SegmentInfo info, ObjLongConsumer<Segment> onGrowth) {
+    return new Segment(info, new ChunkReader(pathOf(info.id()), budget), pages, onGrowth);
   }
 
   private static SheafException failure(String action, Path path, IOException cause) {

@@ -14,17 +14,15 @@ import dev.sheaf.store.order.KeyColumns;
 import dev.sheaf.store.order.Winners;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.ColumnSource;
 import dev.sheaf.store.segment.RowCopy;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /// Rows as a segment stores them: one for each key, sorted, and followed by their key index and
-/// their copies if they need those. Each of the store's threads is done with a column before it
-/// asks for the next, so one buffer serves it for all.
-final class SegmentRows implements Batch {
+/// their copies if they need those.
+final class SegmentRows implements ColumnSource {
   private final Batch unsorted;
   private final int stored;
   private final List<Integer> indexed;
@@ -32,9 +30,8 @@ final class SegmentRows implements Batch {
   private final int[] sources;
   private final boolean inPlace;
   private final Workspace workspace;
-  private final Map<Thread, VectorBuffer> buffers = new ConcurrentHashMap<>();
+
   private final Runnable checkpoint;
-  private final int columnCount;
 
   SegmentRows(
       TabletSchema schema,
@@ -65,8 +62,6 @@ final class SegmentRows implements Batch {
         schema.isSortedByKey()
             ? List.of()
             : schema.positions(Lists.transform(schema.indexColumns(), StoredColumn::id));
-    this.columnCount =
-        stored + indexed.size() + (indexed.isEmpty() ? 0 : 1) + (schema.rowCopy() ? 1 : 0);
   }
 
   int[] sources() {
@@ -83,30 +78,22 @@ final class SegmentRows implements Batch {
   }
 
   @Override
-  public int columnCount() {
-    return columnCount;
-  }
-
-  @Override
-  public Vector column(int index) {
+  public Vector column(int index, Workspace temporary) {
     checkpoint.run();
+    VectorBuffer buffer = temporary.newVectorBuffer();
     if (index < stored) {
-      return sorted(unsorted.column(index));
+      return sorted(unsorted.column(index), buffer);
     }
     if (index < stored + indexed.size()) {
-      return buffer().gather(unsorted.column(indexed.get(index - stored)), byKey, rows());
+      return buffer.gather(unsorted.column(indexed.get(index - stored)), byKey, rows());
     }
     return index == stored + indexed.size() && !indexed.isEmpty()
-        ? rowsOfKeys()
-        : sorted(RowCopy.pack(unsorted, stored, workspace));
+        ? buffer.gather(rowsOfSources(temporary), byKey, rows())
+        : sorted(RowCopy.pack(unsorted, stored, temporary), buffer);
   }
 
-  private VectorBuffer buffer() {
-    return buffers.computeIfAbsent(Thread.currentThread(), _ -> workspace.newVectorBuffer());
-  }
-
-  private Vector sorted(Vector values) {
-    return inPlace ? values : buffer().gather(values, sources, rows());
+  private Vector sorted(Vector values, VectorBuffer buffer) {
+    return inPlace ? values : buffer.gather(values, sources, rows());
   }
 
   private int[] sortedAgain(List<Integer> sortKey) {
@@ -124,16 +111,12 @@ final class SegmentRows implements Batch {
     return order != null ? order : IntStream.range(0, rows.rows()).toArray();
   }
 
-  private Vector rowsOfKeys() {
-    long rowOfSource = workspace.newBuffer().reserve((long) Integer.BYTES * unsorted.rows());
+  private Vector rowsOfSources(Workspace temporary) {
+    long rowOfSource = temporary.newBuffer().reserve((long) Integer.BYTES * unsorted.rows());
     for (int row = 0; row < sources.length; row++) {
       Memory.putInt(rowOfSource + (long) Integer.BYTES * sources[row], row);
     }
-    return buffer()
-        .gather(
-            new IntegerVector(rowOfSource, Integer.BYTES, unsorted.rows(), null, 0, rows() - 1),
-            byKey,
-            rows());
+    return new IntegerVector(rowOfSource, Integer.BYTES, unsorted.rows(), null, 0, rows() - 1);
   }
 
   private static boolean isAscending(int[] positions) {

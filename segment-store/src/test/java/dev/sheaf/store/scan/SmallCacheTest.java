@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
+import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.store.schema.Compression;
@@ -13,11 +15,15 @@ import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SmallCacheTest {
@@ -67,5 +73,25 @@ class SmallCacheTest {
 
   private static long bytesFromDisk(TestTable table) {
     return table.scan().counters().get(TableScan.BYTES_READ_FROM_DISK);
+  }
+
+  @Test
+  void indexesThatNoScanHasReadDoNotCloseSegments() throws IOException {
+    List<StoredColumn> columns =
+        IntStream.range(0, 8).mapToObj(id -> StoredColumn.plain(id, DataType.BIGINT)).toList();
+    TabletSchema schema = new TabletSchema(columns, List.of(0), Compression.LZ4);
+    try (TestTable table = new TestTable(schema, 512, BUDGET)) {
+      List<Value> values = LongStream.range(0, 25_000).mapToObj(Value::of).toList();
+      for (int segment = 0; segment < 4; segment++) {
+        table.addSegment(Collections.nCopies(columns.size(), values));
+      }
+      ScanRequest oneColumn =
+          new ScanRequest(table.allColumns().subList(1, 2), List.of(), List.of(), Set.of());
+
+      assertThat(table.scan(oneColumn, Kernels.SIMD).counters().get(TableScan.BYTES_READ_FROM_DISK))
+          .isPositive();
+      assertThat(table.scan(oneColumn, Kernels.SIMD).counters().get(TableScan.BYTES_READ_FROM_DISK))
+          .isZero();
+    }
   }
 }

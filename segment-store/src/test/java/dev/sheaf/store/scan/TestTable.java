@@ -25,6 +25,7 @@ import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.StoredColumn;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.ColumnSource;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentOptions;
@@ -81,7 +82,14 @@ final class TestTable implements AutoCloseable {
       }
       SegmentId id = new SegmentId(1, segments.size());
       segments.add(
-          store.write(id, schema, Batch.of(sorted.size(), vectors), Crew.ALONE, workspace).info());
+          store
+              .write(
+                  id,
+                  schema,
+                  ColumnSource.of(Batch.of(sorted.size(), vectors)),
+                  Crew.ALONE,
+                  workspace)
+              .info());
     }
     rows.addAll(sorted);
   }

@@ -166,7 +166,9 @@ final class HashTable implements GroupTable {
   }
 
   private void moveTo(HashedRows next, long room) {
-    table.release();
+    if (!next.equals(table)) {
+      table.release();
+    }
     table = next;
     table.clear(Math.max(room, LEAST_RUN_ROWS));
   }

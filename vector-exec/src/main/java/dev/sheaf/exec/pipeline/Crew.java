@@ -12,16 +12,18 @@ import org.jspecify.annotations.Nullable;
 /// begun, so helpers may come from a pool that is busy.
 ///
 /// @param threads the most that work at once, with the caller
-public record Crew(Executor helpers, int threads) {
-  public static final Crew ALONE = new Crew(Runnable::run, 1);
+/// @param takesTurns whether a helper queues again after each task, behind its pool's other work
+public record Crew(Executor helpers, int threads, boolean takesTurns) {
+  public static final Crew ALONE = new Crew(Runnable::run, 1, false);
 
   /// For long tasks, which would keep queries waiting if they held the workers.
   public static Crew withOwnThreads(int threads) {
-    return new Crew(task -> Thread.ofPlatform().name("sheaf-crew").daemon().start(task), threads);
+    return new Crew(
+        task -> Thread.ofPlatform().name("sheaf-crew").daemon().start(task), threads, false);
   }
 
   public Crew atMost(long most) {
-    return new Crew(helpers, Math.clamp(most, 1, threads));
+    return new Crew(helpers, Math.clamp(most, 1, threads), takesTurns);
   }
 
   /// Starts the tasks in order. Returns, or throws the first failure, once none is running.
@@ -32,9 +34,7 @@ public record Crew(Executor helpers, int threads) {
     for (int helper = 1; helper < Math.min(threads, tasks.size()); helper++) {
       job.askForHelp();
     }
-    for (boolean more = true; more; ) {
-      more = job.runNext();
-    }
+    job.runAll();
     job.ended.acquireUninterruptibly(tasks.size());
     SheafException first = job.failure.get();
     if (first != null) {
@@ -54,17 +54,23 @@ public record Crew(Executor helpers, int threads) {
       this.checkpoint = checkpoint;
     }
 
-    /// A helper takes one task, and then queues again behind whatever else its pool has to do.
     void askForHelp() {
       try {
-        helpers.execute(
-            () -> {
-              if (runNext()) {
-                askForHelp();
-              }
-            });
+        helpers.execute(takesTurns ? this::takeTurn : this::runAll);
       } catch (RuntimeException | Error e) {
         failure.compareAndSet(null, SheafException.from(e));
+      }
+    }
+
+    void runAll() {
+      for (boolean more = true; more; ) {
+        more = runNext();
+      }
+    }
+
+    private void takeTurn() {
+      if (runNext()) {
+        askForHelp();
       }
     }
 

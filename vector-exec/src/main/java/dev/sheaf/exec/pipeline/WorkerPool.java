@@ -45,7 +45,7 @@ public final class WorkerPool implements AutoCloseable {
 
   /// A crew whose helpers take turns with the queries.
   public Crew crew(int maxThreads) {
-    return new Crew(executor, threads).atMost(maxThreads);
+    return new Crew(executor, threads, true).atMost(maxThreads);
   }
 
   /// Waits for the running executions: cancel them first.
