@@ -2,6 +2,7 @@ package dev.sheaf.perf.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// How long each of some calls took. Safe for many threads.
 final class Timings {
@@ -17,12 +18,20 @@ final class Timings {
 
   /// The median of five runs, after two.
   static double warmMillis(Variant variant) throws Exception {
-    Timings timings = new Timings();
+    return warmMillisInTurn(List.of(variant))[0];
+  }
+
+  /// The same for several, which take turns so that the machine's moods touch them alike.
+  static double[] warmMillisInTurn(List<Variant> variants) throws Exception {
+    List<Timings> timings = Stream.generate(Timings::new).limit(variants.size()).toList();
     for (int run = 0; run < 7; run++) {
       int number = run;
-      (run < 2 ? new Timings() : timings).time(() -> variant.run(number));
+      for (int i = 0; i < variants.size(); i++) {
+        Variant variant = variants.get(i);
+        (run < 2 ? new Timings() : timings.get(i)).time(() -> variant.run(number));
+      }
     }
-    return timings.medianMillis();
+    return timings.stream().mapToDouble(Timings::medianMillis).toArray();
   }
 
   static double seconds(Call call) throws Exception {
