@@ -15,6 +15,7 @@
     <module>planner</module>
     <module>external-sources</module>
     <module>flight-server</module>
+    <module>spark-connector</module>
     <module>client-examples</module>
     <module>perf</module>
   </modules>
@@ -96,6 +97,17 @@
         <groupId>org.apache.arrow</groupId>
         <artifactId>flight-sql-jdbc-driver</artifactId>
         <version>18.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow.adbc</groupId>
+        <artifactId>adbc-driver-flight-sql</artifactId>
+        <version>0.20.0</version>
+      </dependency>
+      <!-- The ADBC driver would bring one that is too old for Arrow's own Netty. -->
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-common</artifactId>
+        <version>4.2.20.Final</version>
       </dependency>
       <dependency>
         <groupId>org.apache.ratis</groupId>

@@ -3,16 +3,20 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from adbc_driver_flightsql import dbapi
 from adbc_driver_manager.dbapi import Connection
+
+import connecting
 
 ROOT = Path(__file__).resolve().parents[3]
 SHEAF = ROOT / "bin" / "sheaf"
+CONNECTOR = ROOT / "spark-connector" / "target" / "sheaf-spark.jar"
+JDBC_DRIVER = ROOT / "client-examples" / "target" / "flight-sql-jdbc-driver.jar"
 PASSWORD = "open: sesame"
 
 
@@ -48,10 +52,35 @@ class Server:
     url: str
     banner: str
 
+    @property
+    def jdbc(self) -> str:
+        return re.findall(r"jdbc:\S+", self.banner)[0]
+
+    @property
+    def http(self) -> str:
+        return re.findall(r"https?://\S+", self.banner)[0]
+
+    @property
+    def certificate(self) -> Path | None:
+        return self.data / "access" / "certificate.pem" if "+tls" in self.url else None
+
 
 @contextmanager
-def serve(data: Path, *options: str | Path, password: str | None = PASSWORD) -> Iterator[Server]:
-    command = [SHEAF, "server", "--data", data, "--port", "0", "--memory", "1g", *options]
+def serve(
+    data: Path, *options: str | Path, password: str | None = PASSWORD, memory: str = "1g"
+) -> Iterator[Server]:
+    command = [
+        SHEAF,
+        "server",
+        "--data",
+        data,
+        "--port",
+        "0",
+        "--memory",
+        memory,
+        "--no-warm-up",
+        *options,
+    ]
     with subprocess.Popen(
         list(map(str, command)), stdout=subprocess.PIPE, encoding="utf-8", env=environment(password)
     ) as process:
@@ -70,5 +99,10 @@ def serve(data: Path, *options: str | Path, password: str | None = PASSWORD) -> 
 
 
 def connect(server: Server, password: str = PASSWORD) -> Connection:
-    login = {"username": "root", "password": password}
-    return dbapi.connect(server.url, db_kwargs=login, autocommit=True)
+    return connecting.connect(server.url, password, server.certificate)
+
+
+def eventually(condition: Callable[[], bool]) -> None:
+    """The test's timeout ends the wait."""
+    while not condition():
+        time.sleep(0.1)

@@ -116,7 +116,7 @@ def test_every_arrow_type_comes_back_as_its_plain_type(cursor: Cursor) -> None:
 
 def test_other_arrow_types_are_refused(cursor: Cursor) -> None:
     with pytest.raises(ProgrammingError, match="NOT_SUPPORTED: Column 'span'"):
-        cursor.adbc_ingest("refused", pa.table({"span": [dt.timedelta(1)]}))
+        cursor.adbc_ingest("refused", pa.table({"span": [pa.MonthDayNano([1, 2, 3])]}))
     with pytest.raises(ProgrammingError, match="INVALID_INPUT: .*decimal"):
         cursor.adbc_ingest("refused", pa.table({"d": pa.array([1], pa.decimal32(4, 2))}))
 

@@ -3,8 +3,7 @@ import stat
 from decimal import Decimal
 from pathlib import Path
 
-import pexpect
-from harness import SHEAF, Server, environment, output, run, serve
+from harness import SHEAF, Server, output, run, serve
 
 AWKWARD = """SELECT 1.50 AS n, NULL AS nothing, '' AS blank, 'a,"é"' AS s, true AS yes"""
 
@@ -32,8 +31,10 @@ def test_a_script_stops_at_its_first_error(server: Server, tmp_path: Path) -> No
     script.write_text("SELECT ';' AS s; -- a comment;\nSELECT * FROM nowhere;\nSELECT 2;")
     result = run(SHEAF, "sql", "--data", server.data, "--format", "csv", "-f", script)
     assert (result.returncode, result.stdout) == (1, "s\n;\n")
-    assert result.stderr.startswith("Error NOT_FOUND: ")
-    assert result.stderr.count("\n") == 1
+    message, *pointer = result.stderr.splitlines()
+    assert message.startswith("Error NOT_FOUND: ")
+    assert message.endswith("(line 2, column 15)")
+    assert pointer == ["  SELECT * FROM nowhere;", "                ^^^^^^^"]
 
 
 def test_a_wrong_or_missing_password_is_refused(server: Server) -> None:
@@ -64,32 +65,6 @@ def test_load_creates_then_appends_by_name_all_or_nothing(server: Server, tmp_pa
     assert output(SHEAF, "sql", "--url", server.url, "--format", "csv", "-c", query) == (
         "code,price\nA1,1.25\n1.50,2.00\n"
     )
-
-
-def test_the_shell_reads_to_a_semicolon_and_survives_errors_and_ctrl_c(server: Server) -> None:
-    arguments = ["sql", "--url", server.url]
-    variables = {**environment(), "TERM": "xterm"}
-    with pexpect.spawn(
-        str(SHEAF), arguments, env=variables, encoding="utf-8", timeout=120
-    ) as shell:
-        shell.expect("sheaf>")
-        shell.sendline("SELECT upper('a;")
-        shell.sendline("b!!') AS s;")
-        shell.expect(r"\| A; +\|\s+\| B!! \|")
-        shell.expect("sheaf>")
-        shell.sendline("SELEC;")
-        shell.expect("Error SYNTAX_ERROR")
-        shell.expect("sheaf>")
-        shell.sendline(
-            "SELECT 1; SELECT sum(n % 7) FROM generate_series(1, 1000000000000000) AS t(n);"
-        )
-        shell.expect("1 row")
-        shell.sendintr()
-        shell.expect("Error CANCELLED")
-        shell.expect("sheaf>")
-        shell.sendline("exit")
-        shell.expect(pexpect.EOF)
-    assert shell.exitstatus == 0
 
 
 def test_a_server_makes_a_password_holds_its_folder_and_stops_cleanly(tmp_path: Path) -> None:

@@ -4,8 +4,10 @@ import re
 import sys
 from pathlib import Path
 
+import nbclient
+import nbformat
 import pytest
-from harness import ROOT, Server, output, run
+from harness import CONNECTOR, PASSWORD, ROOT, Server, output, run
 
 EXAMPLES = ROOT / "client-examples"
 
@@ -17,22 +19,51 @@ def blocks(page: str, language: str) -> list[str]:
     return found
 
 
-def test_the_adbc_example_runs(server: Server) -> None:
-    printed = output(sys.executable, EXAMPLES / "python" / "adbc_example.py", server.url)
-    assert printed == "[{'high': 23}]\n"
-
-
 @pytest.mark.parametrize(
-    ("language", "example"),
+    ("example", "printed"),
     [
-        ("python", "python/adbc_example.py"),
-        ("java", "src/main/java/dev/sheaf/examples/JdbcExample.java"),
+        ("adbc", [{"high": 23}]),
+        ("pandas", [{"city": "Lima", "km": 20.0}, {"city": "Oslo", "km": 3.0}]),
+        ("polars", [{"id": 1, "tags": 2}, {"id": 2, "tags": 1}]),
+        ("pyarrow", [{"tank": "b"}]),
     ],
 )
-def test_the_clients_page_quotes_the_examples(language: str, example: str) -> None:
-    source = (EXAMPLES / example).read_text(encoding="utf-8")
-    for block in blocks("clients.md", language):
-        assert " ".join(block.split()) in " ".join(source.split())
+def test_a_python_example_runs(server: Server, example: str, printed: object) -> None:
+    script = EXAMPLES / "python" / f"{example}_example.py"
+    assert output(sys.executable, script, server.url) == f"{printed}\n"
+
+
+def test_the_spark_example_runs(server: Server, tmp_path: Path) -> None:
+    submit = ["env", f"PYSPARK_PYTHON={sys.executable}", "SPARK_LOCAL_IP=127.0.0.1"]
+    submit += [Path(sys.executable).with_name("spark-submit"), "--jars", CONNECTOR]
+    result = run(*submit, EXAMPLES / "python" / "spark_example.py", server.url, cwd=tmp_path)
+    assert "[(0, 330), (1, 330), (2, 330)]" in result.stdout, result.stderr
+
+
+def test_each_step_of_the_notebook_reads_less(
+    server: Server, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("SHEAF_URL", server.url)
+    monkeypatch.setenv("SHEAF_PASSWORD", PASSWORD)
+    notebook = nbformat.read(EXAMPLES / "python" / "scan_less.ipynb", 4)
+    check = "counts = list(rows_read.values()); assert counts == sorted(set(counts))[::-1], counts"
+    notebook.cells.append(nbformat.v4.new_code_cell(check))
+    nbclient.execute(notebook, cwd=str(EXAMPLES / "python"))
+    assert any(
+        "image/png" in shown.get("data", {})
+        for cell in notebook.cells
+        for shown in cell.get("outputs", [])
+    )
+
+
+@pytest.mark.parametrize(("language", "suffix"), [("python", "py"), ("java", "java")])
+def test_the_clients_page_quotes_the_examples(language: str, suffix: str) -> None:
+    files = [*EXAMPLES.glob(f"python/*.{suffix}"), *EXAMPLES.glob(f"src/main/**/*.{suffix}")]
+    sources = " ".join(word for file in files for word in file.read_text("utf-8").split())
+    for block in blocks("clients.md", language) + (
+        blocks("spark.md", language) if suffix == "py" else []
+    ):
+        assert " ".join(block.split()) in sources
 
 
 def test_the_command_line_page_runs_through_a_link_in_a_path_with_spaces(tmp_path: Path) -> None:

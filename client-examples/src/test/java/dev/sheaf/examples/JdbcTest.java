@@ -3,6 +3,7 @@ package dev.sheaf.examples;
 import static dev.sheaf.examples.Server.query;
 import static dev.sheaf.examples.Server.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
@@ -20,10 +21,13 @@ import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +35,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(300)
 class JdbcTest {
@@ -58,17 +64,23 @@ class JdbcTest {
   }
 
   @Test
-  void theExampleRuns() throws Exception {
-    List<String> command =
+  void theExamplesRun() throws Exception {
+    assertThat(run(JdbcExample.class)).containsExactly("Lima 250.00", "Oslo 750.00");
+    assertThat(run(AdbcExample.class)).containsExactly("n\tsquare", "8\t64", "9\t81");
+  }
+
+  private static List<String> run(Class<?> example, String... flags) throws Exception {
+    List<String> command = new ArrayList<>(List.of(flags));
+    command.addFirst(Path.of(System.getProperty("java.home"), "bin/java").toString());
+    command.addAll(
         List.of(
-            Path.of(System.getProperty("java.home"), "bin/java").toString(),
             "--add-opens=java.base/java.nio=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
             "-cp",
             System.getProperty("java.class.path"),
-            JdbcExample.class.getName(),
-            server.address());
-    assertThat(Server.run(command)).containsExactly("Lima 250.00", "Oslo 750.00");
+            example.getName(),
+            server.address()));
+    return Server.run(command);
   }
 
   @Test
@@ -121,6 +133,60 @@ class JdbcTest {
       assertThat(result.getMetaData().getPrecision(1)).isEqualTo(30);
       assertThat(result.getMetaData().getScale(1)).isEqualTo(2);
       assertThat(result.getBytes(2)).containsExactly(0, -1);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"America/St_Johns", "Pacific/Auckland"})
+  void timesAndDecimalsAreRightInAnyZoneOfTheClient(String zone) throws Exception {
+    assertThat(run(Moments.class, "-Duser.timezone=" + zone))
+        .containsExactlyElementsOf(
+            Moments.DAYS.stream()
+                .flatMap(
+                    day ->
+                        Stream.of(
+                            "stored: %s 23:59:58 %1$s 00:00:01.500000 1 -0.05".formatted(day),
+                            "read: %s 23:59:58 %1$sT00:00:01.500 %1$s 00:00:01.5 %s -0.05"
+                                .formatted(day, Moments.INSTANT)))
+                .toList());
+  }
+
+  @Test
+  void aTimestampKeepsItsMicrosecondsAsText() throws SQLException {
+    try (PreparedStatement select =
+        connection.prepareStatement("SELECT microsecond(CAST(CAST(? AS VARCHAR) AS DATETIME))")) {
+      select.setString(1, "2026-09-01 12:30:00.123456");
+      assertThat(rows(select.executeQuery())).containsExactly("123456");
+    }
+  }
+
+  @Test
+  void noWayOfRunningAStatementRunsItTwice() throws SQLException {
+    update("CREATE TABLE ticks (n INT)");
+    String tick = "INSERT INTO ticks VALUES (1)";
+    try (Statement plain = connection.createStatement();
+        PreparedStatement prepared = connection.prepareStatement(tick);
+        PreparedStatement bound = connection.prepareStatement("INSERT INTO ticks VALUES (?)")) {
+      List<ThrowingCallable> ways =
+          List.of(
+              () -> plain.execute(tick),
+              () -> plain.executeUpdate(tick),
+              () -> plain.executeLargeUpdate(tick),
+              prepared::execute,
+              prepared::executeUpdate,
+              bound::execute,
+              bound::executeUpdate,
+              () -> {
+                bound.addBatch();
+                bound.executeBatch();
+              });
+      int runs = 0;
+      for (ThrowingCallable way : ways) {
+        bound.setInt(1, 1);
+        assertThat(bound.getParameterMetaData().getParameterCount()).isEqualTo(1);
+        assertThatCode(way).doesNotThrowAnyException();
+        assertThat(query(connection, "SELECT count(*) FROM ticks")).containsExactly("" + ++runs);
+      }
     }
   }
 

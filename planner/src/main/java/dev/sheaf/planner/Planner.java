@@ -34,6 +34,11 @@ public final class Planner {
     return Parser.split(script);
   }
 
+  /// The label of a write, unless it is not a valid one.
+  public static String checkedLabel(String label) {
+    return StatementBinder.checkedLabel(label);
+  }
+
   /// Checks only as much as the answer needs: an update without parameters, not at all.
   public Description describe(ParsedStatement parsed) {
     return StatementBinder.describe(parsed, context, Description::new);

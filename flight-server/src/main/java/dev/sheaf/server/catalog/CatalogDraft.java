@@ -178,6 +178,10 @@ final class CatalogDraft {
     }
   }
 
+  void freeFilesOf(long writeId, List<Integer> ordinals) {
+    ordinals.forEach(ordinal -> freedSegments.add(new SegmentId(writeId, ordinal)));
+  }
+
   void freeFilesOf(long writeId) {
     freedWrites.add(writeId);
   }

@@ -54,6 +54,10 @@ public sealed interface Entry {
   /// Sends ahead deletions that would make a write's commit too large.
   record StageDeletions(long writeId, List<TableChange.Deletion> deletions) implements Entry {}
 
+  /// Gives up files of an open write that its commit will not name. Nobody may still be writing
+  /// them.
+  record FreeSegments(long writeId, List<Integer> ordinals) implements Entry {}
+
   /// Changes a table, and ends the write.
   ///
   /// @param label empty for none

@@ -157,7 +157,13 @@ public final class EntryFormat {
                   18,
                   Entry.ForgetFiles.class,
                   (out, entry) -> out.put(LONG, entry.throughIndex()),
-                  in -> new Entry.ForgetFiles(in.get(LONG)))));
+                  in -> new Entry.ForgetFiles(in.get(LONG))),
+              variant(
+                  19,
+                  Entry.FreeSegments.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.writeId()).putAll(Codec.INT, entry.ordinals()),
+                  in -> new Entry.FreeSegments(in.get(LONG), in.getAll(Codec.INT)))));
 
   private static final Codec<Proposal> PROPOSAL =
       new Codec<>(

@@ -76,6 +76,8 @@ final class Transition {
           catalog.change(target(tableId, write(writeId), change), change);
       case Entry.StageDeletions(long writeId, List<TableChange.Deletion> more) ->
           stage(open(writeId), more);
+      case Entry.FreeSegments(long writeId, List<Integer> ordinals) ->
+          catalog.freeFilesOf(open(writeId).id(), ordinals);
       case Entry.Commit commit -> {
         return commit(commit);
       }

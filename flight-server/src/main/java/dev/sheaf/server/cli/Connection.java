@@ -6,6 +6,7 @@ import com.google.common.base.Enums;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterators;
 import com.google.protobuf.Any;
 import com.google.protobuf.Message;
 import dev.sheaf.exec.arrow.ArrowImporter;
@@ -14,6 +15,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.TypeKind;
@@ -21,6 +23,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.server.flight.IngestCommands;
+import dev.sheaf.server.flight.OwnActions;
 import dev.sheaf.server.statement.IngestMode;
 import io.grpc.Context;
 import java.io.IOException;
@@ -38,6 +41,7 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -132,6 +136,16 @@ final class Connection implements AutoCloseable {
     var _ = call(() -> sql.executeUpdate(statement, login));
   }
 
+  /// How far the session's running statements have got.
+  Completion completion() {
+    return OwnActions.read(act(OwnActions.PROGRESS), Completion.class);
+  }
+
+  /// Has the server stop the session's running statements, which then say how they ended.
+  void cancelStatements() {
+    var _ = act(OwnActions.CANCEL);
+  }
+
   /// A small result, as text.
   List<List<String>> query(String statement) {
     List<List<String>> rows = new ArrayList<>();
@@ -224,6 +238,13 @@ final class Connection implements AutoCloseable {
       printer.row(cells);
     }
     printer.flush();
+  }
+
+  private byte[] act(String type) {
+    return call(
+        () ->
+            requireNonNull(Iterators.getOnlyElement(flight.doAction(new Action(type), login)))
+                .getBody());
   }
 
   private <T> T call(Callable<T> call) {

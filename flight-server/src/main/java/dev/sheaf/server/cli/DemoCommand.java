@@ -45,7 +45,8 @@ final class DemoCommand implements Callable<Integer> {
       long events = prepareTable(connection);
       for (Tour.Stop stop : Tour.of(new EventGenerator(events, SEED))) {
         out.printf("%n-- %s%n%s;%n", stop.question(), stop.sql());
-        Duration first = connection.execute(stop.sql(), new TablePrinter(out)).elapsed();
+        Duration first =
+            connection.execute(stop.sql(), new TablePrinter(out, Integer.MAX_VALUE)).elapsed();
         List<String> plan =
             connection.query("EXPLAIN ANALYZE " + stop.sql()).stream().map(List::getFirst).toList();
         Duration again = connection.execute(stop.sql(), _ -> {}).elapsed();

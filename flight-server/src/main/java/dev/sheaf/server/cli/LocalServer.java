@@ -1,11 +1,13 @@
 package dev.sheaf.server.cli;
 
+import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.warm.KernelWarmUp;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.flight.FlightSqlServer;
+import dev.sheaf.server.http.HttpServer;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import java.net.InetAddress;
@@ -25,9 +27,20 @@ final class LocalServer implements AutoCloseable {
   private final Address address;
   private final WarmUp warmUp;
   private final Thread kernels;
+  private final InetAddress listen;
+  private final @Nullable Certificate certificate;
+  private @Nullable HttpServer http;
 
   private LocalServer(
-      Node node, FlightSqlServer flight, AccessFolder access, Address address, WarmUp warmUp) {
+      Node node,
+      FlightSqlServer flight,
+      AccessFolder access,
+      Address address,
+      InetAddress listen,
+      @Nullable Certificate certificate,
+      WarmUp warmUp) {
+    this.listen = listen;
+    this.certificate = certificate;
     this.node = node;
     this.flight = flight;
     this.access = access;
@@ -36,9 +49,11 @@ final class LocalServer implements AutoCloseable {
     this.kernels = warmKernels(node);
   }
 
-  /// @param given the certificate to serve, or null to make one if the address is not loopback
+  /// @param tls whether loopback gets TLS too
+  /// @param given the certificate to serve, or null to make one if need be
   /// @throws FolderInUseException if another node holds the folder
-  static LocalServer start(NodeConfig config, String host, int port, @Nullable Certificate given) {
+  static LocalServer start(
+      NodeConfig config, String host, int port, boolean tls, @Nullable Certificate given) {
     InetAddress listen = Hosts.resolve(host);
     Node node = Node.start(config);
     try {
@@ -47,7 +62,7 @@ final class LocalServer implements AutoCloseable {
       Address.withdraw(access);
       RootPassword password = RootPassword.open(access, NodeOptions.password().orElse(null));
       Certificate certificate =
-          given != null || listen.isLoopbackAddress()
+          given != null || (listen.isLoopbackAddress() && !tls)
               ? given
               : Certificate.generated(access, Hosts.namesOfThisMachine(host));
       FlightSqlServer flight = FlightSqlServer.start(node, password, listen, port, certificate);
@@ -59,6 +74,8 @@ final class LocalServer implements AutoCloseable {
           flight,
           access,
           new Address(url, certificate == null ? null : certificate.chain()),
+          listen,
+          certificate,
           new WarmUp(node, config.dataFolder().resolve("warm-up.tmp")));
     } catch (RuntimeException e) {
       node.close();
@@ -81,6 +98,16 @@ final class LocalServer implements AutoCloseable {
     return address;
   }
 
+  /// Opens the HTTP port, and returns its address.
+  ///
+  /// @param port 0 for any that is free
+  URI serveHttp(int port) {
+    http = HttpServer.start(listen, port, certificate);
+    return URI.create(
+        (certificate == null ? "http://" : "https://")
+            + HostAndPort.fromString(address.url().getHost()).withDefaultPort(http.port()));
+  }
+
   /// Marks the start of a long life: other commands on this folder now connect here.
   void stay() {
     address.publish(access);
@@ -95,6 +122,7 @@ final class LocalServer implements AutoCloseable {
   public void close() {
     try (node;
         flight;
+        HttpServer _ = http;
         warmUp) {
       Address.withdraw(access);
     }

@@ -10,16 +10,22 @@ enum OutputFormat {
   CSV,
   JSON;
 
-  /// Runs a statement, and prints what it gives. Only the table format says more than the rows.
-  void run(String statement, Connection connection, PrintWriter out) {
-    Connection.Outcome outcome =
-        connection.execute(
-            statement,
-            switch (this) {
-              case TABLE -> new TablePrinter(out);
-              case CSV -> new CsvPrinter(out);
-              case JSON -> new JsonPrinter(out);
-            });
+  /// Runs a statement, and prints what it gives.
+  void run(Script.Statement statement, Connection connection, PrintWriter out) {
+    summarize(connection.execute(statement.sql(), printer(statement, out, Integer.MAX_VALUE)), out);
+  }
+
+  /// @param width the columns that a table may take
+  ResultPrinter printer(Script.Statement statement, PrintWriter out, int width) {
+    return switch (this) {
+      case TABLE -> statement.isVertical() ? new RecordPrinter(out) : new TablePrinter(out, width);
+      case CSV -> new CsvPrinter(out);
+      case JSON -> new JsonPrinter(out);
+    };
+  }
+
+  /// Only the table format says more than the rows.
+  void summarize(Connection.Outcome outcome, PrintWriter out) {
     if (this == TABLE) {
       String rows = Terminals.count(outcome.rows(), "row");
       String summary = outcome.isQuery() ? rows : outcome.rows() == 0 ? "OK" : "OK, " + rows;

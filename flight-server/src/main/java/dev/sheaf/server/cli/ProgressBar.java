@@ -19,19 +19,25 @@ final class ProgressBar implements AutoCloseable {
     this.out = out;
   }
 
+  /// The bar, its percentage and its rows.
+  static String of(long rows, long total) {
+    double share = Math.min(1, (double) rows / (double) total);
+    int filled = (int) (share * CELLS);
+    return String.format(
+        Locale.ROOT,
+        "[%s%s] %3d%%  %s",
+        "#".repeat(filled),
+        "-".repeat(CELLS - filled),
+        (int) (share * 100),
+        Terminals.count(rows, "row"));
+  }
+
   void advance(long moreRows, long total) {
     rows += moreRows;
     long step = rows * (inPlace ? 100 : 4) / total;
     if (step > shownStep) {
       shownStep = step;
-      int filled = Math.clamp(rows * CELLS / total, 0, CELLS);
-      out.printf(
-          Locale.ROOT,
-          inPlace ? "\r[%s%s] %3d%%  %s" : "[%s%s] %3d%%  %s%n",
-          "#".repeat(filled),
-          "-".repeat(CELLS - filled),
-          rows * 100 / total,
-          Terminals.count(rows, "row"));
+      out.printf(inPlace ? "\r%s" : "%s%n", of(rows, total));
     }
   }
 

@@ -10,6 +10,8 @@ import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.node.FolderInUseException;
 import dev.sheaf.server.node.Node;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -28,7 +30,8 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--port",
       paramLabel = "PORT",
-      description = "The Flight SQL port (default: ${DEFAULT-VALUE}; 0 for any that is free).")
+      description =
+          "The Flight SQL port (default: ${DEFAULT-VALUE}); HTTP is on the next. 0 takes any that are free.")
   private int port = Address.DEFAULT_PORT;
 
   @Option(
@@ -37,6 +40,9 @@ final class ServerCommand implements Callable<Integer> {
       description =
           "The address to listen on (default: ${DEFAULT-VALUE}). Any but loopback gets TLS.")
   private String listen = "127.0.0.1";
+
+  @Option(names = "--tls", description = "Use TLS on loopback too.")
+  private boolean tls;
 
   @Option(
       names = "--no-warm-up",
@@ -65,6 +71,13 @@ final class ServerCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     LocalServer server = start();
+    URI http;
+    try {
+      http = server.serveHttp(port == 0 ? 0 : port + 1);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
     // Halting makes the exit code 0, where the JVM would report the signal.
     Runtime.getRuntime()
         .addShutdownHook(
@@ -78,28 +91,28 @@ final class ServerCommand implements Callable<Integer> {
     if (!noWarmUp) {
       server.warmUp();
     }
-    announce(server.address());
+    announce(server.address(), http);
     Thread.currentThread().join();
     return CommandLine.ExitCode.OK;
   }
 
   private LocalServer start() {
-    if (port < 0 || port > 65_535) {
-      throw new SheafException(ErrorCode.INVALID_INPUT, "--port must be from 0 to 65535");
+    if (port < 0 || port > 65_534) {
+      throw new SheafException(ErrorCode.INVALID_INPUT, "--port must be from 0 to 65534");
     }
     Certificate certificate =
         given == null
             ? null
             : new Certificate(requireNonNull(given.chain), requireNonNull(given.key));
     try {
-      return LocalServer.start(node.toConfig(), listen, port, certificate);
+      return LocalServer.start(node.toConfig(), listen, port, tls, certificate);
     } catch (FolderInUseException e) {
       throw new SheafException(
           ErrorCode.CONFLICT, e.getMessage() + "; stop it, or choose another --data", e);
     }
   }
 
-  private void announce(Address address) {
+  private void announce(Address address, URI http) {
     URI url = address.url();
     Path certificate = address.certificate();
     AccessFolder access = new AccessFolder(node.dataFolder());
@@ -109,7 +122,13 @@ final class ServerCommand implements Callable<Integer> {
         "JDBC",
         "jdbc:arrow-flight-sql://"
             + url.getAuthority()
-            + (certificate == null ? "?useEncryption=false" : ""));
+            + (certificate == null
+                ? "?useEncryption=false"
+                : "?tlsRootCerts="
+                    + URLEncoder.encode(
+                            certificate.toAbsolutePath().toString(), StandardCharsets.UTF_8)
+                        .replace("%2F", "/")));
+    lines.put("HTTP", http);
     lines.put("User", RootPassword.USER);
     lines.put(
         "Password",

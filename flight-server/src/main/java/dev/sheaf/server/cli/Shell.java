@@ -1,58 +1,106 @@
 package dev.sheaf.server.cli;
 
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.statement.Session;
-import io.grpc.Context;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.regex.Pattern;
-import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
-import org.jline.reader.ParsedLine;
-import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
-import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.AttributedString;
+import org.jline.utils.AttributedStyle;
+import org.jspecify.annotations.Nullable;
 
 /// The interactive shell. Ctrl-C cancels a statement, or drops one that is being typed.
 final class Shell {
   private static final Pattern EXIT = Pattern.compile("(?i)\\s*(exit|quit|\\\\q)\\s*;?\\s*");
+  private static final String HISTORY_VARIABLE = "SHEAF_HISTORY";
+  private static final String GREETING =
+      "End a statement with a semicolon, or with \\G for a value on each line.\n"
+          + "Tab completes, Ctrl-R searches, Ctrl-C cancels, and Ctrl-D or exit leaves.";
 
-  private Shell() {}
+  private final Connection connection;
+  private final OutputFormat format;
+  private final Terminal terminal;
+
+  private Shell(Connection connection, OutputFormat format, Terminal terminal) {
+    this.connection = connection;
+    this.format = format;
+    this.terminal = terminal;
+  }
 
   static void run(Connection connection, OutputFormat format) throws IOException {
     try (Terminal terminal = TerminalBuilder.builder().system(true).build()) {
-      LineReader reader =
-          LineReaderBuilder.builder()
-              .terminal(terminal)
-              .parser(new UntilSemicolon())
-              .variable(LineReader.SECONDARY_PROMPT_PATTERN, "    -> ")
-              // Otherwise JLine acts on the ! and \ of a statement.
-              .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-              .option(LineReader.Option.INSERT_TAB, true)
-              .build();
-      terminal
-          .writer()
-          .println("End a statement with a semicolon. Ctrl-C cancels, and Ctrl-D or exit leaves.");
-      for (String text = read(reader); !EXIT.matcher(text).matches(); text = read(reader)) {
-        execute(text, connection, format, terminal);
-        terminal.flush();
-      }
+      new Shell(connection, format, terminal).converse();
     }
   }
 
-  /// Whether the text ends with a semicolon that is outside any string, name or comment.
-  static boolean isComplete(String text) {
-    if (text.isBlank() || EXIT.matcher(text).matches()) {
-      return true;
+  private void converse() {
+    LineReader reader =
+        LineReaderBuilder.builder()
+            .terminal(terminal)
+            .parser(
+                new StatementParser(
+                    text -> EXIT.matcher(text).matches() || new Script(text).isComplete()))
+            .highlighter(new SqlHighlighter())
+            .completer(new SqlCompleter(connection))
+            .variable(LineReader.SECONDARY_PROMPT_PATTERN, "    -> ")
+            .variable(LineReader.HISTORY_FILE, historyFile())
+            // Otherwise JLine acts on the ! and \ of a statement.
+            .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+            .option(LineReader.Option.INSERT_TAB, true)
+            .option(LineReader.Option.CASE_INSENSITIVE, true)
+            .option(LineReader.Option.COMPLETE_MATCHER_TYPO, false)
+            .build();
+    terminal.writer().println(GREETING);
+    for (String text = read(reader); !EXIT.matcher(text).matches(); text = read(reader)) {
+      try {
+        new Script(text).forEach(this::execute);
+      } catch (SheafException e) {
+        terminal
+            .writer()
+            .println(
+                new AttributedString(
+                        Terminals.describe(e),
+                        AttributedStyle.DEFAULT.foreground(AttributedStyle.RED))
+                    .toAnsi(terminal));
+      }
+      terminal.flush();
     }
+  }
+
+  private void execute(Script.Statement statement) {
+    Attendant attendant = new Attendant(connection, terminal);
+    int width = terminal.getColumns() > 0 ? terminal.getColumns() : Integer.MAX_VALUE;
+    format.summarize(
+        attendant.run(statement.sql(), out -> format.printer(statement, out, width)),
+        terminal.writer());
+    if (attendant.wasInterrupted()) {
+      throw new SheafException(
+          ErrorCode.CANCELLED, "The statement had ended by then; none after it was run");
+    }
+  }
+
+  /// Only its owner may read it, since statements hold data. Null if it cannot be made.
+  private @Nullable Path historyFile() {
+    String given = System.getenv(HISTORY_VARIABLE);
+    Path file =
+        given != null ? Path.of(given) : Path.of(System.getProperty("user.home"), ".sheaf_history");
     try {
-      // More text would then start a statement of its own.
-      return Session.split(text + "\nx").size() > Session.split(text).size();
-    } catch (SheafException _) {
-      return false;
+      return Files.exists(file)
+          ? file
+          : Files.createFile(
+              file,
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    } catch (IOException _) {
+      terminal.writer().println("History is not kept, since " + file + " cannot be written.");
+      return null;
     }
   }
 
@@ -63,29 +111,6 @@ final class Shell {
       return "";
     } catch (EndOfFileException _) {
       return "exit";
-    }
-  }
-
-  private static void execute(
-      String text, Connection connection, OutputFormat format, Terminal terminal) {
-    try (Context.CancellableContext calls = Context.current().withCancellation()) {
-      terminal.handle(Terminal.Signal.INT, _ -> calls.cancel(null));
-      calls.run(
-          () -> Session.split(text).forEach(sql -> format.run(sql, connection, terminal.writer())));
-    } catch (SheafException e) {
-      terminal.writer().println(Terminals.describe(e));
-    }
-  }
-
-  private static final class UntilSemicolon implements Parser {
-    private final Parser words = new DefaultParser();
-
-    @Override
-    public ParsedLine parse(String line, int cursor, ParseContext context) {
-      if (context == ParseContext.ACCEPT_LINE && !isComplete(line)) {
-        throw new EOFError(-1, -1, "The statement has no semicolon yet");
-      }
-      return words.parse(line, cursor, ParseContext.COMPLETE);
     }
   }
 }

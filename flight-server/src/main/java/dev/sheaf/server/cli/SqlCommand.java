@@ -2,7 +2,6 @@ package dev.sheaf.server.cli;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.statement.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -10,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -26,7 +24,7 @@ import picocli.CommandLine.Option;
 final class SqlCommand implements Callable<Integer> {
   @Mixin private ConnectionOptions target = new ConnectionOptions();
 
-  @ArgGroup private Script script = new Script();
+  @ArgGroup private Origin script = new Origin();
 
   @Option(
       names = "--format",
@@ -34,7 +32,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "table, csv or json (default: table).")
   private OutputFormat format = OutputFormat.TABLE;
 
-  static final class Script {
+  static final class Origin {
     @Option(
         names = {"-c", "--command"},
         paramLabel = "SQL",
@@ -56,7 +54,7 @@ final class SqlCommand implements Callable<Integer> {
       }
       return CommandLine.ExitCode.OK;
     }
-    List<String> statements = Session.split(readScript());
+    Script statements = new Script(readScript());
     try (Connection connection = target.connect(false)) {
       statements.forEach(statement -> format.run(statement, connection, Terminals.OUT));
     }

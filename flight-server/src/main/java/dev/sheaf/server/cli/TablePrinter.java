@@ -1,48 +1,47 @@
 package dev.sheaf.server.cli;
 
-import com.google.common.base.Splitter;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.PhysicalType;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jline.utils.WCWidth;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
 /// Prints rows in aligned columns. The first rows set the widths, so a result of any size streams.
+/// Text wraps to fit the width, and a table that still does not fit is printed as records.
 final class TablePrinter implements ResultPrinter {
   private static final int MEASURED_ROWS = 1000;
-  private static final Splitter LINES = Splitter.on('\n');
+
+  /// Text is not squeezed below this.
+  private static final int NARROWEST = 12;
 
   private final PrintWriter out;
-  private final List<List<String>> waiting = new ArrayList<>();
+  private final int room;
+  private final List<List<@Nullable String>> waiting = new ArrayList<>();
   private List<Field> fields = List.of();
+  private int[] needed = {};
   private int[] widths = {};
-  private boolean headed;
+  private boolean begun;
+  private @Nullable RecordPrinter records;
 
-  TablePrinter(PrintWriter out) {
+  TablePrinter(PrintWriter out, int room) {
     this.out = out;
+    this.room = room;
   }
 
   @Override
   public void start(List<Field> fields) {
     this.fields = fields;
-    this.widths = names().stream().mapToInt(TablePrinter::width).toArray();
+    this.needed = new int[fields.size()];
   }
 
   @Override
   public void row(List<@Nullable String> cells) {
-    List<List<String>> columns = new ArrayList<>();
-    for (String cell : cells) {
-      columns.add(
-          LINES.splitToStream(cell == null ? "NULL" : cell).map(Terminals::printable).toList());
-    }
-    int height = columns.stream().mapToInt(List::size).max().orElse(0);
-    for (int line = 0; line < height; line++) {
-      int index = line;
-      waiting.add(
-          columns.stream().map(lines -> index < lines.size() ? lines.get(index) : "").toList());
-    }
+    waiting.add(cells);
     if (waiting.size() >= MEASURED_ROWS) {
       printWaiting();
     }
@@ -56,40 +55,73 @@ final class TablePrinter implements ResultPrinter {
   @Override
   public void finish() {
     printWaiting();
-    printRule();
+    if (records == null) {
+      printRule();
+    }
     flush();
   }
 
   private void printWaiting() {
-    for (List<String> line : waiting) {
-      Arrays.setAll(widths, i -> Math.max(widths[i], width(line.get(i))));
+    for (List<@Nullable String> row : waiting) {
+      Arrays.setAll(needed, i -> Math.max(needed[i], widthOf(row.get(i))));
     }
-    if (!headed) {
-      headed = true;
+    boolean fits = fit();
+    if (!begun && !fits && !waiting.isEmpty()) {
+      records = new RecordPrinter(out);
+      records.start(fields);
+    } else if (!begun) {
       printRule();
-      printLine(names());
+      printRow(
+          fields.stream()
+              .<@Nullable String>map(field -> Terminals.printable(field.name()))
+              .toList());
       if (!waiting.isEmpty()) {
         printRule();
       }
     }
-    waiting.forEach(this::printLine);
+    begun = true;
+    waiting.forEach(records == null ? this::printRow : records::row);
     waiting.clear();
   }
 
-  private List<String> names() {
-    return fields.stream().map(field -> Terminals.printable(field.name())).toList();
+  /// Narrows the widest columns first. Only text and names wrap, so a number is never broken.
+  private boolean fit() {
+    int[] whole = new int[needed.length];
+    int[] least = new int[needed.length];
+    for (int i = 0; i < needed.length; i++) {
+      whole[i] = Math.max(needed[i], Terminals.width(Terminals.printable(fields.get(i).name())));
+      boolean wraps = fields.get(i).type().physical() == PhysicalType.BYTES;
+      least[i] = Math.max(wraps ? 0 : needed[i], Math.min(whole[i], NARROWEST));
+    }
+    widths = whole.clone();
+    for (int most = Math.min(room, IntStream.of(whole).max().orElse(0)); most >= 0; most--) {
+      int cap = most;
+      Arrays.setAll(widths, i -> Math.clamp(cap, least[i], whole[i]));
+      if (1 + IntStream.of(widths).asLongStream().map(width -> width + 3).sum() <= room) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  private void printLine(List<String> cells) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < widths.length; i++) {
-      String cell = cells.get(i);
-      String padding = " ".repeat(widths[i] - width(cell));
-      line.append("| ")
-          .append(fields.get(i).type().isNumeric() ? padding + cell : cell + padding)
-          .append(' ');
+  private void printRow(List<@Nullable String> cells) {
+    List<List<String>> columns = new ArrayList<>();
+    for (String cell : cells) {
+      int width = widths[columns.size()];
+      columns.add(Terminals.lines(cell).stream().flatMap(line -> wrapped(line, width)).toList());
     }
-    out.append(line).append("|\n");
+    int height = columns.stream().mapToInt(List::size).max().orElse(0);
+    for (int line = 0; line < height; line++) {
+      StringBuilder text = new StringBuilder();
+      for (int i = 0; i < widths.length; i++) {
+        String cell = line < columns.get(i).size() ? columns.get(i).get(line) : "";
+        String padding = " ".repeat(Math.max(0, widths[i] - Terminals.width(cell)));
+        text.append("| ")
+            .append(fields.get(i).type().isNumeric() ? padding + cell : cell + padding)
+            .append(' ');
+      }
+      out.append(text).append("|\n");
+    }
   }
 
   private void printRule() {
@@ -99,7 +131,14 @@ final class TablePrinter implements ResultPrinter {
     out.append("+\n");
   }
 
-  private static int width(String text) {
-    return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
+  private static Stream<String> wrapped(String line, int width) {
+    return Terminals.width(line) <= width
+        ? Stream.of(line)
+        : new AttributedString(line)
+            .columnSplitLength(width).stream().map(AttributedString::toString);
+  }
+
+  private static int widthOf(@Nullable String cell) {
+    return Terminals.lines(cell).stream().mapToInt(Terminals::width).max().orElse(0);
   }
 }

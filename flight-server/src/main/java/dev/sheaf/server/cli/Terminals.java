@@ -1,5 +1,6 @@
 package dev.sheaf.server.cli;
 
+import com.google.common.base.Splitter;
 import dev.sheaf.exec.error.SheafException;
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -8,7 +9,10 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
+import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
 
 /// The process's output, which is UTF-8 whatever the locale, and the forms of what it shows.
 final class Terminals {
@@ -26,7 +30,7 @@ final class Terminals {
 
   static String describe(Throwable failure) {
     SheafException error = SheafException.from(failure);
-    return "Error " + error.code() + ": " + error.getMessage();
+    return "Error " + error.code() + ": " + String.join("\n", lines(error.getMessage()));
   }
 
   static String count(long count, String noun) {
@@ -52,6 +56,19 @@ final class Terminals {
       }
     }
     return shown.toString();
+  }
+
+  /// The lines of a value that may be NULL, each [#printable].
+  static List<String> lines(@Nullable String cell) {
+    return Splitter.on('\n')
+        .splitToStream(cell == null ? "NULL" : cell)
+        .map(Terminals::printable)
+        .toList();
+  }
+
+  /// How many of a terminal's columns the text takes.
+  static int width(String text) {
+    return text.codePoints().map(character -> Math.max(0, WCWidth.wcwidth(character))).sum();
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

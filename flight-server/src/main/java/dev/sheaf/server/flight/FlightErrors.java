@@ -65,6 +65,7 @@ final class FlightErrors {
       case ALREADY_EXISTS -> CallStatus.ALREADY_EXISTS;
       case OUT_OF_MEMORY -> CallStatus.RESOURCE_EXHAUSTED;
       case CANCELLED -> CallStatus.CANCELLED;
+      case TIMED_OUT -> CallStatus.TIMED_OUT;
       case UNAUTHENTICATED -> CallStatus.UNAUTHENTICATED;
       case PERMISSION_DENIED -> CallStatus.UNAUTHORIZED;
       case CONFLICT, UNAVAILABLE -> CallStatus.UNAVAILABLE;

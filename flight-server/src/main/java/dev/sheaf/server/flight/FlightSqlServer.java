@@ -2,6 +2,7 @@ package dev.sheaf.server.flight;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.base.Ticker;
 import com.google.common.net.InetAddresses;
@@ -17,6 +18,7 @@ import java.net.InetAddress;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightServer;
@@ -27,8 +29,12 @@ import org.jspecify.annotations.Nullable;
 
 /// A node's Flight SQL port.
 public final class FlightSqlServer implements AutoCloseable {
-  /// The largest message, and so the largest record batch, that a client may send.
-  public static final int MAX_MESSAGE_BYTES = 128 << 20;
+  /// The largest record batch that a client may send, if the budget has room. It is gRPC's own
+  /// limit.
+  private static final int MAX_MESSAGE_BYTES = Integer.MAX_VALUE;
+
+  /// How often it looks for what clients have abandoned.
+  private static final Duration SWEEP = Duration.ofSeconds(10);
 
   /// What an upload may have under way before it must wait, and likewise a result.
   private static final int WINDOW_BYTES = 8 << 20;
@@ -37,10 +43,18 @@ public final class FlightSqlServer implements AutoCloseable {
 
   private final FlightServer server;
   private final ExecutorService calls;
+  private final Holdings holdings;
+  private final ScheduledExecutorService sweeper =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().name("sheaf-sweeper").daemon().factory());
 
-  private FlightSqlServer(FlightServer server, ExecutorService calls) {
+  private FlightSqlServer(FlightServer server, ExecutorService calls, Holdings holdings) {
+    this.holdings = holdings;
     this.server = server;
     this.calls = calls;
+    var _ =
+        sweeper.scheduleWithFixedDelay(
+            this::sweep, SWEEP.toSeconds(), SWEEP.toSeconds(), TimeUnit.SECONDS);
   }
 
   /// Starts to listen.
@@ -53,17 +67,34 @@ public final class FlightSqlServer implements AutoCloseable {
       InetAddress address,
       int port,
       @Nullable Certificate certificate) {
+    return start(node, password, address, port, certificate, Ticker.systemTicker());
+  }
+
+  static FlightSqlServer start(
+      Node node,
+      RootPassword password,
+      InetAddress address,
+      int port,
+      @Nullable Certificate certificate,
+      Ticker clock) {
     checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
     String host = InetAddresses.toAddrString(address);
-    Ticker clock = Ticker.systemTicker();
-    Logins logins = new Logins(password, node::openSession, clock);
-    var producer =
-        new StatementProducer(
-            logins,
+    Holdings held =
+        new Holdings(
+            new Logins(password, node::openSession, Links::current, clock),
             new Tickets(clock),
-            new ServerInfo(Node.VERSION),
-            node.budget(),
-            new RootAllocator());
+            new SplitResults(clock),
+            new Stages(clock));
+    var producer =
+        new Dispatcher(
+            new StatementProducer(
+                held,
+                Suppliers.memoize(() -> new ServerInfo(Node.VERSION)),
+                node.budget(),
+                new RootAllocator()),
+            new OwnActions(held.stages()));
+    MessageMeter meter = new MessageMeter(node.budget());
+
     var allocations = new BudgetedAllocations(node.budget());
     BufferAllocator uploads = allocations.newAllocator(node.budget().limit() + MAX_MESSAGE_BYTES);
     ExecutorService calls =
@@ -75,7 +106,11 @@ public final class FlightSqlServer implements AutoCloseable {
                 .directExecutor()
                 .callExecutor(new CallThreads(calls))
                 .intercept(new UploadGuard(allocations))
-                .intercept(new CallThreads(calls));
+                .intercept(new CallThreads(calls))
+                .addStreamTracerFactory(meter)
+                .intercept(meter)
+                .addTransportFilter(new Links())
+                .addStreamTracerFactory(Links.TRACERS);
     Location location =
         certificate == null
             ? Location.forGrpcInsecure(host, port)
@@ -83,7 +118,7 @@ public final class FlightSqlServer implements AutoCloseable {
     FlightServer.Builder builder =
         FlightServer.builder(uploads, location, producer)
             .executor(calls)
-            .headerAuthenticator(logins)
+            .headerAuthenticator(held.logins())
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .setMaxHeaderListSize(64 << 10)
             .backpressureThreshold(WINDOW_BYTES)
@@ -92,7 +127,7 @@ public final class FlightSqlServer implements AutoCloseable {
       if (certificate != null) {
         builder.useTls(certificate.chain().toFile(), certificate.key().toFile());
       }
-      return new FlightSqlServer(builder.build().start(), calls);
+      return new FlightSqlServer(builder.build().start(), calls, held);
     } catch (IOException | RuntimeException e) {
       throw new SheafException(
           ErrorCode.IO_ERROR,
@@ -115,7 +150,13 @@ public final class FlightSqlServer implements AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       var _ = MoreExecutors.shutdownAndAwaitTermination(calls, Duration.ofSeconds(30));
+      sweeper.close();
+      holdings.close();
     }
+  }
+
+  void sweep() {
+    holdings.sweep();
   }
 
   private static NettyServerBuilder tune(NettyServerBuilder grpc) {

@@ -1,5 +1,6 @@
 package dev.sheaf.server.flight;
 
+import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
@@ -7,6 +8,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.statement.Parameter;
 import dev.sheaf.server.statement.PreparedStatement;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -21,16 +23,27 @@ final class Handles {
   private static final int TOTAL_WEIGHT = MAX_STATEMENTS * LEAST_WEIGHT;
 
   private final AtomicLong issued = new AtomicLong();
-  private final Cache<ByteString, Handle> handles =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .maximumWeight(TOTAL_WEIGHT)
-          .weigher((ByteString _, Handle handle) -> handle.weight())
-          .build();
+  private final Cache<ByteString, Handle> handles;
 
   /// @param parameters what has been bound for the next execution
   record Handle(
       PreparedStatement statement, AtomicReference<List<Parameter>> parameters, int weight) {}
+
+  Handles(Ticker clock, Duration idleLimit) {
+    this.handles =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .ticker(clock)
+            .expireAfterAccess(idleLimit)
+            .maximumWeight(TOTAL_WEIGHT)
+            .weigher((ByteString _, Handle handle) -> handle.weight())
+            .build();
+  }
+
+  /// As how many short statements they count.
+  int load() {
+    return handles.asMap().values().stream().mapToInt(Handle::weight).sum() / LEAST_WEIGHT;
+  }
 
   ByteString add(PreparedStatement statement, int textLength) {
     ByteString id = ByteString.copyFromUtf8(Long.toString(issued.incrementAndGet()));
@@ -44,7 +57,7 @@ final class Handles {
     if (handle == null) {
       throw new SheafException(
           ErrorCode.NOT_FOUND,
-          "The prepared statement was closed, or made way for newer ones; prepare it again");
+          "The prepared statement was closed, has expired or made way for newer ones; prepare it again");
     }
     return handle;
   }

@@ -8,6 +8,7 @@ import dev.sheaf.server.statement.IngestOptions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest;
 import org.apache.arrow.flight.sql.impl.FlightSql.CommandStatementIngest.TableDefinitionOptions;
@@ -59,10 +60,19 @@ public final class IngestCommands {
     return new IngestOptions(modeOf(command), label, partialUpdate);
   }
 
-  private static IngestMode modeOf(CommandStatementIngest command) {
-    if (command.getTemporary() || command.hasTransactionId()) {
+  /// The name of the part that an ingest adds to a stage, whose beginning has settled all else.
+  static String partOf(CommandStatementIngest command) {
+    if (!command.getOptionsMap().keySet().equals(Set.of("part"))) {
       throw new SheafException(
-          ErrorCode.NOT_SUPPORTED, "An ingest takes no temporary table or transaction");
+          ErrorCode.INVALID_STATEMENT,
+          "An ingest with a transaction adds to a stage, and takes the one option 'part'");
+    }
+    return command.getOptionsOrThrow("part");
+  }
+
+  private static IngestMode modeOf(CommandStatementIngest command) {
+    if (command.getTemporary()) {
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "An ingest takes no temporary table");
     }
     for (IngestMode mode : IngestMode.values()) {
       if (options(mode).equals(command.getTableDefinitionOptions())) {

@@ -23,25 +23,36 @@ final class Logins implements CallHeaderAuthenticator {
   /// No driver logs in again, so a token must outlast a connection that is left open for a weekend.
   static final Duration IDLE_LIMIT = Duration.ofDays(7);
 
-  /// JDBC never says that it has finished, so the longest idle session makes way for a new one.
+  /// For those with a network connection, and again for those without.
   private static final int MAX_SESSIONS = 10_000;
 
   private static final String DATABASE_HEADER = "database";
 
   private final RootPassword password;
   private final Supplier<Session> sessions;
-  private final Cache<String, Login> byToken;
+  private final Ticker clock;
+  private final Supplier<Links.Link> links;
+  private final Cache<String, Login> connected;
 
-  record Login(Session session, Handles handles) {}
+  /// JDBC never says that it has finished, and gRPC closes a connection that is idle, so a session
+  /// outlives its connection. Kept apart, these never push out the others.
+  private final Cache<String, Login> disconnected;
 
-  Logins(RootPassword password, Supplier<Session> sessions, Ticker clock) {
+  /// @param link the network connection that it was last used on
+  record Login(Session session, Handles handles, Links.Link link) {}
+
+  /// @param links gives the connection of the call that is starting
+  Logins(
+      RootPassword password, Supplier<Session> sessions, Supplier<Links.Link> links, Ticker clock) {
     this.password = password;
     this.sessions = sessions;
-    this.byToken =
-        CacheBuilder.newBuilder()
-            .maximumSize(MAX_SESSIONS)
-            .expireAfterAccess(IDLE_LIMIT)
-            .ticker(clock)
+    this.links = links;
+    this.clock = clock;
+    this.connected = expiring(clock).maximumSize(MAX_SESSIONS).build();
+    this.disconnected =
+        expiring(clock)
+            .maximumWeight(MAX_SESSIONS)
+            .weigher((String _, Login login) -> 1 + login.handles.load())
             .build();
   }
 
@@ -54,22 +65,58 @@ final class Logins implements CallHeaderAuthenticator {
           if (token == null) {
             return new Token(logIn(headers), true);
           }
-          var _ = find(token);
+          follow(token);
           return new Token(token, false);
         });
   }
 
   /// @param token a call's peer identity
-  Login find(String token) {
-    Login login = byToken.getIfPresent(token);
+  synchronized Login find(String token) {
+    Login login = connected.getIfPresent(token);
+    login = login != null ? login : disconnected.getIfPresent(token);
     if (login == null) {
       throw refusal("The session has ended, or the server has restarted; connect again");
     }
     return login;
   }
 
-  void end(String token) {
-    byToken.invalidate(token);
+  synchronized void end(String token) {
+    connected.invalidate(token);
+    disconnected.invalidate(token);
+  }
+
+  synchronized void sweep() {
+    connected.cleanUp();
+    disconnected.cleanUp();
+  }
+
+  private synchronized void follow(String token) {
+    Login login = find(token);
+    if (!login.link.equals(links.get())) {
+      connect(token, login.session, login.handles);
+    }
+  }
+
+  private synchronized void connect(String token, Session session, Handles handles) {
+    Links.Link link = links.get();
+    disconnected.invalidate(token);
+    connected.put(token, new Login(session, handles, link));
+    link.whenEnded(() -> disconnect(token, link));
+  }
+
+  private synchronized void disconnect(String token, Links.Link ended) {
+    Login login = connected.getIfPresent(token);
+    if (login != null && login.link.equals(ended)) {
+      connected.invalidate(token);
+      disconnected.put(token, login);
+    }
+  }
+
+  private static CacheBuilder<Object, Object> expiring(Ticker clock) {
+    return CacheBuilder.newBuilder()
+        .concurrencyLevel(1)
+        .expireAfterAccess(IDLE_LIMIT)
+        .ticker(clock);
   }
 
   private String logIn(CallHeaders headers) {
@@ -89,7 +136,7 @@ final class Logins implements CallHeaderAuthenticator {
       session.use(database);
     }
     String token = Secrets.randomText();
-    byToken.put(token, new Login(session, new Handles()));
+    connect(token, session, new Handles(clock, IDLE_LIMIT));
     return token;
   }
 

@@ -1,12 +1,13 @@
 package dev.sheaf.server.flight;
 
-import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.Session;
@@ -14,12 +15,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightProducer.CallContext;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.flight.GetSessionOptionsRequest;
 import org.apache.arrow.flight.GetSessionOptionsResult;
 import org.apache.arrow.flight.NoOpSessionOptionValueVisitor;
@@ -57,12 +62,33 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
         public String visit(String value) {
           return value;
         }
+
+        @Override
+        public String visit(boolean value) {
+          return String.valueOf(value);
+        }
+
+        @Override
+        public String visit(long value) {
+          return String.valueOf(value);
+        }
+
+        @Override
+        public String visit(double value) {
+          return String.valueOf(value);
+        }
+
+        @Override
+        public String visit(String[] values) {
+          return String.join(",", values);
+        }
       };
 
-  private final ServerInfo info;
+  private final Supplier<ServerInfo> info;
   private final BufferAllocator allocator;
 
-  MetadataProducer(ServerInfo info, BufferAllocator allocator) {
+  /// @param info is asked only when a client does, since it reads every function
+  MetadataProducer(Supplier<ServerInfo> info, BufferAllocator allocator) {
     this.info = info;
     this.allocator = allocator;
   }
@@ -84,10 +110,11 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   @Override
   public void getStreamSqlInfo(
       CommandGetSqlInfo command, CallContext context, ServerStreamListener listener) {
-    info.send(
-        command.getInfoList(),
-        listener,
-        () -> send(Schemas.GET_SQL_INFO_SCHEMA, List.of(), listener));
+    info.get()
+        .send(
+            command.getInfoList(),
+            listener,
+            () -> send(Schemas.GET_SQL_INFO_SCHEMA, List.of(), listener));
   }
 
   @Override
@@ -233,16 +260,16 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
       GetSessionOptionsRequest request,
       CallContext context,
       StreamListener<GetSessionOptionsResult> listener) {
+    Map<String, String> options = new HashMap<>(session(context).variables());
+    options.put(CATALOG_OPTION, WireSchemas.CATALOG);
+    options.put(SCHEMA_OPTION, session(context).database());
     reply(
         listener,
         new GetSessionOptionsResult(
-            Map.of(
-                CATALOG_OPTION,
-                SessionOptionValueFactory.makeSessionOptionValue(WireSchemas.CATALOG),
-                SCHEMA_OPTION,
-                SessionOptionValueFactory.makeSessionOptionValue(session(context).database()))));
+            Maps.transformValues(options, SessionOptionValueFactory::makeSessionOptionValue)));
   }
 
+  /// An option without a value goes back to its default.
   @Override
   public void setSessionOptions(
       SetSessionOptionsRequest request,
@@ -250,14 +277,24 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
       StreamListener<SetSessionOptionsResult> listener) {
     Map<String, SetSessionOptionsResult.Error> errors = new HashMap<>();
     for (var option : request.getSessionOptions().entrySet()) {
-      String value = Strings.nullToEmpty(option.getValue().acceptVisitor(TEXT));
+      String value = option.getValue().acceptVisitor(TEXT);
       switch (option.getKey()) {
-        case SCHEMA_OPTION -> session(context).use(value);
-        case CATALOG_OPTION -> requireOurCatalog(value);
-        default ->
+        case SCHEMA_OPTION ->
+            session(context).use(Objects.requireNonNullElse(value, Catalog.MAIN_DATABASE));
+        case CATALOG_OPTION ->
+            requireOurCatalog(Objects.requireNonNullElse(value, WireSchemas.CATALOG));
+        default -> {
+          try {
+            session(context).set(option.getKey(), value);
+          } catch (SheafException e) {
             errors.put(
                 option.getKey(),
-                new SetSessionOptionsResult.Error(SetSessionOptionsResult.ErrorValue.INVALID_NAME));
+                new SetSessionOptionsResult.Error(
+                    e.code() == ErrorCode.NOT_FOUND
+                        ? SetSessionOptionsResult.ErrorValue.INVALID_NAME
+                        : SetSessionOptionsResult.ErrorValue.INVALID_VALUE));
+          }
+        }
       }
     }
     reply(listener, new SetSessionOptionsResult(errors));

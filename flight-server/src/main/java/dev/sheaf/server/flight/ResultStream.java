@@ -8,7 +8,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.server.statement.Query;
+import dev.sheaf.server.statement.ResultSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -56,7 +56,7 @@ final class ResultStream implements Sink, Sink.Writer {
     listener.setOnCancelHandler(ticket.cancellation()::cancel);
     VectorSchemaRoot root = VectorSchemaRoot.create(ticket.schema(), allocator);
     listener.start(root);
-    Query query = ticket.query();
+    ResultSource query = ticket.rows();
     var _ =
         query
             .run(

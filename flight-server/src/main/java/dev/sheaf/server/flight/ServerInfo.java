@@ -1,6 +1,7 @@
 package dev.sheaf.server.flight;
 
 import com.google.common.base.Strings;
+import dev.sheaf.planner.parse.Lexicon;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
@@ -21,7 +22,6 @@ import org.apache.arrow.flight.sql.impl.FlightSql.SupportedSqlGrammar;
 /// every question that they ask has one.
 final class ServerInfo {
   private static final long NO_LIMIT = 0;
-  private static final String[] NONE = {};
 
   private final SqlInfoBuilder answers = new SqlInfoBuilder();
 
@@ -48,6 +48,15 @@ final class ServerInfo {
     SqlInfo known = SqlInfo.forNumber(question);
     // The builder has no way to answer those about result sets, and no driver asks them.
     return known != null && !known.name().startsWith("SQL_SUPPORTED_CONCURRENCIES");
+  }
+
+  private static String[] functions(String topic) {
+    return dev.sheaf.exec.expr.Calls.declarations().stream()
+        .filter(each -> each.topic().endsWith(topic))
+        .flatMap(each -> each.names().stream())
+        .distinct()
+        .sorted()
+        .toArray(String[]::new);
   }
 
   private void describeServer(String version) {
@@ -101,11 +110,11 @@ final class ServerInfo {
 
   private void describeSql() {
     answers
-        .withSqlKeywords(NONE)
-        .withSqlNumericFunctions(NONE)
-        .withSqlStringFunctions(NONE)
-        .withSqlSystemFunctions(NONE)
-        .withSqlDatetimeFunctions(NONE)
+        .withSqlKeywords(Lexicon.keywords().toArray(String[]::new))
+        .withSqlNumericFunctions(functions("Mathematics"))
+        .withSqlStringFunctions(functions("Strings"))
+        .withSqlSystemFunctions(new String[] {"coalesce", "database", "ifnull", "version"})
+        .withSqlDatetimeFunctions(functions("dates and times"))
         .withSqlSupportsConvert(Map.of())
         .withSqlNullOrdering(SqlNullOrdering.SQL_NULLS_SORTED_LOW)
         .withSqlNullPlusNullIsNull(true)

@@ -5,32 +5,30 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Strings;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
-import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestOptions;
 import dev.sheaf.server.statement.Parameter;
 import dev.sheaf.server.statement.PreparedStatement;
 import dev.sheaf.server.statement.Query;
 import dev.sheaf.server.statement.Session;
 import dev.sheaf.server.statement.Upload;
-import io.grpc.Context;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.flight.Action;
+import java.util.function.Supplier;
 import org.apache.arrow.flight.CancelFlightInfoRequest;
 import org.apache.arrow.flight.CancelStatus;
 import org.apache.arrow.flight.CloseSessionRequest;
 import org.apache.arrow.flight.CloseSessionResult;
-import org.apache.arrow.flight.FlightConstants;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
+import org.apache.arrow.flight.FlightProducer.CallContext;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.Result;
 import org.apache.arrow.flight.SchemaResult;
-import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionClosePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementRequest;
@@ -44,6 +42,7 @@ import org.apache.arrow.flight.sql.impl.FlightSql.DoPutUpdateResult;
 import org.apache.arrow.flight.sql.impl.FlightSql.TicketStatementQuery;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /// The Flight SQL calls that run statements.
@@ -56,18 +55,21 @@ final class StatementProducer extends MetadataProducer {
 
   private final Logins logins;
   private final Tickets tickets;
+  private final SplitResults splits;
+  private final Stages stages;
   private final MemoryBudget budget;
   private final BufferAllocator allocator;
 
   StatementProducer(
-      Logins logins,
-      Tickets tickets,
-      ServerInfo info,
+      Holdings holdings,
+      Supplier<ServerInfo> info,
       MemoryBudget budget,
       BufferAllocator allocator) {
     super(info, allocator);
-    this.logins = logins;
-    this.tickets = tickets;
+    this.logins = holdings.logins();
+    this.tickets = holdings.tickets();
+    this.splits = holdings.splits();
+    this.stages = holdings.stages();
     this.budget = budget;
     this.allocator = allocator;
   }
@@ -78,40 +80,9 @@ final class StatementProducer extends MetadataProducer {
   }
 
   @Override
-  public FlightInfo getFlightInfo(CallContext context, FlightDescriptor descriptor) {
-    return FlightErrors.translating(() -> super.getFlightInfo(context, command(descriptor)));
-  }
-
-  @Override
-  public SchemaResult getSchema(CallContext context, FlightDescriptor descriptor) {
-    return FlightErrors.translating(() -> super.getSchema(context, command(descriptor)));
-  }
-
-  @Override
-  public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
-    FlightErrors.translating(() -> super.getStream(context, ticket, listener));
-  }
-
-  @Override
-  public void doAction(CallContext context, Action action, StreamListener<Result> listener) {
-    FlightErrors.translating(() -> super.doAction(context, action, listener));
-  }
-
-  @Override
-  public Runnable acceptPut(
-      CallContext context, FlightStream stream, StreamListener<PutResult> acks) {
-    return () ->
-        FlightErrors.translating(
-            () -> {
-              var _ = command(stream.getDescriptor());
-              super.acceptPut(context, stream, acks).run();
-            });
-  }
-
-  @Override
   public FlightInfo getFlightInfoStatement(
       CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return execute(session(context).prepare(command.getQuery()), List.of(), descriptor);
+    return execute(session(context).prepare(command.getQuery()), List.of(), context, descriptor);
   }
 
   @Override
@@ -120,7 +91,7 @@ final class StatementProducer extends MetadataProducer {
     Handles.Handle handle = handles(context).find(command.getPreparedStatementHandle());
     // Drivers bind before every execution, so values left from the last one would be a mistake.
     List<Parameter> parameters = requireNonNull(handle.parameters().getAndSet(List.of()));
-    return execute(handle.statement(), parameters, descriptor);
+    return execute(handle.statement(), parameters, context, descriptor);
   }
 
   @Override
@@ -141,7 +112,24 @@ final class StatementProducer extends MetadataProducer {
   public void getStreamStatement(
       TicketStatementQuery ticket, CallContext context, ServerStreamListener listener) {
     ByteString id = ticket.getStatementHandle();
-    ResultStream.run(tickets.claim(id), listener, allocator, () -> tickets.finish(id));
+    if (SplitResults.isHandle(id)) {
+      ResultStream.run(
+          new Tickets.Entry(splits.claim(id)), listener, allocator, () -> splits.finish(id));
+    } else {
+      ResultStream.run(tickets.claim(id), listener, allocator, () -> tickets.finish(id));
+    }
+  }
+
+  /// Plans and runs a statement in one call. An update gives a result without columns.
+  void getStreamOfText(String sql, CallContext context, ServerStreamListener listener) {
+    PreparedStatement statement = session(context).prepare(sql);
+    if (statement.returnsRows()) {
+      ResultStream.run(new Tickets.Entry(statement.bind(List.of())), listener, allocator, () -> {});
+      return;
+    }
+    var _ = statement.update(List.of(), Calls.cancellation());
+    listener.start(VectorSchemaRoot.create(NO_COLUMNS, allocator));
+    listener.completed();
   }
 
   @Override
@@ -150,10 +138,9 @@ final class StatementProducer extends MetadataProducer {
     boolean found = false;
     for (FlightEndpoint endpoint : request.getInfo().getEndpoints()) {
       Any ticket = FlightSqlUtils.parseOrThrow(endpoint.getTicket().getBytes());
-      found |=
-          tickets.cancel(
-              FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class)
-                  .getStatementHandle());
+      ByteString id =
+          FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle();
+      found |= SplitResults.isHandle(id) ? splits.cancel(id) : tickets.cancel(id);
     }
     reply(listener, found ? CancelStatus.CANCELLING : CancelStatus.NOT_CANCELLABLE);
   }
@@ -200,7 +187,8 @@ final class StatementProducer extends MetadataProducer {
       CallContext context,
       FlightStream stream,
       StreamListener<PutResult> acks) {
-    return () -> acknowledge(session(context).update(command.getQuery(), untilCallEnds()), acks);
+    return () ->
+        acknowledge(session(context).update(command.getQuery(), Calls.cancellation()), acks);
   }
 
   @Override
@@ -209,16 +197,19 @@ final class StatementProducer extends MetadataProducer {
       CallContext context,
       FlightStream stream,
       StreamListener<PutResult> acks) {
-    return () -> {
-      PreparedStatement statement =
-          handles(context).find(command.getPreparedStatementHandle()).statement();
-      StreamUpload parameters = new StreamUpload(stream);
-      acknowledge(
-          parameters.fields().isEmpty()
-              ? statement.update(List.of(), untilCallEnds())
-              : statement.update(parameters, untilCallEnds()),
-          acks);
-    };
+    return () ->
+        update(
+            handles(context).find(command.getPreparedStatementHandle()).statement(), stream, acks);
+  }
+
+  /// Runs a statement with the stream's rows as its parameters.
+  void update(PreparedStatement statement, FlightStream stream, StreamListener<PutResult> acks) {
+    StreamUpload parameters = new StreamUpload(stream);
+    acknowledge(
+        parameters.fields().isEmpty()
+            ? statement.update(List.of(), Calls.cancellation())
+            : statement.update(parameters, Calls.cancellation()),
+        acks);
   }
 
   @Override
@@ -241,33 +232,60 @@ final class StatementProducer extends MetadataProducer {
       FlightStream stream,
       StreamListener<PutResult> acks) {
     return () -> {
-      IngestOptions options =
-          IngestCommands.optionsOf(
-              command, requireNonNull(context.getMiddleware(FlightConstants.HEADER_KEY)).headers());
+      if (command.hasTransactionId()) {
+        String stage = command.getTransactionId().toStringUtf8();
+        acknowledge(
+            stages.add(
+                stage,
+                IngestCommands.partOf(command),
+                () -> new StreamUpload(stream),
+                Calls.cancellation()),
+            acks);
+        return;
+      }
+      IngestOptions options = IngestCommands.optionsOf(command, Calls.headers(context));
       if (!command.getCatalog().isEmpty()) {
         requireOurCatalog(command.getCatalog());
       }
       String database = Strings.emptyToNull(command.getSchema());
       Upload rows = new StreamUpload(stream);
       acknowledge(
-          session(context).ingest(database, command.getTable(), options, rows, untilCallEnds()),
+          session(context)
+              .ingest(database, command.getTable(), options, rows, Calls.cancellation()),
           acks);
     };
   }
 
   private FlightInfo execute(
-      PreparedStatement statement, List<Parameter> parameters, FlightDescriptor descriptor) {
+      PreparedStatement statement,
+      List<Parameter> parameters,
+      CallContext context,
+      FlightDescriptor descriptor) {
     if (!statement.returnsRows()) {
-      long rows = statement.update(parameters, untilCallEnds());
+      long rows = statement.update(parameters, Calls.cancellation());
       return new FlightInfo(NO_COLUMNS, descriptor, List.of(), UNKNOWN, rows);
     }
     Query query = statement.bind(parameters);
-    Schema schema = WireSchemas.ofResult(query.fields());
-    var ticket = TicketStatementQuery.newBuilder().setStatementHandle(tickets.issue(query, schema));
-    return FlightInfo.builder(
-            schema, descriptor, determineEndpoints(ticket.build(), descriptor, schema))
-        .setOrdered(true)
+    String most = Calls.headers(context).get(SplitResults.HEADER);
+    if (most == null) {
+      Tickets.Entry entry = new Tickets.Entry(query);
+      return flight(entry.schema(), List.of(tickets.issue(entry)), descriptor).build();
+    }
+    SplitResults.Issued split = splits.issue(query, most);
+    return flight(WireSchemas.ofResult(query.fields()), split.handles(), descriptor)
+        .setAppMetadata(
+            ("{\"estimated_rows\":" + split.estimatedRows() + "}").getBytes(StandardCharsets.UTF_8))
         .build();
+  }
+
+  private FlightInfo.Builder flight(
+      Schema schema, List<ByteString> handles, FlightDescriptor descriptor) {
+    List<FlightEndpoint> endpoints = new ArrayList<>();
+    for (ByteString handle : handles) {
+      var ticket = TicketStatementQuery.newBuilder().setStatementHandle(handle).build();
+      endpoints.addAll(determineEndpoints(ticket, descriptor, schema));
+    }
+    return FlightInfo.builder(schema, descriptor, endpoints).setOrdered(true);
   }
 
   private void acknowledge(long rows, StreamListener<PutResult> acks) {
@@ -281,20 +299,5 @@ final class StatementProducer extends MetadataProducer {
 
   private Handles handles(CallContext context) {
     return logins.find(context.peerIdentity()).handles();
-  }
-
-  /// Cancels a statement if the client gives up on the present call.
-  private static Cancellation untilCallEnds() {
-    Cancellation cancellation = new Cancellation();
-    Context.current().addListener(_ -> cancellation.cancel(), Runnable::run);
-    return cancellation;
-  }
-
-  private static FlightDescriptor command(FlightDescriptor descriptor) {
-    if (!descriptor.isCommand()) {
-      throw new SheafException(
-          ErrorCode.NOT_SUPPORTED, "A descriptor must be a Flight SQL command, not a path");
-    }
-    return descriptor;
   }
 }

@@ -8,7 +8,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Secrets;
 import dev.sheaf.server.statement.Cancellation;
-import dev.sheaf.server.statement.Query;
+import dev.sheaf.server.statement.ResultSource;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +25,11 @@ final class Tickets {
   private final Cache<ByteString, Entry> waiting;
   private final Map<ByteString, Entry> running = new ConcurrentHashMap<>();
 
-  record Entry(Query query, Schema schema, Cancellation cancellation) {}
+  record Entry(ResultSource rows, Schema schema, Cancellation cancellation) {
+    Entry(ResultSource rows) {
+      this(rows, WireSchemas.ofResult(rows.fields()), new Cancellation());
+    }
+  }
 
   Tickets(Ticker clock) {
     this.waiting =
@@ -36,9 +40,9 @@ final class Tickets {
             .build();
   }
 
-  ByteString issue(Query query, Schema schema) {
+  ByteString issue(Entry entry) {
     ByteString id = ByteString.copyFrom(Secrets.randomBytes());
-    waiting.put(id, new Entry(query, schema, new Cancellation()));
+    waiting.put(id, entry);
     return id;
   }
 
@@ -64,6 +68,10 @@ final class Tickets {
       entry.cancellation().cancel();
     }
     return entry != null;
+  }
+
+  void sweep() {
+    waiting.cleanUp();
   }
 
   private synchronized @Nullable Entry find(ByteString id) {

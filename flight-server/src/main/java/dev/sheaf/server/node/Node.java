@@ -103,7 +103,9 @@ public final class Node implements AutoCloseable {
     return new Services(
         new Planning(resolver, VERSION, id, archive, clock),
         running,
-        new StatementRunner(engine, writes, committer, compactor, timetable, uniqueIndexes));
+        new StatementRunner(engine, writes, committer, compactor, timetable, uniqueIndexes),
+        writes,
+        transactions);
   }
 
   /// Opens the data folder, or makes it, and recovers every acknowledged write.

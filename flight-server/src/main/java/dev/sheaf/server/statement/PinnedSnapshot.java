@@ -16,6 +16,7 @@ import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartNumbers;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.TabletSchema;
+import dev.sheaf.store.segment.SegmentId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,6 +35,11 @@ final class PinnedSnapshot implements Snapshot, AutoCloseable {
 
   Catalog catalog() {
     return pin.catalog();
+  }
+
+  /// See [CurrentCatalog.Pin#keep].
+  Runnable keep(List<SegmentId> segments) {
+    return pin.keep(segments);
   }
 
   /// Those of the one table whose row ids the statement reads.

@@ -18,8 +18,6 @@ import dev.sheaf.server.statement.Planning.Planned;
 import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.write.PartitionLocks.Claim;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /// A parsed and checked statement, which may run many times and follows changes to the catalog and
 /// its session. It holds nothing that needs closing.
@@ -31,7 +29,7 @@ public final class PreparedStatement {
   private final Services services;
   private final ParsedStatement parsed;
   private final Planner.Description description;
-  private final AtomicReference<@Nullable Planned> unusedPlan = new AtomicReference<>();
+  private final UnusedPlan unusedPlan;
 
   PreparedStatement(Session session, Services services, ParsedStatement parsed) {
     this.session = session;
@@ -44,11 +42,12 @@ public final class PreparedStatement {
               .planning()
               .planner(catalog, session.state(), services.planning().now())
               .describe(parsed);
+      this.unusedPlan = new UnusedPlan(null);
     } else {
       Planned plan =
           services.planning().plan(parsed, Parameters.NONE, catalog, session.state(), null);
       this.description = new Planner.Description(plan.statement().fields(), List.of());
-      unusedPlan.set(plan);
+      this.unusedPlan = new UnusedPlan(plan);
     }
   }
 
@@ -98,7 +97,7 @@ public final class PreparedStatement {
   private long update(Parameters parameters, Cancellation cancellation) {
     SessionState state = session.state();
     for (int attempt = 0; ; attempt++) {
-      try (Run run = services.running().begin(state.settings(), cancellation)) {
+      try (Run run = services.running().begin(state, cancellation)) {
         BoundStatement statement = run.adopt(planUnderLocks(parameters, run, state));
         return services.runner().update(statement, run, session);
       } catch (SheafException e) {
@@ -124,7 +123,7 @@ public final class PreparedStatement {
   }
 
   private Planned plan(Parameters parameters, Catalog catalog, SessionState state) {
-    Planned earlier = parameters.types().isEmpty() ? unusedPlan.getAndSet(null) : null;
+    Planned earlier = parameters.types().isEmpty() ? unusedPlan.take() : null;
     return services.planning().plan(parsed, parameters, catalog, state, earlier);
   }
 

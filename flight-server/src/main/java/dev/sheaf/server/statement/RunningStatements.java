@@ -4,6 +4,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.exec.pipeline.Execution;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.vector.Workspace;
@@ -22,7 +23,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The statements that hold some of the node's memory or files.
@@ -58,14 +62,43 @@ public final class RunningStatements implements AutoCloseable {
     return budget.newScope();
   }
 
-  synchronized Run begin(Settings settings, Cancellation cancellation) {
+  Run begin(SessionState session, Cancellation cancellation) {
+    return begin(session, cancellation, budget::newScope);
+  }
+
+  synchronized Run begin(
+      SessionState session, Cancellation cancellation, Supplier<MemoryScope> memory) {
     if (closed) {
       throw stopping();
     }
     cancellation.check();
-    Run run = new Run(settings, cancellation);
+    Run run = new Run(session, cancellation, memory.get());
     running.add(run);
     return run;
+  }
+
+  /// Starts some work in a run of its own.
+  ///
+  /// @return completes once the run is closed, or fails with a [SheafException]; this method itself
+  ///   never throws
+  CompletableFuture<Void> start(
+      SessionState session,
+      Cancellation cancellation,
+      Function<Run, CompletableFuture<Void>> work) {
+    CompletableFuture<Void> outcome = new CompletableFuture<>();
+    Run run = null;
+    try {
+      run = begin(session, cancellation);
+      Run started = run;
+      var _ = work.apply(run).whenComplete((_, failure) -> end(started, failure, outcome));
+    } catch (RuntimeException | Error e) {
+      end(run, e, outcome);
+    }
+    return outcome;
+  }
+
+  synchronized List<Run> ofSession(long id) {
+    return running.stream().filter(run -> run.sessionId == id).toList();
   }
 
   public synchronized boolean isIdleFor(Duration time) {
@@ -80,13 +113,33 @@ public final class RunningStatements implements AutoCloseable {
       closed = true;
       last = List.copyOf(running);
     }
-    last.forEach(run -> run.cancellation.cancel(stopping()));
-    last.forEach(run -> run.ended.join());
+    stop(last, stopping());
+  }
+
+  /// Cancels them, and waits until they have ended.
+  static void stop(List<Run> runs, SheafException reason) {
+    runs.forEach(run -> run.cancellation.cancel(reason));
+    runs.forEach(run -> run.ended.join());
   }
 
   private synchronized void remove(Run run) {
     running.remove(run);
     lastEndNanos = System.nanoTime();
+  }
+
+  private static void end(
+      @Nullable Run run, @Nullable Throwable failure, CompletableFuture<Void> outcome) {
+    try {
+      if (run != null) {
+        run.close();
+      }
+    } finally {
+      if (failure == null) {
+        outcome.complete(null);
+      } else {
+        outcome.completeExceptionally(SheafException.from(failure));
+      }
+    }
   }
 
   private static SheafException stopping() {
@@ -97,20 +150,48 @@ public final class RunningStatements implements AutoCloseable {
   /// after whatever it started has completed.
   final class Run implements AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final long sessionId;
     private final Settings settings;
     private final Cancellation cancellation;
     private final Workspace workspace;
     private Instant now = clock.instant();
     private PinnedSnapshot snapshot = new PinnedSnapshot(catalog.pin(), archive);
     private PartitionLocks.@Nullable Lease lease;
+    private volatile @Nullable Execution latest;
 
-    private Run(Settings settings, Cancellation cancellation) {
-      this.settings = settings;
+    private Run(SessionState session, Cancellation cancellation, MemoryScope memory) {
+      this.sessionId = session.id();
+      this.settings = session.settings();
       this.cancellation = cancellation;
-      this.workspace = new Workspace(budget.newScope(), settings.kernels());
+      this.workspace = new Workspace(memory, settings.kernels());
       if (settings.queryMemLimit() > 0) {
         workspace.memory().spillAbove(settings.queryMemLimit());
       }
+      if (settings.timeoutSeconds() > 0) {
+        var _ =
+            ended
+                .copy()
+                .orTimeout(settings.timeoutSeconds(), TimeUnit.SECONDS)
+                .exceptionallyAsync(_ -> timeOut());
+      }
+    }
+
+    private @Nullable Void timeOut() {
+      cancellation.cancel(
+          new SheafException(
+              ErrorCode.TIMED_OUT,
+              "The statement ran for longer than the query_timeout of %d s"
+                  .formatted(settings.timeoutSeconds())));
+      return null;
+    }
+
+    void cancel() {
+      cancellation.cancel();
+    }
+
+    Completion completion() {
+      Execution execution = latest;
+      return execution == null ? Completion.UNKNOWN : execution.completion();
     }
 
     Catalog catalog() {
@@ -169,6 +250,7 @@ public final class RunningStatements implements AutoCloseable {
     }
 
     CompletableFuture<Void> start(Execution execution) {
+      latest = execution;
       AtomicBoolean ended = new AtomicBoolean();
       cancellation.onCancel(
           reason -> {

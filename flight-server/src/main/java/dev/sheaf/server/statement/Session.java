@@ -4,27 +4,36 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.information.InformationSchema;
 import dev.sheaf.server.information.Listing;
 import dev.sheaf.server.statement.RunningStatements.Run;
+import dev.sheaf.server.write.Transaction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /// A connection's current database and settings. Its statements may run at the same time. It holds
 /// nothing that needs closing.
 public final class Session {
+  private static final AtomicLong IDS = new AtomicLong();
+
   private final Services services;
   private final AtomicReference<SessionState> state =
-      new AtomicReference<>(new SessionState(Catalog.MAIN_DATABASE, Settings.DEFAULT));
+      new AtomicReference<>(
+          new SessionState(IDS.incrementAndGet(), Catalog.MAIN_DATABASE, Settings.DEFAULT));
 
   public Session(Services services) {
     this.services = services;
@@ -41,7 +50,29 @@ public final class Session {
 
   public void use(String database) {
     String name = existingName(services.running().catalog(), database);
-    state.updateAndGet(old -> new SessionState(name, old.settings()));
+    state.updateAndGet(old -> old.in(name));
+  }
+
+  /// As SHOW VARIABLES has them.
+  public Map<String, String> variables() {
+    return Variables.of(state().settings());
+  }
+
+  /// Sets a variable, or puts it back to its default if the value is null.
+  public void set(String variable, @Nullable String value) {
+    state.updateAndGet(old -> old.with(variable, value));
+  }
+
+  /// How far its running statements have got with the rows that they read.
+  public Completion completion() {
+    return services.running().ofSession(state().id()).stream()
+        .map(Run::completion)
+        .reduce(Completion.UNKNOWN, Completion::plus);
+  }
+
+  /// Stops its running statements, but for those that have begun to commit.
+  public void cancelStatements() {
+    services.running().ofSession(state().id()).forEach(Run::cancel);
   }
 
   /// Parses and checks one statement.
@@ -75,14 +106,8 @@ public final class Session {
       throw new SheafException(
           ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
     }
-    SessionState current = state();
-    if (options.partialUpdate()) {
-      current =
-          new SessionState(
-              current.database(),
-              Variables.set(current.settings(), Variables.PARTIAL_UPDATES, "true"));
-    }
-    try (Run run = services.running().begin(current.settings(), cancellation)) {
+    SessionState current = stateFor(options.partialUpdate());
+    try (Run run = services.running().begin(current, cancellation)) {
       String home = existingName(run.catalog(), database == null ? current.database() : database);
       Planner planner = services.planning().planner(run.catalog(), current, run.now());
       Optional<Table> existing = run.catalog().table(home, table);
@@ -90,11 +115,7 @@ public final class Session {
           mode == IngestMode.APPEND
               || (mode == IngestMode.CREATE_OR_APPEND && existing.isPresent());
       if (appends) {
-        if (InformationSchema.is(home) || run.catalog().view(home, table).isPresent()) {
-          throw new SheafException(
-              ErrorCode.INVALID_STATEMENT, home + "." + table + " is a view, and is read-only");
-        }
-        Table target = existing.orElseThrow(() -> notFound("Table " + home + "." + table));
+        Table target = writable(run.catalog(), home, table);
         return services
             .runner()
             .write(planner.planIngest(target, upload.fields(), options.label()), run, upload);
@@ -102,6 +123,44 @@ public final class Session {
       BoundStatement.CreateTable create = planner.planIngest(home, table, upload.fields());
       return services.runner().createTable(create, mode == IngestMode.REPLACE, run, upload);
     }
+  }
+
+  /// Begins a write to a table, in parts.
+  ///
+  /// @param database null for the current one
+  /// @param overwrites whether its rows take the place of all the table's
+  public StagedLoad stage(
+      @Nullable String database, String table, boolean overwrites, IngestOptions options) {
+    Catalog catalog = services.running().catalog();
+    String home = existingName(catalog, database == null ? database() : database);
+    Transaction transaction = services.transactions().begin(writable(catalog, home, table).id());
+    return new StagedLoad(
+        services,
+        stateFor(options.partialUpdate()),
+        transaction,
+        overwrites,
+        Planner.checkedLabel(options.label()));
+  }
+
+  /// Begins a write in parts to a table that nobody sees before its commit.
+  ///
+  /// @param definition a CREATE TABLE statement
+  /// @param replaces whether it takes the place of any table that has its name
+  public StagedLoad stageTable(String definition, boolean replaces) {
+    Planner planner =
+        services
+            .planning()
+            .planner(services.running().catalog(), state(), services.planning().now());
+    if (!(planner.plan(Planner.parse(definition), Parameters.NONE)
+            instanceof BoundStatement.CreateTable create)
+        || create.rows() != null) {
+      throw new SheafException(
+          ErrorCode.INVALID_STATEMENT, "A stage's definition must be a CREATE TABLE without AS");
+    }
+    Entry.NewTable table =
+        new Entry.NewTable(create.database(), create.definition(), create.partitions());
+    return new StagedLoad(
+        services, state(), services.transactions().create(table, replaces), false, "");
   }
 
   /// The names of all databases, in order.
@@ -119,7 +178,21 @@ public final class Session {
   }
 
   void changeSettings(Settings settings) {
-    state.updateAndGet(old -> new SessionState(old.database(), settings));
+    state.updateAndGet(old -> old.with(settings));
+  }
+
+  private SessionState stateFor(boolean partialUpdate) {
+    return partialUpdate ? state().with(Variables.PARTIAL_UPDATES, "true") : state();
+  }
+
+  private static Table writable(Catalog catalog, String database, String table) {
+    if (InformationSchema.is(database) || catalog.view(database, table).isPresent()) {
+      throw new SheafException(
+          ErrorCode.INVALID_STATEMENT, database + "." + table + " is a view, and is read-only");
+    }
+    return catalog
+        .table(database, table)
+        .orElseThrow(() -> notFound("Table " + database + "." + table));
   }
 
   private static String existingName(Catalog catalog, String database) {

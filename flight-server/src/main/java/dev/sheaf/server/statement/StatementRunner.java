@@ -18,11 +18,13 @@ import dev.sheaf.server.catalog.Epochs;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.query.QueryEngine;
 import dev.sheaf.server.query.RunContext;
+import dev.sheaf.server.query.Snapshot;
 import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.UniqueIndexes;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
@@ -62,6 +64,13 @@ public final class StatementRunner {
               engine.explainAnalyze(plan, context, results);
           default -> throw new IllegalArgumentException("Not a query: " + statement);
         });
+  }
+
+  /// Starts a query on rows that were pinned, and planned for, earlier.
+  CompletableFuture<Void> query(QueryPlan plan, Snapshot rows, Instant now, Run run, Sink results) {
+    run.unpin();
+    RunContext context = new RunContext(rows, run.settings(), now, run.workspace(), null);
+    return run.start(engine.query(plan, context, results));
   }
 
   /// Runs any statement to its end, and returns the number of rows that it wrote or deleted.

@@ -108,12 +108,53 @@ public final class WriteRunner {
     return load(write, transaction, state, run, upload);
   }
 
+  /// Rows that wait in segments for their transaction's commit.
+  record Piece(Transaction.Staging load, WriteKind.Add kind, long rows) {}
+
+  Piece stage(
+      BoundStatement.Write write,
+      TableState table,
+      Transaction transaction,
+      Run run,
+      Upload upload) {
+    Transaction.Staging load = transaction.newLoadOfSegments(table);
+    return new Piece(
+        load,
+        (WriteKind.Add) write.kind(),
+        fill(write, table, transaction, load, PASS, run, upload));
+  }
+
+  /// Commits some of a transaction's pieces, and gives up the others.
+  ///
+  /// @param overwrites whether they take the place of all the table's rows
+  long commit(
+      List<Piece> pieces, Transaction transaction, boolean overwrites, String label, Run run) {
+    WriteKind.Add kind = pieces.isEmpty() ? new WriteKind.Add(Set.of()) : pieces.getFirst().kind;
+    if (pieces.stream().anyMatch(piece -> !piece.kind.equals(kind))) {
+      throw new SheafException(
+          ErrorCode.INVALID_INPUT, "The parts of a partial update must all have the same columns");
+    }
+    List<Transaction.Staging> loads = pieces.stream().map(Piece::load).toList();
+    transaction.keepOnly(loads);
+    StagedWrite write =
+        new StagedWrite(
+            transaction,
+            loads,
+            keyRule(transactions.tableOf(transaction).definition(), kind, kind.omitted()),
+            kind.omitted(),
+            overwrites
+                ? new StagedWrite.Everything(Claim.ofAll(transaction.tableId()), null)
+                : StagedWrite.Removal.NONE,
+            label);
+    return commit(write, run) ? pieces.stream().mapToLong(Piece::rows).sum() : 0;
+  }
+
   long truncate(BoundStatement.Truncate truncate, Run run) {
     TableState table = run.snapshot().state(truncate.table());
     try (Transaction transaction = transactions.begin(table.id())) {
       StagedWrite.Removal all =
           new StagedWrite.Everything(claimOf(table.table(), truncate.partitions()), table);
-      var _ = commit(new StagedWrite(transaction, null, null, Set.of(), all, ""), run);
+      var _ = commit(new StagedWrite(transaction, List.of(), null, Set.of(), all, ""), run);
     }
     return truncate.counts()
         ? truncate.partitions().stream().mapToLong(each -> table.partition(each.id()).rows()).sum()
@@ -130,20 +171,15 @@ public final class WriteRunner {
     workspace.memory().onClose(transaction::close);
     Transaction.Staging staging = transaction.newLoad(table);
     RowDeletions deletions = new RowDeletions(workspace);
-    Profile given = new Profile();
-    Consumer<Flow> writer =
-        flow -> {
-          flow.through(write.kind() instanceof WriteKind.Change ? deletions : PASS, given);
-          LoadTarget target = new LoadTarget(table.table(), table.schema(), write.partitions());
-          loader.add(
-              prepared(flow, write, transaction, run),
-              target,
-              staging,
-              engine.crew(run.settings()),
-              workspace);
-        };
-    execute(write.rows(), writer, run, upload);
-    long rows = given.outputRows();
+    long rows =
+        fill(
+            write,
+            table,
+            transaction,
+            staging,
+            write.kind() instanceof WriteKind.Change ? deletions : PASS,
+            run,
+            upload);
     StagedWrite.Removal removal = StagedWrite.Removal.NONE;
     if (write.kind() instanceof WriteKind.Change change) {
       RowDeletions.Result found = deletions.result();
@@ -162,9 +198,36 @@ public final class WriteRunner {
     }
     Set<Integer> omitted = write.kind() instanceof WriteKind.Add add ? add.omitted() : Set.of();
     KeyRule keys = keyRule(table.definition(), write.kind(), omitted);
-    return commit(new StagedWrite(transaction, staging, keys, omitted, removal, write.label()), run)
+    return commit(
+            new StagedWrite(transaction, List.of(staging), keys, omitted, removal, write.label()),
+            run)
         ? rows
         : 0;
+  }
+
+  /// Runs the plan of a write into `staging`, and returns how many rows came through `first`.
+  private long fill(
+      BoundStatement.Write write,
+      TableState table,
+      Transaction transaction,
+      Transaction.Staging staging,
+      Operator first,
+      Run run,
+      @Nullable Upload upload) {
+    Profile given = new Profile();
+    Consumer<Flow> writer =
+        flow -> {
+          flow.through(first, given);
+          LoadTarget target = new LoadTarget(table.table(), table.schema(), write.partitions());
+          loader.add(
+              prepared(flow, write, transaction, run),
+              target,
+              staging,
+              engine.crew(run.settings()),
+              run.workspace());
+        };
+    execute(write.rows(), writer, run, upload);
+    return given.outputRows();
   }
 
   private boolean commit(StagedWrite write, Run run) {

@@ -9,8 +9,12 @@ import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentStore;
-import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 
 /// Makes the segment folder match the catalog. Nothing else deletes a segment, and this deletes
@@ -19,6 +23,12 @@ public final class Reconciler {
   private final CurrentCatalog catalog;
   private final Committer committer;
   private final SegmentStore store;
+
+  /// Freed files that are being kept for a reader, each with the index of the entry that freed it.
+  private final Map<SegmentId, Long> spared = new HashMap<>();
+
+  /// The last entry whose files have been deleted or spared.
+  private long doneThrough = -1;
 
   public Reconciler(CurrentCatalog catalog, Committer committer, SegmentStore store) {
     this.catalog = catalog;
@@ -42,19 +52,30 @@ public final class Reconciler {
   /// Deletes the freed files that no reader can see.
   synchronized void deleteFreedFiles() {
     long through = catalog.oldestIndexInUse();
-    Collection<FreedFiles> freed = catalog.get().freed().headMap(through, true).values();
-    if (freed.isEmpty()) {
-      return;
-    }
+    NavigableMap<Long, FreedFiles> freed = catalog.get().freed();
     Set<Long> aborted = new HashSet<>();
-    for (FreedFiles files : freed) {
-      files.segments().forEach(store::delete);
-      aborted.addAll(files.writeIds());
+    freed
+        .subMap(doneThrough, false, through, true)
+        .forEach(
+            (index, files) -> {
+              files.segments().forEach(segment -> spared.put(segment, index));
+              aborted.addAll(files.writeIds());
+            });
+    for (SegmentId segment : List.copyOf(spared.keySet())) {
+      if (!catalog.isKept(segment)) {
+        store.delete(segment);
+        spared.remove(segment);
+      }
     }
     if (!aborted.isEmpty()) {
       store.list().stream().filter(id -> aborted.contains(id.writeId())).forEach(store::delete);
     }
-    store.syncFolder();
-    committer.commit(new Entry.ForgetFiles(through));
+    doneThrough = through;
+    // The log remembers a spared file, in case the node stops before its reader does.
+    long forgotten = spared.isEmpty() ? through : Collections.min(spared.values()) - 1;
+    if (!freed.isEmpty() && freed.firstKey() <= forgotten) {
+      store.syncFolder();
+      committer.commit(new Entry.ForgetFiles(forgotten));
+    }
   }
 }

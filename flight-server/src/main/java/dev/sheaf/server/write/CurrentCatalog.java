@@ -1,13 +1,17 @@
 package dev.sheaf.server.write;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Multiset;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.EntryFormat;
 import dev.sheaf.server.catalog.Proposal;
 import dev.sheaf.server.catalog.SnapshotFormat;
 import dev.sheaf.server.log.LogState;
+import dev.sheaf.store.segment.SegmentId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -15,6 +19,8 @@ import java.util.TreeMap;
 public final class CurrentCatalog implements LogState {
   /// How many leases each version has, by its index.
   private final NavigableMap<Long, Integer> pins = new TreeMap<>();
+
+  private final Multiset<SegmentId> kept = ConcurrentHashMultiset.create();
 
   private volatile Catalog catalog = Catalog.INITIAL;
 
@@ -33,6 +39,11 @@ public final class CurrentCatalog implements LogState {
   /// No lease, now or later, is of a version before this index.
   public synchronized long oldestIndexInUse() {
     return pins.isEmpty() ? catalog.index() : pins.firstKey();
+  }
+
+  /// Whether a file is to stay though no version in use names it. Ask after [#oldestIndexInUse].
+  public boolean isKept(SegmentId segment) {
+    return kept.contains(segment);
   }
 
   @Override
@@ -65,6 +76,12 @@ public final class CurrentCatalog implements LogState {
 
     public Catalog catalog() {
       return pinned;
+    }
+
+    /// Keeps some of its files beyond its own end, until the result has been run, once.
+    public Runnable keep(List<SegmentId> segments) {
+      kept.addAll(segments);
+      return () -> segments.forEach(kept::remove);
     }
 
     @Override

@@ -84,9 +84,7 @@ public final class Publisher {
         List<PartRange> merged =
             draft.accept(resolve(draft.resolutions(rule, store, workspace), workspace, checkpoint));
         if (!merged.isEmpty()) {
-          draft.add(
-              merge(table, merged, first.omitted(), transaction, workspace, checkpoint),
-              writes.size());
+          draft.add(merge(table, merged, first.omitted(), transaction, workspace, checkpoint));
         }
       }
       TableChange.Write change = draft.build(committer.node());

@@ -3,7 +3,10 @@ package dev.sheaf.server.write;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.store.segment.SegmentId;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +30,18 @@ public final class Registration implements AutoCloseable {
 
   public SegmentId nextSegmentId() {
     return new SegmentId(id, segments.getAndIncrement());
+  }
+
+  /// Gives up its other files, whole or not. Nobody may still be writing them.
+  void keepOnly(Set<SegmentId> kept) {
+    List<Integer> unused =
+        IntStream.range(0, segments.get())
+            .filter(ordinal -> !kept.contains(new SegmentId(id, ordinal)))
+            .boxed()
+            .toList();
+    if (!unused.isEmpty()) {
+      committer.commit(new Entry.FreeSegments(id, unused));
+    }
   }
 
   public long id() {

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /// A statement that has done all but commit.
 ///
-/// @param rows what it adds, or null if it only deletes
+/// @param loads what it adds. Where keys meet, the rows of a later one come later
 /// @param keys what becomes of rows that meet on a key, or null if none can
 /// @param omitted the ids of the columns that keep their values in the rows that it replaces
 /// @param label empty for none
 public record StagedWrite(
     Transaction transaction,
-    Transaction.@Nullable Staging rows,
+    List<Transaction.Staging> loads,
     @Nullable KeyRule keys,
     Set<Integer> omitted,
     Removal removal,
@@ -42,7 +42,7 @@ public record StagedWrite(
       implements Removal {}
 
   List<LoadResult.NewPart> parts() {
-    return rows == null ? List.of() : rows.result().parts();
+    return loads.stream().flatMap(load -> load.result().parts().stream()).toList();
   }
 
   /// The locks that its commit needs, if it holds none yet.

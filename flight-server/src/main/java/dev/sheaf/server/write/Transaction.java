@@ -10,8 +10,10 @@ import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.load.LoadResult;
 import dev.sheaf.server.load.LoadTransaction;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// The files and the room in buffers that one write has taken. They are given up when it is closed,
@@ -44,7 +46,23 @@ public final class Transaction implements AutoCloseable {
 
   /// A load of rows into the table as it is in `basis`.
   public Staging newLoad(TableState basis) {
-    return new Staging(basis);
+    return new Staging(basis, options.smallWriteBytes());
+  }
+
+  /// One of several loads, whose rows together might be too many for a log entry.
+  public Staging newLoadOfSegments(TableState basis) {
+    return new Staging(basis, -1);
+  }
+
+  /// Gives up the files of all other loads, which must have stopped.
+  public synchronized void keepOnly(List<Staging> loads) {
+    if (registration != null) {
+      registration.keepOnly(
+          loads.stream()
+              .flatMap(load -> load.result().parts().stream())
+              .map(part -> ((Part.Stored) part.part()).segment().id())
+              .collect(Collectors.toSet()));
+    }
   }
 
   synchronized Registration register() {
@@ -77,11 +95,13 @@ public final class Transaction implements AutoCloseable {
 
   /// One load, and then what it has left to be committed.
   public final class Staging implements LoadTransaction {
-    private final TableState basis;
+    private final Epochs epochs;
+    private final long mostLoggedBytes;
     private @Nullable LoadResult result;
 
-    private Staging(TableState basis) {
-      this.basis = basis;
+    private Staging(TableState basis, long mostLoggedBytes) {
+      this.epochs = basis.epochs();
+      this.mostLoggedBytes = mostLoggedBytes;
     }
 
     @Override
@@ -93,7 +113,7 @@ public final class Transaction implements AutoCloseable {
 
     @Override
     public boolean admits(long bytes, long heldBytes) {
-      return bytes <= options.smallWriteBytes() && admit(heldBytes);
+      return bytes <= mostLoggedBytes && admit(heldBytes);
     }
 
     @Override
@@ -111,7 +131,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     Epochs epochs() {
-      return basis.epochs();
+      return epochs;
     }
   }
 }

@@ -42,6 +42,7 @@ final class WriteDraft {
   private final List<Added> added = new ArrayList<>();
   private final Map<Long, Integer> statements = new HashMap<>();
   private RowSummary summary = RowSummary.EMPTY;
+  private int loads;
 
   /// A new part, and its number once it has one.
   private static final class Added {
@@ -67,8 +68,7 @@ final class WriteDraft {
     StagedWrite.Removal removal = writes.getFirst().removal();
     this.numbers = removal instanceof StagedWrite.Found found ? found.parts() : new PartNumbers();
     this.deleted = removal instanceof StagedWrite.Found found ? found.rows() : new RowSets();
-    for (int statement = 0; statement < writes.size(); statement++) {
-      StagedWrite write = writes.get(statement);
+    for (StagedWrite write : writes) {
       for (long partitionId : write.writtenPartitions()) {
         if (!table.partitions().containsKey(partitionId)) {
           throw new SheafException(
@@ -78,9 +78,9 @@ final class WriteDraft {
         }
         statements.merge(partitionId, 1, Integer::sum);
       }
-      if (write.rows() != null) {
-        add(write.rows(), statement);
-        summary = summary.merge(write.rows().result().summary());
+      for (Transaction.Staging load : write.loads()) {
+        add(load);
+        summary = summary.merge(load.result().summary());
       }
     }
     if (removal instanceof StagedWrite.Everything everything) {
@@ -88,7 +88,9 @@ final class WriteDraft {
     }
   }
 
-  void add(Transaction.Staging load, int statement) {
+  /// Its rows come after all those so far.
+  void add(Transaction.Staging load) {
+    int statement = loads++;
     load.result().parts().forEach(part -> added.add(new Added(part, load.epochs(), statement)));
   }
 

@@ -64,13 +64,13 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("41cba95d1cdb563fdcb244f9a533314da155ea8d17b87f39c56b176b95061728");
+        .isEqualTo("f658d34e6e4d032236cbec65659a329e6c4ce38371a05b65499a384e02399676");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("e92b12161bd64c46f99e0ffcb8020df5bd5d97401e1e6d32ba37333bf8102001");
+        .isEqualTo("bba998d160b54a200129f93758b9e902c2a27557167cd402d2dfd6ab6477e2c3");
   }
 
   @Test
@@ -158,6 +158,7 @@ class FormatTest {
     history.expect(new Entry.RecoverDatabase("shop"));
     long load = history.begin();
     history.expect(history.addHidden(load, day(2)));
+    history.expect(new Entry.FreeSegments(load, List.of(7, 8)));
     history.expect(history.commit(load, files(history.tablet(2, 0), load, 900)));
     history.expect(new Entry.Abort(history.begin()));
     history.expect(new Entry.ForgetFiles(history.catalog.index()));

@@ -89,7 +89,10 @@ class PrintingTest {
 
   @Test
   void aTableAlignsLargeIntegersAsNumbers() {
-    assertThat(print("SELECT big AS large, words FROM t WHERE big < 0", TablePrinter::new))
+    assertThat(
+            print(
+                "SELECT big AS large, words FROM t WHERE big < 0",
+                out -> new TablePrinter(out, Integer.MAX_VALUE)))
         .contains("|    -5 | []    |");
   }
 

@@ -5,7 +5,6 @@ import static dev.sheaf.server.statement.IngestMode.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.base.Ticker;
 import com.google.protobuf.Any;
 import com.google.protobuf.ByteString;
 import dev.sheaf.exec.memory.MemoryScope;
@@ -22,7 +21,6 @@ import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Types;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -46,7 +44,6 @@ import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -113,7 +110,7 @@ class FlightSqlServerTest {
   @Test
   void aTokenExpiresOnlyWhenItIsIdle() {
     FakeClock clock = new FakeClock();
-    Logins logins = new Logins(root, node::openSession, clock);
+    Logins logins = new Logins(root, node::openSession, Links.Link::new, clock);
     CallHeaders headers = new FlightCallHeaders();
     byte[] credentials = ("root:" + password).getBytes(StandardCharsets.UTF_8);
     headers.insert(
@@ -133,8 +130,7 @@ class FlightSqlServerTest {
     FakeClock clock = new FakeClock();
     Tickets tickets = new Tickets(clock);
     ByteString id =
-        tickets.issue(
-            node.openSession().prepare("SELECT 1").bind(List.of()), new Schema(List.of()));
+        tickets.issue(new Tickets.Entry(node.openSession().prepare("SELECT 1").bind(List.of())));
     clock.advance(Tickets.LIFE);
     assertThatThrownBy(() -> tickets.claim(id)).hasMessageContaining("has expired");
   }
@@ -148,7 +144,8 @@ class FlightSqlServerTest {
 
   @Test
   void theLongestUnusedStatementMakesWay() {
-    Handles handles = new Handles();
+    FakeClock clock = new FakeClock();
+    Handles handles = new Handles(clock, Logins.IDLE_LIMIT);
     PreparedStatement statement = node.openSession().prepare("SELECT 1");
     ByteString used = handles.add(statement, 8);
     ByteString unused = handles.add(statement, 8);
@@ -157,6 +154,8 @@ class FlightSqlServerTest {
       assertThat(handles.find(used).statement()).isSameAs(statement);
     }
     assertThatThrownBy(() -> handles.find(unused)).hasMessageContaining("prepare it again");
+    clock.advance(Logins.IDLE_LIMIT);
+    assertThatThrownBy(() -> handles.find(used)).hasMessageContaining("has expired");
   }
 
   @Test
@@ -297,18 +296,5 @@ class FlightSqlServerTest {
 
   private static void assertFails(ThrowingCallable call, String code) {
     assertThatThrownBy(call).hasStackTraceContaining(code + ": ");
-  }
-
-  private static final class FakeClock extends Ticker {
-    private long nanos;
-
-    void advance(Duration time) {
-      nanos += time.toNanos();
-    }
-
-    @Override
-    public long read() {
-      return nanos;
-    }
   }
 }

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
       FunctionsCommand.class,
       LoadCommand.class,
       ServeCommand.class,
+      ClientsCommand.class,
       ScaleCommand.class,
       KernelsCommand.class
     })

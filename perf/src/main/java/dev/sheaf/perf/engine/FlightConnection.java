@@ -10,6 +10,7 @@ import dev.sheaf.server.flight.IngestCommands;
 import dev.sheaf.server.statement.IngestMode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +61,14 @@ public final class FlightConnection implements Engine.Instance {
       server.close();
       throw e;
     }
+  }
+
+  public URI url() {
+    return server.url();
+  }
+
+  public String password() {
+    return password;
   }
 
   /// Another connection to the same server.

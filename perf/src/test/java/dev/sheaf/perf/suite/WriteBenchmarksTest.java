@@ -2,9 +2,11 @@ package dev.sheaf.perf.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.perf.run.ClientsBenchmark;
 import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.ServeBenchmark;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +20,17 @@ class WriteBenchmarksTest {
   void upsertsLeaveWhatDuckDbsDo() throws Exception {
     assertThat(new LoadBenchmark(ORDERS, Suites.LIMITS, data).run(Suites.SHEAF, true))
         .contains("DuckDB, INSERT OR REPLACE", "DuckDB, MERGE with no index", "by status");
+  }
+
+  /// Spark's time goes to its own tests.
+  @Test
+  void everyClientMovesEveryRow() throws Exception {
+    var _ = Suites.clickHouse();
+    List<String> clients = List.of("jdbc", "java-adbc", "pyarrow", "adbc", "pandas", "polars");
+    assertThat(
+            new ClientsBenchmark(List.of(25_000L), clients, 0)
+                .run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains(clients);
   }
 
   @Test

@@ -196,7 +196,7 @@ public final class StatementBinder {
         : new ChangeBinder(environment, change).bind();
   }
 
-  private static String checkedLabel(String label) {
+  public static String checkedLabel(String label) {
     return label.isEmpty() ? label : CatalogNames.checked(label, "label");
   }
 

@@ -33,7 +33,11 @@ final class Tokens {
   }
 
   static boolean isKeyword(Token token) {
-    String spelling = SqlLexer.VOCABULARY.getLiteralName(token.getType());
+    return isKeyword(token.getType());
+  }
+
+  static boolean isKeyword(int type) {
+    String spelling = SqlLexer.VOCABULARY.getLiteralName(type);
     return spelling != null && Character.isLetter(spelling.charAt(1));
   }
 

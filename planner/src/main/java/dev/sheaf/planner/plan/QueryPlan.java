@@ -24,14 +24,32 @@ public record QueryPlan(
 
   /// The scans of a table as it is at present.
   public List<Plan.Scan> scansOf(Table table) {
+    return scans().stream()
+        .filter(scan -> scan.table().id() == table.id() && scan.table().asOf() == null)
+        .toList();
+  }
+
+  /// Whether each row of the result comes of one row of one table, whatever the other rows are.
+  public boolean isRowByRow() {
+    Plan node = root().root();
+    while (true) {
+      switch (node) {
+        case Plan.Exchange exchange -> node = fragments.get(exchange.fragmentId()).root();
+        case Plan.Filter _, Plan.Project _, Plan.Unnest _ -> node = node.inputs().getFirst();
+        default -> {
+          return node instanceof Plan.Scan;
+        }
+      }
+    }
+  }
+
+  public List<Plan.Scan> scans() {
     List<Plan.Scan> scans = new ArrayList<>();
     Deque<Plan> unseen = new ArrayDeque<>(Lists.transform(fragments, Fragment::root));
     while (!unseen.isEmpty()) {
       Plan node = unseen.pop();
       unseen.addAll(node.inputs());
-      if (node instanceof Plan.Scan scan
-          && scan.table().id() == table.id()
-          && scan.table().asOf() == null) {
+      if (node instanceof Plan.Scan scan) {
         scans.add(scan);
       }
     }

@@ -12,6 +12,7 @@ import java.util.Set;
 /// @param ansiQuotes whether double quotes make a name rather than a string
 /// @param maxThreads the most threads that a statement may use, where 0 means all
 /// @param queryMemLimit the bytes past which a statement spills, where 0 leaves that to the node
+/// @param timeoutSeconds how long a statement may run, where 0 means for ever
 /// @param maxRecursionDepth the most rounds of a recursive query
 /// @param partialUpdates whether a write to a Unique table keeps the columns that it leaves out
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
@@ -21,13 +22,14 @@ public record Settings(
     boolean ansiQuotes,
     int maxThreads,
     long queryMemLimit,
+    long timeoutSeconds,
     long maxRecursionDepth,
     boolean partialUpdates,
     boolean shortcuts,
     Set<String> switchedOff) {
 
   public static final Settings DEFAULT =
-      new Settings(ZoneId.of("UTC"), true, 0, 0, 1_000_000, false, true, Set.of());
+      new Settings(ZoneId.of("UTC"), true, 0, 0, 0, 1_000_000, false, true, Set.of());
 
   static final String SIMD = "enable_simd";
 

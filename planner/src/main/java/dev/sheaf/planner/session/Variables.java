@@ -59,6 +59,7 @@ public final class Variables {
     values.put(PARTIAL_UPDATES, String.valueOf(settings.partialUpdates()));
     values.put("max_threads", String.valueOf(settings.maxThreads()));
     values.put("query_mem_limit", String.valueOf(settings.queryMemLimit()));
+    values.put("query_timeout", String.valueOf(settings.timeoutSeconds()));
     values.put("recursive_cte_max_depth", String.valueOf(settings.maxRecursionDepth()));
     values.put("sql_mode", settings.ansiQuotes() ? ANSI_QUOTES : "");
     values.put("time_zone", settings.timeZone().getId());
@@ -98,6 +99,7 @@ public final class Variables {
     boolean ansiQuotes = old.ansiQuotes();
     int threads = old.maxThreads();
     long memory = old.queryMemLimit();
+    long timeout = old.timeoutSeconds();
     long rounds = old.maxRecursionDepth();
     boolean partialUpdates = old.partialUpdates();
     boolean shortcuts = old.shortcuts();
@@ -111,6 +113,8 @@ public final class Variables {
       case "max_threads" -> threads = threads(value);
       case "query_mem_limit" ->
           memory = count(name, value, 0, "a number of bytes, or 0 for no limit");
+      case "query_timeout" ->
+          timeout = count(name, value, 0, "a number of seconds, or 0 for no limit");
       case "recursive_cte_max_depth" -> rounds = count(name, value, 1, "a number of rounds");
       case "sql_mode" -> ansiQuotes = hasAnsiQuotes(value);
       case "time_zone" -> zone = zone(value);
@@ -126,6 +130,7 @@ public final class Variables {
         ansiQuotes,
         threads,
         memory,
+        timeout,
         rounds,
         partialUpdates,
         shortcuts,

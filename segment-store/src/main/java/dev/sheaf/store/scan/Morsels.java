@@ -1,5 +1,6 @@
 package dev.sheaf.store.scan;
 
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.store.rowset.PartRange;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,6 +16,7 @@ final class Morsels {
   private final Deque<PartRange> ranges;
   private final boolean backwards;
   private final boolean shared;
+  private final long rows;
   private long rowsLeft;
   private int readers;
   private int claimed;
@@ -31,6 +33,11 @@ final class Morsels {
     for (PartRange range : ranges) {
       rowsLeft += range.to() - range.from();
     }
+    this.rows = rowsLeft;
+  }
+
+  synchronized Completion completion() {
+    return new Completion(rows - rowsLeft, rows);
   }
 
   synchronized int parallelism() {

@@ -2,6 +2,7 @@ package dev.sheaf.store.scan;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.scan.HiddenColumns;
@@ -20,6 +21,7 @@ import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.ReadCounts;
 import dev.sheaf.store.segment.Segment;
 import dev.sheaf.store.segment.SegmentStore;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,11 @@ public final class TableScan implements Source {
   @Override
   public int parallelism() {
     return morsels.parallelism();
+  }
+
+  @Override
+  public Completion completion() {
+    return morsels.completion();
   }
 
   @Override

@@ -8,7 +8,7 @@ import dev.sheaf.exec.vector.Workspace;
 public interface ColumnSource {
   int rows();
 
-  /// @param temporary memory that lasts until the column has been written
+  /// Gives a column. It may use `temporary`, which lasts until the column has been written.
   Vector column(int index, Workspace temporary);
 
   static ColumnSource of(Batch batch) {

@@ -175,6 +175,7 @@ public final class ArrowTypes {
           DataType.VARBINARY;
       case ArrowType.Date _ -> DataType.DATE;
       case ArrowType.Time _ -> DataType.TIME;
+      case ArrowType.Duration _ -> DataType.BIGINT;
       case ArrowType.Timestamp timestamp ->
           Strings.isNullOrEmpty(timestamp.getTimezone()) ? DataType.DATETIME : DataType.TIMESTAMPTZ;
       default ->

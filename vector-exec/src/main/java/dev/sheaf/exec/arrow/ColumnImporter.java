@@ -62,6 +62,9 @@ final class ColumnImporter implements FieldImporter {
           micros(column, timeWidth(time.getUnit()), time.getUnit(), 0, Dates.DAY);
       case ArrowType.Timestamp stamp ->
           micros(column, 8, stamp.getUnit(), Dates.FIRST_DAY * Dates.DAY, END_DAY * Dates.DAY);
+      // An overflow saturates, which this range leaves out.
+      case ArrowType.Duration span ->
+          micros(column, 8, span.getUnit(), Long.MIN_VALUE + 1, Long.MAX_VALUE);
       default -> strings.read(column);
     };
   }
@@ -190,8 +193,8 @@ final class ColumnImporter implements FieldImporter {
       if (value % divisor != 0) {
         throw ArrowColumn.invalidValue(
             name,
-            "has the %s value %d, which is finer than a %s holds; round it before sending"
-                .formatted(arrowType, value, type));
+            "has the %s value %d, which is finer than a %s; round it before sending"
+                .formatted(arrowType, value, type.kind() == TypeKind.DATE ? "day" : "microsecond"));
       }
       Memory.putLong(to + 8L * row, LongMath.saturatedMultiply(value / divisor, factor));
     }

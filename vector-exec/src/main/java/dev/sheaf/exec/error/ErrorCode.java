@@ -21,6 +21,8 @@ public enum ErrorCode {
   LIMIT_EXCEEDED,
   OUT_OF_MEMORY,
   CANCELLED,
+  /// The statement ran for longer than `query_timeout`.
+  TIMED_OUT,
   /// A concurrent change made the statement impossible. It had no effect and may be run again.
   CONFLICT,
   UNAUTHENTICATED,

@@ -2,10 +2,12 @@ package dev.sheaf.exec.operator;
 
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.Workspace;
+import java.io.Reader;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -32,6 +34,12 @@ public final class SeriesSource implements Source {
   @Override
   public int parallelism() {
     return Math.clamp(morsels, 1, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public Completion completion() {
+    long dealt = nextMorsel.get();
+    return new Completion(dealt >= morsels ? count : dealt * MORSEL_ROWS, count);
   }
 
   @Override

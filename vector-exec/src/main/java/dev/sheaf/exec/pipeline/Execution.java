@@ -13,6 +13,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One run of a statement's pipelines.
@@ -30,10 +31,11 @@ public final class Execution {
   private final ScheduledExecutorService timer;
   private final int maxThreads;
   private final boolean timed;
-  private final CompletableFuture<Void> completion = new CompletableFuture<>();
+  private final CompletableFuture<Void> result = new CompletableFuture<>();
   private final Agenda agenda = new Agenda();
   private final Set<Driver> open = new HashSet<>();
   private final Deque<Driver> ready = new ArrayDeque<>();
+  private final List<Task> tasks;
   private long startNanos;
   private int runners;
   private boolean alarmSet;
@@ -50,7 +52,8 @@ public final class Execution {
     this.timer = timer;
     this.maxThreads = maxThreads;
     this.timed = timed;
-    agenda.add(graph.tasksFrom(0));
+    this.tasks = graph.tasksFrom(0);
+    agenda.add(tasks);
   }
 
   /// Starts the work and does its first slice on the calling thread, where a tiny query also ends.
@@ -59,7 +62,7 @@ public final class Execution {
   public CompletableFuture<Void> start() {
     synchronized (this) {
       if (ended) {
-        return completion;
+        return result;
       }
       startNanos = System.nanoTime();
       runners++;
@@ -70,7 +73,7 @@ public final class Execution {
       recordFailure(e);
     }
     runSlice();
-    return completion;
+    return result;
   }
 
   /// Starts the work and waits for it.
@@ -80,6 +83,15 @@ public final class Execution {
     } catch (CompletionException e) {
       throw SheafException.from(e);
     }
+  }
+
+  /// How far its sources have got, leaving out those of loops.
+  public Completion completion() {
+    return tasks.stream()
+        .flatMap(
+            task -> task instanceof Pipeline pipeline ? pipeline.legs.stream() : Stream.empty())
+        .map(leg -> leg.source.part().completion())
+        .reduce(Completion.UNKNOWN, Completion::plus);
   }
 
   public void cancel() {
@@ -248,9 +260,9 @@ public final class Execution {
       open.forEach(Driver::abandon);
     } finally {
       if (outcome == null) {
-        completion.complete(null);
+        result.complete(null);
       } else {
-        completion.completeExceptionally(outcome);
+        result.completeExceptionally(outcome);
       }
     }
   }

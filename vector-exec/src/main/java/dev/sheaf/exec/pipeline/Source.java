@@ -18,6 +18,11 @@ public interface Source {
   /// A reader for one thread at a time. All of a source's readers are opened before any is read.
   Reader open();
 
+  /// How many of its rows it has dealt out, if it knows how many it has. Any thread may ask.
+  default Completion completion() {
+    return Completion.UNKNOWN;
+  }
+
   interface Reader {
     /// Does a bounded amount of work: milliseconds, so that other queries get their turn.
     Pull next();

@@ -1,0 +1,96 @@
+package dev.sheaf.server.http;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.Throwables;
+import com.google.common.net.InetAddresses;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Certificate;
+import io.javalin.Javalin;
+import io.javalin.http.ContentType;
+import io.netty.handler.ssl.JdkSslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+import java.net.InetAddress;
+import javax.net.ssl.SSLException;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.jspecify.annotations.Nullable;
+
+/// A node's HTTP port, with the same certificate as its Flight port.
+public final class HttpServer implements AutoCloseable {
+  private final Javalin javalin;
+
+  private HttpServer(Javalin javalin) {
+    this.javalin = javalin;
+  }
+
+  /// Starts to listen.
+  ///
+  /// @param port 0 for any that is free
+  /// @param certificate null for plaintext, which only a loopback address may have
+  public static HttpServer start(InetAddress address, int port, @Nullable Certificate certificate) {
+    checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
+    String host = InetAddresses.toAddrString(address);
+    try {
+      SslContextFactory.Server tls = certificate == null ? null : tls(certificate);
+      return new HttpServer(
+          Javalin.start(
+              config -> {
+                config.startup.showJavalinBanner = false;
+                config.startup.showOldJavalinVersionWarning = false;
+                config.startup.startupWatcherEnabled = false;
+                config.jetty.addConnector(
+                    (server, http) -> connector(server, http, tls, host, port));
+                config.routes.get(
+                    "/api/health",
+                    call ->
+                        call.contentType(ContentType.APPLICATION_JSON)
+                            .result("{\"status\":\"OK\"}"));
+              }));
+    } catch (SSLException | RuntimeException e) {
+      throw new SheafException(
+          ErrorCode.IO_ERROR,
+          "Cannot listen for HTTP on port %d of %s: %s"
+              .formatted(port, host, Throwables.getRootCause(e).getMessage()),
+          e);
+    }
+  }
+
+  public int port() {
+    return javalin.port();
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  private static ServerConnector connector(
+      Server server,
+      HttpConfiguration http,
+      SslContextFactory.@Nullable Server tls,
+      String host,
+      int port) {
+    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    connector.setHost(host);
+    connector.setPort(port);
+    return connector;
+  }
+
+  /// Netty reads PEM files, which neither Jetty nor the JDK does.
+  private static SslContextFactory.Server tls(Certificate certificate) throws SSLException {
+    JdkSslContext context =
+        (JdkSslContext)
+            SslContextBuilder.forServer(certificate.chain().toFile(), certificate.key().toFile())
+                .sslProvider(SslProvider.JDK)
+                .build();
+    SslContextFactory.Server factory = new SslContextFactory.Server();
+    factory.setSslContext(context.context());
+    return factory;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.sheaf.server.statement;
+
+import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.server.statement.RunningStatements.Run;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/// A query that is tied to one version of the data until it is closed. Its pieces together are its
+/// result. They may be run in any order, side by side, and any number of times.
+public final class PinnedQuery implements AutoCloseable {
+  private final Services services;
+  private final SessionState state;
+  private final QueryPlan plan;
+  private final Instant now;
+  private final long estimatedRows;
+  private final List<FrozenRows> pieces;
+  private final Runnable releaseFiles;
+  private final Set<Cancellation> running = new HashSet<>();
+  private boolean closed;
+
+  PinnedQuery(Services services, SessionState state, QueryPlan planned, Run run, int mostPieces) {
+    this.services = services;
+    this.state = state;
+    // The estimates would keep the whole catalog.
+    this.plan = new QueryPlan(planned.fragments(), planned.fields(), () -> _ -> 0);
+    this.now = run.now();
+    this.estimatedRows = Math.round(planned.estimates().get().applyAsDouble(planned.root().root()));
+    FrozenRows rows = FrozenRows.of(plan.scans(), run.snapshot());
+    this.pieces = plan.isRowByRow() ? rows.split(mostPieces) : List.of(rows);
+    this.releaseFiles = run.snapshot().keep(rows.segments());
+  }
+
+  public int pieceCount() {
+    return pieces.size();
+  }
+
+  /// What the optimizer expects of all pieces together.
+  public long estimatedRows() {
+    return estimatedRows;
+  }
+
+  /// About the heap that it keeps from being freed.
+  public long heldBytes() {
+    return pieces.stream().mapToLong(FrozenRows::heldBytes).sum();
+  }
+
+  public ResultSource piece(int index) {
+    FrozenRows rows = pieces.get(index);
+    return new ResultSource() {
+      @Override
+      public List<Field> fields() {
+        return plan.fields();
+      }
+
+      @Override
+      public CompletableFuture<Void> run(
+          Function<Workspace, Sink> results, Cancellation cancellation) {
+        admit(cancellation);
+        CompletableFuture<Void> outcome =
+            services
+                .running()
+                .start(
+                    state,
+                    cancellation,
+                    run ->
+                        services
+                            .runner()
+                            .query(plan, rows, now, run, results.apply(run.workspace())));
+        var _ = outcome.whenComplete((_, _) -> dismiss(cancellation));
+        return outcome;
+      }
+    };
+  }
+
+  /// Pieces that are still running fail.
+  @Override
+  public void close() {
+    List<Cancellation> last;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      last = List.copyOf(running);
+    }
+    last.forEach(Cancellation::cancel);
+    releaseFiles.run();
+  }
+
+  private synchronized void admit(Cancellation cancellation) {
+    if (closed) {
+      cancellation.cancel();
+    } else {
+      running.add(cancellation);
+    }
+  }
+
+  private synchronized void dismiss(Cancellation cancellation) {
+    running.remove(cancellation);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.sheaf.spark;
+
+import java.io.Serializable;
+import org.apache.arrow.flight.CallOption;
+import org.apache.arrow.flight.FlightClient;
+import org.apache.arrow.flight.grpc.CredentialCallOption;
+import org.apache.arrow.flight.sql.FlightSqlClient;
+
+/** A session on a server. Tasks get this, and never the password. */
+record Login(Server server, String authorization) implements Serializable {
+  static final String HEADER = "authorization";
+
+  static Login open(Options options) {
+    return new Login(options.server(), options.server().logIn(options.user(), options.password()));
+  }
+
+  FlightClient flight() {
+    return server.client();
+  }
+
+  FlightSqlClient sql() {
+    return new FlightSqlClient(flight());
+  }
+
+  CallOption credential() {
+    return new CredentialCallOption(headers -> headers.insert(HEADER, authorization));
+  }
+
+  @Override
+  public String toString() {
+    return server.url().toString();
+  }
+}
