@@ -161,7 +161,7 @@ def test_empty_frames_keep_their_columns(sheaf: Connection) -> None:
         empty.to_sql("empty", sheaf, index=False)
     assert "send a batch, even one of no rows" in str(refusal.value.__cause__)
     with sheaf.cursor() as cursor:
-        cursor.adbc_ingest("empty", pa.RecordBatch.from_pandas(empty))
+        cursor.adbc_ingest("empty", pa.RecordBatch.from_pylist([], pa.Schema.from_pandas(empty)))
     assert_frame_equal(pl.read_database("SELECT * FROM empty", sheaf), frame)
 
 

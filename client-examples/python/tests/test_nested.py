@@ -70,7 +70,7 @@ def test_an_array_is_a_parameter(cursor: Cursor) -> None:
     ("values", "problem"),
     [
         (pa.array([[1]], pa.list_(pa.timestamp("ns"))), "finer"),
-        (pa.array([[1]], pa.list_(pa.duration("s"))), "no SQL type holds"),
+        (pa.array([[(1, 2, 3)]], pa.list_(pa.month_day_nano_interval())), "no SQL type holds"),
         (pa.array(["{"], pa.json_()), "not JSON"),
     ],
 )

@@ -18,7 +18,7 @@ ALL_TYPES = """
     CAST(id AS INT) AS whole, CAST(id / 10 AS FLOAT) AS single,
     CASE id WHEN 3 THEN DOUBLE('NaN') WHEN 4 THEN -0.0D ELSE id / 4 END AS real,
     CAST(id / 8 AS DECIMAL(9,3)) AS price, CAST(id * 1e25 AS DECIMAL(38,4)) AS vast,
-    element_at(array('', 'a''b', 'a\\\\b', '50%', 'é☃', 'Z'), INT(id % 6) + 1) AS `odd ``name`,
+    get(array('', 'a''b', 'a\\\\b', '50%', 'é☃', 'Z'), INT(id % 6)) AS `odd ``name`,
     unhex(hex(id)) AS blob, DATE'2026-03-28' + INT(id) AS day,
     TIMESTAMP_NTZ'2026-03-29 02:30:00.000001' + make_dt_interval(0, INT(id)) AS wall,
     TIMESTAMP'2026-03-29 00:30:00Z' + make_dt_interval(0, INT(id)) AS instant,

@@ -3,6 +3,7 @@ package dev.sheaf.spark;
 import com.google.common.base.Throwables;
 import java.sql.SQLException;
 import java.util.Map;
+import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils;
 import org.apache.spark.sql.jdbc.JdbcDialect;
 import org.apache.spark.sql.jdbc.JdbcType;
@@ -54,6 +55,12 @@ public final class SheafDialect extends JdbcDialect {
   @Override
   public String escapeSql(String text) {
     return Sql.escaped(text);
+  }
+
+  /** Spark's LIKE has a backslash that bypasses {@link #escapeSql}, so Spark is left to test it. */
+  @Override
+  public Option<String> compileExpression(Expression expression) {
+    return super.compileExpression(expression).filter(sql -> !sql.contains("ESCAPE '\\'"));
   }
 
   @Override

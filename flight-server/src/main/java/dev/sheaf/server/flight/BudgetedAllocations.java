@@ -66,7 +66,11 @@ final class BudgetedAllocations implements AllocationManager.Factory {
   /// Fails if the budget cannot cover what has been let in.
   synchronized void settle() {
     if (debt > 0) {
-      budget.reserve(debt);
+      try {
+        budget.reserve(debt);
+      } catch (SheafException e) {
+        throw MessageMeter.tooLarge(e);
+      }
       debt = 0;
     }
   }

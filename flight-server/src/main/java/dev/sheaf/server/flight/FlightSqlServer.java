@@ -104,6 +104,7 @@ public final class FlightSqlServer implements AutoCloseable {
         grpc ->
             tune(grpc)
                 .directExecutor()
+                .setBinaryLog(new UploadBodies(uploads))
                 .callExecutor(new CallThreads(calls))
                 .intercept(new UploadGuard(allocations))
                 .intercept(new CallThreads(calls))

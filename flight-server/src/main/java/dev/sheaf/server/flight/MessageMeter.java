@@ -62,6 +62,13 @@ final class MessageMeter extends ServerStreamTracer.Factory implements ServerInt
     };
   }
 
+  static SheafException tooLarge(RuntimeException cause) {
+    return new SheafException(
+        ErrorCode.OUT_OF_MEMORY,
+        "A record batch is larger than the free memory; send smaller ones",
+        cause);
+  }
+
   private final class Meter extends ServerStreamTracer {
     private volatile long limit = Long.MAX_VALUE;
     private volatile @Nullable Consumer<SheafException> refusal;
@@ -126,10 +133,7 @@ final class MessageMeter extends ServerStreamTracer.Factory implements ServerInt
       try {
         budget.reserve(more);
       } catch (SheafException e) {
-        throw new SheafException(
-            ErrorCode.OUT_OF_MEMORY,
-            "A record batch is larger than the memory; send smaller ones",
-            e);
+        throw tooLarge(e);
       }
       reserved += more;
       ended = false;

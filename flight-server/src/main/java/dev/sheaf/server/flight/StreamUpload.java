@@ -75,10 +75,7 @@ final class StreamUpload implements Upload {
     try {
       return stream.next();
     } catch (OutOfMemoryException e) {
-      throw new SheafException(
-          ErrorCode.OUT_OF_MEMORY,
-          "A record batch is larger than the memory; send smaller ones",
-          e);
+      throw MessageMeter.tooLarge(e);
     } catch (FlightRuntimeException e) {
       throw new SheafException(ErrorCode.CANCELLED, "The upload was broken off", e);
     } catch (RuntimeException e) {

@@ -7,24 +7,15 @@ import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
-import java.lang.reflect.Method;
 import java.util.function.Supplier;
-import org.apache.arrow.flatbuf.DictionaryBatch;
-import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flight.grpc.StatusUtils;
 import org.apache.arrow.flight.impl.FlightServiceGrpc;
-import org.apache.arrow.vector.ipc.message.MessageMetadataResult;
-import org.jspecify.annotations.Nullable;
 
 /// Refuses the uploads that Arrow's reader mishandles. It would wait for ever for a descriptor that
 /// never comes, and would take a dictionary's delta for the whole dictionary, so storing wrong
-/// values. Its message class is not public, hence the reflection.
+/// values.
 final class UploadGuard implements ServerInterceptor {
   private static final String DO_PUT = FlightServiceGrpc.getDoPutMethod().getFullMethodName();
-  private static final Method DESCRIPTOR = accessor("getDescriptor");
-  private static final Method METADATA = accessor("asSchemaMessage");
-  private static final Method CLOSE = accessor("close");
-
   private final BudgetedAllocations allocations;
 
   UploadGuard(BudgetedAllocations allocations) {
@@ -73,7 +64,7 @@ final class UploadGuard implements ServerInterceptor {
         refuse(e);
       }
       if (refused) {
-        invoke(CLOSE, message);
+        ArrowMessages.close(message);
         return;
       }
       try {
@@ -93,11 +84,11 @@ final class UploadGuard implements ServerInterceptor {
 
     private void admit(Q message) {
       allocations.settle();
-      if (isDelta(message)) {
+      if (ArrowMessages.isDictionaryDelta(message)) {
         throw invalid("Dictionary deltas are not supported; send each dictionary whole");
       }
       if (!started) {
-        if (invoke(DESCRIPTOR, message) == null) {
+        if (!ArrowMessages.hasDescriptor(message)) {
           throw invalid("It does not start with a descriptor");
         }
         handler = start.get();
@@ -115,29 +106,5 @@ final class UploadGuard implements ServerInterceptor {
 
   private static SheafException invalid(String problem) {
     return new SheafException(ErrorCode.INVALID_INPUT, "The upload is refused. " + problem);
-  }
-
-  private static boolean isDelta(Object message) {
-    return invoke(METADATA, message) instanceof MessageMetadataResult metadata
-        && metadata.headerType() == MessageHeader.DictionaryBatch
-        && ((DictionaryBatch) metadata.getMessage().header(new DictionaryBatch())).isDelta();
-  }
-
-  private static @Nullable Object invoke(Method method, Object message) {
-    try {
-      return method.invoke(message);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(method.toString(), e);
-    }
-  }
-
-  private static Method accessor(String name) {
-    try {
-      Method method = Class.forName("org.apache.arrow.flight.ArrowMessage").getMethod(name);
-      method.setAccessible(true);
-      return method;
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(name, e);
-    }
   }
 }
