@@ -102,12 +102,17 @@
         <groupId>org.apache.arrow.adbc</groupId>
         <artifactId>adbc-driver-flight-sql</artifactId>
         <version>0.20.0</version>
-      </dependency>
-      <!-- The ADBC driver would bring one that is too old for Arrow's own Netty. -->
-      <dependency>
-        <groupId>io.netty</groupId>
-        <artifactId>netty-common</artifactId>
-        <version>4.2.20.Final</version>
+        <!-- These would bring a Netty and a Protobuf that are too old for flight-sql. -->
+        <exclusions>
+          <exclusion>
+            <groupId>org.apache.arrow</groupId>
+            <artifactId>flight-sql-jdbc-core</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>com.google.protobuf</groupId>
+            <artifactId>protobuf-java</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.apache.ratis</groupId>

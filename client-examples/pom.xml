@@ -18,6 +18,10 @@
       <artifactId>flight-sql-jdbc-driver</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>flight-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.arrow.adbc</groupId>
       <artifactId>adbc-driver-flight-sql</artifactId>
     </dependency>

@@ -191,6 +191,27 @@ class JdbcTest {
   }
 
   @Test
+  void parametersGoIntoColumnsThatAreNotNull() throws SQLException {
+    update("CREATE TABLE required (k INT NOT NULL, v INT NOT NULL) PRIMARY KEY (k)");
+    for (String sql :
+        List.of(
+            "INSERT INTO required VALUES (1, ?)",
+            "INSERT INTO required VALUES (2, ? + (SELECT 0))",
+            "INSERT INTO required SELECT 3, ?",
+            "INSERT INTO required (k, v, __op) VALUES (4, ?, 0)",
+            "UPDATE required SET v = ? WHERE k = 1",
+            "MERGE INTO required USING (SELECT 5 AS n) s ON k = n WHEN NOT MATCHED THEN INSERT VALUES (n, ?)")) {
+      try (PreparedStatement write = connection.prepareStatement(sql)) {
+        write.setNull(1, Types.BIGINT);
+        assertThatThrownBy(write::executeUpdate).as(sql).hasStackTraceContaining("NOT NULL");
+        write.setInt(1, 7);
+        assertThat(write.executeUpdate()).as(sql).isEqualTo(1);
+      }
+    }
+    assertThat(query(connection, "SELECT count(*), sum(v) FROM required")).containsExactly("5,35");
+  }
+
+  @Test
   void aPreparedQueryRunsAgainAndSeesNewRows() throws SQLException {
     update("CREATE TABLE numbers AS SELECT * FROM generate_series(1, 10) AS t(n)");
     try (PreparedStatement count =

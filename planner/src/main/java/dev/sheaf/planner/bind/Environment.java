@@ -5,6 +5,7 @@ import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.Location;
@@ -77,8 +78,12 @@ record Environment(
     return optimizer().planQuery(expansion.finish(result.plan()), result.scope().fields());
   }
 
+  /// One that is only described never runs, and the NULLs that stand for its marks must not fail
+  /// it.
   QueryPlan planWrite(Plan rows) {
-    return optimizer().planWrite(expansion.finish(rows));
+    return optimizer()
+        .planWrite(
+            marks instanceof Marks.Inferred ? Plans.noRows(rows.types()) : expansion.finish(rows));
   }
 
   private Optimizer optimizer() {

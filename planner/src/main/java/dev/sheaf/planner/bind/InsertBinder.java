@@ -91,11 +91,11 @@ final class InsertBinder {
         rows.add(marked, withDefaults(row));
       }
     }
-    if (!hasOperation()) {
+    if (!hasOperation() && !(environment.marks() instanceof Marks.Inferred)) {
       Plan values = rows.plan(targets.stream().map(InsertBinder::written).toList());
       return complete(values, types, (column, _) -> column);
     }
-    // Whether NULL will do depends on each row's operation.
+    // Whether NULL will do depends on each row's operation, and a `?` is NULL until it is given.
     Plan values =
         rows.plan(Lists.transform(targets, each -> new Field(each.name(), each.type(), true)));
     return complete(values, types, Expressions::assign);
