@@ -6,6 +6,7 @@ import org.apache.arrow.adbc.core.AdbcConnection;
 import org.apache.arrow.adbc.core.AdbcDatabase;
 import org.apache.arrow.adbc.core.AdbcDriver;
 import org.apache.arrow.adbc.core.AdbcStatement;
+import org.apache.arrow.adbc.driver.flightsql.FlightSqlConnectionProperties;
 import org.apache.arrow.adbc.driver.flightsql.FlightSqlDriver;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -23,6 +24,8 @@ public final class AdbcExample {
     AdbcDriver.PARAM_URI.set(options, "grpc://" + server);
     AdbcDriver.PARAM_USERNAME.set(options, "root");
     AdbcDriver.PARAM_PASSWORD.set(options, System.getenv("SHEAF_PASSWORD"));
+    // Without cookies, the driver runs prepared statements and bulk ingests with no login.
+    FlightSqlConnectionProperties.WITH_COOKIE_MIDDLEWARE.set(options, true);
     try (BufferAllocator memory = new RootAllocator();
         AdbcDatabase database = new FlightSqlDriver(memory).open(options);
         AdbcConnection connection = database.connect();
@@ -34,6 +37,7 @@ public final class AdbcExample {
           """);
       statement.executeUpdate();
       statement.setSqlQuery("SELECT * FROM example_squares WHERE n > 7 ORDER BY n");
+      statement.prepare();
       try (AdbcStatement.QueryResult result = statement.executeQuery()) {
         ArrowReader batches = result.getReader();
         while (batches.loadNextBatch()) {

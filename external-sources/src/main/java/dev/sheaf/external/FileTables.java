@@ -1,30 +1,49 @@
 package dev.sheaf.external;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.external.file.FileTable;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.arrow.ArrowRows;
+import dev.sheaf.external.csv.CsvFormat;
+import dev.sheaf.external.file.FileFormat;
+import dev.sheaf.external.file.FileRows;
 import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.file.ReadRequest;
+import dev.sheaf.external.json.JsonFormat;
+import dev.sheaf.external.orc.OrcRows;
+import dev.sheaf.external.parquet.ParquetRows;
+import dev.sheaf.external.scan.FileTable;
+import dev.sheaf.external.scan.Tally;
+import dev.sheaf.planner.catalog.Names;
 import java.util.List;
+import java.util.function.Function;
 
-/// Opens files as a table: the one way in, for `FILES(...)` and for the command line's loads.
+/// Opens files as a table: the one way in, for `FILES(...)`, the command line and Stream Load.
 public final class FileTables {
   private FileTables() {}
 
-  /// Opens files whose types are to be inferred. For CSV, that reads them through once.
-  public static FileTable open(List<InputFile> files) {
-    return open(files, List.of());
+  /// Opens the files. For text, that may read them through.
+  ///
+  /// @param tallies gives each reading of the table its tally
+  public static FileTable open(ReadRequest request, Function<Workspace, Tally> tallies) {
+    String named = request.options().format();
+    FileFormat format = named == null ? sharedFormat(request.files()) : FileFormat.named(named);
+    FileTable table = new FileTable(format.toString(), rowsOf(format, request), request, tallies);
+    for (String name : request.options().textColumns()) {
+      if (table.fields().stream()
+          .noneMatch(field -> Names.same(field.name(), name) && field.type().isText())) {
+        throw new SheafException(
+            ErrorCode.NOT_FOUND,
+            "text_columns names '%s', which is not a column that can be read as text"
+                .formatted(name));
+      }
+    }
+    return table;
   }
 
-  /// Opens files that are bound for existing columns.
-  ///
-  /// A CSV column with the name of one of `wanted` is parsed as that type, so text stays as it was
-  /// written. Parquet columns keep the types that they have.
-  public static FileTable open(List<InputFile> files, List<Field> wanted) {
-    checkArgument(!files.isEmpty());
+  private static FileFormat sharedFormat(List<InputFile> files) {
     FileFormat format = FileFormat.of(files.getFirst());
-    for (InputFile file : files) {
+    for (InputFile file : files.subList(1, files.size())) {
       FileFormat other = FileFormat.of(file);
       if (other != format) {
         throw file.error(
@@ -33,6 +52,19 @@ public final class FileTables {
                 .formatted(other, files.getFirst().name(), format));
       }
     }
-    return format.open(files, wanted);
+    return format;
+  }
+
+  private static FileRows rowsOf(FileFormat format, ReadRequest request) {
+    if (format != FileFormat.CSV && format != FileFormat.JSON) {
+      request.files().forEach(format::requireUnpacked);
+    }
+    return switch (format) {
+      case CSV -> CsvFormat.open(request);
+      case JSON -> JsonFormat.open(request);
+      case PARQUET -> new ParquetRows(request.files());
+      case ORC -> new OrcRows(request.files());
+      case ARROW -> new ArrowRows(request);
+    };
   }
 }

@@ -2,81 +2,106 @@ package dev.sheaf.external;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.kernel.Kernels;
+import dev.sheaf.exec.memory.MemoryBudget;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.export.FileExport;
+import dev.sheaf.external.file.Destination;
 import dev.sheaf.external.file.FileFinder;
-import dev.sheaf.external.file.FileTable;
-import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.file.ReadOptions;
+import dev.sheaf.external.file.ReadRequest;
+import dev.sheaf.external.scan.FileTable;
+import dev.sheaf.external.scan.Tally;
 import dev.sheaf.planner.catalog.FileResolver;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Answers `FILES(...)` from the node's own disk.
 public final class FilesResolver implements FileResolver {
-  private static final String TEXT_COLUMNS = "csv.text_columns";
-  private static final Set<String> PROPERTIES = Set.of("path", "format", TEXT_COLUMNS);
+  private static final String PATH = "path";
   private static final String LOCAL_SCHEME = "file://";
 
   private final @Nullable FileFinder finder;
+  private final MemoryBudget budget;
+  private final Crew crew;
+  private final BiFunction<String, Workspace, Tally> tallies;
 
-  /// @param finder null if SQL may read no file
-  public FilesResolver(@Nullable FileFinder finder) {
+  /// @param finder null if SQL may touch no file
+  /// @param tallies gives each reading of a path its tally
+  public FilesResolver(
+      @Nullable FileFinder finder,
+      MemoryBudget budget,
+      Crew crew,
+      BiFunction<String, Workspace, Tally> tallies) {
     this.finder = finder;
+    this.budget = budget;
+    this.crew = crew;
+    this.tallies = tallies;
   }
 
   @Override
   public FileTable resolve(Map<String, String> properties) {
+    String path = localPath(properties);
+    ReadOptions options = ReadOptions.of(withoutPath(properties));
+    try (MemoryScope memory = budget.newScope()) {
+      ReadRequest request =
+          new ReadRequest(
+              finder().find(path),
+              options,
+              Destination.NONE,
+              false,
+              new Workspace(memory, Kernels.BEST),
+              crew,
+              () -> {});
+      FileTable table = FileTables.open(request, workspace -> tallies.apply(path, workspace));
+      if (table.fields().isEmpty()) {
+        throw request
+            .files()
+            .getFirst()
+            .error(
+                ErrorCode.INVALID_INPUT,
+                "there is no JSON object with a member, so there are no columns");
+      }
+      return table;
+    }
+  }
+
+  /// Starts the file of an `INSERT INTO FILES(...)`.
+  public FileExport export(
+      Map<String, String> properties, List<Field> fields, Workspace workspace) {
+    return FileExport.start(
+        localPath(properties), finder()::place, withoutPath(properties), fields, workspace);
+  }
+
+  private FileFinder finder() {
     if (finder == null) {
       throw new SheafException(
           ErrorCode.PERMISSION_DENIED,
-          "FILES reads the server's disk, which needs a server started with --files DIR."
-              + " For the client's disk, use bin/sheaf load");
+          "FILES reaches the server's disk, which needs a server started with --files DIR."
+              + " For the client's disk, use bin/sheaf load or bin/sheaf export");
     }
-    for (String key : properties.keySet()) {
-      if (!PROPERTIES.contains(key)) {
-        throw new SheafException(
-            ErrorCode.NOT_SUPPORTED,
-            "FILES has no property '%s'; it takes 'path', 'format' and '%s'"
-                .formatted(key, TEXT_COLUMNS));
-      }
-    }
-    List<InputFile> files = finder.find(localPath(requireNonNull(properties.get("path"))));
-    String format = properties.get("format");
-    List<Field> wanted =
-        Splitter.on(',')
-            .trimResults()
-            .omitEmptyStrings()
-            .splitToStream(properties.getOrDefault(TEXT_COLUMNS, ""))
-            .map(name -> new Field(name, DataType.VARCHAR, true))
-            .toList();
-    FileTable table =
-        format == null
-            ? FileTables.open(files, wanted)
-            : FileFormat.named(format).open(files, wanted);
-    wanted.forEach(field -> requireText(table, field.name()));
-    return table;
+    return finder;
   }
 
-  private static void requireText(FileTable table, String name) {
-    if (table.fields().stream()
-        .noneMatch(field -> field.name().equalsIgnoreCase(name) && field.type().isText())) {
-      throw new SheafException(
-          ErrorCode.NOT_FOUND,
-          "'%s' names '%s', which is not a CSV column".formatted(TEXT_COLUMNS, name));
-    }
+  private static Map<String, String> withoutPath(Map<String, String> properties) {
+    return Maps.filterKeys(properties, key -> !PATH.equals(key));
   }
 
-  private static String localPath(String path) {
+  private static String localPath(Map<String, String> properties) {
+    String path = requireNonNull(properties.get(PATH));
     if (path.startsWith(LOCAL_SCHEME)) {
       return path.substring(LOCAL_SCHEME.length());
     }
     if (path.matches("\\w+://.*")) {
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES reads only local paths, not URLs");
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES takes only local paths, not URLs");
     }
     return path;
   }

@@ -22,10 +22,10 @@ class FilesManualTest {
 
     assertThat(examples).hasSizeGreaterThan(10);
     for (MatchResult example : examples) {
-      String text = "v\n" + example.group(1).replace("` `", "\n");
+      String text = "v\tw\n" + example.group(1).replace("` `", "\tx\n") + "\tx";
       assertThat(Tables.schema(Tables.open(Files.writeString(folder.resolve("a.csv"), text))))
           .as(example.group(1))
-          .containsExactly("v " + example.group(2));
+          .containsExactly("v " + example.group(2), "w VARCHAR");
     }
   }
 }

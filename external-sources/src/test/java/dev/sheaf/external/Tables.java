@@ -1,30 +1,38 @@
 package dev.sheaf.external;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.Destination;
 import dev.sheaf.external.file.FileFinder;
-import dev.sheaf.external.file.FileScan;
-import dev.sheaf.external.file.FileTable;
+import dev.sheaf.external.file.FileRows;
 import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.file.ReadOptions;
+import dev.sheaf.external.file.ReadRequest;
+import dev.sheaf.external.scan.FileTable;
+import dev.sheaf.external.scan.Tally;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -33,10 +41,64 @@ public final class Tables {
   private static final Path SHARED_DATA =
       Path.of(System.getProperty("sheaf.root"), "..", "shared", "data");
 
+  private static final Function<Workspace, Tally> TALLIES = _ -> new Tally(_ -> {});
+
   private Tables() {}
 
   public static FileTable open(Path... files) {
-    return FileTables.open(Arrays.stream(files).map(InputFile::of).toList());
+    return open(Arrays.stream(files).map(InputFile::of).toList());
+  }
+
+  public static FileTable open(List<InputFile> files) {
+    return with(files, Destination.NONE, Map.of(), request -> FileTables.open(request, TALLIES));
+  }
+
+  /// Opens a file that is bound for some columns. Options are names and values in turn.
+  public static FileTable open(Path file, List<Field> wanted, String... options) {
+    return with(
+        List.of(InputFile.of(file)),
+        new Destination(wanted, List.of(), false, false),
+        pairs(options),
+        request -> FileTables.open(request, TALLIES));
+  }
+
+  public static FileTable open(
+      Path file,
+      Destination destination,
+      Map<String, String> options,
+      Function<ReadRequest, FileRows> format) {
+    return with(
+        List.of(InputFile.of(file)),
+        destination,
+        options,
+        request -> new FileTable("test", format.apply(request), request, TALLIES));
+  }
+
+  public static Map<String, String> pairs(String... keysAndValues) {
+    Map<String, String> pairs = new HashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      pairs.put(keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return pairs;
+  }
+
+  private static FileTable with(
+      List<InputFile> files,
+      Destination destination,
+      Map<String, String> options,
+      Function<ReadRequest, FileTable> opener) {
+    try (MemoryBudget budget = new MemoryBudget(512 << 20);
+        MemoryScope scope = budget.newScope()) {
+      return opener.apply(
+          new ReadRequest(
+              files,
+              ReadOptions.of(options),
+              destination,
+              false,
+              new Workspace(scope, Kernels.PLAIN),
+              Crew.withOwnThreads(2),
+              () -> {}));
+    }
   }
 
   /// Public data from beside the checkout. Without it, the test is skipped.
@@ -71,15 +133,12 @@ public final class Tables {
     try (MemoryBudget budget = new MemoryBudget(512 << 20);
         MemoryScope scope = budget.newScope();
         WorkerPool pool = new WorkerPool(2)) {
-      FileScan scan = table.open(columns, new Workspace(scope, Kernels.SIMD));
+      Source scan = table.open(columns, new Workspace(scope, Kernels.SIMD));
       PipelineGraph graph = new PipelineGraph();
       graph.from(scan, new Profile()).into(() -> new Collector(byMorsel), new Profile());
       pool.prepare(graph, 2, false).run();
-      assertThat(scan.bytesRead()).isEqualTo(scan.totalBytes());
     }
-    List<List<Value>> rows = byMorsel.values().stream().flatMap(List::stream).toList();
-    assertThat(rows.size()).isEqualTo(table.rows());
-    return rows;
+    return byMorsel.values().stream().flatMap(List::stream).toList();
   }
 
   private static final class Collector implements Sink.Writer {

@@ -2,7 +2,9 @@ package dev.sheaf.planner;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.bind.LoadBinder;
 import dev.sheaf.planner.bind.StatementBinder;
+import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.parse.Parser;
 import dev.sheaf.planner.plan.BoundStatement;
@@ -58,5 +60,15 @@ public final class Planner {
   /// Creates a table with an upload's columns and every default, and adds the upload's rows.
   public BoundStatement.CreateTable planIngest(String database, String table, List<Field> upload) {
     return StatementBinder.ingest(database, table, upload, context);
+  }
+
+  /// Creates a table with the columns of some files and every default, and adds their rows.
+  public BoundStatement.CreateTable planLoad(String database, String table, ExternalTable files) {
+    return StatementBinder.load(database, table, files, context);
+  }
+
+  /// For files that are loaded into a table that exists.
+  public LoadBinder planLoad(Table table) {
+    return new LoadBinder(table, context);
   }
 }

@@ -18,15 +18,19 @@ public final class ColumnNames {
   public ColumnNames(InputFile file, List<String> names) {
     this.file = file;
     this.names = List.copyOf(names);
-    if (names.size() > MAX_COLUMNS) {
-      throw file.error(
-          ErrorCode.LIMIT_EXCEEDED, "there are more than %d columns".formatted(MAX_COLUMNS));
-    }
+    checkCount(file, names.size());
     for (String name : names) {
       if (positions.put(name, positions.size()) != null) {
         throw file.error(
             ErrorCode.INVALID_INPUT, "two columns are named '%s'; rename one".formatted(name));
       }
+    }
+  }
+
+  public static void checkCount(InputFile file, int columns) {
+    if (columns > MAX_COLUMNS) {
+      throw file.error(
+          ErrorCode.LIMIT_EXCEEDED, "there are more than %d columns".formatted(MAX_COLUMNS));
     }
   }
 

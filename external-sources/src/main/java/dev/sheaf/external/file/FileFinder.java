@@ -3,12 +3,14 @@ package dev.sheaf.external.file;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
@@ -19,13 +21,14 @@ import java.util.TreeSet;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/// Turns a path or a glob into files.
+/// Turns a path, a folder or a glob into files.
 ///
 /// `*`, `?`, `[a-z]` and `{a,b}` match within a name, and `**` stands for any depth of folders. As
 /// in a shell, they pass over names that start with a dot.
 public final class FileFinder {
   private static final CharMatcher WILDCARD = CharMatcher.anyOf("*?[{");
   private static final String ANY_DEPTH = "**";
+  private static final List<String> LAKE_MARKS = List.of("_delta_log", ".hoodie");
 
   /// Matching backtracks, so its cost grows steeply with each star.
   private static final int MAX_STARS_IN_NAME = 6;
@@ -54,7 +57,9 @@ public final class FileFinder {
     try {
       Path path = fromBase(Path.of(pattern), pattern);
       SortedSet<Path> matches = expand(path, pattern, false);
-      if (matches.isEmpty() && WILDCARD.matchesAnyOf(pattern)) {
+      if (matches.size() == 1 && Files.isDirectory(matches.first())) {
+        matches = filesBelow(matches.first(), pattern);
+      } else if (matches.isEmpty() && WILDCARD.matchesAnyOf(pattern)) {
         matches = expand(path, pattern, true);
         matches.removeIf(Files::isDirectory);
       }
@@ -69,6 +74,55 @@ public final class FileFinder {
       throw InputFile.unreadable(pattern, requireNonNull(e.getCause()));
     } catch (IOException e) {
       throw InputFile.unreadable(pattern, e);
+    }
+  }
+
+  /// Passes over what writers leave beside their data, such as `_SUCCESS` and `_temporary`.
+  private SortedSet<Path> filesBelow(Path folder, String pattern) throws IOException {
+    SortedSet<Path> files = new TreeSet<>();
+    for (Path path : matchingChildren(folder, ANY_DEPTH)) {
+      if (LAKE_MARKS.stream().anyMatch(mark -> Files.exists(path.resolve(mark)))) {
+        throw new SheafException(
+            ErrorCode.NOT_SUPPORTED,
+            nameOf(path)
+                + " is a lake table, whose files also hold rows that have been replaced or deleted");
+      }
+      if (!Files.isDirectory(path)
+          && Streams.stream(folder.relativize(path))
+              .map(Path::toString)
+              .noneMatch(name -> name.startsWith("_") && !name.contains("="))) {
+        checkInside(path, pattern);
+        files.add(path);
+      }
+    }
+    return files;
+  }
+
+  private void checkInside(Path path, String pattern) throws IOException {
+    if (confined && !path.toRealPath().startsWith(base.toRealPath())) {
+      throw outside(pattern);
+    }
+  }
+
+  /// Where a file of this name is to be written. The folders that lead to it are made.
+  public Path place(String name) {
+    try {
+      Path path = fromBase(Path.of(name), name);
+      Path place = path.isAbsolute() ? path.getRoot() : base.toAbsolutePath();
+      for (Path step : path) {
+        if (Files.notExists(place)) {
+          Files.createDirectories(place);
+        }
+        place = place.resolve(step);
+        if (Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
+          checkInside(place, name);
+        }
+      }
+      return place;
+    } catch (InvalidPathException e) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, name + " is not a path", e);
+    } catch (IOException e) {
+      throw InputFile.unreadable(name, e);
     }
   }
 
@@ -100,9 +154,7 @@ public final class FileFinder {
       // What cannot be looked at is kept, so that it is reported and not silently left out.
       children.removeIf(Files::notExists);
       for (Path child : children) {
-        if (confined && !child.toRealPath().startsWith(base.toRealPath())) {
-          throw outside(pattern);
-        }
+        checkInside(child, pattern);
       }
       found = children;
     }

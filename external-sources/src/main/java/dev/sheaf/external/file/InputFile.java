@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.util.Arrays;
 
 /// A regular file, as it was when it was found.
 ///
@@ -25,15 +24,12 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
     return of(path.toString(), path);
   }
 
-  static InputFile of(String name, Path path) {
+  public static InputFile of(String name, Path path) {
     try {
       Path real = path.toRealPath();
       BasicFileAttributes attributes = Files.readAttributes(real, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
-        String problem =
-            attributes.isDirectory()
-                ? "is a folder; name its files with a pattern such as *.csv"
-                : "is not a regular file";
+        String problem = attributes.isDirectory() ? "is a folder" : "is not a regular file";
         throw new SheafException(ErrorCode.INVALID_INPUT, name + " " + problem);
       }
       return new InputFile(name, real, attributes.size(), attributes.lastModifiedTime());
@@ -42,12 +38,20 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
     }
   }
 
-  /// Fails if the file has changed, since whatever was learnt about it may no longer hold.
-  public OpenFile open() {
+  /// Whatever was learnt about a file that has changed may no longer hold.
+  public void checkUnchanged() {
     try {
       if (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified)) {
         throw changed();
       }
+    } catch (IOException e) {
+      throw unreadable(name, e);
+    }
+  }
+
+  public OpenFile open() {
+    checkUnchanged();
+    try {
       return new OpenFile(
           this, FileChannel.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
     } catch (IOException e) {
@@ -55,21 +59,19 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
     }
   }
 
-  public boolean startsWith(byte[] prefix) {
-    try (OpenFile open = open()) {
-      return size >= prefix.length && Arrays.equals(open.read(0, prefix.length), prefix);
-    }
-  }
-
   public SheafException error(ErrorCode code, String problem) {
     return new SheafException(code, name + ": " + problem);
+  }
+
+  public SheafException error(ErrorCode code, long line, String problem) {
+    return new SheafException(code, "%s, line %d: %s".formatted(name, line, problem));
   }
 
   public SheafException changed() {
     return error(ErrorCode.CONFLICT, "the file changed while it was being read; try again");
   }
 
-  static SheafException unreadable(String name, IOException cause) {
+  public static SheafException unreadable(String name, IOException cause) {
     return switch (cause) {
       case NoSuchFileException _ ->
           new SheafException(ErrorCode.NOT_FOUND, "There is no file " + name, cause);

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 
 /// An [InputFile] that is being read. Its failures name the file.
 public final class OpenFile implements AutoCloseable {
@@ -42,6 +43,11 @@ public final class OpenFile implements AutoCloseable {
     } catch (IOException e) {
       throw InputFile.unreadable(file.name(), e);
     }
+  }
+
+  /// For libraries that read by themselves. Closing it closes the file.
+  public SeekableByteChannel channel() {
+    return channel;
   }
 
   /// The bytes from `start` on, unbuffered. Any number of streams may be in use at once.

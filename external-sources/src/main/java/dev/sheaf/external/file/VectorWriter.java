@@ -2,11 +2,18 @@ package dev.sheaf.external.file;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.base.Suppliers;
+import dev.sheaf.exec.json.JsonReader;
+import dev.sheaf.exec.json.JsonValue;
 import dev.sheaf.exec.kernel.Bits;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.Memory;
+import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.text.TextBuilder;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
+import dev.sheaf.exec.value.Int128;
+import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.BytesVector;
 import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.IntegerVector;
@@ -15,6 +22,7 @@ import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.WideVector;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /// Fills a vector of one type row by row, from values that were parsed or converted on the heap.
 public final class VectorWriter {
@@ -22,6 +30,8 @@ public final class VectorWriter {
   private final int width;
   private final Kernels kernels;
   private final VectorBuffer buffer;
+  private final Supplier<JsonReader> json = Suppliers.memoize(JsonReader::new);
+  private final Supplier<TextBuilder> stored = Suppliers.memoize(TextBuilder::new);
   private long[] validity = new long[0];
   private long start;
   private int capacity;
@@ -88,6 +98,25 @@ public final class VectorWriter {
     Views.write(nextSlot(), bytes, offset, length, buffer.strings());
   }
 
+  /// Adds a string that stays where it is for as long as the vector is used.
+  public void addInPlace(long address, int length) {
+    Views.write(nextSlot(), address, length);
+  }
+
+  /// Adds the value of some text, unless that is not JSON.
+  public boolean addJson(byte[] utf8, int from, int to) {
+    JsonValue value = json.get().read(utf8, from, to);
+    if (value != null) {
+      value.appendStored(stored.get().clear());
+      add(stored.get().bytes(), 0, stored.get().length());
+    }
+    return value != null;
+  }
+
+  public void add(NestedBuilder value) {
+    value.writeTo(nextSlot(), buffer.strings());
+  }
+
   /// The rows since [#start], valid until the next.
   public FlatVector finish() {
     long[] valid = hasNulls ? validity : null;
@@ -99,6 +128,21 @@ public final class VectorWriter {
               ? new WideVector(start, rows, valid)
               : IntegerVector.measured(start, width, rows, valid, kernels);
     };
+  }
+
+  /// Whether the type holds every number of a vector that this has made.
+  public boolean isInRange(FlatVector vector) {
+    if (vector instanceof IntegerVector integers) {
+      TypeRange range = TypeRange.of(type);
+      return range.contains(integers.min()) && range.contains(integers.max());
+    }
+    Int128 value = new Int128();
+    for (int row = 0; vector instanceof WideVector wide && row < wide.length(); row++) {
+      if (!value.set(wide.high(row), wide.low(row)).fitsDigits(type.precision())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private long nextSlot() {

@@ -25,8 +25,8 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/// Reads one column of one row group. Dictionary pages give dictionary vectors.
-final class ChunkReader {
+/// Reads one leaf of one row group. Dictionary pages give dictionary vectors.
+final class ChunkReader implements ColumnReader {
   private final InputFile file;
   private final ParquetColumn.Flat column;
   private final ChunkMemory memory;
@@ -37,8 +37,11 @@ final class ChunkReader {
   private long rowsLeftInChunk;
   private int rowsLeftInPage;
 
-  /// A one for each row that has a value, if the column is optional.
+  /// The definition levels, if there are any: for a flat column, a one for each row that has a
+  /// value.
   private @Nullable RunsAndBits presence;
+
+  private @Nullable RunsAndBits repetitions;
 
   /// Gives the page's next so many values, none of them NULL.
   private @Nullable IntFunction<Vector> decoder;
@@ -54,22 +57,27 @@ final class ChunkReader {
     this.memory = memory;
     this.scratch = scratch;
     this.values = new ValueReader(file, column, memory.kernels, scratch);
-    this.rowsLeftInChunk = group.getNum_rows();
     try {
       ColumnChunk chunk = group.getColumns().get(column.chunk());
       Damage.check(
           !chunk.isSetFile_path()
               && chunk.getMeta_data().getType() == column.stored()
-              && chunk.getMeta_data().getNum_values() == group.getNum_rows(),
+              && (column.levels().repetition() > 0
+                  || chunk.getMeta_data().getNum_values() == group.getNum_rows()),
           "it does not match its row group");
+      this.rowsLeftInChunk = chunk.getMeta_data().getNum_values();
       this.pages = new Pages(open, chunk.getMeta_data(), memory);
     } catch (RuntimeException e) {
       throw damaged(e);
     }
   }
 
-  /// How many rows [#read] can give at once: at least one. The chunk must have some left.
-  int rowsInPage() {
+  boolean hasMore() {
+    return rowsLeftInPage > 0 || rowsLeftInChunk > 0;
+  }
+
+  @Override
+  public int available() {
     try {
       while (rowsLeftInPage == 0) {
         start(pages.next());
@@ -80,7 +88,29 @@ final class ChunkReader {
     }
   }
 
-  Vector read(int rows) {
+  /// For a leaf of a nested column: fills in the levels, and returns the values that are not NULL,
+  /// if any.
+  @Nullable FlatVector readEntries(int count, long[] repeated, long[] defined) {
+    rowsLeftInPage -= count;
+    try {
+      if (repetitions != null) {
+        repetitions.read(repeated, count);
+      }
+      if (presence != null) {
+        presence.read(defined, count);
+      }
+      int present = 0;
+      for (int i = 0; i < count; i++) {
+        present += defined[i] == column.levels().definition() ? 1 : 0;
+      }
+      return present == 0 ? null : memory.spread.flatten(requireNonNull(decoder).apply(present));
+    } catch (RuntimeException e) {
+      throw damaged(e);
+    }
+  }
+
+  @Override
+  public Vector read(int rows) {
     rowsLeftInPage -= rows;
     try {
       return presence == null || presence.skipOnes(rows)
@@ -127,21 +157,33 @@ final class ChunkReader {
           readDictionary(header.getDictionary_page_header().getNum_values(), body);
       case DATA_PAGE -> {
         DataPageHeader data = header.getData_page_header();
-        if (column.optional() && data.getDefinition_level_encoding() != Encoding.RLE) {
-          throw values.unsupported(data.getDefinition_level_encoding());
-        }
-        presence = column.optional() ? RunsAndBits.takeWithLength(body) : null;
+        repetitions =
+            levels(body, data.getRepetition_level_encoding(), column.levels().repetition());
+        presence = levels(body, data.getDefinition_level_encoding(), column.levels().definition());
         startValues(data.getNum_values(), data.getEncoding(), body);
       }
       case DATA_PAGE_V2 -> {
         DataPageHeaderV2 data = header.getData_page_header_v2();
-        body.position(data.getRepetition_levels_byte_length());
-        RunsAndBits levels = RunsAndBits.take(body, data.getDefinition_levels_byte_length());
-        presence = column.optional() ? levels : null;
+        repetitions =
+            levels(body, data.getRepetition_levels_byte_length(), column.levels().repetition());
+        presence =
+            levels(body, data.getDefinition_levels_byte_length(), column.levels().definition());
         startValues(data.getNum_values(), data.getEncoding(), body);
       }
       case INDEX_PAGE -> {}
     }
+  }
+
+  private @Nullable RunsAndBits levels(ByteBuffer body, Encoding encoding, int largest) {
+    if (largest > 0 && encoding != Encoding.RLE) {
+      throw values.unsupported(encoding);
+    }
+    return largest == 0 ? null : RunsAndBits.takeWithLength(body, largest);
+  }
+
+  private static @Nullable RunsAndBits levels(ByteBuffer body, int bytes, int largest) {
+    RunsAndBits levels = RunsAndBits.take(body, bytes, largest);
+    return largest == 0 ? null : levels;
   }
 
   private void readDictionary(int entries, ByteBuffer body) {

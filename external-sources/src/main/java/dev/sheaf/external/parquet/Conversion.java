@@ -12,6 +12,7 @@ enum Conversion {
   /// The rest start from strings of bytes.
   BINARY,
   TEXT,
+  JSON,
   UUID,
   HALF_FLOAT,
   BIG_ENDIAN_DECIMAL,

@@ -2,7 +2,6 @@ package dev.sheaf.external.parquet;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.external.file.ColumnNames;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.OpenFile;
 import java.io.ByteArrayInputStream;
@@ -10,17 +9,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Util;
 
 /// What the end of a Parquet file says about the rest.
-record Footer(ColumnNames names, List<ParquetColumn> columns, List<RowGroup> groups) {
+record Footer(List<ParquetColumn> columns, List<RowGroup> groups) {
   private static final int MAX_BYTES = 64 << 20;
   private static final int MAGIC_BYTES = 4;
 
@@ -65,40 +60,13 @@ record Footer(ColumnNames names, List<ParquetColumn> columns, List<RowGroup> gro
     if (metadata.isSetEncryption_algorithm()) {
       throw encrypted(file);
     }
-    // The schema is a tree, listed depth first. Its leaves are the row groups' column chunks.
-    Iterator<SchemaElement> schema = metadata.getSchema().iterator();
-    List<ParquetColumn> columns = new ArrayList<>();
-    int leaves = 0;
-    for (int left = schema.next().getNum_children(); left > 0; left--) {
-      SchemaElement element = schema.next();
-      boolean nested =
-          element.getNum_children() > 0
-              || element.getRepetition_type() == FieldRepetitionType.REPEATED;
-      columns.add(
-          nested
-              ? new ParquetColumn.Unsupported(element.getName(), "a list, map or struct")
-              : ParquetTypes.columnOf(element, leaves));
-      leaves += skipLeaves(element, schema);
-    }
-    Damage.check(!columns.isEmpty() && !schema.hasNext(), "the schema is malformed");
+    SchemaTree schema = new SchemaTree(metadata.getSchema());
     for (RowGroup group : metadata.getRow_groups()) {
       Damage.check(
-          group.getColumnsSize() == leaves && group.getNum_rows() >= 0,
+          group.getColumnsSize() == schema.leaves() && group.getNum_rows() >= 0,
           "a row group does not match the schema");
     }
-    List<String> names = columns.stream().map(column -> column.field().name()).toList();
-    return new Footer(new ColumnNames(file, names), columns, metadata.getRow_groups());
-  }
-
-  /// Moves past all that lies below `element`, and counts its leaves.
-  private static int skipLeaves(SchemaElement element, Iterator<SchemaElement> schema) {
-    int leaves = element.getNum_children() > 0 ? 0 : 1;
-    for (long pending = element.getNum_children(); pending > 0; pending--) {
-      int children = schema.next().getNum_children();
-      pending += children;
-      leaves += children > 0 ? 0 : 1;
-    }
-    return leaves;
+    return new Footer(schema.columns(), metadata.getRow_groups());
   }
 
   private static SheafException encrypted(InputFile file) {

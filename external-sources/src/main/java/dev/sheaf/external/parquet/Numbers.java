@@ -15,7 +15,7 @@ interface Numbers {
     if (column.stored() == Type.BOOLEAN) {
       return switch (encoding) {
         case PLAIN -> RunsAndBits.onlyBits(page);
-        case RLE -> RunsAndBits.takeWithLength(page);
+        case RLE -> RunsAndBits.takeWithLength(page, 1);
         default -> null;
       };
     }

@@ -5,8 +5,8 @@ import dev.sheaf.exec.type.Field;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.JsonType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.MilliSeconds;
@@ -27,14 +27,15 @@ final class ParquetTypes {
 
   private ParquetTypes() {}
 
-  static ParquetColumn columnOf(SchemaElement element, int chunk) {
+  static ParquetColumn columnOf(
+      SchemaElement element, String name, int chunk, ParquetColumn.Levels levels) {
     LogicalType logical = logicalType(element);
     if (element.getConverted_type() == ConvertedType.INTERVAL) {
-      return new ParquetColumn.Unsupported(element.getName(), "an interval");
+      return new ParquetColumn.Unsupported(name, "an interval");
     }
     if (logical.isSetDECIMAL()
         && logical.getDECIMAL().getPrecision() > DataType.MAX_DECIMAL_DIGITS) {
-      return new ParquetColumn.Unsupported(element.getName(), "a decimal of more than 38 digits");
+      return new ParquetColumn.Unsupported(name, "a decimal of more than 38 digits");
     }
     Type stored = element.getType();
     int length = fixedLength(element);
@@ -48,12 +49,7 @@ final class ParquetTypes {
           case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> ofBytes(logical, length);
         };
     return new ParquetColumn.Flat(
-        new Field(element.getName(), mapping.type(), true),
-        chunk,
-        element.getRepetition_type() != FieldRepetitionType.REQUIRED,
-        stored,
-        length,
-        mapping.conversion());
+        new Field(name, mapping.type(), true), chunk, levels, stored, length, mapping.conversion());
   }
 
   private static Mapping ofInteger(LogicalType logical, boolean isLong) {
@@ -93,7 +89,10 @@ final class ParquetTypes {
     if (logical.isSetDECIMAL()) {
       return new Mapping(decimal(logical.getDECIMAL()), Conversion.BIG_ENDIAN_DECIMAL);
     }
-    if (logical.isSetSTRING() || logical.isSetENUM() || logical.isSetJSON()) {
+    if (logical.isSetJSON()) {
+      return new Mapping(DataType.JSON, Conversion.JSON);
+    }
+    if (logical.isSetSTRING() || logical.isSetENUM()) {
       return new Mapping(DataType.VARCHAR, Conversion.TEXT);
     }
     if (logical.isSetUUID() && length == 16) {
@@ -139,7 +138,8 @@ final class ParquetTypes {
       return element.getLogicalType();
     }
     return switch (element.getConverted_type()) {
-      case UTF8, ENUM, JSON -> LogicalType.STRING(new StringType());
+      case UTF8, ENUM -> LogicalType.STRING(new StringType());
+      case JSON -> LogicalType.JSON(new JsonType());
       case DECIMAL ->
           LogicalType.DECIMAL(new DecimalType(element.getScale(), element.getPrecision()));
       case DATE -> LogicalType.DATE(new DateType());

@@ -1,51 +1,77 @@
 package dev.sheaf.external.parquet;
 
+import dev.sheaf.exec.nested.NestedBuilder;
+import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.external.file.Morsel;
 import dev.sheaf.external.file.OpenFile;
+import dev.sheaf.external.file.PartReading;
+import dev.sheaf.external.file.VectorWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/// Reads row groups. A batch never spans two pages of a column, so each vector has one encoding.
-final class RowGroupReader implements Morsel.Reader {
-  private final List<ParquetTable.Part> parts;
+/// Reads row groups. A batch never spans two pages of a flat column, so each vector has one
+/// encoding.
+final class RowGroupReader implements PartReading.Reader<ParquetRows.Part> {
   private final List<Integer> columns;
-  private final List<ChunkMemory> memory;
-  private final List<ChunkReader> readers = new ArrayList<>();
+  private final Workspace workspace;
+  private final List<ChunkMemory> memory = new ArrayList<>();
+  private final Map<Integer, Assembler.Output> outputs = new HashMap<>();
+  private final List<ColumnReader> readers = new ArrayList<>();
   private final Scratch scratch = new Scratch();
   private @Nullable OpenFile file;
+  private long rowsLeft;
+  private int openChunks;
 
-  RowGroupReader(List<ParquetTable.Part> parts, List<Integer> columns, Workspace workspace) {
-    this.parts = parts;
+  RowGroupReader(List<Integer> columns, Workspace workspace) {
     this.columns = columns;
-    this.memory = columns.stream().map(_ -> new ChunkMemory(workspace)).toList();
+    this.workspace = workspace;
   }
 
   @Override
-  public void open(int morsel) {
+  public void open(ParquetRows.Part part) {
     close();
-    ParquetTable.Part part = parts.get(morsel);
-    file = part.file().open();
     readers.clear();
-    for (int i = 0; i < columns.size(); i++) {
-      ParquetColumn.Flat column = part.columns().get(columns.get(i)).requireFlat(part.file());
-      readers.add(new ChunkReader(file, column, part.group(), memory.get(i), scratch));
+    openChunks = 0;
+    rowsLeft = part.group().getNum_rows();
+    if (rowsLeft == 0) {
+      return;
+    }
+    OpenFile open = part.file().open();
+    file = open;
+    Function<ParquetColumn.Flat, ChunkReader> chunks =
+        leaf -> new ChunkReader(open, leaf, part.group(), nextMemory(), scratch);
+    for (int column : columns) {
+      readers.add(
+          part.columns().get(column) instanceof ParquetColumn.Nested nested
+              ? new Assembler(
+                  part.file(),
+                  nested,
+                  chunks,
+                  outputs.computeIfAbsent(column, _ -> newOutput(nested.field().type())))
+              : chunks.apply((ParquetColumn.Flat) part.columns().get(column)));
     }
   }
 
   @Override
-  public Batch next(int maxRows) {
-    int rows = maxRows;
-    for (ChunkReader reader : readers) {
-      rows = Math.min(rows, reader.rowsInPage());
+  public @Nullable Batch next() {
+    int rows = (int) Math.min(rowsLeft, Batch.MAX_ROWS);
+    if (rows == 0) {
+      return null;
+    }
+    for (ColumnReader reader : readers) {
+      rows = Math.min(rows, reader.available());
     }
     List<Vector> vectors = new ArrayList<>(readers.size());
-    for (ChunkReader reader : readers) {
+    for (ColumnReader reader : readers) {
       vectors.add(reader.read(rows));
     }
+    rowsLeft -= rows;
     return Batch.of(rows, vectors);
   }
 
@@ -54,5 +80,18 @@ final class RowGroupReader implements Morsel.Reader {
     if (file != null) {
       file.close();
     }
+  }
+
+  private ChunkMemory nextMemory() {
+    if (openChunks == memory.size()) {
+      memory.add(new ChunkMemory(workspace));
+    }
+    return memory.get(openChunks++);
+  }
+
+  private Assembler.Output newOutput(DataType type) {
+    return new Assembler.Output(
+        new NestedBuilder(type, workspace),
+        new VectorWriter(type, workspace.newVectorBuffer(), workspace.kernels()));
   }
 }

@@ -25,15 +25,17 @@ final class RunsAndBits implements Numbers {
     return values;
   }
 
-  /// Takes one-bit values from the front of the page, where their length in bytes comes first.
-  static RunsAndBits takeWithLength(ByteBuffer page) {
-    return take(page, page.getInt());
+  /// Takes values up to `largest` from the front of the page, where their length in bytes comes
+  /// first.
+  static RunsAndBits takeWithLength(ByteBuffer page, int largest) {
+    return take(page, page.getInt(), largest);
   }
 
-  static RunsAndBits take(ByteBuffer page, int bytes) {
+  static RunsAndBits take(ByteBuffer page, int bytes, int largest) {
     ByteBuffer part = page.duplicate();
     page.position(page.position() + bytes);
-    return new RunsAndBits(part.limit(page.position()), 1);
+    return new RunsAndBits(
+        part.limit(page.position()), Integer.SIZE - Integer.numberOfLeadingZeros(largest));
   }
 
   /// Skips the next `count` values if they lie in one run of ones.

@@ -7,12 +7,8 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Dates;
-import dev.sheaf.exec.value.Int128;
-import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.FlatVector;
-import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.VectorBuffer;
-import dev.sheaf.exec.vector.WideVector;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.VectorWriter;
 import java.nio.ByteBuffer;
@@ -60,7 +56,11 @@ final class ValueReader {
     return count -> {
       writer.start(count);
       fill.accept(count);
-      return checkRange(writer.finish());
+      FlatVector values = writer.finish();
+      if (!writer.isInRange(values)) {
+        throw outOfRange();
+      }
+      return values;
     };
   }
 
@@ -118,6 +118,7 @@ final class ValueReader {
           }
           writer.add(bytes, at, length);
         }
+        case JSON -> addJson(bytes, at, length, writer);
         case UUID -> writer.add(uuidText(bytes, at), 0, uuid.length);
         case HALF_FLOAT ->
             writer.add(
@@ -131,6 +132,12 @@ final class ValueReader {
         }
         default -> writer.add(bytes, at, length);
       }
+    }
+  }
+
+  private void addJson(byte[] bytes, int at, int length, VectorWriter writer) {
+    if (!writer.addJson(bytes, at, at + length)) {
+      throw error(ErrorCode.INVALID_VALUE, "has text that is not JSON");
     }
   }
 
@@ -170,23 +177,6 @@ final class ValueReader {
           "has a time with nanoseconds, and a %s holds microseconds".formatted(type));
     }
     return nanos / 1000;
-  }
-
-  private FlatVector checkRange(FlatVector vector) {
-    if (vector instanceof IntegerVector integers) {
-      TypeRange range = TypeRange.of(type);
-      if (!range.contains(integers.min()) || !range.contains(integers.max())) {
-        throw outOfRange();
-      }
-    } else if (vector instanceof WideVector wide) {
-      Int128 value = new Int128();
-      for (int row = 0; row < wide.length(); row++) {
-        if (!value.set(wide.high(row), wide.low(row)).fitsDigits(type.precision())) {
-          throw outOfRange();
-        }
-      }
-    }
-    return vector;
   }
 
   private SheafException outOfRange() {

@@ -88,7 +88,6 @@ class FileFinderTest {
     "missing.csv, No file matches missing.csv",
     "*.parquet, No file matches *.parquet",
     "a.csv/b, No file matches",
-    "2026, 2026 is a folder",
     "[a, is neither a path nor a glob",
     "*?*?*?*?*?*?*?x, more than 6 stars"
   })

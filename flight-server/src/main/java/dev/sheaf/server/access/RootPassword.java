@@ -9,6 +9,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,18 @@ public final class RootPassword {
 
   public static Path generatedFile(AccessFolder folder) {
     return folder.file(GENERATED_FILE);
+  }
+
+  /// For `USER:PASSWORD` in Base64.
+  public boolean acceptsBasic(String encoded) {
+    try {
+      String credentials = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
+      int colon = credentials.indexOf(':');
+      return colon >= 0
+          && accepts(credentials.substring(0, colon), credentials.substring(colon + 1));
+    } catch (IllegalArgumentException _) {
+      return false;
+    }
   }
 
   public boolean accepts(String user, String password) {

@@ -22,6 +22,10 @@ public record Labels(PMap<Key, Use> uses, PSequence<Key> order) {
 
   record Use(long tableId, Instant time) {}
 
+  public boolean isUsed(long databaseId, String label) {
+    return uses.containsKey(new Key(databaseId, label));
+  }
+
   boolean has(long databaseId, String label, long tableId) throws Refusal {
     Use use = uses.get(new Key(databaseId, label));
     if (use != null && use.tableId != tableId) {

@@ -114,7 +114,10 @@ final class Transition {
     TableChange change = commit.change();
     TableState table = target(commit.tableId(), write, change);
     if (!commit.label().isEmpty()) {
-      long databaseId = catalog.homeOf(table).id();
+      long databaseId =
+          write != null && write.placement() instanceof OpenWrite.Placement(long planned, _)
+              ? planned
+              : catalog.homeOf(table).id();
       if (catalog.labels.has(databaseId, commit.label(), table.id())) {
         abort(commit.writeId());
         return new Outcome.Repeated();

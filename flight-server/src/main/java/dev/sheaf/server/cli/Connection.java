@@ -22,8 +22,10 @@ import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.InputFile;
 import dev.sheaf.server.flight.IngestCommands;
 import dev.sheaf.server.flight.OwnActions;
+import dev.sheaf.server.history.Json;
 import dev.sheaf.server.statement.IngestMode;
 import io.grpc.Context;
 import java.io.IOException;
@@ -38,7 +40,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.arrow.flight.Action;
@@ -69,6 +75,7 @@ final class Connection implements AutoCloseable {
   private final CallOption login;
   private final Runnable afterClose;
   private final MemoryBudget budget = new MemoryBudget(Long.MAX_VALUE);
+  private Function<InputFile, String> lender = _ -> "";
 
   private Connection(
       URI url,
@@ -101,6 +108,17 @@ final class Connection implements AutoCloseable {
     } catch (IOException | InterruptedException | RuntimeException e) {
       throw translate(e, address.url());
     }
+  }
+
+  /// For a node in this process, which can read files where they are.
+  Connection lendingTo(Function<InputFile, String> node) {
+    lender = node;
+    return this;
+  }
+
+  /// What stands for the file in a load, or nothing if its bytes must be sent.
+  String lend(InputFile file) {
+    return lender.apply(file);
   }
 
   BufferAllocator allocator() {
@@ -138,7 +156,7 @@ final class Connection implements AutoCloseable {
 
   /// How far the session's running statements have got.
   Completion completion() {
-    return OwnActions.read(act(OwnActions.PROGRESS), Completion.class);
+    return Json.read(act(OwnActions.PROGRESS), Completion.class);
   }
 
   /// Has the server stop the session's running statements, which then say how they ended.
@@ -174,11 +192,27 @@ final class Connection implements AutoCloseable {
   /// @return the rows written
   long ingest(TableName table, IngestMode mode, VectorSchemaRoot root, Consumer<Runnable> rows) {
     Message command = IngestCommands.of(table.database(), table.name(), mode);
-    FlightDescriptor descriptor = FlightDescriptor.command(Any.pack(command).toByteArray());
+    return IngestCall.countOf(put(Any.pack(command), root, rows));
+  }
+
+  /// Like [#ingest], for any command. Returns the server's answer.
+  byte[] put(Any command, VectorSchemaRoot root, Consumer<Runnable> rows) {
+    FlightDescriptor descriptor = FlightDescriptor.command(command.toByteArray());
     return call(
         () -> {
           IngestCall ingest = new IngestCall();
-          return ingest.run(flight.startPut(descriptor, root, ingest, login), rows);
+          return ingest.send(flight.startPut(descriptor, root, ingest, login), rows);
+        });
+  }
+
+  /// Runs a query, and passes its rows to something that is made for its columns.
+  <T> T read(String query, Function<List<Field>, T> start, BiConsumer<T, Batch> rows) {
+    return call(
+        () -> {
+          if (sql.getExecuteSchema(query, login).getSchema().getFields().isEmpty()) {
+            throw new SheafException(ErrorCode.INVALID_STATEMENT, "The statement returns no rows");
+          }
+          return stream(sql.execute(query, login), (fields, _) -> start.apply(fields), rows);
         });
   }
 
@@ -193,22 +227,38 @@ final class Connection implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("try") // FlightStream's close may throw anything.
   private long fetch(FlightInfo info, ResultPrinter printer) throws Exception {
+    LongAdder rows = new LongAdder();
+    var _ =
+        stream(
+            info,
+            (imported, schema) -> {
+              List<Field> fields = withLargeIntegers(imported, schema);
+              printer.start(fields);
+              return fields;
+            },
+            (fields, batch) -> {
+              print(batch, fields, printer);
+              rows.add(batch.rows());
+            });
+    return rows.sum();
+  }
+
+  @SuppressWarnings("try") // FlightStream's close may throw anything.
+  private <T> T stream(
+      FlightInfo info, BiFunction<List<Field>, Schema, T> start, BiConsumer<T, Batch> rows)
+      throws Exception {
     Workspace workspace = newWorkspace();
     try (MemoryScope _ = workspace.memory();
         FlightStream stream = sql.getStream(info.getEndpoints().getFirst().getTicket(), login)) {
       ArrowImporter importer = new ArrowImporter(stream.getSchema(), workspace);
-      // A query that fails at once prints nothing but its error.
+      // A query that fails at once leaves nothing but its error.
       boolean hasRows = stream.next();
-      List<Field> fields = withLargeIntegers(importer.fields(), stream.getSchema());
-      printer.start(fields);
-      long rows = 0;
+      T consumer = start.apply(importer.fields(), stream.getSchema());
       for (; hasRows; hasRows = stream.next()) {
-        importer.read(stream.getRoot(), batch -> print(batch, fields, printer));
-        rows += stream.getRoot().getRowCount();
+        importer.read(stream.getRoot(), batch -> rows.accept(consumer, batch));
       }
-      return rows;
+      return consumer;
     }
   }
 

@@ -83,7 +83,8 @@ final class ConnectionOptions {
       if (staying) {
         server.stay();
       }
-      return Connection.open(server.address(), user, password.get(), server::close);
+      return Connection.open(server.address(), user, password.get(), server::close)
+          .lendingTo(server::lend);
     } catch (RuntimeException e) {
       server.close();
       throw e;

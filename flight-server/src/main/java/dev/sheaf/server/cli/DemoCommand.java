@@ -98,7 +98,7 @@ final class DemoCommand implements Callable<Integer> {
     try (progress) {
       written = ingest(connection, generator, sent -> progress.advance(sent, rows));
     }
-    Terminals.OUT.println(progress.summary(written, TABLE));
+    Terminals.OUT.println(progress.summary("Loaded", written, "into " + TABLE));
     return written;
   }
 

@@ -3,6 +3,7 @@ package dev.sheaf.server.cli;
 import static com.google.common.base.Preconditions.checkState;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.sheaf.exec.error.SheafException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -12,19 +13,34 @@ import org.apache.arrow.flight.FlightClient.ClientStreamListener;
 import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.grpc.StatusUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql.DoPutUpdateResult;
+import org.apache.arrow.memory.ArrowBuf;
 
 /// The client's side of one bulk ingest.
 public final class IngestCall implements FlightClient.PutListener {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
-  private final CompletableFuture<Long> written = new CompletableFuture<>();
-  private volatile long count;
+  private final CompletableFuture<byte[]> written = new CompletableFuture<>();
+  private volatile byte[] answer = new byte[0];
 
+  /// Returns the number of rows written.
   public long run(ClientStreamListener stream, Consumer<Runnable> rows) {
+    return countOf(send(stream, rows));
+  }
+
+  static long countOf(byte[] answer) {
+    try {
+      return DoPutUpdateResult.parseFrom(answer).getRecordCount();
+    } catch (InvalidProtocolBufferException e) {
+      throw SheafException.from(e);
+    }
+  }
+
+  /// Returns the server's answer, which may come before all has been sent.
+  byte[] send(ClientStreamListener stream, Consumer<Runnable> rows) {
     try {
       rows.accept(() -> send(stream));
     } catch (RuntimeException | Error e) {
-      if (written.isCompletedExceptionally()) {
+      if (written.isDone()) {
         return written.join();
       }
       // Unlike a stream that ends, one that breaks makes the server discard what it has.
@@ -46,12 +62,10 @@ public final class IngestCall implements FlightClient.PutListener {
 
   @Override
   public void onNext(PutResult result) {
-    try {
-      count =
-          DoPutUpdateResult.parseFrom(result.getApplicationMetadata().nioBuffer()).getRecordCount();
-    } catch (InvalidProtocolBufferException e) {
-      written.completeExceptionally(e);
-    }
+    ArrowBuf metadata = result.getApplicationMetadata();
+    byte[] bytes = new byte[(int) metadata.readableBytes()];
+    metadata.getBytes(metadata.readerIndex(), bytes);
+    answer = bytes;
   }
 
   @Override
@@ -61,7 +75,7 @@ public final class IngestCall implements FlightClient.PutListener {
 
   @Override
   public void onCompleted() {
-    written.complete(count);
+    written.complete(answer);
   }
 
   @Override

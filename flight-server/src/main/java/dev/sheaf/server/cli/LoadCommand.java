@@ -1,44 +1,31 @@
 package dev.sheaf.server.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
-import dev.sheaf.exec.arrow.ArrowExporter;
-import dev.sheaf.exec.arrow.ArrowTypes;
-import dev.sheaf.exec.exchange.Exchange;
-import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.pipeline.Flow;
-import dev.sheaf.exec.pipeline.PipelineGraph;
-import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.exec.pipeline.Sink;
-import dev.sheaf.exec.pipeline.WorkerPool;
-import dev.sheaf.exec.type.DataType;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.external.FileTables;
-import dev.sheaf.external.file.FileFinder;
-import dev.sheaf.external.file.FileTable;
-import dev.sheaf.external.file.InputFile;
-import dev.sheaf.server.statement.IngestMode;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.sheaf.external.scan.Tally;
+import dev.sheaf.server.flight.FileUploads;
+import dev.sheaf.server.history.LoadRecord;
+import dev.sheaf.server.statement.LoadRequest;
+import java.io.PrintWriter;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
     name = "load",
-    description = "Load CSV or Parquet files from this machine into a table, all or nothing.")
+    description = "Load files from this machine into a table, all or nothing.",
+    modelTransformer = FileOptions.OfReading.class,
+    sortOptions = false)
 final class LoadCommand implements Callable<Integer> {
-  private static final long MESSAGE_BYTES = 2 << 20;
-
+  @Spec private @Nullable CommandSpec command;
   @Mixin private ConnectionOptions target = new ConnectionOptions();
 
   @Option(
@@ -48,89 +35,102 @@ final class LoadCommand implements Callable<Integer> {
       description = "The table. If it does not exist, it is created with the files' columns.")
   private String tableName = "";
 
-  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files, or quoted globs.")
+  @Option(
+      names = "--label",
+      paramLabel = "NAME",
+      description = "Makes the load commit at most once.")
+  private String label = "";
+
+  @Option(
+      names = "--columns",
+      paramLabel = "SQL",
+      description = "Names the files' columns, and works out others: 'a, b, c = a + b'.")
+  private String columns = "";
+
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      description = "Loads only the rows that meet a condition.")
+  private String where = "";
+
+  @Option(
+      names = "--partial-update",
+      description = "Has a Unique Key table keep the columns that the files lack.")
+  private @Nullable Boolean partialUpdate;
+
+  @Parameters(
+      paramLabel = "FILE",
+      description = "Files, folders or quoted globs. With - or none, standard input.")
   private List<String> patterns = List.of();
 
   @Override
   public Integer call() {
     TableName table = TableName.parse(tableName);
-    List<InputFile> files = patterns.stream().flatMap(LoadCommand::find).toList();
+    if (patterns.isEmpty() && Terminals.isInteractive()) {
+      throw new CommandLine.ParameterException(
+          requireNonNull(command).commandLine(), "Name the files to load, or - for standard input");
+    }
+    List<FileSender.Input> inputs =
+        (patterns.isEmpty() ? List.of("-") : patterns)
+            .stream().flatMap(FileSender.Input::find).toList();
+    LoadRequest request =
+        new LoadRequest(
+            Strings.nullToEmpty(table.database()),
+            table.name(),
+            label,
+            true,
+            partialUpdate,
+            columns,
+            where,
+            List.of(),
+            List.of(),
+            false,
+            FileOptions.given(requireNonNull(command)));
     try (Connection connection = target.connect(false)) {
-      Optional<List<Field>> existing = connection.describe(table);
       ProgressBar progress = new ProgressBar(Terminals.OUT);
-      FileTable input =
-          FileTables.open(
-              files, existing.orElse(List.of()).stream().map(LoadCommand::asRead).toList());
-      if (existing.isEmpty()) {
-        printColumns(table, input);
+      FileUploads.Reply reply;
+      try (progress) {
+        reply = new FileSender(connection, progress).load(request, inputs);
       }
-      IngestMode mode = existing.isEmpty() ? IngestMode.CREATE : IngestMode.APPEND;
-      long written;
-      try (progress;
-          VectorSchemaRoot root =
-              VectorSchemaRoot.create(ArrowTypes.toArrow(input.fields()), connection.allocator())) {
-        written =
-            connection.ingest(
-                table,
-                mode,
-                root,
-                send ->
-                    read(
-                        input,
-                        root,
-                        connection.newWorkspace(),
-                        () -> {
-                          send.run();
-                          progress.advance(root.getRowCount(), input.rows());
-                        }));
-      }
-      Terminals.OUT.println(progress.summary(written, table));
+      report(reply, table, progress);
     }
     return CommandLine.ExitCode.OK;
   }
 
-  /// A CSV reader leaves JSON and nested values as text, for the server to cast.
-  private static Field asRead(Field column) {
-    return column.type().isNested() || column.type().kind() == TypeKind.JSON
-        ? new Field(column.name(), DataType.VARCHAR, column.nullable())
-        : column;
-  }
-
-  /// A name that the shell has already expanded may itself hold a wildcard's characters.
-  private static Stream<InputFile> find(String pattern) {
-    return Files.exists(Path.of(pattern))
-        ? Stream.of(InputFile.of(Path.of(pattern)))
-        : FileFinder.anywhere().find(pattern).stream();
-  }
-
-  private static void printColumns(TableName table, FileTable input) {
-    Terminals.OUT.println("Creating " + table + " from " + input.description() + ":");
-    int width = input.fields().stream().mapToInt(field -> field.name().length()).max().orElse(0);
-    for (Field field : input.fields()) {
-      Terminals.OUT.println(
-          "  " + Strings.padEnd(Terminals.printable(field.name()), width + 2, ' ') + field.type());
+  private void report(FileUploads.Reply reply, TableName table, ProgressBar progress) {
+    PrintWriter out = Terminals.OUT;
+    LoadRecord record = reply.record();
+    if (record == null) {
+      out.println(
+          "A load with the label "
+              + Terminals.printable(label)
+              + " has already committed; nothing was loaded");
+      return;
     }
-  }
-
-  /// Parses on every core, and fills `root` with the rows in the order of the files.
-  private static void read(
-      FileTable input, VectorSchemaRoot root, Workspace workspace, Runnable send) {
-    int threads = Runtime.getRuntime().availableProcessors() + 1;
-    try (MemoryScope _ = workspace.memory();
-        WorkerPool workers = new WorkerPool(threads)) {
-      var exporter = new ArrowExporter(input.fields(), root, MESSAGE_BYTES, workspace, send);
-      List<Integer> columns = IntStream.range(0, input.fields().size()).boxed().toList();
-      PipelineGraph graph = new PipelineGraph();
-      Flow parsed = graph.from(input.open(columns, workspace), new Profile());
-      Sink sink =
-          () ->
-              batch -> {
-                exporter.append(batch);
-                return Sink.Push.NEEDS_INPUT;
-              };
-      Exchange.gather(parsed, workspace, new Profile()).into(sink, new Profile());
-      workers.prepare(graph, threads, false).run();
-      exporter.flush();
+    if (!reply.created().isEmpty()) {
+      out.println("Created " + table + ":");
+      int width =
+          reply.created().stream().mapToInt(column -> column.getFirst().length()).max().orElse(0);
+      reply
+          .created()
+          .forEach(
+              column ->
+                  out.println(
+                      "  "
+                          + Terminals.printable(
+                              Strings.padEnd(column.getFirst(), width + 2, ' ')
+                                  + column.getLast())));
     }
+    reply.remarks().forEach(remark -> out.println(Terminals.printable(remark)));
+    Tally.Counts counts = record.counts();
+    if (counts.empty() > 0) {
+      out.println("Passed over " + Terminals.count(counts.empty(), "empty row"));
+    }
+    if (counts.rejected() > 0) {
+      out.println(
+          "Skipped %s: SELECT * FROM rejected_rows(%d)"
+              .formatted(Terminals.count(counts.rejected(), "bad row"), record.id()));
+    }
+    out.println(progress.summary("Loaded", counts.accepted(), "into " + table));
   }
 }

@@ -3,6 +3,7 @@ package dev.sheaf.server.cli;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.warm.KernelWarmUp;
+import dev.sheaf.external.file.InputFile;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
@@ -24,6 +25,7 @@ final class LocalServer implements AutoCloseable {
   private final Node node;
   private final FlightSqlServer flight;
   private final AccessFolder access;
+  private final RootPassword password;
   private final Address address;
   private final WarmUp warmUp;
   private final Thread kernels;
@@ -35,6 +37,7 @@ final class LocalServer implements AutoCloseable {
       Node node,
       FlightSqlServer flight,
       AccessFolder access,
+      RootPassword password,
       Address address,
       InetAddress listen,
       @Nullable Certificate certificate,
@@ -44,6 +47,7 @@ final class LocalServer implements AutoCloseable {
     this.node = node;
     this.flight = flight;
     this.access = access;
+    this.password = password;
     this.address = address;
     this.warmUp = warmUp;
     this.kernels = warmKernels(node);
@@ -73,6 +77,7 @@ final class LocalServer implements AutoCloseable {
           node,
           flight,
           access,
+          password,
           new Address(url, certificate == null ? null : certificate.chain()),
           listen,
           certificate,
@@ -98,11 +103,15 @@ final class LocalServer implements AutoCloseable {
     return address;
   }
 
+  String lend(InputFile file) {
+    return node.loads().lend(file);
+  }
+
   /// Opens the HTTP port, and returns its address.
   ///
   /// @param port 0 for any that is free
   URI serveHttp(int port) {
-    http = HttpServer.start(listen, port, certificate);
+    http = HttpServer.start(node, password, listen, port, certificate);
     return URI.create(
         (certificate == null ? "http://" : "https://")
             + HostAndPort.fromString(address.url().getHost()).withDefaultPort(http.port()));

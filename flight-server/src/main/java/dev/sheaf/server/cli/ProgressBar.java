@@ -8,12 +8,15 @@ import java.util.Locale;
 /// Shows how far a load has got. A terminal's line is redrawn; elsewhere each quarter gets a line.
 final class ProgressBar implements AutoCloseable {
   private static final int CELLS = 30;
+  private static final long MEBIBYTE = 1 << 20;
 
   private final PrintWriter out;
   private final boolean inPlace = Terminals.isInteractive();
   private final Stopwatch clock = Stopwatch.createStarted();
   private long rows;
   private long shownStep;
+  private boolean isDrawn;
+  private boolean isClosed;
 
   ProgressBar(PrintWriter out) {
     this.out = out;
@@ -33,30 +36,55 @@ final class ProgressBar implements AutoCloseable {
   }
 
   void advance(long moreRows, long total) {
-    rows += moreRows;
-    long step = rows * (inPlace ? 100 : 4) / total;
-    if (step > shownStep) {
+    show(rows + moreRows, total);
+  }
+
+  synchronized void show(long done, long total) {
+    rows = done;
+    long step = (long) ((double) rows * (inPlace ? 100 : 4) / (double) total);
+    if (step != shownStep && !isClosed) {
       shownStep = step;
-      out.printf(inPlace ? "\r%s" : "%s%n", of(rows, total));
+      draw(of(rows, total));
     }
   }
 
-  /// The closing line of a load that has committed.
-  String summary(long written, TableName table) {
+  /// Only a terminal is told of the sending of files.
+  ///
+  /// @param total 0 if it is not known
+  synchronized void showSent(long bytes, long total) {
+    if (inPlace && bytes >= MEBIBYTE) {
+      draw(
+          String.format(
+              Locale.ROOT,
+              total < bytes ? "Sent %,d MiB" : "Sent %,d of %,d MiB",
+              bytes / MEBIBYTE,
+              total / MEBIBYTE));
+    }
+  }
+
+  private void draw(String line) {
+    isDrawn = true;
+    out.printf(inPlace ? "\r%s\033[K" : "%s%n", line);
+  }
+
+  /// The closing line of a load or an export that has committed.
+  String summary(String verb, long written, String place) {
     Duration elapsed = clock.elapsed();
     return String.format(
         Locale.ROOT,
-        "Loaded %s into %s in %s (%,.0f rows/s)",
+        "%s %s %s in %s (%,.0f rows/s)",
+        verb,
         Terminals.count(written, "row"),
-        table,
+        place,
         Terminals.duration(elapsed),
         1e9 * (double) written / (double) elapsed.toNanos());
   }
 
   @Override
-  public void close() {
-    if (inPlace && shownStep > 0) {
-      out.println();
+  public synchronized void close() {
+    isClosed = true;
+    if (inPlace && isDrawn) {
+      out.printf("\r\033[K");
     }
   }
 }

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       ServerCommand.class,
       SqlCommand.class,
       LoadCommand.class,
+      ExportCommand.class,
       CheckCommand.class
     })
 public final class Sheaf {

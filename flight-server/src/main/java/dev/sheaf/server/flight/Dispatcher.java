@@ -37,8 +37,10 @@ final class Dispatcher implements FlightProducer {
 
   private final StatementProducer statements;
   private final OwnActions actions;
+  private final FileUploads uploads;
 
-  Dispatcher(StatementProducer statements, OwnActions actions) {
+  Dispatcher(StatementProducer statements, OwnActions actions, FileUploads uploads) {
+    this.uploads = uploads;
     this.statements = statements;
     this.actions = actions;
   }
@@ -119,6 +121,11 @@ final class Dispatcher implements FlightProducer {
     if (isFlightSql(descriptor)) {
       return statements.acceptPut(context, stream, acks);
     }
+    Any typed = descriptor.isCommand() ? typed(descriptor.getCommand()) : Any.getDefaultInstance();
+    if (typed.getTypeUrl().equals(FileUploads.TYPE)) {
+      return () ->
+          uploads.accept(typed.getValue().toByteArray(), statements.session(context), stream, acks);
+    }
     if (descriptor.isCommand()) {
       return () ->
           statements.update(
@@ -174,10 +181,15 @@ final class Dispatcher implements FlightProducer {
   }
 
   private static boolean isFlightSql(byte[] message) {
+    return typed(message).getTypeUrl().startsWith(FLIGHT_SQL);
+  }
+
+  /// Of no type, if the bytes are not such a message.
+  private static Any typed(byte[] message) {
     try {
-      return Any.parseFrom(message).getTypeUrl().startsWith(FLIGHT_SQL);
+      return Any.parseFrom(message);
     } catch (InvalidProtocolBufferException _) {
-      return false;
+      return Any.getDefaultInstance();
     }
   }
 }

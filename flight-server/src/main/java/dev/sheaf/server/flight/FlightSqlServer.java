@@ -92,7 +92,8 @@ public final class FlightSqlServer implements AutoCloseable {
                 Suppliers.memoize(() -> new ServerInfo(Node.VERSION)),
                 node.budget(),
                 new RootAllocator()),
-            new OwnActions(held.stages()));
+            new OwnActions(held.stages()),
+            new FileUploads(node.loads()));
     MessageMeter meter = new MessageMeter(node.budget());
 
     var allocations = new BudgetedAllocations(node.budget());

@@ -1,5 +1,7 @@
 package dev.sheaf.server.flight;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -8,14 +10,13 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.access.Secrets;
 import dev.sheaf.server.statement.Session;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.function.Supplier;
 import org.apache.arrow.flight.CallHeaders;
 import org.apache.arrow.flight.auth2.Auth2Constants;
 import org.apache.arrow.flight.auth2.AuthUtilities;
 import org.apache.arrow.flight.auth2.CallHeaderAuthenticator;
+import org.jspecify.annotations.Nullable;
 
 /// Checks each call's `authorization` header. A password opens a session and is answered with a
 /// bearer token, which stands for that session from then on.
@@ -27,6 +28,7 @@ final class Logins implements CallHeaderAuthenticator {
   private static final int MAX_SESSIONS = 10_000;
 
   private static final String DATABASE_HEADER = "database";
+  private static final String COOKIE = "sheaf_session=";
 
   private final RootPassword password;
   private final Supplier<Session> sessions;
@@ -62,6 +64,9 @@ final class Logins implements CallHeaderAuthenticator {
         () -> {
           String token =
               AuthUtilities.getValueFromAuthHeader(headers, Auth2Constants.BEARER_PREFIX);
+          if (token == null && !headers.containsKey(Auth2Constants.AUTHORIZATION_HEADER)) {
+            token = tokenOfCookie(headers);
+          }
           if (token == null) {
             return new Token(logIn(headers), true);
           }
@@ -124,10 +129,7 @@ final class Logins implements CallHeaderAuthenticator {
     if (encoded == null) {
       throw refusal("A user name and password are needed");
     }
-    String credentials = decode(encoded);
-    int colon = credentials.indexOf(':');
-    if (colon < 0
-        || !password.accepts(credentials.substring(0, colon), credentials.substring(colon + 1))) {
+    if (!password.acceptsBasic(encoded)) {
       throw refusal("The user name or password is wrong");
     }
     Session session = sessions.get();
@@ -140,12 +142,15 @@ final class Logins implements CallHeaderAuthenticator {
     return token;
   }
 
-  private static String decode(String base64) {
-    try {
-      return new String(Base64.getDecoder().decode(base64), StandardCharsets.UTF_8);
-    } catch (IllegalArgumentException _) {
-      throw refusal("The authorization header is not valid Base64");
+  /// Java's ADBC driver runs prepared statements without the header, but it can keep cookies.
+  private static @Nullable String tokenOfCookie(CallHeaders headers) {
+    for (String cookie :
+        Splitter.on(';').trimResults().split(Strings.nullToEmpty(headers.get("cookie")))) {
+      if (cookie.startsWith(COOKIE)) {
+        return cookie.substring(COOKIE.length());
+      }
     }
+    return null;
   }
 
   private static SheafException refusal(String message) {
@@ -162,6 +167,7 @@ final class Logins implements CallHeaderAuthenticator {
     public void appendToOutgoingHeaders(CallHeaders headers) {
       if (isNew) {
         headers.insert(Auth2Constants.AUTHORIZATION_HEADER, Auth2Constants.BEARER_PREFIX + text);
+        headers.insert("set-cookie", COOKIE + text);
       }
     }
   }

@@ -2,17 +2,24 @@ package dev.sheaf.server.http;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.node.Node;
+import dev.sheaf.server.statement.Session;
 import io.javalin.Javalin;
 import io.javalin.http.ContentType;
+import io.javalin.http.Context;
+import io.javalin.http.UnauthorizedResponse;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.net.InetAddress;
+import java.time.Duration;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -23,6 +30,14 @@ import org.jspecify.annotations.Nullable;
 
 /// A node's HTTP port, with the same certificate as its Flight port.
 public final class HttpServer implements AutoCloseable {
+  private static final String BASIC = "Basic ";
+
+  /// They may list a wide table's columns.
+  private static final int LARGEST_HEADERS = 256 << 10;
+
+  /// A streaming job may keep one request open from one checkpoint to the next.
+  private static final Duration IDLE = Duration.ofMinutes(10);
+
   private final Javalin javalin;
 
   private HttpServer(Javalin javalin) {
@@ -33,7 +48,12 @@ public final class HttpServer implements AutoCloseable {
   ///
   /// @param port 0 for any that is free
   /// @param certificate null for plaintext, which only a loopback address may have
-  public static HttpServer start(InetAddress address, int port, @Nullable Certificate certificate) {
+  public static HttpServer start(
+      Node node,
+      RootPassword password,
+      InetAddress address,
+      int port,
+      @Nullable Certificate certificate) {
     checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
     String host = InetAddresses.toAddrString(address);
     try {
@@ -46,6 +66,8 @@ public final class HttpServer implements AutoCloseable {
                 config.startup.startupWatcherEnabled = false;
                 config.jetty.addConnector(
                     (server, http) -> connector(server, http, tls, host, port));
+                new StreamLoad(node.loads(), call -> logIn(call, node, password))
+                    .addTo(config.routes);
                 config.routes.get(
                     "/api/health",
                     call ->
@@ -70,13 +92,25 @@ public final class HttpServer implements AutoCloseable {
     javalin.stop();
   }
 
+  private static Session logIn(Context call, Node node, RootPassword password) {
+    String header = Strings.nullToEmpty(call.header("Authorization"));
+    if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())
+        || !password.acceptsBasic(header.substring(BASIC.length()).strip())) {
+      call.header("WWW-Authenticate", "Basic realm=\"Sheaf\", charset=\"UTF-8\"");
+      throw new UnauthorizedResponse("The user name or password is missing or wrong");
+    }
+    return node.openSession();
+  }
+
   private static ServerConnector connector(
       Server server,
       HttpConfiguration http,
       SslContextFactory.@Nullable Server tls,
       String host,
       int port) {
+    http.setRequestHeaderSize(LARGEST_HEADERS);
     ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    connector.setIdleTimeout(IDLE.toMillis());
     connector.setHost(host);
     connector.setPort(port);
     return connector;

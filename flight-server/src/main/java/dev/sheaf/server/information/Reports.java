@@ -65,22 +65,23 @@ public record Reports(Surroundings here) {
 
   public ExternalTable of(Report report) {
     Catalog catalog = here.catalog();
-    SystemTable<?> table =
-        switch (report) {
-          case Report.OfPartitions(Table of) -> partitions(state(of));
-          case Report.OfTablets(Table of, List<Partition> partitions) ->
-              tablets(
+    return switch (report) {
+      case Report.OfPartitions(Table of) -> partitions(state(of)).in(here);
+      case Report.OfTablets(Table of, List<Partition> partitions) ->
+          tablets(
                   partitions.stream()
                       .flatMap(each -> tabletsOf(state(of), state(of).partition(each.id())))
-                      .toList());
-          case Report.OfTablet(long id) -> tablet(id);
-          case Report.OfPath(String path) -> new ProcTree(this).at(path);
-          case Report.OfDatabaseSize(String name) ->
-              sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false);
-          case Report.OfTableSize(Table of) -> sizes(List.of(state(of)), true);
-          case Report.OfRecycleBin _ -> recycleBin();
-        };
-    return table.in(here);
+                      .toList())
+              .in(here);
+      case Report.OfTablet(long id) -> tablet(id).in(here);
+      case Report.OfPath(String path) -> new ProcTree(this).at(path).in(here);
+      case Report.OfDatabaseSize(String name) ->
+          sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false).in(here);
+      case Report.OfTableSize(Table of) -> sizes(List.of(state(of)), true).in(here);
+      case Report.OfRecycleBin _ -> recycleBin().in(here);
+      case Report.OfLoads(String database) -> LoadTables.loads(database).in(here);
+      case Report.OfRejectedRows(String load) -> LoadTables.rejectedRows(load, here);
+    };
   }
 
   static <T> SystemTable<T> listing(String name, List<T> things) {

@@ -23,6 +23,7 @@ final class ServerTables {
 
   static List<SystemTable<?>> all() {
     return List.of(
+        LoadTables.loads(null),
         variables("session_variables", Surroundings::settings),
         variables("global_variables", _ -> Settings.DEFAULT),
         oneRow("character_sets")

@@ -4,11 +4,12 @@ import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.history.LoadHistory;
 import java.util.UUID;
 import java.util.stream.Stream;
 
 /// What the tables of `information_schema` describe.
-public record Surroundings(Catalog catalog, Settings settings, UUID node) {
+public record Surroundings(Catalog catalog, Settings settings, UUID node, LoadHistory loads) {
 
   Stream<TableState> tables() {
     return catalog.namedTables();

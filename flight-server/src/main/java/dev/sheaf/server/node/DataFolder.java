@@ -74,6 +74,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("spill");
   }
 
+  Path loads() {
+    return root.resolve("loads");
+  }
+
   LogFolder log() {
     return new LogFolder(root.resolve("log"));
   }

@@ -4,9 +4,12 @@ import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.SpillFolder;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
+import dev.sheaf.server.history.LoadHistory;
+import dev.sheaf.server.ingest.LoadJobs;
 import dev.sheaf.server.load.Loader;
 import dev.sheaf.server.log.Log;
 import dev.sheaf.server.log.RatisLog;
@@ -47,6 +50,7 @@ public final class Node implements AutoCloseable {
   private final Closer parts;
   private final UUID id;
   private final MemoryBudget budget;
+  private final LoadJobs loads;
   private final Services services;
 
   /// Each part is closed before those that were made before it.
@@ -67,6 +71,11 @@ public final class Node implements AutoCloseable {
     Reconciler.checkLogCovers(store, catalog.get());
     Committer committer = new Committer(log, catalog, id, config.clock());
     committer.abortOpenWrites();
+    this.loads =
+        new LoadJobs(
+            folder.loads(),
+            new LoadHistory(folder.loads(), config.clock(), budget),
+            config.clock());
     this.services = startServices(config, store, catalog, committer);
   }
 
@@ -99,11 +108,17 @@ public final class Node implements AutoCloseable {
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
-    FilesResolver resolver = new FilesResolver(files == null ? null : FileFinder.within(files));
+    FilesResolver resolver =
+        new FilesResolver(
+            files == null ? null : FileFinder.within(files),
+            budget,
+            Crew.withOwnThreads(config.threads()),
+            loads.history()::tallyOfQuery);
     return new Services(
-        new Planning(resolver, VERSION, id, archive, clock),
+        new Planning(resolver, VERSION, id, archive, loads.history(), clock),
         running,
-        new StatementRunner(engine, writes, committer, compactor, timetable, uniqueIndexes),
+        new StatementRunner(
+            engine, writes, committer, compactor, timetable, uniqueIndexes, resolver),
         writes,
         transactions);
   }
@@ -131,6 +146,10 @@ public final class Node implements AutoCloseable {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  public LoadJobs loads() {
+    return loads;
   }
 
   /// Whether no statement has been running for this long.

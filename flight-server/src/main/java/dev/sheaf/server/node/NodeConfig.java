@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// How a node is to run.
 ///
 /// @param memoryBytes the one budget of its queries, loads and caches
-/// @param filesFolder the one folder that `FILES(…)` may read, or null for none
+/// @param filesFolder the one folder that `FILES(…)` may read and write, or null for none
 public record NodeConfig(
     Path dataFolder,
     long memoryBytes,

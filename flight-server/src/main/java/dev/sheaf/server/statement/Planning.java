@@ -8,6 +8,7 @@ import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.history.LoadHistory;
 import dev.sheaf.server.information.Surroundings;
 import dev.sheaf.server.upkeep.Archive;
 import java.time.Instant;
@@ -26,10 +27,17 @@ public final class Planning {
   private final String version;
   private final UUID node;
   private final Archive archive;
+  private final LoadHistory loads;
   private final InstantSource clock;
 
   public Planning(
-      FileResolver files, String version, UUID node, Archive archive, InstantSource clock) {
+      FileResolver files,
+      String version,
+      UUID node,
+      Archive archive,
+      LoadHistory loads,
+      InstantSource clock) {
+    this.loads = loads;
     this.files = files;
     this.version = version;
     this.node = node;
@@ -83,7 +91,8 @@ public final class Planning {
   }
 
   private ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
-    return new ObservedCatalog(new Surroundings(catalog, state.settings(), node), archive, now);
+    return new ObservedCatalog(
+        new Surroundings(catalog, state.settings(), node, loads), archive, now);
   }
 
   private Planner planner(CatalogView catalog, SessionState state, Instant now) {

@@ -125,6 +125,20 @@ public final class Session {
     }
   }
 
+  /// Checks a load of files, which can then be run. An empty database's name means the current one.
+  public FileLoad load(LoadRequest request) {
+    return new FileLoad(services, state(), request);
+  }
+
+  /// Whether a write with this label has committed lately, to any table of the database.
+  public boolean hasCommitted(String database, String label) {
+    Catalog catalog = services.running().catalog();
+    return catalog
+        .database(database)
+        .filter(found -> catalog.labels().isUsed(found.id(), label))
+        .isPresent();
+  }
+
   /// Begins a write to a table, in parts.
   ///
   /// @param database null for the current one
@@ -185,7 +199,7 @@ public final class Session {
     return partialUpdate ? state().with(Variables.PARTIAL_UPDATES, "true") : state();
   }
 
-  private static Table writable(Catalog catalog, String database, String table) {
+  static Table writable(Catalog catalog, String database, String table) {
     if (InformationSchema.is(database) || catalog.view(database, table).isPresent()) {
       throw new SheafException(
           ErrorCode.INVALID_STATEMENT, database + "." + table + " is a view, and is read-only");
@@ -195,7 +209,7 @@ public final class Session {
         .orElseThrow(() -> notFound("Table " + database + "." + table));
   }
 
-  private static String existingName(Catalog catalog, String database) {
+  static String existingName(Catalog catalog, String database) {
     if (InformationSchema.is(database)) {
       return CatalogView.INFORMATION_SCHEMA;
     }

@@ -4,6 +4,8 @@ import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.external.FilesResolver;
+import dev.sheaf.external.export.FileExport;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
@@ -26,6 +28,7 @@ import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.UniqueIndexes;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class StatementRunner {
   private final Compactor compactor;
   private final Timetable timetable;
   private final UniqueIndexes uniqueIndexes;
+  private final FilesResolver files;
 
   public StatementRunner(
       QueryEngine engine,
@@ -45,7 +49,9 @@ public final class StatementRunner {
       Committer committer,
       Compactor compactor,
       Timetable timetable,
-      UniqueIndexes uniqueIndexes) {
+      UniqueIndexes uniqueIndexes,
+      FilesResolver files) {
+    this.files = files;
     this.engine = engine;
     this.writes = writes;
     this.committer = committer;
@@ -80,6 +86,9 @@ public final class StatementRunner {
           Run.await(query(statement, run, () -> _ -> Sink.Push.NEEDS_INPUT));
       case BoundStatement.Write write -> {
         return write(write, run, null);
+      }
+      case BoundStatement.Export(Map<String, String> options, QueryPlan rows) -> {
+        return export(options, rows, run);
       }
       case BoundStatement.Truncate truncate -> {
         return writes.truncate(truncate, run);
@@ -149,7 +158,20 @@ public final class StatementRunner {
       committer.commit(new Entry.CreateTable(table));
       return 0;
     }
-    return writes.create(table, replaces, rows, run, upload);
+    return writes.create(table, replaces, rows, "", run, upload);
+  }
+
+  private long export(Map<String, String> options, QueryPlan rows, Run run) {
+    FileExport file = files.export(options, rows.fields(), run.workspace());
+    Sink writer =
+        () ->
+            batch -> {
+              file.write(batch);
+              return Sink.Push.NEEDS_INPUT;
+            };
+    Run.await(run.start(engine.query(rows, run.context(null), writer)));
+    run.checkNotCancelled();
+    return file.commit();
   }
 
   /// The new definition holds at once, and answers never wait for segments to follow it. Whatever

@@ -7,6 +7,7 @@ import dev.sheaf.exec.exchange.Feed;
 import dev.sheaf.exec.pipeline.Flow;
 import dev.sheaf.exec.pipeline.Operator;
 import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.KeyModel;
@@ -18,6 +19,7 @@ import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.plan.WriteKind;
+import dev.sheaf.planner.session.Settings;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.load.ArrivalOrder;
@@ -100,12 +102,32 @@ public final class WriteRunner {
   }
 
   long create(
-      Entry.NewTable table, boolean replaces, QueryPlan rows, Run run, @Nullable Upload upload) {
+      Entry.NewTable table,
+      boolean replaces,
+      QueryPlan rows,
+      String label,
+      Run run,
+      @Nullable Upload upload) {
     Transaction transaction = transactions.create(table, replaces);
     TableState state = transactions.tableOf(transaction);
     BoundStatement.Write write =
-        new BoundStatement.Write(state.table(), rows, WriteKind.ADD, List.of(), "");
+        new BoundStatement.Write(state.table(), rows, WriteKind.ADD, List.of(), label);
     return load(write, transaction, state, run, upload);
+  }
+
+  /// Works out a write's rows, and keeps none. Returns how many there were.
+  long rehearse(BoundStatement.Write write, Run run) {
+    Profile given = new Profile();
+    execute(
+        write.rows(),
+        flow -> flow.through(PASS, given).into(() -> _ -> Sink.Push.NEEDS_INPUT, new Profile()),
+        run,
+        null);
+    return given.outputRows();
+  }
+
+  int threads(Settings settings) {
+    return engine.crew(settings).threads();
   }
 
   /// Rows that wait in segments for their transaction's commit.
@@ -288,6 +310,9 @@ public final class WriteRunner {
 
   private void execute(QueryPlan rows, Consumer<Flow> writer, Run run, @Nullable Upload upload) {
     if (upload == null) {
+      if (rows.scans().isEmpty()) {
+        run.unpin();
+      }
       Run.await(run.start(engine.write(rows, run.context(null), writer)));
       return;
     }

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
     name = "clients",
     description = "Time reads and writes through each client, beside a server that does no work.")
 final class ClientsCommand implements Callable<Integer> {
-  private static final int WARM_UPS = 20;
+  private static final int WARM_UPS = 5000;
 
   @Option(
       names = "--rows",

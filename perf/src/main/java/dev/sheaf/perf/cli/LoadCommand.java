@@ -1,13 +1,18 @@
 package dev.sheaf.perf.cli;
 
 import dev.sheaf.perf.engine.Engine;
+import dev.sheaf.perf.engine.RowFile;
 import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.SortedLoadBenchmark;
+import dev.sheaf.perf.run.WaysInBenchmark;
 import dev.sheaf.perf.suite.EventsSuite;
 import dev.sheaf.perf.suite.Orders;
 import dev.sheaf.perf.suite.Suite;
+import dev.sheaf.perf.suite.Table;
 import dev.sheaf.perf.suite.TpchSuite;
 import dev.sheaf.perf.suite.WeblogSuite;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -23,10 +28,12 @@ import picocli.CommandLine.Option;
     name = "load",
     description = {
       "Time bulk upserts beside DuckDB, and scans of updated rows.",
-      "With --suite, time sorted loads from Parquet, CSV and Arrow batches beside the peers."
+      "With --suite, time sorted loads from Parquet, CSV and Arrow batches beside the peers.",
+      "With --ways as well, time each format through each way in, beside DuckDB."
     })
 final class LoadCommand implements Callable<Integer> {
   private static final long ORDERS = 50_000_000;
+  private static final int RUNS = 3;
 
   @Option(
       names = "--suite",
@@ -48,6 +55,18 @@ final class LoadCommand implements Callable<Integer> {
       names = "--no-peers",
       description = "Leave the peers out, and with them the check of the upserts.")
   private boolean noPeers;
+
+  @Option(
+      names = "--ways",
+      description = "Load the suite's largest table by FILES, Stream Load and the command line.")
+  private boolean everyWay;
+
+  @Option(
+      names = "--formats",
+      paramLabel = "NAME",
+      split = ",",
+      description = "For --ways: ${COMPLETION-CANDIDATES} (default: all).")
+  private List<RowFile.Format> formats = List.of(RowFile.Format.values());
 
   @Mixin private PeerOptions peers = new PeerOptions();
   @Mixin private EngineOptions engine = new EngineOptions();
@@ -80,6 +99,12 @@ final class LoadCommand implements Callable<Integer> {
               new LoadBenchmark(orders, limits, folder).run(sheaf, besideDuckDb));
     }
     Suite tables = suite.source.apply(this);
+    if (everyWay) {
+      // In every suite, that is also the one with the most columns.
+      Table widest =
+          Collections.max(tables.tables(), Comparator.comparingInt(table -> table.fields().size()));
+      return engine.print(new WaysInBenchmark(widest, formats, RUNS)::run);
+    }
     return engine.print(
         (sheaf, limits, folder) ->
             new SortedLoadBenchmark(tables, limits, folder, System.err::println)

@@ -13,6 +13,7 @@ import org.apache.arrow.adbc.core.AdbcDriver;
 import org.apache.arrow.adbc.core.AdbcException;
 import org.apache.arrow.adbc.core.AdbcStatement;
 import org.apache.arrow.adbc.core.BulkIngestMode;
+import org.apache.arrow.adbc.driver.flightsql.FlightSqlConnectionProperties;
 import org.apache.arrow.adbc.driver.flightsql.FlightSqlDriver;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -34,6 +35,7 @@ final class AdbcClient implements StockClient {
     AdbcDriver.PARAM_URI.set(options, url.toString());
     AdbcDriver.PARAM_USERNAME.set(options, RootPassword.USER);
     AdbcDriver.PARAM_PASSWORD.set(options, password);
+    FlightSqlConnectionProperties.WITH_COOKIE_MIDDLEWARE.set(options, true);
     this.database = new FlightSqlDriver(allocator).open(options);
     this.connection = database.connect();
   }

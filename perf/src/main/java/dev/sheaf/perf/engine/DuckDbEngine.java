@@ -6,6 +6,7 @@ import com.google.common.base.Stopwatch;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.perf.suite.Dialect;
 import dev.sheaf.perf.suite.Table;
+import dev.sheaf.store.schema.Compression;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -99,17 +100,19 @@ public final class DuckDbEngine implements Engine {
     private static String source(RowFile file) {
       return switch (file.format()) {
         case PARQUET -> "read_parquet(%s)".formatted(file.quotedPath());
-        case CSV ->
-            file.table().fields().stream()
-                .map(field -> "'%s': '%s'".formatted(field.name(), field.type()))
-                .collect(
-                    Collectors.joining(
-                        ", ",
-                        "read_csv(%s, auto_detect = false, header = true, allow_quoted_nulls = false, columns = {"
-                            .formatted(file.quotedPath()),
-                        "})"));
+        case ORC -> throw new IllegalArgumentException("DuckDB has no reader for ORC");
+        case JSON -> "read_json(%s, columns = %s)".formatted(file.quotedPath(), columns(file));
+        case CSV, CSV_GZ ->
+            "read_csv(%s, auto_detect = false, header = true, allow_quoted_nulls = false, columns = %s)"
+                .formatted(file.quotedPath(), columns(file));
         case ARROW -> "generated_rows";
       };
+    }
+
+    private static String columns(RowFile file) {
+      return file.table().fields().stream()
+          .map(field -> "'%s': '%s'".formatted(field.name(), field.type()))
+          .collect(Collectors.joining(", ", "{", "}"));
     }
 
     /// Runs a statement that reads `generated_rows`. DuckDB pulls the record batches through

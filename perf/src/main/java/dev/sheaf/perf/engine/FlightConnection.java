@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
@@ -102,17 +103,31 @@ public final class FlightConnection implements Engine.Instance {
   @Override
   public void insert(RowFile file) throws IOException {
     Table table = file.table();
-    String select = "INSERT INTO %s SELECT * FROM FILES(%s)";
-    String name = "'" + file.path().getFileName() + "'";
-    switch (file.format()) {
-      case PARQUET -> update(select.formatted(table.name(), name));
-      case CSV -> update(select.formatted(table.name(), "'path' = " + name + textColumns(table)));
-      case ARROW -> {
-        try (ArrowReader batches = file.batches(allocator)) {
-          ingest(table, batches);
-        }
-      }
+    if (file.format() != RowFile.Format.ARROW) {
+      insertFromFiles(file);
+      return;
     }
+    try (ArrowReader batches = file.batches(allocator)) {
+      ingest(table, batches);
+    }
+  }
+
+  /// The server must have the file in its `--files` folder.
+  public void insertFromFiles(RowFile file) {
+    boolean isCsv = file.format() == RowFile.Format.CSV || file.format() == RowFile.Format.CSV_GZ;
+    String columns =
+        file.table().fields().stream().map(Field::name).collect(Collectors.joining(", "));
+    update(
+        "INSERT INTO %s SELECT %s FROM FILES('%s'%s)"
+            .formatted(
+                file.table().name(),
+                columns,
+                file.path().getFileName(),
+                isCsv ? textColumns(file.table()) : ""));
+  }
+
+  public URI httpUrl() {
+    return server.httpUrl();
   }
 
   /// Text that looks like a number or a date would otherwise be read as one.

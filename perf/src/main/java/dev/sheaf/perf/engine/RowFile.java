@@ -1,5 +1,6 @@
 package dev.sheaf.perf.engine;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -7,6 +8,7 @@ import dev.sheaf.perf.suite.Table;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -20,7 +22,13 @@ public record RowFile(Table table, Format format, Path folder) {
   public enum Format {
     PARQUET("Parquet"),
     CSV("CSV"),
-    ARROW("Arrow");
+    ARROW("Arrow"),
+    CSV_GZ("CSV, gzip"),
+    JSON("JSON Lines"),
+    ORC("ORC");
+
+    /// Those that every engine loads.
+    public static final List<Format> COMMON = List.of(PARQUET, CSV, ARROW);
 
     private final String title;
 
@@ -35,15 +43,20 @@ public record RowFile(Table table, Format format, Path folder) {
   }
 
   public Path path() {
-    return folder.resolve(table.name() + "." + format.name().toLowerCase(Locale.ROOT));
+    return folder.resolve(
+        table.name() + "." + format.name().toLowerCase(Locale.ROOT).replace('_', '.'));
   }
 
   /// Makes the file.
   ///
   /// @param duckDb has the table
   public void write(Engine.Instance duckDb) throws Exception {
+    if (format == Format.ORC) {
+      convertFromParquet();
+      return;
+    }
     if (format != Format.ARROW) {
-      duckDb.update("COPY %s TO %s (FORMAT %s)".formatted(table.name(), quotedPath(), format));
+      duckDb.update("COPY %s TO %s".formatted(table.name(), quotedPath()));
       return;
     }
     try (BufferAllocator allocator = new RootAllocator();
@@ -54,7 +67,20 @@ public record RowFile(Table table, Format format, Path folder) {
     }
   }
 
-  /// The path as a literal of SQL.
+  /// The path as a literal of SQL. DuckDB has no ORC.
+  private void convertFromParquet() throws IOException, InterruptedException {
+    Process python =
+        new ProcessBuilder(
+                Path.of(System.getProperty("sheaf.root"), ".venv/bin/python").toString(),
+                "-c",
+                "import sys; from pyarrow import orc, parquet; orc.write_table(parquet.read_table(sys.argv[1]), sys.argv[2], compression='zstd')",
+                new RowFile(table, Format.PARQUET, folder).path().toString(),
+                path().toString())
+            .inheritIO()
+            .start();
+    checkState(python.waitFor() == 0, "pyarrow could not write %s", path());
+  }
+
   String quotedPath() {
     return "'" + path().toAbsolutePath().toString().replace("'", "''") + "'";
   }

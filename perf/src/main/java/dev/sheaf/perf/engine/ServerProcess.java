@@ -17,12 +17,13 @@ import java.util.regex.Pattern;
 
 /// A `sheaf server` in a child process, on a free port of the loopback interface.
 public final class ServerProcess implements AutoCloseable {
-  private static final Pattern URL = Pattern.compile("grpc://\\S+");
+  private static final Pattern URL = Pattern.compile("(grpc|http)://\\S+");
   private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   private final Process process;
   private final Thread stopAtExit;
   private final CompletableFuture<URI> url = new CompletableFuture<>();
+  private final CompletableFuture<URI> httpUrl = new CompletableFuture<>();
 
   ServerProcess(ProcessBuilder command) throws IOException {
     this.process = command.redirectErrorStream(true).start();
@@ -44,6 +45,10 @@ public final class ServerProcess implements AutoCloseable {
   /// Waits until the server is ready.
   URI url() {
     return url.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+  }
+
+  URI httpUrl() {
+    return httpUrl.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
   }
 
   ProcessHandle handle() {
@@ -72,7 +77,7 @@ public final class ServerProcess implements AutoCloseable {
         output.append(line).append('\n');
         Matcher found = URL.matcher(line);
         if (found.find()) {
-          url.complete(URI.create(found.group()));
+          (found.group(1).equals("grpc") ? url : httpUrl).complete(URI.create(found.group()));
         }
       }
     } catch (IOException e) {

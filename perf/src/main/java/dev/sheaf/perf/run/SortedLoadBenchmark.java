@@ -60,7 +60,7 @@ public record SortedLoadBenchmark(
     try (Engine.Instance duckDb = writer.start(data, limits)) {
       for (Table table : suite.tables()) {
         duckDb.load(table);
-        for (Format format : Format.values()) {
+        for (Format format : Format.COMMON) {
           new RowFile(table, format, files()).write(duckDb);
         }
         sources.add(new Source(table, checksum(writer, duckDb, table)));
@@ -77,7 +77,7 @@ public record SortedLoadBenchmark(
     List<SortedLoadReport.Load> loads = new ArrayList<>();
     try (Engine.Instance instance = engine.start(data, limits)) {
       Loader loader = new Loader(engine, instance, data, sources);
-      for (Format format : Format.values()) {
+      for (Format format : Format.COMMON) {
         loads.add(load(loader, format, Compression.DEFAULT));
       }
       if (engine.offersZstd()) {

@@ -2,9 +2,11 @@ package dev.sheaf.perf.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.perf.engine.RowFile;
 import dev.sheaf.perf.run.ClientsBenchmark;
 import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.ServeBenchmark;
+import dev.sheaf.perf.run.WaysInBenchmark;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,16 @@ class WriteBenchmarksTest {
   void upsertsLeaveWhatDuckDbsDo() throws Exception {
     assertThat(new LoadBenchmark(ORDERS, Suites.LIMITS, data).run(Suites.SHEAF, true))
         .contains("DuckDB, INSERT OR REPLACE", "DuckDB, MERGE with no index", "by status");
+  }
+
+  @Test
+  void everyFormatArrivesWholeByEveryWay() throws Exception {
+    var _ = Suites.clickHouse();
+    Table events = EventsSuite.of(500).tables().getFirst();
+    assertThat(
+            new WaysInBenchmark(events, List.of(RowFile.Format.values()), 0)
+                .run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("ORC", "Stream Load");
   }
 
   /// Spark's time goes to its own tests.

@@ -12,6 +12,13 @@ singleExpression : expression EOF ;
 
 singleQuery : query EOF ;
 
+// The two options of a load that are SQL.
+loadColumns : loadColumn (',' loadColumn)* EOF ;
+
+loadColumn : identifier ('=' expression)? ;
+
+loadConditions : expressions EOF ;
+
 statement
   : with? (bareQuery | write)                                               # queryOrWrite
   | EXPLAIN (ANALYZE | level=IDENTIFIER)? statement                         # explain
@@ -40,6 +47,7 @@ statement
       ((FROM | IN) database=qualifiedName)? (LIKE text)?                    # showColumns
   | (DESCRIBE | DESC) qualifiedName                                         # describe
   | SHOW CREATE (TABLE | VIEW) qualifiedName                                # showCreateTable
+  | INSERT INTO identifier '(' (STRING | fileOption) (',' fileOption)* ')' query # export
   | SHOW report (WHERE expression)? orderBy? limit?                         # showReport
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
   | SET assignment (',' assignment)*                                        # set
@@ -57,7 +65,10 @@ report
   | kind=DATA (FROM qualifiedName)?
   | kind=(INDEX | INDEXES | KEYS) (FROM | IN) qualifiedName
   | CATALOG? kind=RECYCLE BIN
+  | STREAM? kind=LOAD (FROM qualifiedName)?
   ;
+
+fileOption : key=text '=' value=text ;
 
 viewColumn : identifier (COMMENT text)? ;
 
@@ -378,11 +389,11 @@ plainName
   | DELETE | DESCRIBE | DISTRIBUTED | DROP | DUPLICATE | END | ENGINE | ESCAPE | EVERY
   | EXCLUDE | EXPLAIN | FETCH | FILTER | FIRST | FOLLOWING | FORCE | FUNCTIONS | GLOBAL
   | GROUPING | GROUPS | HASH | IF | IGNORE | ILIKE | INDEX | INDEXES | INSERT | KEY | KEYS | LABEL
-  | LAST | LESS | LIST | MAP | MATCHED | MATERIALIZED | MAXVALUE | MERGE | MOD | MODIFY | NAMES
+  | LAST | LESS | LIST | LOAD | MAP | MATCHED | MATERIALIZED | MAXVALUE | MERGE | MOD | MODIFY | NAMES
   | NEXT | NULLS | OF | OFFSET | ONLY | ORDINALITY | OVERWRITE | PARTITION | PARTITIONS
   | PRECEDING | PRECISION | PRIMARY | PROC | PROPERTIES | RANDOM | RANGE | RECOVER
   | RECURSIVE | RECYCLE | RENAME | REPLACE | RESPECT | ROW | ROWS | SCHEMA | SCHEMAS | SEMI
-  | SEPARATOR | SESSION | SET | SETS | SHOW | START | STRUCT | SWAP | TABLES | TABLET | TABLETS
+  | SEPARATOR | SESSION | SET | SETS | SHOW | START | STREAM | STRUCT | SWAP | TABLES | TABLET | TABLETS
   | THAN | TO | TRIM | TRUNCATE | UNBOUNDED | UNIQUE | UPDATE | USE | VARIABLES | VIEW | WINDOW
   | WITHIN
   ;
@@ -481,6 +492,7 @@ LESS : 'LESS' ;
 LIKE : 'LIKE' ;
 LIMIT : 'LIMIT' ;
 LIST : 'LIST' ;
+LOAD : 'LOAD' ;
 MAP : 'MAP' ;
 MATCHED : 'MATCHED' ;
 MATERIALIZED : 'MATERIALIZED' ;
@@ -539,6 +551,7 @@ SETS : 'SETS' ;
 SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 START : 'START' ;
+STREAM : 'STREAM' ;
 STRUCT : 'STRUCT' ;
 SWAP : 'SWAP' ;
 TABLE : 'TABLE' ;

@@ -32,13 +32,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Turns the rows that a write is given into whole, checked rows of its table, as
 /// [BoundStatement.Write] describes them.
 final class InsertBinder {
   /// Among a write's columns, these say whether a row deletes its key.
-  private static final List<String> OPERATION_NAMES = List.of("__op", "__DORIS_DELETE_SIGN__");
+  static final List<String> OPERATION_NAMES = List.of("__op", "__DORIS_DELETE_SIGN__");
 
   private static final int OPERATION_ID = HiddenColumns.TOMBSTONE;
 
@@ -101,9 +102,9 @@ final class InsertBinder {
     return complete(values, types, Expressions::assign);
   }
 
-  QueryPlan ingest(List<Field> upload) {
+  static Relation relationOf(List<Field> upload) {
     Plan rows = new Plan.Upload(upload.stream().map(Field::type).toList());
-    return cast(new Relation(rows, Scope.of(List.of(), upload)));
+    return new Relation(rows, Scope.of(List.of(), upload));
   }
 
   /// Writes each column of `rows` to the target in its position.
@@ -137,9 +138,18 @@ final class InsertBinder {
 
   private QueryPlan complete(
       Plan rows, List<DataType> types, BiFunction<Expression, Field, Expression> cast) {
+    List<Expression> values =
+        IntStream.range(0, types.size())
+            .<Expression>mapToObj(at -> new Column(at, types.get(at)))
+            .toList();
+    return environment.planWrite(new Plan.Project(rows, row(values, cast)));
+  }
+
+  /// The table's whole row, given a value for each of the write's columns.
+  List<Expression> row(List<Expression> values, BiFunction<Expression, Field, Expression> cast) {
     Map<Integer, Expression> given = new HashMap<>();
     for (int position = 0; position < targets.size(); position++) {
-      given.put(targets.get(position).id(), new Column(position, types.get(position)));
+      given.put(targets.get(position).id(), values.get(position));
     }
     Expression operation = given.get(OPERATION_ID);
     Expression deletes = operation == null ? Literal.FALSE : deletes(operation);
@@ -158,7 +168,7 @@ final class InsertBinder {
     if (table.model().hasUniqueKeys()) {
       columns.add(deletes);
     }
-    return environment.planWrite(new Plan.Project(rows, columns));
+    return columns;
   }
 
   /// A row that deletes its key needs no other values.

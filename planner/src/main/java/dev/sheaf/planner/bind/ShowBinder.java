@@ -89,6 +89,7 @@ final class ShowBinder {
                       ? new Report.OfDatabaseSize(names.database(List.of()))
                       : new Report.OfTableSize(names.table(show.table())));
           case INDEXES -> indexes(names.table(show.table()).definition());
+          case LOADS -> report(new Report.OfLoads(names.database(show.table())));
           case RECYCLE_BIN -> report(new Report.OfRecycleBin());
         };
     return new QueryBinder(environment).bind(show.query(), rows);

@@ -5,6 +5,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
@@ -24,6 +25,7 @@ import dev.sheaf.planner.syntax.RowChange;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.TableClauses;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 
 /// Resolves a statement against the catalog, and plans any query in it.
@@ -91,7 +93,7 @@ public final class StatementBinder {
             /* mayBePartial= */ true);
     return new BoundStatement.Write(
         table,
-        rows.ingest(upload),
+        rows.cast(InsertBinder.relationOf(upload)),
         new WriteKind.Add(rows.omitted()),
         List.of(),
         checkedLabel(label));
@@ -99,9 +101,20 @@ public final class StatementBinder {
 
   public static BoundStatement.CreateTable ingest(
       String database, String name, List<Field> upload, PlanningContext context) {
+    return createFrom(database, name, InsertBinder.relationOf(upload), context);
+  }
+
+  public static BoundStatement.CreateTable load(
+      String database, String name, ExternalTable files, PlanningContext context) {
+    return createFrom(database, name, FromBinder.scan(files, List.of()), context);
+  }
+
+  private static BoundStatement.CreateTable createFrom(
+      String database, String name, Relation source, PlanningContext context) {
     Environment environment = new Environment(context, Marks.NONE);
-    TableBinder.NewTable table = new TableBinder(environment, TableClauses.NONE).bind(name, upload);
-    QueryPlan rows = allColumns(environment, table.definition()).ingest(upload);
+    TableBinder.NewTable table =
+        new TableBinder(environment, TableClauses.NONE).bind(name, source.scope().fields());
+    QueryPlan rows = allColumns(environment, table.definition()).cast(source);
     return new BoundStatement.CreateTable(
         database, table.definition(), table.partitions(), false, rows);
   }
@@ -113,6 +126,9 @@ public final class StatementBinder {
       case Statement.Explain explain -> explain(explain);
       case Statement.ShowReport show -> query(new ShowBinder(environment).bind(show));
       case Statement.Insert insert -> insert(insert);
+      case Statement.Export(Map<String, String> options, Query query) ->
+          new BoundStatement.Export(
+              options, environment.planQuery(new QueryBinder(environment).bind(query)));
       case Statement.Change change -> change(change);
       case Statement.Truncate(List<Name> name, List<Name> partitions) -> {
         Table table = names.table(name);
@@ -217,6 +233,7 @@ public final class StatementBinder {
         switch (bound) {
           case BoundStatement.Query query -> query.plan();
           case BoundStatement.Write write -> write.rows();
+          case BoundStatement.Export export -> export.rows();
           case BoundStatement.CreateTable create -> create.rows();
           default -> null;
         };

@@ -3,11 +3,13 @@ package dev.sheaf.planner.bind;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.ComparisonOperator;
 import dev.sheaf.exec.expr.Expression.Literal;
+import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
@@ -25,6 +27,7 @@ import java.util.stream.Stream;
 final class TableFunctions {
   private static final String SERIES = "generate_series";
   private static final String FILES = "files";
+  private static final String REJECTED_ROWS = "rejected_rows";
 
   private final Environment environment;
   private final TermBinder binder;
@@ -40,6 +43,19 @@ final class TableFunctions {
       return new Relation(
           series(call),
           Scope.of(List.of(SERIES), List.of(new Field(SERIES, DataType.BIGINT, true))));
+    }
+    if (name.is(REJECTED_ROWS)) {
+      if (call.arguments().size() != 1 || call.withOrdinality()) {
+        throw name.location()
+            .error(
+                ErrorCode.INVALID_STATEMENT,
+                "rejected_rows takes a load's label or id, and nothing else");
+      }
+      Literal load = binder.constant(call.arguments().getFirst(), DataType.VARCHAR);
+      Report report = new Report.OfRejectedRows(ValueText.format(load.value(), load.type()));
+      return FromBinder.scan(
+          name.location().blame(() -> environment.context().catalog().report(report)),
+          List.of(REJECTED_ROWS));
     }
     if (name.is(FILES) || name.is("s3")) {
       if (call.withOrdinality()) {
@@ -62,7 +78,8 @@ final class TableFunctions {
 
   static List<String> names() {
     return Stream.concat(
-            Stream.of(FILES), Arrays.stream(Generator.Kind.values()).map(Generator.Kind::sqlName))
+            Stream.of(FILES, REJECTED_ROWS),
+            Arrays.stream(Generator.Kind.values()).map(Generator.Kind::sqlName))
         .toList();
   }
 

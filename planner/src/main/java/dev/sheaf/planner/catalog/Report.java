@@ -18,4 +18,9 @@ public sealed interface Report {
   record OfTableSize(Table table) implements Report {}
 
   record OfRecycleBin() implements Report {}
+
+  record OfLoads(String database) implements Report {}
+
+  /// The rows that a load, which is named by its label or its id, found bad.
+  record OfRejectedRows(String load) implements Report {}
 }

@@ -2,9 +2,12 @@ package dev.sheaf.planner.parse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
+import dev.sheaf.planner.syntax.LoadClauses;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
@@ -47,6 +50,35 @@ public final class Parser {
     return new TermBuilder(tokens.getTokens())
         .queries()
         .query(parse(tokens, SqlParser::singleQuery).query());
+  }
+
+  public static LoadClauses loadClauses(String columns, String where) {
+    List<LoadClauses.Item> items = new ArrayList<>();
+    if (!columns.isBlank()) {
+      CommonTokenStream tokens = Tokenizer.tokenize(columns);
+      TermBuilder terms = new TermBuilder(tokens.getTokens());
+      for (SqlParser.LoadColumnContext item : parse(tokens, SqlParser::loadColumns).loadColumn()) {
+        items.add(
+            new LoadClauses.Item(
+                Tokens.name(item.identifier()),
+                item.expression() == null ? null : terms.expression(item.expression())));
+      }
+      refuseMarks(terms);
+    }
+    List<Term> conditions = List.of();
+    if (!where.isBlank()) {
+      CommonTokenStream tokens = Tokenizer.tokenize(where);
+      TermBuilder terms = new TermBuilder(tokens.getTokens());
+      conditions = terms.expressions(parse(tokens, SqlParser::loadConditions).expressions());
+      refuseMarks(terms);
+    }
+    return new LoadClauses(items, conditions);
+  }
+
+  private static void refuseMarks(TermBuilder terms) {
+    if (terms.parameterCount() > 0) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, "A load takes no parameters");
+    }
   }
 
   /// A query in which double quotes make strings, rewritten to mean the same in any `sql_mode`.

@@ -94,6 +94,7 @@ final class StatementBuilder {
       case SqlParser.DescribeContext _ -> show(Listing.COLUMNS, name, tree);
       case SqlParser.ShowCreateTableContext node ->
           show(node.VIEW() == null ? Listing.CREATE_TABLE : Listing.CREATE_VIEW, name, tree);
+      case SqlParser.ExportContext node -> new WriteBuilder(terms).export(node);
       case SqlParser.ShowReportContext node -> report(node);
       case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
       case SqlParser.SetContext node ->
@@ -148,6 +149,7 @@ final class StatementBuilder {
           case SqlLexer.PROC -> Statement.Subject.PROC;
           case SqlLexer.DATA -> Statement.Subject.DATA;
           case SqlLexer.RECYCLE -> Statement.Subject.RECYCLE_BIN;
+          case SqlLexer.LOAD -> Statement.Subject.LOADS;
           default -> Statement.Subject.INDEXES;
         };
     Term where = node.expression() == null ? null : terms.expression(node.expression());

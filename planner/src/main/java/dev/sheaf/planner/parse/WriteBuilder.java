@@ -1,5 +1,6 @@
 package dev.sheaf.planner.parse;
 
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
@@ -9,7 +10,9 @@ import dev.sheaf.planner.syntax.RowChange.Action;
 import dev.sheaf.planner.syntax.RowChange.Applies;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.Term;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Builds the statements that change rows.
@@ -50,6 +53,28 @@ final class WriteBuilder {
               true);
       default -> throw TermBuilder.unknown(tree);
     };
+  }
+
+  Statement export(SqlParser.ExportContext node) {
+    Name function = Tokens.name(node.identifier());
+    if (!function.is("files")) {
+      throw SyntaxErrors.at(function.location(), "only FILES takes a path or options here");
+    }
+    Map<String, String> options = new HashMap<>();
+    if (node.STRING() != null) {
+      options.put("path", Tokens.string(node.STRING().getSymbol()));
+    }
+    for (SqlParser.FileOptionContext option : node.fileOption()) {
+      String key = Names.key(Tokens.string(option.key));
+      if (options.put(key, Tokens.string(option.value)) != null) {
+        throw SyntaxErrors.at(Tokens.location(option), key + " is given twice");
+      }
+    }
+    if (!options.containsKey("path")) {
+      throw SyntaxErrors.at(
+          function.location(), "FILES needs a path, as in FILES('sales.parquet')");
+    }
+    return new Statement.Export(options, terms.queries().query(node.query()));
   }
 
   private Statement insert(Query.With with, SqlParser.InsertContext node) {

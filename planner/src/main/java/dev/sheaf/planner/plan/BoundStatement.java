@@ -10,6 +10,7 @@ import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.syntax.Statement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A statement whose names are resolved and whose types are checked. Databases and tables that
@@ -49,6 +50,9 @@ public sealed interface BoundStatement {
   record Write(
       Table table, QueryPlan rows, WriteKind kind, List<Partition> partitions, String label)
       implements BoundStatement {}
+
+  /// Writes a query's rows to the file that its options describe.
+  record Export(Map<String, String> options, QueryPlan rows) implements BoundStatement {}
 
   /// Deletes every row of the partitions.
   ///

@@ -1,6 +1,7 @@
 package dev.sheaf.planner.syntax;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A statement as it was written. A qualified name is the list of its parts, and one that was left
@@ -18,6 +19,9 @@ public sealed interface Statement {
       List<Name> columns,
       Query query)
       implements Statement {}
+
+  /// INSERT INTO FILES, whose path is among its `options`.
+  record Export(Map<String, String> options, Query query) implements Statement {}
 
   enum InsertMode {
     ADD,
@@ -125,6 +129,7 @@ public sealed interface Statement {
     PROC,
     DATA,
     INDEXES,
-    RECYCLE_BIN
+    RECYCLE_BIN,
+    LOADS
   }
 }

@@ -64,7 +64,11 @@ public final class ArrowImporter {
 
   /// The rows of `root`, which must not change meanwhile. Each batch is valid until the next.
   public Iterator<Batch> batches(VectorSchemaRoot root) {
-    int rows = root.getRowCount();
+    return batches(root.getFieldVectors(), root.getRowCount());
+  }
+
+  /// Likewise, for some of a root's vectors.
+  public Iterator<Batch> batches(List<FieldVector> sources, int rows) {
     return new Iterator<>() {
       private int from;
 
@@ -76,17 +80,17 @@ public final class ArrowImporter {
       @Override
       public Batch next() {
         int count = Math.min(Batch.MAX_ROWS, rows - from);
-        Batch batch = slice(root, from, count);
+        Batch batch = slice(sources, from, count);
         from += count;
         return batch;
       }
     };
   }
 
-  private Batch slice(VectorSchemaRoot root, int from, int count) {
+  private Batch slice(List<FieldVector> sources, int from, int count) {
     List<Vector> vectors = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
-      FieldVector source = root.getVector(i);
+      FieldVector source = sources.get(i);
       if (from == 0) {
         columns.get(i).startBatch();
       }

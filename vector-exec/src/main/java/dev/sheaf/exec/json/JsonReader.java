@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// Both are UTF-8, so strings and numbers are copied as they are. A general parser, which decodes
 /// them and is made anew for each text, took twice as long on documents the size of a row.
 public final class JsonReader {
-  private final JsonScanner text = new JsonScanner();
+  final JsonScanner text = new JsonScanner();
   private final JsonBuilder builder = new JsonBuilder();
   private final TextBuilder key = new TextBuilder();
   private JsonPath path = JsonPath.ROOT;
@@ -83,7 +83,7 @@ public final class JsonReader {
   }
 
   /// Copies all of it, if there is somewhere to copy it to.
-  private boolean value(int depth, @Nullable JsonBuilder out) {
+  boolean value(int depth, @Nullable JsonBuilder out) {
     return switch (text.peek()) {
       case '"' -> text.take('"') && text.string(scalar(JsonKind.STRING, out));
       case '{' -> container(JsonKind.OBJECT, depth, out);

@@ -20,6 +20,7 @@ final class JsonScanner {
   private byte[] bytes = new byte[0];
   private int at;
   private int end;
+  private int escapes;
 
   void reset(byte[] source, int from, int to) {
     Objects.checkFromToIndex(from, to, source.length);
@@ -36,6 +37,15 @@ final class JsonScanner {
       next = current();
     }
     return next;
+  }
+
+  int position() {
+    return at;
+  }
+
+  /// How many escapes it has ever passed.
+  int escapes() {
+    return escapes;
   }
 
   boolean isAtEnd() {
@@ -151,6 +161,7 @@ final class JsonScanner {
   }
 
   private boolean escape(@Nullable TextBuilder out) {
+    escapes++;
     int simple = "\"\\/bfnrt".indexOf(current());
     at += simple < 0 ? 0 : 1;
     int codePoint = simple < 0 ? codePoint() : "\"\\/\b\f\n\r\t".charAt(simple);

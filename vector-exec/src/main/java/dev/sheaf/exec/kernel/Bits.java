@@ -43,6 +43,23 @@ public final class Bits {
     }
   }
 
+  public static void clearRange(long[] mask, int from, int to) {
+    for (int word = from >>> 6; from < to; from = ++word << 6) {
+      mask[word] &= ~(-1L << from) | (to >>> 6 == word ? -1L << to : 0);
+    }
+  }
+
+  /// The last set bit before `end`, or -1.
+  public static int last(long[] mask, int end) {
+    for (int word = (end - 1) >> 6; word >= 0; word--) {
+      long bits = word == end >>> 6 ? mask[word] & ~(-1L << end) : mask[word];
+      if (bits != 0) {
+        return (word << 6) + 63 - Long.numberOfLeadingZeros(bits);
+      }
+    }
+    return -1;
+  }
+
   /// Clears the last word's bits past the row count.
   public static void trim(long[] mask, int bits) {
     if ((bits & 63) != 0) {

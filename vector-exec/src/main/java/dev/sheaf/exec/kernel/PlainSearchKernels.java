@@ -7,6 +7,8 @@ public class PlainSearchKernels {
   /// Comparing a longer part anew at each offset could take hours on the longest strings.
   static final int LONGEST_PLAIN_PART = 256;
 
+  private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
+
   PlainSearchKernels() {}
 
   /// The first offset in the text of the first `partLength` bytes of `part`, or -1.
@@ -20,6 +22,21 @@ public class PlainSearchKernels {
       }
     }
     return -1;
+  }
+
+  /// Sets a bit for each byte of the text that is `wanted`. Those past its length are undefined.
+  public void mark(long text, int length, byte wanted, long[] mask) {
+    long pattern = (wanted & 0xFF) * 0x0101010101010101L;
+    for (int start = 0; start < length; start += 64) {
+      long word = 0;
+      for (int i = 0; i < 64; i += Long.BYTES) {
+        long bytes = Memory.getLong(text + start + i) ^ pattern;
+        long zeros = ~(((bytes & LOW_BITS) + LOW_BITS) | bytes | LOW_BITS);
+        // The product gathers each byte's top bit in the top byte.
+        word |= (zeros * 0x0002040810204081L >>> 56) << i;
+      }
+      mask[start >>> 6] = word;
+    }
   }
 
   static boolean isAt(long text, byte[] part, int partLength) {

@@ -32,4 +32,15 @@ final class SimdSearchKernels extends PlainSearchKernels {
     }
     return -1;
   }
+
+  @Override
+  public void mark(long text, int length, byte wanted, long[] mask) {
+    for (int start = 0; start < length; start += 64) {
+      long word = 0;
+      for (int i = 0; i < 64; i += BYTES.length()) {
+        word |= Memory.loadBytes(BYTES, text + start + i).eq(wanted).toLong() << i;
+      }
+      mask[start >>> 6] = word;
+    }
+  }
 }

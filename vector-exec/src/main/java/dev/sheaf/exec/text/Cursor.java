@@ -1,7 +1,6 @@
 package dev.sheaf.exec.text;
 
 import dev.sheaf.exec.value.Int128;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /// A position in some bytes that are being parsed.
@@ -94,8 +93,8 @@ public final class Cursor {
     return Math.max(micros, -1);
   }
 
-  String textFrom(int from) {
-    return new String(bytes, from, at - from, StandardCharsets.US_ASCII);
+  byte[] bytes() {
+    return bytes;
   }
 
   public static boolean isSpace(byte character) {

@@ -1,5 +1,7 @@
 package dev.sheaf.exec.text;
 
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.value.Decimals;
 import dev.sheaf.exec.value.Int128;
@@ -100,8 +102,11 @@ final class NumberParser {
       real = exponent < 0 ? whole / power : whole * power;
       real = single ? (float) real : real;
     } else {
-      String text = cursor.textFrom(start);
-      real = single ? Float.parseFloat(text) : Double.parseDouble(text);
+      int length = cursor.position() - start;
+      real =
+          single
+              ? JavaFloatParser.parseFloat(cursor.bytes(), start, length)
+              : JavaDoubleParser.parseDouble(cursor.bytes(), start, length);
     }
     real = negative ? -real : real;
     return Double.isFinite(real);

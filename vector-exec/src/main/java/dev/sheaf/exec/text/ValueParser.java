@@ -54,6 +54,12 @@ public final class ValueParser {
     return parsed && cursor.atEnd();
   }
 
+  /// Whether a decimal needs no rounding.
+  public boolean isExact(byte[] bytes, int from, int to, DataType decimal) {
+    cursor.reset(bytes, from, to);
+    return numbers.parseExact(decimal.precision(), decimal.scale(), false);
+  }
+
   public Int128 integer() {
     return integer;
   }

@@ -169,6 +169,7 @@ public final class KernelCalls {
     Memory.copy(part, 0, texts + 2 * TEXT_BYTES, part.length);
     Memory.copy("shXp".getBytes(StandardCharsets.US_ASCII), 0, texts + 4 * TEXT_BYTES, part.length);
     PlainSearchKernels search = kernels.search();
+    add("search.mark", 1, () -> search.mark(texts, rows, (byte) 'e', bench.outputMask));
     add(
         "search.indexOf",
         TEXT_BYTES,

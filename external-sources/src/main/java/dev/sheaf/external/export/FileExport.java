@@ -1,0 +1,181 @@
+package dev.sheaf.external.export;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.FileFormat;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.planner.catalog.Names;
+import io.airlift.compress.v3.zstd.ZstdOutputStream;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.zip.GZIPOutputStream;
+
+/// One file that rows are being written to. If its workspace closes before [#commit], it leaves
+/// nothing.
+public final class FileExport {
+  private static final int BUFFER_BYTES = 256 << 10;
+
+  private final String name;
+  private final DraftFile file;
+  private final OutputStream stream;
+  private final Output output;
+  private long rows;
+
+  private FileExport(String name, DraftFile file, OutputStream stream, Output output) {
+    this.name = name;
+    this.file = file;
+    this.stream = stream;
+    this.output = output;
+  }
+
+  /// Starts a file.
+  ///
+  /// @param path a file's, or a folder's that ends with `/`, in which a new name is made up
+  /// @param places gives the absolute path of a name
+  public static FileExport start(
+      String path,
+      Function<String, Path> places,
+      Map<String, String> given,
+      List<Field> fields,
+      Workspace workspace) {
+    WriteOptions options = WriteOptions.of(given);
+    String extension =
+        Names.key(options.format() != null ? options.format() : FileFormat.extensionOf(path));
+    FileFormat format =
+        FileFormat.withExtension(extension)
+            .filter(known -> known != FileFormat.ORC)
+            .orElseThrow(
+                () ->
+                    new SheafException(
+                        ErrorCode.NOT_SUPPORTED,
+                        "An export is csv, tsv, json, parquet or arrow; say which by the file's extension, or in the option format"));
+    String codec = codecOf(path, format, options);
+    checkNames(fields);
+    boolean isText = format == FileFormat.CSV || format == FileFormat.JSON;
+    String suffix = !isText || codec.equals("none") ? "" : codec.equals("gzip") ? ".gz" : ".zst";
+    String name =
+        path.endsWith("/") ? path + "data-" + UUID.randomUUID() + "." + extension + suffix : path;
+    try {
+      DraftFile file = new DraftFile(name, places.apply(name), options.overwrites());
+      workspace.memory().onClose(() -> discard(name, file));
+      OutputStream stream =
+          new BufferedOutputStream(
+              isText ? packed(file.stream(), codec) : file.stream(), BUFFER_BYTES);
+      byte[] separator =
+          Objects.requireNonNullElse(
+              options.separator(),
+              new byte[] {
+                (byte) (extension.matches("tsv|tab") ? '\t' : extension.equals("psv") ? '|' : ',')
+              });
+      Output output =
+          switch (format) {
+            case CSV -> new CsvOutput(fields, separator, options, stream, workspace);
+            case JSON -> new JsonOutput(fields, stream, workspace);
+            case ARROW ->
+                new ArrowOutput(
+                    fields, extension.equals("arrows"), codec.equals("zstd"), stream, workspace);
+            case PARQUET, ORC -> new ParquetOutput(fields, codec, stream, workspace);
+          };
+      return new FileExport(name, file, stream, output);
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public void write(Batch batch) {
+    try {
+      output.write(batch);
+      rows += batch.rows();
+    } catch (IOException | UncheckedIOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  /// Makes the file appear, and returns the number of its rows.
+  public long commit() {
+    try {
+      output.finish();
+      stream.close();
+      file.publish();
+      return rows;
+    } catch (IOException | UncheckedIOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  /// Leaves nothing, unless it has been committed. Any thread may call it.
+  public void discard() {
+    discard(name, file);
+  }
+
+  private static void discard(String name, DraftFile file) {
+    try {
+      file.close();
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  private static String codecOf(String path, FileFormat format, WriteOptions options) {
+    String usual =
+        Names.key(path).endsWith(".gz")
+            ? "gzip"
+            : Names.key(path).endsWith(".zst")
+                ? "zstd"
+                : format == FileFormat.PARQUET ? "snappy" : "none";
+    String codec = Objects.requireNonNullElse(options.compression(), usual);
+    if ((codec.equals("snappy") && format != FileFormat.PARQUET)
+        || (codec.equals("gzip") && format == FileFormat.ARROW)) {
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED,
+          "%s cannot be compressed with %s; zstd suits every format".formatted(format, codec));
+    }
+    return codec;
+  }
+
+  private static void checkNames(List<Field> fields) {
+    Set<String> seen = new HashSet<>();
+    for (Field field : fields) {
+      if (!seen.add(Names.key(field.name()))) {
+        throw new SheafException(
+            ErrorCode.INVALID_STATEMENT,
+            "Two columns are named %s; give one an alias".formatted(field.name()));
+      }
+    }
+  }
+
+  private static OutputStream packed(OutputStream file, String codec) throws IOException {
+    return switch (codec) {
+      case "gzip" -> new GZIPOutputStream(file, BUFFER_BYTES);
+      case "zstd" -> new ZstdOutputStream(file);
+      default -> file;
+    };
+  }
+
+  private static SheafException failure(String name, Exception cause) {
+    return InputFile.unreadable(
+        name,
+        cause instanceof UncheckedIOException unchecked
+            ? requireNonNull(unchecked.getCause())
+            : (IOException) cause);
+  }
+}

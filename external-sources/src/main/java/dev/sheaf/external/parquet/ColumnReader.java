@@ -1,0 +1,11 @@
+package dev.sheaf.external.parquet;
+
+import dev.sheaf.exec.vector.Vector;
+
+/// Reads one top-level column of one row group.
+interface ColumnReader {
+  /// How many rows [#read] can give at once: at least one. The column must have some left.
+  int available();
+
+  Vector read(int rows);
+}
