@@ -259,6 +259,9 @@ def test_the_last_row_counts_as_much_as_the_first(
     loaded = sql.execute(summary.format("late")).fetch_arrow_table()
     assert loaded == sql.execute(summary.format("FILES('late.csv.gz')")).fetch_arrow_table()
     assert len(loaded) == 2
+    sql.execute("DROP TABLE late")
+    sql.execute("CREATE TABLE late AS SELECT * FROM FILES('late.csv.gz')")
+    assert loaded == sql.execute(summary.format("late")).fetch_arrow_table()
 
 
 def test_standard_input_and_a_late_member(node: Server, sql: Cursor) -> None:

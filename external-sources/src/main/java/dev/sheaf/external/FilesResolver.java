@@ -49,6 +49,15 @@ public final class FilesResolver implements FileResolver {
 
   @Override
   public FileTable resolve(Map<String, String> properties) {
+    return resolve(properties, false);
+  }
+
+  /// For a statement that can be planned and run again after [Misjudged].
+  public FileResolver guessing() {
+    return properties -> resolve(properties, true);
+  }
+
+  private FileTable resolve(Map<String, String> properties, boolean mayGuess) {
     String path = localPath(properties);
     ReadOptions options = ReadOptions.of(withoutPath(properties));
     try (MemoryScope memory = budget.newScope()) {
@@ -57,7 +66,7 @@ public final class FilesResolver implements FileResolver {
               finder().find(path),
               options,
               Destination.NONE,
-              false,
+              mayGuess,
               new Workspace(memory, Kernels.BEST),
               crew,
               () -> {});

@@ -26,6 +26,9 @@ import java.util.function.Supplier;
 
 /// Fills a vector of one type row by row, from values that were parsed or converted on the heap.
 public final class VectorWriter {
+  /// A call to copy costs more than this many values do.
+  private static final int FEW = 8;
+
   private final DataType type;
   private final int width;
   private final Kernels kernels;
@@ -76,8 +79,8 @@ public final class VectorWriter {
 
   public void addAll(long[] values, int count) {
     Objects.checkFromIndexSize(rows, count, capacity);
-    if (width == Long.BYTES) {
-      Memory.asByteBuffer(start + 8L * rows, 8 * count).asLongBuffer().put(values, 0, count);
+    if (width == Long.BYTES && count > FEW) {
+      Memory.copy(values, start + 8L * rows, count);
       rows += count;
     } else {
       for (int i = 0; i < count; i++) {

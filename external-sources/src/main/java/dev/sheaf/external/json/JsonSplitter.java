@@ -124,8 +124,13 @@ final class JsonSplitter implements Splitter<JsonFile> {
     if (!members.start(block.bytes(), records.start(), records.end())) {
       return "the row is not a JSON object";
     }
-    for (int place = 0; columns().size() <= ColumnNames.MAX_COLUMNS && members.next(); place++) {
-      int column = keys.columnOf(members, place);
+    for (int place = 0; ; place++) {
+      int column = keys.next(members, place);
+      if (column == Keys.END
+          || !members.nextValue()
+          || (column == Keys.NEW && columns().size() > ColumnNames.MAX_COLUMNS)) {
+        break;
+      }
       if (column >= 0 && column < cells.width()) {
         if (row[first + column] != Cells.ABSENT) {
           return "the row has two members named '%s'".formatted(columns().get(column));

@@ -22,12 +22,15 @@ final class Keys {
   /// Its column has just been added.
   static final int NEW = -2;
 
+  /// There is no further member.
+  static final int END = -3;
+
   private final List<String> columns;
   private final Map<String, Integer> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final UnaryOperator<@Nullable String> columnOfKey;
   private final Runnable beforeAdding;
   private final TextBuilder key = new TextBuilder();
-  private byte[][] usualKeys = new byte[0][];
+  private byte[][] usualLeads = new byte[0][];
   private int[] usualColumns = new int[0];
 
   /// @param columnOfKey gives null for a key to ignore
@@ -42,11 +45,17 @@ final class Keys {
     return columns;
   }
 
-  /// The column of the member that is at this place in its row.
-  int columnOf(JsonMembers member, int place) {
-    if (place < usualKeys.length && usualKeys[place] != null && member.keyIs(usualKeys[place])) {
+  /// Moves to the value of the member that is at this place in its row, and returns its column.
+  int next(JsonMembers member, int place) {
+    if (place < usualLeads.length
+        && usualLeads[place] != null
+        && member.nextHasLead(usualLeads[place])) {
       return usualColumns[place];
     }
+    return member.nextKey() ? learn(member, place) : END;
+  }
+
+  private int learn(JsonMembers member, int place) {
     String name = columnOfKey.apply(member.appendKey(key.clear()).toString());
     Integer column = name == null ? Integer.valueOf(IGNORED) : byName.get(name);
     if (column == null) {
@@ -56,11 +65,11 @@ final class Keys {
       return NEW;
     }
     if (place < ColumnNames.MAX_COLUMNS) {
-      if (place >= usualKeys.length) {
-        usualKeys = Arrays.copyOf(usualKeys, 2 * place + 8);
-        usualColumns = Arrays.copyOf(usualColumns, usualKeys.length);
+      if (place >= usualLeads.length) {
+        usualLeads = Arrays.copyOf(usualLeads, 2 * place + 8);
+        usualColumns = Arrays.copyOf(usualColumns, usualLeads.length);
       }
-      usualKeys[place] = member.writtenKey();
+      usualLeads[place] = member.lead();
       usualColumns[place] = column;
     }
     return column;

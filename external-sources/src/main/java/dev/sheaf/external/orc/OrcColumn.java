@@ -92,7 +92,13 @@ final class OrcColumn {
       return readNested(vector, from, count, packer);
     }
     writer.start(count);
-    for (int row = from; row < from + count; row++) {
+    if (vector instanceof LongColumnVector integers
+        && vector.noNulls
+        && !vector.isRepeating
+        && from == 0) {
+      writer.addAll(integers.vector, count);
+    }
+    for (int row = from + writer.rows(); row < from + count; row++) {
       int at = vector.isRepeating ? 0 : row;
       if (!vector.noNulls && vector.isNull[at]) {
         writer.addNull();

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -157,11 +158,19 @@ public final class Decoded extends InputStream {
   }
 
   private static int asciiPrefix(byte[] bytes, int offset, int count) {
-    int seen = 0;
-    for (int i = offset; i < offset + count; i++) {
-      seen |= bytes[i];
+    ByteBuffer words = ByteBuffer.wrap(bytes);
+    int ascii = 0;
+    for (; ascii + 32 <= count; ascii += 32) {
+      int at = offset + ascii;
+      if (((words.getLong(at)
+                  | words.getLong(at + 8)
+                  | words.getLong(at + 16)
+                  | words.getLong(at + 24))
+              & 0x8080808080808080L)
+          != 0) {
+        break;
+      }
     }
-    int ascii = seen >= 0 ? count : 0;
     while (ascii < count && bytes[offset + ascii] >= 0) {
       ascii++;
     }

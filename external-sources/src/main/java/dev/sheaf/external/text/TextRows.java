@@ -178,9 +178,10 @@ public final class TextRows<F extends TextFile> implements FileRows {
       this.blocks = blocks;
       this.columns = columns;
       this.block = new Block(workspace);
+      long[] run = new long[Batch.MAX_ROWS];
       this.parsers =
           columns.stream()
-              .map(column -> new ColumnParser(spellings.get(column), options, workspace))
+              .map(column -> new ColumnParser(spellings.get(column), options, run, workspace))
               .toList();
     }
 

@@ -22,7 +22,7 @@ public final class Cells {
   public static final long ABSENT = 0;
 
   /// Bounds the memory of a batch of many columns.
-  private static final int MOST = 1 << 19;
+  private static final int MOST = 1 << 18;
 
   private static final int KIND_BITS = 3;
 
@@ -65,7 +65,7 @@ public final class Cells {
   public int nextRow() {
     int at = rows * width;
     if (at + width > cells.length) {
-      cells = Arrays.copyOf(cells, 2 * (at + width));
+      cells = Arrays.copyOf(cells, Math.min(2 * at, MOST) + width);
     }
     return at;
   }

@@ -1,9 +1,11 @@
 package dev.sheaf.external.value;
 
+import com.google.common.primitives.Bytes;
 import dev.sheaf.exec.text.Text;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.value.Dates;
 import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.value.TypeRange;
 import dev.sheaf.exec.vector.FlatVector;
@@ -29,11 +31,20 @@ public final class ColumnParser {
   /// The values that this thread has met, with those that the type was guessed from.
   private final @Nullable Evidence seen;
 
+  /// The type whose loop takes the plain values, or NULL if none may.
+  private final TypeKind loop;
+
+  /// The kind of cell that would change a guessed type, whatever it holds.
+  private final int notNumber;
+
+  private final long[] run;
   private final int wholeDigits;
   private final int scale;
   private final TypeRange range;
 
-  public ColumnParser(Spelling spelling, ReadOptions options, Workspace workspace) {
+  /// @param run room for a batch's numbers, which a thread's parsers may share
+  public ColumnParser(Spelling spelling, ReadOptions options, long[] run, Workspace workspace) {
+    this.run = run;
     this.spelling = spelling;
     this.type = spelling.field.type();
     this.options = options;
@@ -42,6 +53,11 @@ public final class ColumnParser {
     this.structures = new StructuredParser(type, options.zone(), workspace);
     this.examiner = new Examiner(options);
     this.seen = spelling.basis == null ? null : spelling.basis.copy();
+    this.notNumber = seen == null ? 0 : Cells.STRING;
+    // The loops for numbers and times would not notice a NULL that is written like one.
+    boolean nullLooksPlain =
+        Bytes.asList(options.nullValue()).stream().anyMatch(each -> each >= '0' && each <= '9');
+    this.loop = nullLooksPlain && !type.isText() ? TypeKind.NULL : type.kind();
     this.scale = type.scale();
     int digits =
         type.isDecimal()
@@ -66,9 +82,10 @@ public final class ColumnParser {
     for (int row = 0; row < rows; row++) {
       int at = first + row * width;
       row +=
-          switch (type.kind()) {
-            case TINYINT, SMALLINT, INT, BIGINT, LARGEINT, DECIMAL ->
-                addNumbers(array, at, width, rows - row, bytes);
+          switch (loop) {
+            case TINYINT, SMALLINT, INT, BIGINT, LARGEINT ->
+                addIntegers(array, at, width, rows - row, bytes);
+            case DECIMAL -> addDecimals(array, at, width, rows - row, bytes);
             case DATE -> addDates(array, at, width, rows - row, bytes);
             case DATETIME -> addDateTimes(array, at, width, rows - row, bytes);
             case CHAR, VARCHAR -> addTexts(array, at, width, rows - row, bytes, mirror);
@@ -83,44 +100,71 @@ public final class ColumnParser {
 
   // Each of these adds values for as long as they are plain, and returns how many that was.
 
-  private int addNumbers(long[] cells, int first, int width, int most, byte[] bytes) {
-    // A JSON string is no number to a type that was inferred.
-    int excluded = seen == null ? 0 : Cells.STRING;
-    for (int count = 0, at = first; count < most; count++, at += width) {
+  private int addIntegers(long[] cells, int first, int width, int most, byte[] bytes) {
+    long least = range.min();
+    long greatest = range.max();
+    int count = 0;
+    for (int at = first; count < most; count++, at += width) {
       long cell = cells[at];
-      long value =
-          PlainValues.number(bytes, Cells.start(cell), Cells.length(cell), wholeDigits, scale);
+      long value = PlainValues.integer(bytes, Cells.start(cell), Cells.length(cell));
       if (value == PlainValues.OTHER
-          || !range.contains(value)
-          || Cells.kind(cell) == excluded
-          || isNullValue(cell, bytes)) {
-        return count;
+          || value < least
+          || value > greatest
+          || Cells.kind(cell) == notNumber) {
+        break;
       }
-      writer.add(value);
+      run[count] = value;
     }
-    return most;
+    return addRun(count);
+  }
+
+  private int addDecimals(long[] cells, int first, int width, int most, byte[] bytes) {
+    int count = 0;
+    for (int at = first; count < most; count++, at += width) {
+      long cell = cells[at];
+      run[count] =
+          PlainValues.number(bytes, Cells.start(cell), Cells.length(cell), wholeDigits, scale);
+      if (run[count] == PlainValues.OTHER || Cells.kind(cell) == notNumber) {
+        break;
+      }
+    }
+    return addRun(count);
   }
 
   private int addDates(long[] cells, int first, int width, int most, byte[] bytes) {
-    for (int count = 0, at = first; count < most; count++, at += width) {
-      long value = PlainValues.date(bytes, Cells.start(cells[at]), Cells.length(cells[at]));
-      if (value == PlainValues.OTHER || isNullValue(cells[at], bytes)) {
-        return count;
+    int count = 0;
+    for (int at = first; count < most; count++, at += width) {
+      run[count] = PlainValues.date(bytes, Cells.start(cells[at]), Cells.length(cells[at]));
+      if (run[count] == PlainValues.OTHER) {
+        break;
       }
-      writer.add(value);
     }
-    return most;
+    return addRun(count);
   }
 
+  /// Rows mostly have the date of the one before.
   private int addDateTimes(long[] cells, int first, int width, int most, byte[] bytes) {
-    for (int count = 0, at = first; count < most; count++, at += width) {
-      long value = PlainValues.dateTime(bytes, Cells.start(cells[at]), Cells.length(cells[at]));
-      if (value == PlainValues.OTHER || isNullValue(cells[at], bytes)) {
-        return count;
+    int count = 0;
+    int dated = -1;
+    long day = 0;
+    for (int at = first; count < most; count++, at += width) {
+      int start = Cells.start(cells[at]);
+      long time = PlainValues.timeOfDay(bytes, start, Cells.length(cells[at]));
+      if (time != PlainValues.OTHER && (dated < 0 || !PlainValues.sameDate(bytes, start, dated))) {
+        day = PlainValues.date(bytes, start, PlainValues.DATE_LENGTH);
+        dated = start;
       }
-      writer.add(value);
+      if (time == PlainValues.OTHER || day == PlainValues.OTHER) {
+        break;
+      }
+      run[count] = day * Dates.DAY + time;
     }
-    return most;
+    return addRun(count);
+  }
+
+  private int addRun(int count) {
+    writer.addAll(run, count);
+    return count;
   }
 
   private int addTexts(long[] cells, int first, int width, int most, byte[] bytes, long mirror) {

@@ -14,11 +14,22 @@ final class PlainValues {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
-  private static final int DATE_LENGTH = 10;
+  static final int DATE_LENGTH = 10;
   private static final int SECONDS_LENGTH = 19;
   private static final int MICRO_DIGITS = 6;
 
   private PlainValues() {}
+
+  /// An integer of up to 18 digits, with no plus sign or leading zero.
+  static long integer(byte[] bytes, int start, int length) {
+    int sign = bytes[start] == '-' ? 1 : 0;
+    int count = length - sign;
+    if (count < 1 || count > Int128.LONG_DIGITS || (count > 1 & bytes[start + sign] == '0')) {
+      return OTHER;
+    }
+    long value = digits(bytes, start + sign, count);
+    return value < 0 ? OTHER : (value ^ -sign) + sign;
+  }
 
   /// The unscaled value of a number with no plus sign or leading zero, and with at most so many
   /// digits before and after its point. Together they are at most 18.
@@ -67,18 +78,28 @@ final class PlainValues {
         : OTHER;
   }
 
+  /// Whether two values start with the same date, or whatever else is in its place.
+  static boolean sameDate(byte[] bytes, int start, int other) {
+    return (long) WORDS.get(bytes, start) == (long) WORDS.get(bytes, other)
+        && (long) WORDS.get(bytes, start + 2) == (long) WORDS.get(bytes, other + 2);
+  }
+
   /// The microseconds of `2026-09-07 08:26:00`, which may have a `T` and a fraction.
   static long dateTime(byte[] bytes, int start, int length) {
+    long time = timeOfDay(bytes, start, length);
+    long day = time == OTHER ? OTHER : date(bytes, start, DATE_LENGTH);
+    return day == OTHER ? OTHER : day * Dates.DAY + time;
+  }
+
+  /// Likewise, of the part after the date.
+  static long timeOfDay(byte[] bytes, int start, int length) {
     int places = length - SECONDS_LENGTH - 1;
     if (length < SECONDS_LENGTH || places == 0 || places > MICRO_DIGITS) {
       return OTHER;
     }
-    long day = date(bytes, start, DATE_LENGTH);
     byte between = bytes[start + DATE_LENGTH];
     long word = (long) WORDS.get(bytes, start + DATE_LENGTH + 1);
-    if (day == OTHER
-        || (between != ' ' && between != 'T')
-        || (word & 0x0000FF0000FF0000L) != 0x00003A00003A0000L) {
+    if ((between != ' ' && between != 'T') || (word & 0x0000FF0000FF0000L) != 0x00003A00003A0000L) {
       return OTHER;
     }
     int digits =
@@ -94,27 +115,32 @@ final class PlainValues {
         places < 0
             ? 0
             : bytes[start + SECONDS_LENGTH] == '.'
-                ? digits(bytes, start + SECONDS_LENGTH + 1, places)
+                ? fewDigits(bytes, start + SECONDS_LENGTH + 1, places)
                 : -1;
     if (digits < 0 || fraction < 0 || hour > 23 || minute > 59 || digits % 100 > 59) {
       return OTHER;
     }
     long seconds = 3600L * hour + 60L * minute + digits % 100;
-    return day * Dates.DAY
-        + seconds * Dates.SECOND
+    return seconds * Dates.SECOND
         + (places < 0 ? 0 : fraction * Int128.powerOfTen(MICRO_DIGITS - places));
   }
 
   /// The value of 1 to 18 digits, or a negative number if something else is among them.
   private static long digits(byte[] bytes, int from, int count) {
-    int first = ((count - 1) & 7) + 1;
-    int unused = 8 * (Long.BYTES - first);
-    long value = eightDigits((long) WORDS.get(bytes, from) << unused | (ZEROS & ~(-1L << unused)));
-    for (int at = from + first; at < from + count && value >= 0; at += Long.BYTES) {
-      long more = eightDigits((long) WORDS.get(bytes, at));
-      value = more < 0 ? more : 100_000_000 * value + more;
-    }
-    return value;
+    return count <= Long.BYTES ? fewDigits(bytes, from, count) : manyDigits(bytes, from, count);
+  }
+
+  private static long fewDigits(byte[] bytes, int from, int count) {
+    int unused = 8 * (Long.BYTES - count);
+    return eightDigits((long) WORDS.get(bytes, from) << unused | (ZEROS & ~(-1L << unused)));
+  }
+
+  private static long manyDigits(byte[] bytes, int from, int count) {
+    int first = count - Long.BYTES;
+    long high =
+        first <= Long.BYTES ? fewDigits(bytes, from, first) : manyDigits(bytes, from, first);
+    long low = eightDigits((long) WORDS.get(bytes, from + first));
+    return (high | low) < 0 ? -1 : 100_000_000 * high + low;
   }
 
   /// Adds neighbours up in three steps: pairs, fours, and then all.

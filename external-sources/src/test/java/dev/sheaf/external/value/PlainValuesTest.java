@@ -41,7 +41,10 @@ class PlainValuesTest {
       }
       long value =
           switch (kind) {
-            case 0 -> PlainValues.number(bytes, 2, text.length(), 18 - scale, scale);
+            case 0 ->
+                scale == 0
+                    ? PlainValues.integer(bytes, 2, text.length())
+                    : PlainValues.number(bytes, 2, text.length(), 18 - scale, scale);
             case 1 -> PlainValues.date(bytes, 2, text.length());
             default -> PlainValues.dateTime(bytes, 2, text.length());
           };

@@ -13,7 +13,6 @@ import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import dev.sheaf.server.statement.Session;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -91,7 +90,7 @@ final class WarmUp implements AutoCloseable {
         for (int round = 0; round < rounds; round++) {
           runAll(server, on("large", queries), 2);
           if (round % 2 == 0) {
-            load(server, files);
+            load(server);
           }
           runAll(server, on("small", queries), smallRuns);
           runAll(server, numbered(serving, round, SERVING_RUNS_PER_SMALL_RUN * smallRuns), 1);
@@ -115,15 +114,13 @@ final class WarmUp implements AutoCloseable {
     }
   }
 
-  /// Sends record batches, and then loads some of their rows from CSV.
-  private void load(FlightSqlServer server, Path files) throws IOException {
+  /// Sends record batches, and then loads some of their rows from files.
+  private void load(FlightSqlServer server) throws IOException {
     if (!awaitTurn()) {
       return;
     }
-    try (Connection client = connect(server);
-        PrintWriter csv = new PrintWriter(Files.newBufferedWriter(files.resolve("events.csv")))) {
+    try (Connection client = connect(server)) {
       DemoCommand.ingest(client, new EventGenerator(LOADED_ROWS, 1), _ -> {});
-      client.execute("SELECT * FROM events LIMIT " + LOADED_ROWS / 8, new CsvPrinter(csv));
     }
     runAll(server, statements("warm-up-loads.sql"), 1);
   }

@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class HttpServer implements AutoCloseable {
   private static final String BASIC = "Basic ";
 
+  /// The largest that Jetty's pool keeps for reuse.
+  private static final int INPUT_BYTES = 64 << 10;
+
   /// They may list a wide table's columns.
   private static final int LARGEST_HEADERS = 256 << 10;
 
@@ -109,7 +112,9 @@ public final class HttpServer implements AutoCloseable {
       String host,
       int port) {
     http.setRequestHeaderSize(LARGEST_HEADERS);
-    ServerConnector connector = new ServerConnector(server, tls, new HttpConnectionFactory(http));
+    HttpConnectionFactory plain = new HttpConnectionFactory(http);
+    plain.setInputBufferSize(INPUT_BYTES);
+    ServerConnector connector = new ServerConnector(server, tls, plain);
     connector.setIdleTimeout(IDLE.toMillis());
     connector.setHost(host);
     connector.setPort(port);

@@ -1,5 +1,6 @@
 package dev.sheaf.server.statement;
 
+import dev.sheaf.external.FilesResolver;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.FileResolver;
@@ -23,7 +24,7 @@ public final class Planning {
   /// that the clock and the files that it saw are still those of the statement.
   private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final FileResolver files;
+  private final FilesResolver files;
   private final String version;
   private final UUID node;
   private final Archive archive;
@@ -31,7 +32,7 @@ public final class Planning {
   private final InstantSource clock;
 
   public Planning(
-      FileResolver files,
+      FilesResolver files,
       String version,
       UUID node,
       Archive archive,
@@ -77,17 +78,37 @@ public final class Planning {
     if (earlier != null && earlier.holdsFor(catalog, state)) {
       return earlier;
     }
+    return plan(
+        parsed,
+        parameters,
+        catalog,
+        state,
+        parsed.copiesTableFunction() ? files.guessing() : files);
+  }
+
+  /// Plans a statement again, after its files have turned out to be [Misjudged].
+  Planned planWithoutGuessing(
+      ParsedStatement parsed, Parameters parameters, Catalog catalog, SessionState state) {
+    return plan(parsed, parameters, catalog, state, files);
+  }
+
+  private Planned plan(
+      ParsedStatement parsed,
+      Parameters parameters,
+      Catalog catalog,
+      SessionState state,
+      FileResolver resolver) {
     long start = System.nanoTime();
     Instant now = now();
     ObservedCatalog basis = observe(catalog, state, now);
-    BoundStatement statement = planner(basis, state, now).plan(parsed, parameters);
+    BoundStatement statement = planner(basis, resolver, state, now).plan(parsed, parameters);
     long end = System.nanoTime();
     // A plan that had to read files through is worth keeping for longer.
     return new Planned(statement, state, now, basis, end + Math.max(FRESH_NANOS, end - start));
   }
 
   Planner planner(Catalog catalog, SessionState state, Instant now) {
-    return planner(observe(catalog, state, now), state, now);
+    return planner(observe(catalog, state, now), files, state, now);
   }
 
   private ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
@@ -95,8 +116,9 @@ public final class Planning {
         new Surroundings(catalog, state.settings(), node, loads), archive, now);
   }
 
-  private Planner planner(CatalogView catalog, SessionState state, Instant now) {
+  private Planner planner(
+      CatalogView catalog, FileResolver resolver, SessionState state, Instant now) {
     return new Planner(
-        new PlanningContext(catalog, files, state.database(), state.settings(), now, version));
+        new PlanningContext(catalog, resolver, state.database(), state.settings(), now, version));
   }
 }

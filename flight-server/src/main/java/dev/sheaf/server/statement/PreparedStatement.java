@@ -9,6 +9,7 @@ import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.Misjudged;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Parameters;
@@ -96,12 +97,22 @@ public final class PreparedStatement {
 
   private long update(Parameters parameters, Cancellation cancellation) {
     SessionState state = session.state();
+    boolean misjudged = false;
     for (int attempt = 0; ; attempt++) {
       try (Run run = services.running().begin(state, cancellation)) {
-        BoundStatement statement = run.adopt(planUnderLocks(parameters, run, state));
+        BoundStatement statement =
+            run.adopt(
+                misjudged
+                    ? services
+                        .planning()
+                        .planWithoutGuessing(parsed, parameters, run.catalog(), state)
+                    : planUnderLocks(parameters, run, state));
         return services.runner().update(statement, run, session);
       } catch (SheafException e) {
-        if (e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
+        // Such a statement reads no table, and so needs no locks.
+        if (!misjudged && Misjudged.isCauseOf(e)) {
+          misjudged = true;
+        } else if (e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
           throw e;
         }
       }

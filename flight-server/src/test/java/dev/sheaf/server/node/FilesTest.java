@@ -29,7 +29,7 @@ class FilesTest {
         Files.createDirectories(files.resolve("sales")).resolve("monday.csv"),
         manual.substring(start, manual.indexOf("```", start)));
     List<MatchResult> examples = EXAMPLE.matcher(manual).results().toList();
-    assertThat(examples).hasSize(3);
+    assertThat(examples).hasSize(5);
 
     try (Node node = Node.start(Sql.config(temporary.resolve("data")).withFilesFolder(files))) {
       Sql sql = new Sql(node);

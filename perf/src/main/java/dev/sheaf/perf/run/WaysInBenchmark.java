@@ -10,7 +10,6 @@ import dev.sheaf.perf.engine.RowFile;
 import dev.sheaf.perf.engine.RowFile.Format;
 import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.suite.Checksum;
-import dev.sheaf.perf.suite.Dialect;
 import dev.sheaf.perf.suite.Table;
 import dev.sheaf.server.access.RootPassword;
 import java.net.http.HttpClient;
@@ -31,7 +30,7 @@ import java.util.stream.Stream;
 ///
 /// @param runs how many are timed, after one that is not
 public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
-  private static final Duration QUIET = Duration.ofMillis(300);
+  private static final Duration QUIET = Duration.ofMillis(200);
 
   private record Way(String name, Engine engine, Engine.Instance instance, Load load) {}
 
@@ -86,10 +85,7 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
     for (int run = 0; run <= runs; run++) {
       for (int i = 0; i < ways.size(); i++) {
         Way way = ways.get(i);
-        way.instance.update(
-            "DROP TABLE IF EXISTS "
-                + table.name()
-                + (way.engine.dialect() == Dialect.SHEAF ? " FORCE" : ""));
+        way.instance.update("DROP TABLE IF EXISTS " + table.name());
         way.instance.create(table, Engine.Compression.DEFAULT);
         if (runs > 0) {
           Footprint.awaitIdle(ways.getLast().instance.process(), QUIET);

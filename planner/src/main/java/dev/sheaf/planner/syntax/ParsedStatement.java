@@ -1,4 +1,28 @@
 package dev.sheaf.planner.syntax;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+
 /// One statement, which may be planned many times, on any thread.
-public record ParsedStatement(Statement statement, int parameterCount) {}
+public record ParsedStatement(Statement statement, int parameterCount) {
+  /// Whether it only writes columns of a table function's rows to a table, and so reads every value
+  /// of them before it has any effect.
+  public boolean copiesTableFunction() {
+    Query query =
+        statement instanceof Statement.Insert insert
+            ? insert.query()
+            : statement instanceof Statement.CreateTable create ? create.query() : null;
+    return query != null
+        && query.limit() == null
+        && query.body() instanceof Query.Select select
+        && select.from() instanceof Query.TableFunction
+        && Stream.of(select.where(), select.groupBy(), select.having(), select.qualify())
+            .allMatch(Objects::isNull)
+        && query.order().isEmpty()
+        && select.items().stream()
+            .allMatch(
+                item ->
+                    !(item instanceof Query.SingleColumn column)
+                        || column.term().form() instanceof Term.Reference);
+  }
+}

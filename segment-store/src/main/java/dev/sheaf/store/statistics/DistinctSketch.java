@@ -66,25 +66,7 @@ public sealed interface DistinctSketch {
         && Long.compareUnsigned(integers.max() - integers.min(), rows / 2) < 0) {
       addEachOnce(integers, sketch);
     } else {
-      RowHashes hasher = new RowHashes(kernels);
-      long telling = 0;
-      for (int from = 0; from < rows; from += Batch.MAX_ROWS) {
-        FlatVector part = values.slice(from, Math.min(Batch.MAX_ROWS, rows - from));
-        long[] hashes = hasher.of(List.of(part), part.length());
-        if (from > 0 && Integer.bitCount(from) == 1) {
-          telling = tellingBits(sketch);
-        }
-        // Picked without a branch, which would be mispredicted.
-        int kept = 0;
-        for (int row = 0; row < part.length(); row++) {
-          long hash = spread(hashes[row]);
-          hashes[kept] = hash;
-          kept += part.isNull(row) ? 0 : (int) (((hash & telling) - 1) >>> 63);
-        }
-        for (int i = 0; i < kept; i++) {
-          sketch.add(hashes[i]);
-        }
-      }
+      addAll(values, kernels, sketch);
     }
     return new Many(sketch.getState());
   }
@@ -115,12 +97,30 @@ public sealed interface DistinctSketch {
     return sketch.getState();
   }
 
-  /// A register notes how many zeros a hash has after its own bits. It has long since seen any hash
-  /// with one of these bits set, so most need not be added.
-  private static long tellingBits(UltraLogLog sketch) {
-    long perRegister = (long) sketch.getDistinctCountEstimate() >>> REGISTER_BITS;
-    int zeros = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(perRegister) - 3);
-    return ~(-1L >>> zeros) >>> REGISTER_BITS;
+  /// A register notes how many zeros a hash has after its own bits: the most, and whether it has
+  /// seen one or two fewer. So these are first gathered as bits, with no branch, and only those
+  /// three added.
+  private static void addAll(FlatVector values, Kernels kernels, UltraLogLog sketch) {
+    RowHashes hasher = new RowHashes(kernels);
+    long[] firstOnes = new long[1 << REGISTER_BITS];
+    for (int from = 0; from < values.length(); from += Batch.MAX_ROWS) {
+      FlatVector part = values.slice(from, Math.min(Batch.MAX_ROWS, values.length() - from));
+      long[] hashes = hasher.of(List.of(part), part.length());
+      long[] validity = part.validity();
+      for (int row = 0, rows = part.length(); row < rows; row++) {
+        long hash = spread(hashes[row]);
+        long present = validity == null ? 1 : validity[row >>> 6] >>> row & 1;
+        firstOnes[(int) (hash >>> -REGISTER_BITS)] |=
+            Long.highestOneBit(hash << REGISTER_BITS) & -present;
+      }
+    }
+    for (int register = 0; register < firstOnes.length; register++) {
+      for (long ones = firstOnes[register] & 7 * Long.lowestOneBit(firstOnes[register]);
+          ones != 0;
+          ones &= ones - 1) {
+        sketch.add((long) register << -REGISTER_BITS | Long.lowestOneBit(ones) >>> REGISTER_BITS);
+      }
+    }
   }
 
   private static void addEachOnce(IntegerVector narrow, UltraLogLog sketch) {

@@ -14,6 +14,7 @@ public final class JsonMembers {
   private byte[] bytes = new byte[0];
   private boolean isFirst;
   private boolean isWhole;
+  private int leadStart;
   private int keyStart;
   private int keyEnd;
   private int valueStart;
@@ -29,8 +30,21 @@ public final class JsonMembers {
     return text.take('{');
   }
 
-  /// False at the end of the object, or where it is malformed: [#isWhole] says which.
-  public boolean next() {
+  /// Like [#nextKey], if the text up to the value is the same as an earlier member's [#lead]. That
+  /// is then known to be well formed, and is passed over at once.
+  public boolean nextHasLead(byte[] lead) {
+    return text.skip(lead);
+  }
+
+  /// The text from the end of the value before, or from the opening brace, up to this value.
+  public byte[] lead() {
+    return Arrays.copyOfRange(bytes, leadStart, text.position());
+  }
+
+  /// Moves past the next key. False at the end of the object, or where it is malformed: [#isWhole]
+  /// says which.
+  public boolean nextKey() {
+    leadStart = text.position();
     if (text.take('}')) {
       isWhole = true;
       return false;
@@ -38,26 +52,31 @@ public final class JsonMembers {
     if (!(isFirst || text.take(',')) || !text.take('"')) {
       return false;
     }
-    isFirst = false;
     keyStart = text.position();
     if (!text.string(null)) {
       return false;
     }
     keyEnd = text.position() - 1;
-    if (!text.take(':')) {
-      return false;
-    }
+    return text.take(':');
+  }
+
+  /// Moves past the value that follows a key, unless it is malformed.
+  public boolean nextValue() {
     int first = text.peek();
     int escapes = text.escapes();
+    isFirst = false;
     valueStart = text.position();
-    // Python writes these words, though JSON has none.
     boolean isValue =
-        first == 'N'
-            ? text.word("NaN")
-            : reader.value(1, null)
-                || (text.position() <= valueStart + 1
-                    && text.word("Infinity")
-                    && (first == 'I' || first == '-'));
+        switch (first) {
+          case '"' -> text.take('"') && text.string(null);
+          case '{', '[', 't', 'f', 'n' -> reader.value(1, null);
+          // Python writes these words, though JSON has none.
+          case 'N' -> text.word("NaN");
+          default ->
+              text.number(null)
+                  || (text.position() == valueStart + (first == '-' ? 1 : 0)
+                      && text.word("Infinity"));
+        };
     valueEnd = text.position();
     hasEscapes = text.escapes() != escapes;
     return isValue;
@@ -70,15 +89,6 @@ public final class JsonMembers {
   /// How far it has read.
   public int position() {
     return text.position();
-  }
-
-  /// Whether the key is written as these bytes.
-  public boolean keyIs(byte[] written) {
-    return Arrays.equals(bytes, keyStart, keyEnd, written, 0, written.length);
-  }
-
-  public byte[] writtenKey() {
-    return Arrays.copyOfRange(bytes, keyStart, keyEnd);
   }
 
   public TextBuilder appendKey(TextBuilder out) {

@@ -5,6 +5,7 @@ import dev.sheaf.exec.text.TextBuilder;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,25 @@ final class JsonScanner {
     return at < end ? bytes[at] & 0xFF : END;
   }
 
+  /// Moves past these bytes if they come next.
+  boolean skip(byte[] expected) {
+    int length = expected.length;
+    if (length > end - at) {
+      return false;
+    }
+    boolean found;
+    if (length < Long.BYTES || length > 2 * Long.BYTES) {
+      found = Arrays.equals(bytes, at, at + length, expected, 0, length);
+    } else {
+      int last = length - Long.BYTES;
+      found =
+          (long) WORDS.get(bytes, at) == (long) WORDS.get(expected, 0)
+              && (long) WORDS.get(bytes, at + last) == (long) WORDS.get(expected, last);
+    }
+    at += found ? length : 0;
+    return found;
+  }
+
   private boolean skip(char expected) {
     if (current() != expected) {
       return false;
@@ -132,8 +152,10 @@ final class JsonScanner {
 
   /// Stops at a quote, a backslash, a control character or a byte that is not ASCII.
   private void skipPlainAscii() {
-    for (; at < end && at <= bytes.length - Long.BYTES; at += Long.BYTES) {
-      long word = (long) WORDS.get(bytes, at);
+    byte[] text = bytes;
+    int next = at;
+    for (int last = Math.min(end - 1, text.length - Long.BYTES); next <= last; next += Long.BYTES) {
+      long word = (long) WORDS.get(text, next);
       // A borrow can only mark bytes after one that is rightly marked.
       long stops =
           (word
@@ -142,12 +164,12 @@ final class JsonScanner {
                   | ((word ^ ('\\' * ONES)) - ONES))
               & HIGH_BITS;
       if (stops != 0) {
-        at = Math.min(end, at + (Long.numberOfTrailingZeros(stops) >>> 3));
+        at = Math.min(end, next + (Long.numberOfTrailingZeros(stops) >>> 3));
         return;
       }
     }
-    at = Math.min(at, end);
-    while (at < end && bytes[at] >= ' ' && bytes[at] != '"' && bytes[at] != '\\') {
+    at = Math.min(next, end);
+    while (at < end && text[at] >= ' ' && text[at] != '"' && text[at] != '\\') {
       at++;
     }
   }
