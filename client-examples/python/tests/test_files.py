@@ -44,7 +44,9 @@ NESTED = pa.table(
         "blob": [b"\x00\xff", b"", None, b"\\x"],
     }
 )
-EVERY = pa.table(dict(zip(FLAT.column_names + NESTED.column_names, FLAT.columns + NESTED.columns)))
+EVERY = pa.table(
+    dict(zip(FLAT.column_names + NESTED.column_names, FLAT.columns + NESTED.columns, strict=True))
+)
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +93,10 @@ def plain(value: Any) -> Any:
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="The shared data is absent")
 def test_parquet_from_other_writers_reads_as_pyarrow_reads_it(sql: Cursor, files: Path) -> None:
-    unheld = {"int96_from_spark.parquet": "outside the range of DATETIME", "nested_structs.rust.parquet": "outside the range of TIMESTAMPTZ"}
+    unheld = {
+        "int96_from_spark.parquet": "outside the range of DATETIME",
+        "nested_structs.rust.parquet": "outside the range of TIMESTAMPTZ",
+    }
     sources = sorted((SHARED / "parquet").glob("*.parquet"))
     assert len(sources) > 50
     for source in sources:

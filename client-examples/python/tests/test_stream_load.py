@@ -5,7 +5,9 @@ import gzip
 import http.client
 import io
 import json
+import os
 import re
+import shutil
 import socket
 from collections.abc import Iterable
 from decimal import Decimal
@@ -215,7 +217,9 @@ def test_a_prepared_load_outlasts_a_crash_and_commits_once(tmp_path: Path) -> No
         assert decide(server, "commit", txn_id=kept) == "Success"
         cursor.execute("UPDATE streamed SET score = 5")
         assert decide(server, "commit", txn_id=kept) == "Success"
-        assert decide(server, "abort", txn_id=kept) == decide(server, "commit", txn_id="7") == "Fail"
+        assert (
+            decide(server, "abort", txn_id=kept) == decide(server, "commit", txn_id="7") == "Fail"
+        )
         assert content(cursor) == [(1, "a", 5)]
         assert not [path for path in (tmp_path / "loads").iterdir() if path.is_dir()]
 
@@ -237,6 +241,7 @@ def test_a_transaction_has_several_bodies(server: Server, table: Cursor) -> None
     assert content(table) == [(1, "both", 1), (2, "both", 2)]
 
 
+@pytest.mark.skipif(not (shutil.which("curl") or os.getenv("CI")), reason="curl is absent")
 def test_the_manuals_examples_run(server: Server, cursor: Cursor) -> None:
     page = (ROOT / "docs" / "stream-load.md").read_text()
     cursor.executescript(re.findall(r"(?s)```sql\n(.*?)```", page)[0])

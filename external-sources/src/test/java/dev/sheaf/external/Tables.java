@@ -41,8 +41,6 @@ public final class Tables {
   private static final Path SHARED_DATA =
       Path.of(System.getProperty("sheaf.root"), "..", "shared", "data");
 
-  private static final Function<Workspace, Tally> TALLIES = _ -> new Tally(_ -> {});
-
   private Tables() {}
 
   public static FileTable open(Path... files) {
@@ -50,7 +48,11 @@ public final class Tables {
   }
 
   public static FileTable open(List<InputFile> files) {
-    return with(files, Destination.NONE, Map.of(), request -> FileTables.open(request, TALLIES));
+    return with(
+        files,
+        Destination.NONE,
+        Map.of(),
+        request -> FileTables.open(request, _ -> new Tally(_ -> {})));
   }
 
   /// Opens a file that is bound for some columns. Options are names and values in turn.
@@ -59,7 +61,7 @@ public final class Tables {
         List.of(InputFile.of(file)),
         new Destination(wanted, List.of(), false, false),
         pairs(options),
-        request -> FileTables.open(request, TALLIES));
+        request -> FileTables.open(request, _ -> new Tally(_ -> {})));
   }
 
   public static FileTable open(
@@ -71,7 +73,7 @@ public final class Tables {
         List.of(InputFile.of(file)),
         destination,
         options,
-        request -> new FileTable("test", format.apply(request), request, TALLIES));
+        request -> new FileTable("test", format.apply(request), request, _ -> new Tally(_ -> {})));
   }
 
   public static Map<String, String> pairs(String... keysAndValues) {

@@ -86,6 +86,7 @@ public final class CsvFormat implements TextFormat<CsvFile> {
   public Verdicts.Habits habits() {
     return new Verdicts.Habits(
         options.decimalMark() == null
+            && options.hasHeader()
             && files.stream()
                 .anyMatch(
                     file -> Arrays.equals(file.layout().dialect().separator(), new byte[] {';'})),

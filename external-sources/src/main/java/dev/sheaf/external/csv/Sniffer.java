@@ -187,7 +187,7 @@ final class Sniffer {
   private boolean isTitleOfValues(Trial trial) {
     return options.hasHeader()
         && trial.rows.subList(0, trial.header).stream().anyMatch(row -> row.filled > 0)
-        && (trial.agreement() < 0.9
+        && (trial.agreement() < 0.5
             || trial.names().fields.stream().allMatch(name -> name.matches("[-\\d. ]+")));
   }
 

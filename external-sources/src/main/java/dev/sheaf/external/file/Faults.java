@@ -11,6 +11,8 @@ public final class Faults {
   private final SortedMap<Integer, Fault> byRow = new TreeMap<>();
   private int emptyRows;
 
+  /// What is wrong with one.
+  ///
   /// @param column null if it is the row as a whole
   /// @param value null if the problem does not start from one
   public record Fault(@Nullable String column, @Nullable String value, String problem) {}

@@ -1,7 +1,6 @@
 package dev.sheaf.external.orc;
 
 import com.google.common.base.Utf8;
-import com.google.common.math.LongMath;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Bits;
@@ -14,6 +13,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.VectorWriter;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -114,36 +114,36 @@ final class OrcColumn {
   }
 
   private void add(ColumnVector vector, int at) {
-    if (vector instanceof LongColumnVector integers) {
-      writer.add(integers.vector[at]);
-    } else if (vector instanceof BytesColumnVector strings) {
-      byte[] bytes = strings.length[at] == 0 ? new byte[0] : strings.vector[at];
-      int start = strings.length[at] == 0 ? 0 : strings.start[at];
-      if (type.isText() && !Utf8.isWellFormed(bytes, start, strings.length[at])) {
-        throw invalid("has a string that is not valid UTF-8");
+    switch (vector) {
+      case LongColumnVector integers -> writer.add(integers.vector[at]);
+      case BytesColumnVector strings -> addBytes(strings, at);
+      case DoubleColumnVector reals -> writer.add(Double.doubleToRawLongBits(reals.vector[at]));
+      case TimestampColumnVector times -> writer.add(micros(times.time[at], times.nanos[at]));
+      default -> {
+        BigDecimal value =
+            ((DecimalColumnVector) vector).vector[at].getHiveDecimal().bigDecimalValue();
+        wide.set(value.setScale(type.scale()).unscaledValue());
+        writer.add(wide.high(), wide.low());
       }
-      writer.add(bytes, start, strings.length[at]);
-    } else if (vector instanceof DoubleColumnVector reals) {
-      writer.add(Double.doubleToRawLongBits(reals.vector[at]));
-    } else if (vector instanceof TimestampColumnVector times) {
-      if (times.nanos[at] % 1000 != 0) {
-        throw invalid("has a time with nanoseconds, and a %s holds microseconds".formatted(type));
-      }
-      // The nanoseconds repeat the milliseconds, and before 1970 some writers make them negative.
-      writer.add(
-          LongMath.saturatedAdd(
-              LongMath.saturatedMultiply(times.time[at], 1000),
-              times.nanos[at] % 1_000_000 / 1000));
-    } else {
-      wide.set(
-          ((DecimalColumnVector) vector)
-              .vector[at]
-              .getHiveDecimal()
-              .bigDecimalValue()
-              .setScale(type.scale())
-              .unscaledValue());
-      writer.add(wide.high(), wide.low());
     }
+  }
+
+  private void addBytes(BytesColumnVector strings, int at) {
+    byte[] bytes = strings.length[at] == 0 ? new byte[0] : strings.vector[at];
+    int start = strings.length[at] == 0 ? 0 : strings.start[at];
+    if (type.isText() && !Utf8.isWellFormed(bytes, start, strings.length[at])) {
+      throw invalid("has a string that is not valid UTF-8");
+    }
+    writer.add(bytes, start, strings.length[at]);
+  }
+
+  /// The nanoseconds repeat the milliseconds, and before 1970 some writers make them negative.
+  private long micros(long millis, int nanos) {
+    if (nanos % 1000 != 0) {
+      throw invalid("has a time with nanoseconds, and a %s holds microseconds".formatted(type));
+    }
+    // Far outside every type's range, and far from overflowing.
+    return 1000 * Math.clamp(millis, -1L << 52, 1L << 52) + nanos % 1_000_000 / 1000;
   }
 
   private FlatVector readNested(ColumnVector vector, int from, int count, Packer values) {

@@ -21,6 +21,8 @@ public final class Tally {
   private long empty;
   private @Nullable String failure;
 
+  /// The rows so far.
+  ///
   /// @param rows all that were read, whatever became of them
   /// @param unselected those that a condition left out
   /// @param empty lines of only separators, which are no rows

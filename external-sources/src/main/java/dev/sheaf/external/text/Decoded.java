@@ -110,13 +110,10 @@ public final class Decoded extends InputStream {
         Bytes.concat(
             Arrays.copyOfRange(into, offset + ascii, offset + count),
             text.readNBytes(SAMPLE_BYTES));
-    byte[] around =
-        Bytes.concat(
-            Arrays.copyOfRange(into, offset + Math.max(0, ascii - 1024), offset + ascii), ahead);
     text =
         inUtf8(
             new SequenceInputStream(new ByteArrayInputStream(ahead), text),
-            startsAsUtf8(ahead) ? StandardCharsets.UTF_8 : guess(around));
+            startsAsUtf8(ahead) ? StandardCharsets.UTF_8 : guess(ahead));
     isSettled = true;
     return ascii > 0 ? ascii : text.read(into, offset, length);
   }
@@ -126,8 +123,9 @@ public final class Decoded extends InputStream {
     bytes.close();
   }
 
-  private Charset guess(byte[] sample) throws IOException {
-    String name = UniversalDetector.detectCharset(new ByteArrayInputStream(sample));
+  /// From the same bytes however the file is read, so that every reading agrees.
+  private Charset guess(byte[] ahead) throws IOException {
+    String name = UniversalDetector.detectCharset(new ByteArrayInputStream(ahead, 0, SAMPLE_BYTES));
     if (name == null || !Charset.isSupported(name)) {
       throw file.error(
           ErrorCode.INVALID_INPUT,

@@ -24,7 +24,7 @@ final class PlainValues {
   static long integer(byte[] bytes, int start, int length) {
     int sign = bytes[start] == '-' ? 1 : 0;
     int count = length - sign;
-    if (count < 1 || count > Int128.LONG_DIGITS || (count > 1 & bytes[start + sign] == '0')) {
+    if (count < 1 || count > Int128.LONG_DIGITS || (bytes[start + sign] == '0' && count > 1)) {
       return OTHER;
     }
     long value = digits(bytes, start + sign, count);

@@ -19,6 +19,8 @@ public final class Verdicts {
   /// The conventions that no column of numbers or dates has ruled out.
   private final int viable;
 
+  /// A column, and what is known of it.
+  ///
   /// @param given null if the type is to be inferred
   public record Column(String name, @Nullable Field given, Evidence evidence) {
     DataType type() {

@@ -193,6 +193,7 @@ class CsvFormatTest {
           ``                  => : the file is empty
           a,b~1,2~3,4,5~      => , line 3: the row has 3 fields, but should have 2
           name~Doe, Jo~Li, Al~ => , line 2: this may be the header, below a title
+          Sales~a,b~1,2~3,4~The end~ => , line 5: the row has 1 field
           n,x~1,2~Total,2~    => : column 'n' has a row of totals
           a,b~"x~y",2~3~      => , line 4: the row has 1 field, but should have 2
           a,b~1,2~3,"x~4,5~   => , line 3: a quote is opened and never closed

@@ -53,12 +53,7 @@ final class ProgressBar implements AutoCloseable {
   /// @param total 0 if it is not known
   synchronized void showSent(long bytes, long total) {
     if (inPlace && bytes >= MEBIBYTE) {
-      draw(
-          String.format(
-              Locale.ROOT,
-              total < bytes ? "Sent %,d MiB" : "Sent %,d of %,d MiB",
-              bytes / MEBIBYTE,
-              total / MEBIBYTE));
+      draw("Sent " + bytes / MEBIBYTE + (total < bytes ? "" : " of " + total / MEBIBYTE) + " MiB");
     }
   }
 

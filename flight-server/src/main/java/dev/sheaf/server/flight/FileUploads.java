@@ -45,9 +45,13 @@ public final class FileUploads {
 
   public record Request(LoadRequest load, List<File> files) {}
 
+  /// One of the files.
+  ///
   /// @param token from [LoadJobs#lend], or empty if its bytes are sent
   public record File(String name, String token) {}
 
+  /// How the load ended.
+  ///
   /// @param record null if the label had been used, and nothing was loaded
   /// @param created the name and type of each column, if the load made the table
   public record Reply(

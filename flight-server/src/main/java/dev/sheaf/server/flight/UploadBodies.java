@@ -111,9 +111,11 @@ final class UploadBodies extends BinaryLog {
     while (body.writerIndex() < length) {
       int left = (int) (length - body.writerIndex());
       int count;
-      if (wire instanceof HasByteBuffer pieces
-          && pieces.byteBufferSupported()
-          && pieces.getByteBuffer() instanceof ByteBuffer piece) {
+      ByteBuffer piece =
+          wire instanceof HasByteBuffer pieces && pieces.byteBufferSupported()
+              ? pieces.getByteBuffer()
+              : null;
+      if (piece != null) {
         count = Math.min(left, piece.remaining());
         body.setBytes(body.writerIndex(), piece, piece.position(), count);
         wire.skipNBytes(count);

@@ -101,6 +101,7 @@ public final class LoadJobs {
 
   /// An open load, by its label or its id.
   public Optional<LoadJob> find(String database, String labelOrId) {
+    sweep();
     return open.values().stream()
         .filter(
             job ->

@@ -41,6 +41,8 @@ public final class FileLoad {
   private final ReadOptions options;
   private final LoadClauses clauses;
 
+  /// What a load has done.
+  ///
   /// @param created the columns of the table, if this load made it
   /// @param remarks what a user should know of how the files were understood
   public record Outcome(long written, List<Field> created, List<String> remarks) {}

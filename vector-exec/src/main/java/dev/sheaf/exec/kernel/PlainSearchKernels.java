@@ -33,7 +33,7 @@ public class PlainSearchKernels {
         long bytes = Memory.getLong(text + start + i) ^ pattern;
         long zeros = ~(((bytes & LOW_BITS) + LOW_BITS) | bytes | LOW_BITS);
         // The product gathers each byte's top bit in the top byte.
-        word |= (zeros * 0x0002040810204081L >>> 56) << i;
+        word |= ((zeros * 0x0002040810204081L) >>> 56) << i;
       }
       mask[start >>> 6] = word;
     }
