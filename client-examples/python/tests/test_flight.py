@@ -63,7 +63,7 @@ def test_bad_plain_requests_say_why(plain: Plain) -> None:
         client.do_get(flight.Ticket(b"\xff\xfe"), login).read_all()
     with pytest.raises(pa.ArrowInvalid, match="INVALID_INPUT: A path is"):
         client.get_flight_info(flight.FlightDescriptor.for_path("a", "b", "c"), login)
-    with pytest.raises(pa.ArrowInvalid, match="INVALID_INPUT: An action's body"):
+    with pytest.raises(pa.ArrowInvalid, match="INVALID_INPUT: The body cannot be read.*tabel"):
         list(client.do_action(("sheaf.stage.begin", b'{"tabel": "t"}'), login))
     with pytest.raises(flight.FlightUnauthenticatedError):
         client.do_get(flight.Ticket("SELECT 1")).read_all()

@@ -72,16 +72,16 @@ def content(cursor: Cursor) -> list[tuple[Any, ...]]:
 
 def test_the_defaults_and_the_reply_are_the_peers(server: Server, table: Cursor) -> None:
     body = '1\t"é, b\t1.25\n2\t\t\\N\r\n3\t\\N\t'
-    reply = load(server, body, label="first")
+    reply = load(server, body, label="defaults")
     assert reply | {"TxnId": 0, "LoadTimeMs": 0} == {
-        "TxnId": 0, "Label": "first", "Status": "Success", "Message": "OK",
+        "TxnId": 0, "Label": "defaults", "Status": "Success", "Message": "OK",
         "TwoPhaseCommit": "false", "NumberTotalRows": 3, "NumberLoadedRows": 3,
         "NumberFilteredRows": 0, "NumberUnselectedRows": 0, "LoadBytes": len(body.encode()),
         "LoadTimeMs": 0,
     }  # fmt: skip
     expected = [(1, '"é, b', Decimal("1.3")), (2, "", None), (3, None, None)]
     assert content(table) == expected
-    again = load(server, "4\tx\t1\n" * 500_000, label="first")
+    again = load(server, "4\tx\t1\n" * 500_000, label="defaults")
     assert (again["Status"], again["ExistingJobStatus"]) == ("Label Already Exists", "FINISHED")
     assert loaded(server, "") == loaded(server, "[]", format="json") == 0
     assert content(table) == expected

@@ -5,7 +5,7 @@ import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.text.TextFile;
 
 /// A CSV file, and where the table's columns are in its rows.
-record CsvFile(InputFile input, Layout layout, int[] positions, boolean keepsEmptyRows)
+record CsvFile(InputFile input, Layout layout, int[] positions, EmptyRows emptyRows)
     implements TextFile {
   @Override
   public int preambleBytes() {

@@ -50,10 +50,8 @@ public final class CsvFormat implements TextFormat<CsvFile> {
                   .map(name -> bound.apply(name).map(Field::name).orElse(name))
                   .toList());
       first = first == null ? names : first;
-      // A program that quotes every name writes no empty rows but those of NULLs.
-      boolean keepsEmptyRows =
-          Objects.requireNonNullElse(options.keepsEmptyRows(), layout.quotesAllNames());
-      files.add(new CsvFile(file, layout, names.positionsOf(first), keepsEmptyRows));
+      EmptyRows emptyRows = EmptyRows.of(layout, options.keepsEmptyRows());
+      files.add(new CsvFile(file, layout, names.positionsOf(first), emptyRows));
     }
     this.columns = requireNonNull(first).names();
     this.hasOwnNames = options.hasHeader() && given.isEmpty();

@@ -15,6 +15,12 @@ final class CsvSplitter implements Splitter<CsvFile> {
   static final String MISQUOTED =
       "text follows a closing quote; write a quote inside quotes twice, or set the option escape or enclose";
 
+  private static final Faults.Fault NULL_OR_NOTHING =
+      new Faults.Fault(
+          null,
+          null,
+          "an empty line in a file of one column may be a NULL or no row; set the option keep_empty_rows");
+
   private final List<String> columns;
   private @Nullable Rows rows;
 
@@ -59,8 +65,11 @@ final class CsvSplitter implements Splitter<CsvFile> {
         int start = fields.position();
         int first = cells.nextRow();
         fields.next(cells.array(), first, width);
-        if (isEmpty(cells.array(), first) && !(file.keepsEmptyRows() && fields.count() >= width)) {
-          if (fields.count() >= width) {
+        if (isEmpty(cells.array(), first)
+            && !(file.emptyRows() == EmptyRows.KEPT && fields.count() >= width)) {
+          if (file.emptyRows() == EmptyRows.AMBIGUOUS) {
+            cells.endBadRow(start, fields.rowEnd(), faults, NULL_OR_NOTHING);
+          } else if (fields.count() >= width) {
             faults.addEmptyRow();
           }
         } else if (fields.count() < width

@@ -180,6 +180,17 @@ class CsvFormatTest {
   }
 
   @Test
+  void asksWhetherALoneColumnsEmptyLineIsANull() throws IOException {
+    Path file = write("a.csv", "n\n1\n\n2\n");
+    assertThatThrownBy(() -> Tables.lines(Tables.open(file)))
+        .hasMessageContainingAll("a.csv", "line 3", "keep_empty_rows");
+    assertThat(Tables.lines(Tables.open(file, List.of(), "keep_empty_rows", "true")))
+        .containsExactly("1", "NULL", "2");
+    assertThat(Tables.lines(Tables.open(file, List.of(), "keep_empty_rows", "false")))
+        .containsExactly("1", "2");
+  }
+
+  @Test
   void keepsAQuotedEmptyStringApartFromNull() throws IOException {
     assertThat(Tables.lines(open("n,s\n1,\"\"\n\"\",\n"))).containsExactly("1|", "NULL|NULL");
   }

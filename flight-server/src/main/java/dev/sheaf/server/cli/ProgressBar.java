@@ -5,7 +5,8 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Locale;
 
-/// Shows how far a load has got. A terminal's line is redrawn; elsewhere each quarter gets a line.
+/// Shows how far a load has got. A terminal's line is redrawn; elsewhere each quarter gets a line,
+/// but for the last, which has the closing line.
 final class ProgressBar implements AutoCloseable {
   private static final int CELLS = 30;
   private static final long MEBIBYTE = 1 << 20;
@@ -42,7 +43,7 @@ final class ProgressBar implements AutoCloseable {
   synchronized void show(long done, long total) {
     rows = done;
     long step = (long) ((double) rows * (inPlace ? 100 : 4) / (double) total);
-    if (step != shownStep && !isClosed) {
+    if (step != shownStep && !isClosed && (inPlace || rows < total)) {
       shownStep = step;
       draw(of(rows, total));
     }

@@ -52,7 +52,10 @@ class LoadJobsTest extends NodeFixture {
     clock.advance(Duration.ofHours(1));
     assertThat(node.loads().find("main", "open")).isEmpty();
     assertThat(node.loads().find("main", "prepared")).isPresent();
-    clock.advance(Duration.ofDays(3));
+    assertThat(sql.rows("SELECT Label, State FROM information_schema.loads"))
+        .containsExactly("open|CANCELLED", "prepared|PREPARED");
+    // Past the life of a prepared load, and of the first one's place in the history.
+    clock.advance(Duration.ofDays(4));
     assertThat(node.loads().find("main", "prepared")).isEmpty();
     assertThat(Folders.find(folder.resolve("loads"), "0")).isEmpty();
     assertThat(sql.rows("SELECT Label, State FROM information_schema.loads"))

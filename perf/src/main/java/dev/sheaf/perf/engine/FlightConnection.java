@@ -123,7 +123,7 @@ public final class FlightConnection implements Engine.Instance {
                 file.table().name(),
                 columns,
                 file.path().getFileName(),
-                isCsv ? textColumns(file.table()) : ""));
+                isCsv ? ", 'keep_empty_rows' = 'true'" + textColumns(file.table()) : ""));
   }
 
   public URI httpUrl() {

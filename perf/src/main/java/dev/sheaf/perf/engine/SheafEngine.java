@@ -21,7 +21,9 @@ public record SheafEngine(
 
   /// The server that may read the files in this folder.
   public SheafEngine reading(Path files) {
-    return new SheafEngine(launcher, jvmOptions, List.of("--files", files.toString()));
+    List<String> options = new ArrayList<>(serverOptions);
+    options.addAll(List.of("--files", files.toString()));
+    return new SheafEngine(launcher, jvmOptions, options);
   }
 
   @Override

@@ -24,7 +24,7 @@ public final class Suites {
 
   /// The classes under test, where bin/sheaf would build jars of its own.
   static final SheafEngine SHEAF =
-      new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of());
+      new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of(), List.of("--no-warm-up"));
 
   private Suites() {}
 

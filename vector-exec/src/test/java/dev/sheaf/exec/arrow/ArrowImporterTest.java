@@ -27,6 +27,7 @@ import org.apache.arrow.vector.complex.impl.UnionListWriter;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -175,8 +176,15 @@ class ArrowImporterTest {
   }
 
   @Test
+  void aDurationBecomesItsMicroseconds() {
+    assertThat(read(integers(new ArrowType.Duration(TimeUnit.SECOND), -2L)))
+        .containsExactly(Value.of(-2_000_000L));
+  }
+
+  @Test
   void typesWithoutAnSqlTypeAreRefused() {
-    assertRefused(integers(new ArrowType.Duration(TimeUnit.SECOND), 1L), "which no SQL type holds");
+    assertRefused(
+        integers(new ArrowType.Interval(IntervalUnit.YEAR_MONTH), 1L), "which no SQL type holds");
     assertRefused(integers(new ArrowType.Decimal(40, 0, 256), 1L), "which no SQL type holds");
   }
 
