@@ -1,6 +1,7 @@
 package dev.sheaf.external.text;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.external.file.InputFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -22,6 +23,9 @@ final class Blocks<F extends TextFile> implements AutoCloseable {
   private final BiConsumer<InputFile, Charset> guesses;
   private @Nullable Open current;
 
+  /// A failure leaves the file in the middle of a row, where no other thread may read on.
+  private @Nullable SheafException failure;
+
   /// @param bytes about how many of the file's own the block took
   record Taken<F>(F file, long bytes) {}
 
@@ -38,6 +42,9 @@ final class Blocks<F extends TextFile> implements AutoCloseable {
 
   /// Fills the block, or returns null after the last.
   synchronized @Nullable Taken<F> next(Block block) {
+    if (failure != null) {
+      throw failure;
+    }
     if (isExhausted()) {
       return null;
     }
@@ -46,12 +53,15 @@ final class Blocks<F extends TextFile> implements AutoCloseable {
       current = current == null ? new Open(file) : current;
       return current.fill(block);
     } catch (IOException e) {
-      throw Decoded.failure(file.input(), e);
+      failure = Decoded.failure(file.input(), e);
+    } catch (SheafException e) {
+      failure = e;
     }
+    throw failure;
   }
 
   synchronized boolean isExhausted() {
-    return current == null && !files.hasNext();
+    return failure == null && current == null && !files.hasNext();
   }
 
   @Override
