@@ -47,17 +47,24 @@ class SqlFileTest {
   }
 
   @BeforeAll
-  static void start(@TempDir Path folder) {
-    usual = Node.start(SqlClient.config(folder.resolve("usual")).withFilesFolder(CORPUS));
+  static void start(@TempDir Path folder) throws IOException {
+    // Cases write files too, so they get a copy.
+    Path files = folder.resolve("files");
+    try (Stream<Path> paths = Files.walk(CORPUS)) {
+      for (Path path : paths.toList()) {
+        Files.copy(path, files.resolve(CORPUS.relativize(path)));
+      }
+    }
+    usual = Node.start(SqlClient.config(folder.resolve("usual")).withFilesFolder(files));
     tinyPages =
         Node.start(
             SqlClient.config(folder.resolve("tiny"))
-                .withFilesFolder(CORPUS)
+                .withFilesFolder(files)
                 .withSegments(new SegmentOptions(2)));
     unmerged =
         Node.start(
             SqlClient.config(folder.resolve("unmerged"))
-                .withFilesFolder(CORPUS)
+                .withFilesFolder(files)
                 .withSegments(new SegmentOptions(2))
                 .withWrites(new WriteOptions(0, 0, Duration.ofDays(1), false)));
   }
