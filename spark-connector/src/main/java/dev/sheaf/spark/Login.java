@@ -1,5 +1,9 @@
 package dev.sheaf.spark;
 
+import io.grpc.stub.MetadataUtils;
+import io.grpc.ClientInterceptors;
+import io.grpc.Metadata;
+import io.grpc.Channel;
 import java.io.Serializable;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
@@ -20,6 +24,12 @@ record Login(Server server, String authorization) implements Serializable {
 
   FlightSqlClient sql() {
     return new FlightSqlClient(flight());
+  }
+
+  Channel channel() {
+    Metadata headers = new Metadata();
+    headers.put(Metadata.Key.of(HEADER, Metadata.ASCII_STRING_MARSHALLER), authorization);
+    return ClientInterceptors.intercept(server.channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
   CallOption credential() {

@@ -1,5 +1,10 @@
 package dev.sheaf.spark;
 
+import java.util.List;
+import org.apache.arrow.flight.grpc.NettyClientBuilder;
+import org.apache.arrow.flight.FlightGrpcUtils;
+import io.grpc.ManagedChannel;
+import io.grpc.Channel;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayInputStream;
@@ -29,7 +34,12 @@ record Server(URI url, @Nullable String certificate) implements Serializable {
   static final BufferAllocator MEMORY = new RootAllocator();
 
   /** Spark tells a source of no end, so these last as long as the JVM. Idle ones disconnect. */
-  private static final Map<Server, FlightClient> CLIENTS = new ConcurrentHashMap<>();
+  private static final Map<Server, Link> LINKS = new ConcurrentHashMap<>();
+
+  /** What a result may have under way. */
+  private static final int WINDOW_BYTES = 4 << 20;
+
+  private record Link(Channel channel, FlightClient client) {}
 
   Server {
     if (url.getHost() == null
@@ -41,22 +51,19 @@ record Server(URI url, @Nullable String certificate) implements Serializable {
   }
 
   FlightClient client() {
-    return CLIENTS.computeIfAbsent(this, server -> builder().build());
+    return link().client;
+  }
+
+  Channel channel() {
+    return link().channel;
   }
 
   /** The header that stands for a new session. Only a middleware gets to see it. */
   String logIn(String user, String password) {
     AtomicReference<@Nullable String> authorization = new AtomicReference<>();
-    FlightClient client =
-        builder()
-            .intercept(
-                new ClientIncomingAuthHeaderMiddleware.Factory(
-                    headers -> {
-                      authorization.compareAndSet(null, headers.get(Login.HEADER));
-                      return new CredentialCallOption(outgoing -> {});
-                    }))
-            .build();
-    try {
+    FlightClient client = FlightGrpcUtils.createFlightClient(MEMORY, connect(), List.of(new ClientIncomingAuthHeaderMiddleware.Factory(
+ headers -> { authorization.compareAndSet(null, headers.get(Login.HEADER)); return new CredentialCallOption(outgoing -> {}); })));
+try {
       client.handshake(new CredentialCallOption(new BasicAuthCredentialWriter(user, password)));
       return requireNonNull(authorization.get(), "The server gave no token");
     } finally {
@@ -64,12 +71,18 @@ record Server(URI url, @Nullable String certificate) implements Serializable {
     }
   }
 
-  private FlightClient.Builder builder() {
-    FlightClient.Builder builder = FlightClient.builder(MEMORY, new Location(url));
+  private Link link() {
+    return LINKS.computeIfAbsent(this, server -> {
+      ManagedChannel channel = connect();
+      return new Link(channel, FlightGrpcUtils.createFlightClient(MEMORY, channel));
+    });
+  }
+
+  private ManagedChannel connect() {
+    NettyClientBuilder builder = new NettyClientBuilder(MEMORY, new Location(url));
     if (certificate != null) {
-      builder.trustedCertificates(
-          new ByteArrayInputStream(certificate.getBytes(StandardCharsets.UTF_8)));
+      builder.trustedCertificates(new ByteArrayInputStream(certificate.getBytes(StandardCharsets.UTF_8)));
     }
-    return builder;
+    return builder.build().flowControlWindow(WINDOW_BYTES).build();
   }
 }

@@ -1,5 +1,7 @@
 package dev.sheaf.server.flight;
 
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.ChannelOption;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
@@ -38,6 +40,9 @@ public final class FlightSqlServer implements AutoCloseable {
 
   /// What an upload may have under way before it must wait, and likewise a result.
   private static final int WINDOW_BYTES = 8 << 20;
+
+  /// Netty's usual 64 KiB makes for so many writes that a result costs a third more.
+  private static final WriteBufferWaterMark SOCKET_QUEUE = new WriteBufferWaterMark(512 << 10, 1 << 20);
 
   private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
 
@@ -164,7 +169,7 @@ public final class FlightSqlServer implements AutoCloseable {
   private static NettyServerBuilder tune(NettyServerBuilder grpc) {
     // Pings find a client that has vanished, whose statement would hold its memory for ever.
     return grpc.flowControlWindow(WINDOW_BYTES)
-        .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+.withChildOption(ChannelOption.WRITE_BUFFER_WATER_MARK, SOCKET_QUEUE).keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .keepAliveTimeout(5 * KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .permitKeepAliveTime(5, TimeUnit.SECONDS)
         .permitKeepAliveWithoutCalls(true);

@@ -1,5 +1,6 @@
 package dev.sheaf.server.flight;
 
+import dev.sheaf.exec.pipeline.Sink.Push;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.arrow.ArrowExporter;

@@ -108,14 +108,14 @@ final class UploadBodies extends BinaryLog {
   }
 
   private static void fill(ArrowBuf body, int length, InputStream wire) throws IOException {
+    // Asked once, since the answer takes a walk over all the pieces.
+    HasByteBuffer pieces =
+        wire instanceof HasByteBuffer buffers && buffers.byteBufferSupported() ? buffers : null;
     while (body.writerIndex() < length) {
       int left = (int) (length - body.writerIndex());
       int count;
-      ByteBuffer piece =
-          wire instanceof HasByteBuffer pieces && pieces.byteBufferSupported()
-              ? pieces.getByteBuffer()
-              : null;
-      if (piece != null) {
+      ByteBuffer piece = pieces == null ? null : pieces.getByteBuffer();
+if (piece != null) {
         count = Math.min(left, piece.remaining());
         body.setBytes(body.writerIndex(), piece, piece.position(), count);
         wire.skipNBytes(count);

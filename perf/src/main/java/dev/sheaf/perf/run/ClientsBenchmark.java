@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record ClientsBenchmark(List<Long> sizes, List<String> clients, int warmUps) {
   private static final int RUNS = 5;
 
-  /// Warm-ups end after this long, and so do timed runs.
+  private static final int FEWEST_WARM_UPS = 2;
+
+  /// Further warm-ups end after this long.
   private static final double PATIENCE_SECONDS = 3;
 
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
@@ -88,7 +90,7 @@ public record ClientsBenchmark(List<Long> sizes, List<String> clients, int warmU
   /// The median. A call that takes several times the patience is made only once.
   private double millis(Timings.Call call) throws Exception {
     double spent = 0;
-    for (int run = 0; run < warmUps && spent < PATIENCE_SECONDS; run++) {
+    for (int run = 0; run < warmUps && (run < FEWEST_WARM_UPS || spent < PATIENCE_SECONDS); run++) {
       double seconds = Timings.seconds(call);
       if (seconds > RUNS * PATIENCE_SECONDS) {
         return 1000 * seconds;
@@ -96,10 +98,9 @@ public record ClientsBenchmark(List<Long> sizes, List<String> clients, int warmU
       spent += seconds;
     }
     Timings timings = new Timings();
-    spent = 0;
-    for (int run = 0; run < (warmUps == 0 ? 1 : RUNS) && spent < PATIENCE_SECONDS; run++) {
-      spent += Timings.seconds(() -> timings.time(call));
-    }
-    return timings.medianMillis();
+    for (int run = 0; run < (warmUps == 0 ? 1 : RUNS); run++) {
+ timings.time(call);
+}
+return timings.medianMillis();
   }
 }
