@@ -212,6 +212,28 @@ class JdbcTest {
   }
 
   @Test
+  void aLargeBatchIsOneWriteInWhichTheLastRowOfAKeyWins() throws SQLException {
+    update("CREATE TABLE latest (k INT NOT NULL, v SMALLINT, s VARCHAR, d INT DEFAULT '4') UNIQUE KEY (k)");
+    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO latest (s, k, v) VALUES (?, ?, ?)")) {
+      addNumbered(insert, 20_000);
+      insert.executeBatch();
+      addNumbered(insert, 32_769);
+      assertThatThrownBy(insert::executeBatch).hasStackTraceContaining("32768");
+    }
+    assertThat(query(connection, "SELECT count(*), min(v), max(v), count(s), max(s), sum(d) FROM latest"))
+        .containsExactly("1000,19000,19999,500,the row numbered 19999,4000");
+  }
+
+  private static void addNumbered(PreparedStatement insert, int rows) throws SQLException {
+    for (int n = 0; n < rows; n++) {
+      insert.setString(1, n % 2 == 0 ? null : "the row numbered " + n);
+      insert.setInt(2, n % 1000);
+      insert.setInt(3, n);
+      insert.addBatch();
+    }
+  }
+
+  @Test
   void aPreparedQueryRunsAgainAndSeesNewRows() throws SQLException {
     update("CREATE TABLE numbers AS SELECT * FROM generate_series(1, 10) AS t(n)");
     try (PreparedStatement count =

@@ -50,6 +50,11 @@ public final class Planner {
     return StatementBinder.bind(parsed, parameters, context);
   }
 
+  /// For a statement that [ParsedStatement#insertsParameters]. The plan's leaf is their upload.
+  public BoundStatement.Write planInsert(ParsedStatement parsed, List<Field> parameters) {
+    return StatementBinder.insert(parsed, parameters, context);
+  }
+
   /// Adds an upload's rows to a table, matching columns by name. The plan's leaf is an upload.
   ///
   /// @param label empty for none

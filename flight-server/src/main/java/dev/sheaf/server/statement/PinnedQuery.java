@@ -28,8 +28,9 @@ public final class PinnedQuery implements AutoCloseable {
   PinnedQuery(Services services, SessionState state, QueryPlan planned, Run run, int mostPieces) {
     this.services = services;
     this.state = state;
+    QueryPlan ofPiece = mostPieces > 1 ? planned.onOneThreadIfCopying() : planned;
     // The estimates would keep the whole catalog.
-    this.plan = new QueryPlan(planned.fragments(), planned.fields(), () -> _ -> 0);
+    this.plan = new QueryPlan(ofPiece.fragments(), planned.fields(), () -> _ -> 0);
     this.now = run.now();
     this.estimatedRows = Math.round(planned.estimates().get().applyAsDouble(planned.root().root()));
     FrozenRows rows = FrozenRows.of(plan.scans(), run.snapshot());

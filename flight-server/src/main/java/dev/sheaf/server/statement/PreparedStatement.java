@@ -1,5 +1,6 @@
 package dev.sheaf.server.statement;
 
+import java.util.function.ToLongFunction;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -25,6 +26,9 @@ import java.util.List;
 public final class PreparedStatement {
   /// A write that meets a concurrent change to its table is planned and run again this often.
   private static final int RETRIES = 32;
+
+  /// Fewer rows of parameters are quicker to write as VALUES.
+  private static final int FEWEST_AS_COLUMNS = 100;
 
   private final Session session;
   private final Services services;
@@ -85,8 +89,27 @@ public final class PreparedStatement {
 
   /// Runs an INSERT for every row of parameters, all as one write.
   public long update(Upload parameterRows, Cancellation cancellation) {
+    if (!parsed.insertsParameters()) {
+      return updateEach(parameterRows, cancellation);
+    }
+    try (MemoryScope memory = services.running().newScope()) {
+      HeldUpload held = HeldUpload.of(parameterRows, new Workspace(memory, Kernels.BEST));
+      return held.all().rows() < FEWEST_AS_COLUMNS ? updateEach(held, cancellation) : insert(held, cancellation);
+    }
+  }
+
+  private long updateEach(Upload parameterRows, Cancellation cancellation) {
     Parameters parameters = read(parameterRows);
     return parameters.rows().isEmpty() ? 0 : update(parameters, cancellation);
+  }
+
+  /// It reads no table, and so needs no locks.
+  private long insert(HeldUpload rows, Cancellation cancellation) {
+    SessionState state = session.state();
+    return retrying(state, cancellation, run -> {
+      Planner planner = services.planning().planner(run.catalog(), state, run.now());
+      return services.runner().write(planner.planInsert(parsed, rows.fields()), run, rows);
+    });
   }
 
   private Query bind(Parameters parameters) {
@@ -97,22 +120,28 @@ public final class PreparedStatement {
 
   private long update(Parameters parameters, Cancellation cancellation) {
     SessionState state = session.state();
-    boolean misjudged = false;
+    try {
+      return retrying(state, cancellation, run -> update(planUnderLocks(parameters, run, state), run));
+    } catch (SheafException e) {
+      if (!Misjudged.isCauseOf(e)) {
+        throw e;
+      }
+      // Such a statement reads no table, and so needs no locks.
+      return retrying(state, cancellation,
+          run -> update(services.planning().planWithoutGuessing(parsed, parameters, run.catalog(), state), run));
+    }
+  }
+
+  private long update(Planned plan, Run run) {
+    return services.runner().update(run.adopt(plan), run, session);
+  }
+
+  private long retrying(SessionState state, Cancellation cancellation, ToLongFunction<Run> write) {
     for (int attempt = 0; ; attempt++) {
       try (Run run = services.running().begin(state, cancellation)) {
-        BoundStatement statement =
-            run.adopt(
-                misjudged
-                    ? services
-                        .planning()
-                        .planWithoutGuessing(parsed, parameters, run.catalog(), state)
-                    : planUnderLocks(parameters, run, state));
-        return services.runner().update(statement, run, session);
+        return write.applyAsLong(run);
       } catch (SheafException e) {
-        // Such a statement reads no table, and so needs no locks.
-        if (!misjudged && Misjudged.isCauseOf(e)) {
-          misjudged = true;
-        } else if (e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
+        if (Misjudged.isCauseOf(e) || e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
           throw e;
         }
       }

@@ -1,5 +1,6 @@
 package dev.sheaf.planner.bind;
 
+import java.util.function.Function;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -43,13 +44,8 @@ public final class StatementBinder {
 
   public static BoundStatement bind(
       ParsedStatement parsed, Parameters parameters, PlanningContext context) {
-    if (parameters.types().size() != parsed.parameterCount()) {
-      throw new SheafException(
-          ErrorCode.INVALID_STATEMENT,
-          "The statement takes %d parameters, but was given %d"
-              .formatted(parsed.parameterCount(), parameters.types().size()));
-    }
-    if (parameters.rows().size() != 1
+    checkCount(parsed, parameters.types().size());
+if (parameters.rows().size() != 1
         && !(parsed.statement() instanceof Statement.Insert insert
             && InsertBinder.isValues(insert.query()))) {
       throw new SheafException(
@@ -62,6 +58,19 @@ public final class StatementBinder {
             .<Marks>map(row -> new Marks.Given(parameters.types(), row))
             .toList();
     return new StatementBinder(context, rows).bind(parsed.statement());
+  }
+
+  public static BoundStatement.Write insert(ParsedStatement parsed, List<Field> parameters, PlanningContext context) {
+    checkCount(parsed, parameters.size());
+    return new StatementBinder(context, List.of())
+        .insert((Statement.Insert) parsed.statement(), rows -> rows.cast(InsertBinder.relationOf(parameters)));
+  }
+
+  private static void checkCount(ParsedStatement parsed, int given) {
+    if (given != parsed.parameterCount()) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT,
+          "The statement takes %d parameters, but was given %d".formatted(parsed.parameterCount(), given));
+    }
   }
 
   /// Hands the result's columns and the parameters' types to `description`.
@@ -182,6 +191,10 @@ public final class StatementBinder {
   }
 
   private BoundStatement insert(Statement.Insert insert) {
+    return insert(insert, rows -> rows.insert(insert, markRows));
+  }
+
+  private BoundStatement.Write insert(Statement.Insert insert, Function<InsertBinder, QueryPlan> source) {
     Table table = names.table(insert.table());
     boolean adds = insert.mode() == Statement.InsertMode.ADD;
     InsertBinder rows =
@@ -189,7 +202,7 @@ public final class StatementBinder {
             environment, table.definition(), Lists.transform(insert.columns(), Name::text), adds);
     return new BoundStatement.Write(
         table,
-        rows.insert(insert, markRows),
+        source.apply(rows),
         adds
             ? new WriteKind.Add(rows.omitted())
             : new WriteKind.Overwrite(insert.mode() == Statement.InsertMode.OVERWRITE_WRITTEN),

@@ -43,6 +43,17 @@ public record QueryPlan(
     }
   }
 
+  /// The same plan without its exchange, if it only copies out columns. Sending them costs more than
+  /// reading them, and handing them between threads more than it saves.
+  public QueryPlan onOneThreadIfCopying() {
+    return fragments.size() == 2
+            && root().root() instanceof Plan.Exchange
+            && fragments.getFirst().root() instanceof Plan.Scan scan
+            && scan.filters().isEmpty()
+        ? new QueryPlan(List.of(new Fragment(0, scan, false)), fields, estimates)
+        : this;
+  }
+
   public List<Plan.Scan> scans() {
     List<Plan.Scan> scans = new ArrayList<>();
     Deque<Plan> unseen = new ArrayDeque<>(Lists.transform(fragments, Fragment::root));

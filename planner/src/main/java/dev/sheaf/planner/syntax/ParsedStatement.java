@@ -1,5 +1,6 @@
 package dev.sheaf.planner.syntax;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -24,5 +25,15 @@ public record ParsedStatement(Statement statement, int parameterCount) {
                 item ->
                     !(item instanceof Query.SingleColumn column)
                         || column.term().form() instanceof Term.Reference);
+  }
+
+  /// Whether it is `INSERT … VALUES (?, ?, …)`, whose rows are just those of its parameters.
+  public boolean insertsParameters() {
+    return statement instanceof Statement.Insert insert
+        && !insert.query().sortsOrLimits()
+        && insert.query().body() instanceof Query.Values(List<List<Term>> rows)
+        && rows.size() == 1
+        && rows.getFirst().size() == parameterCount
+        && rows.getFirst().stream().allMatch(cell -> cell.form() instanceof Term.Parameter);
   }
 }
