@@ -211,6 +211,31 @@ def test_other_programs_read_exports_back_equal(node: Server, sql: Cursor, tmp_p
         assert back.to_pylist() == EVERY.to_pylist()
 
 
+@pytest.mark.parametrize("name", ["a.parquet", "a.csv.gz", "a.csv.zst", "a.jsonl"])
+def test_a_large_export_keeps_its_order(sql: Cursor, files: Path, name: str) -> None:
+    words = "concat('w', repeat('x', CASE WHEN n % 50000 < 3 THEN 700000 ELSE n % 7 END))"
+    query = f"SELECT n, {words} AS words FROM generate_series(1, 200000) t(n)"
+    sql.execute(f"INSERT INTO FILES('large/{name}') {query}")
+    expected = duckdb.sql(query).to_arrow_table()
+    assert duckdb.sql(f"FROM '{files}/large/{name}'").to_arrow_table() == expected
+    if "csv" in name:
+        assert csv.read_csv(files / "large" / name) == expected
+
+
+def test_one_large_stripe_is_read_by_several_threads_in_order(sql: Cursor, files: Path) -> None:
+    numbers = range(123_457)
+    table = pa.table(
+        {
+            "n": numbers,
+            "words": [f"é{n}" if n > 100_000 else str(n % 1000) * (n % 5) for n in numbers],
+            "list": [None if n % 3 == 0 else [n] * (n % 4) for n in numbers],
+        }
+    )
+    orc.write_table(table, files / "stripe.orc", compression="zstd")
+    assert orc.ORCFile(files / "stripe.orc").nstripes == 1
+    assert rows(sql, "SELECT * FROM FILES('stripe.orc')") == table.to_pylist()
+
+
 def test_csv_text_stays_text_in_a_spreadsheet(sql: Cursor, files: Path) -> None:
     query = "SELECT '=HYPERLINK(\"x\")' AS `@name`, -1 AS n"
     sql.execute(f"INSERT INTO FILES('guarded.csv') {query}")

@@ -213,14 +213,19 @@ class JdbcTest {
 
   @Test
   void aLargeBatchIsOneWriteInWhichTheLastRowOfAKeyWins() throws SQLException {
-    update("CREATE TABLE latest (k INT NOT NULL, v SMALLINT, s VARCHAR, d INT DEFAULT '4') UNIQUE KEY (k)");
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO latest (s, k, v) VALUES (?, ?, ?)")) {
+    update(
+        "CREATE TABLE latest (k INT NOT NULL, v SMALLINT, s VARCHAR, d INT DEFAULT '4') UNIQUE KEY (k)");
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO latest (s, k, v) VALUES (?, ?, ?)")) {
       addNumbered(insert, 20_000);
       insert.executeBatch();
       addNumbered(insert, 32_769);
       assertThatThrownBy(insert::executeBatch).hasStackTraceContaining("32768");
     }
-    assertThat(query(connection, "SELECT count(*), min(v), max(v), count(s), max(s), sum(d) FROM latest"))
+    assertThat(
+            query(
+                connection,
+                "SELECT count(*), min(v), max(v), count(s), max(s), sum(d) FROM latest"))
         .containsExactly("1000,19000,19999,500,the row numbered 19999,4000");
   }
 

@@ -63,7 +63,7 @@ public final class FileTables {
       case CSV -> CsvFormat.open(request);
       case JSON -> JsonFormat.open(request);
       case PARQUET -> new ParquetRows(request.files());
-      case ORC -> new OrcRows(request.files());
+      case ORC -> new OrcRows(request.files(), request.crew().threads());
       case ARROW -> new ArrowRows(request);
     };
   }

@@ -85,9 +85,14 @@ public final class FilesResolver implements FileResolver {
 
   /// Starts the file of an `INSERT INTO FILES(...)`.
   public FileExport export(
-      Map<String, String> properties, List<Field> fields, Workspace workspace) {
+      Map<String, String> properties, List<Field> fields, Crew workers, Workspace workspace) {
     return FileExport.start(
-        localPath(properties), finder()::place, withoutPath(properties), fields, workspace);
+        localPath(properties),
+        finder()::place,
+        withoutPath(properties),
+        fields,
+        workers,
+        workspace);
   }
 
   private FileFinder finder() {

@@ -1,6 +1,7 @@
 package dev.sheaf.spark;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.arrow.vector.VectorLoader;
@@ -28,12 +29,15 @@ final class Batches implements PartitionReader<ColumnarBatch> {
       return false;
     }
     if (root == null) {
-      root = VectorSchemaRoot.create(MessageSerializer.deserializeSchema(piece.header()), Server.MEMORY);
+      root =
+          VectorSchemaRoot.create(
+              MessageSerializer.deserializeSchema(piece.header()), Server.MEMORY);
       return next();
     }
     // Arrow takes over one reference to the body.
     piece.body().getReferenceManager().retain();
-    try (ArrowRecordBatch batch = MessageSerializer.deserializeRecordBatch(piece.header(), piece.body())) {
+    try (ArrowRecordBatch batch =
+        MessageSerializer.deserializeRecordBatch(piece.header(), piece.body())) {
       new VectorLoader(root).load(batch);
       return true;
     } catch (IOException e) {

@@ -1,17 +1,15 @@
 package dev.sheaf.spark;
 
-import static java.util.Objects.requireNonNull;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.Detachable;
-import io.grpc.HasByteBuffer;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
-import com.google.protobuf.ByteString;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -58,7 +56,8 @@ final class Download implements AutoCloseable {
     try (InputStream wire = call.read()) {
       return wire == null ? null : parse(copy(wire));
     } catch (StatusException e) {
-      throw StatusUtils.fromGrpcStatusAndTrailers(e.getStatus(), e.getTrailers()).toRuntimeException();
+      throw StatusUtils.fromGrpcStatusAndTrailers(e.getStatus(), e.getTrailers())
+          .toRuntimeException();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new UncheckedIOException(new InterruptedIOException("The task was killed"));
@@ -83,9 +82,9 @@ final class Download implements AutoCloseable {
     }
     ByteBuffer message = memory.nioBuffer(0, length);
     for (int count; (count = wire.read(transfer)) > 0; ) {
- message.put(transfer, 0, count);
-}
-return message.flip();
+      message.put(transfer, 0, count);
+    }
+    return message.flip();
   }
 
   private Piece parse(ByteBuffer message) throws IOException {

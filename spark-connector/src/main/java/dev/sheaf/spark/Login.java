@@ -1,9 +1,9 @@
 package dev.sheaf.spark;
 
-import io.grpc.stub.MetadataUtils;
+import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
 import io.grpc.Metadata;
-import io.grpc.Channel;
+import io.grpc.stub.MetadataUtils;
 import java.io.Serializable;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
@@ -29,7 +29,8 @@ record Login(Server server, String authorization) implements Serializable {
   Channel channel() {
     Metadata headers = new Metadata();
     headers.put(Metadata.Key.of(HEADER, Metadata.ASCII_STRING_MARSHALLER), authorization);
-    return ClientInterceptors.intercept(server.channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
+    return ClientInterceptors.intercept(
+        server.channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
   CallOption credential() {

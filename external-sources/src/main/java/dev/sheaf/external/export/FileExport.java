@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.FileFormat;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.planner.catalog.Names;
-import io.airlift.compress.v3.zstd.ZstdOutputStream;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.zip.GZIPOutputStream;
 
 /// One file that rows are being written to. If its workspace closes before [#commit], it leaves
 /// nothing.
@@ -52,6 +51,7 @@ public final class FileExport {
       Function<String, Path> places,
       Map<String, String> given,
       List<Field> fields,
+      Crew crew,
       Workspace workspace) {
     WriteOptions options = WriteOptions.of(given);
     String extension =
@@ -64,18 +64,17 @@ public final class FileExport {
                     new SheafException(
                         ErrorCode.NOT_SUPPORTED,
                         "An export is csv, tsv, json, parquet or arrow; say which by the file's extension, or in the option format"));
-    String codec = codecOf(path, format, options);
+    FileCodec codec = codecOf(path, format, options);
     checkNames(fields);
     boolean isText = format == FileFormat.CSV || format == FileFormat.JSON;
-    String suffix = !isText || codec.equals("none") ? "" : codec.equals("gzip") ? ".gz" : ".zst";
+    String suffix =
+        !isText || codec == FileCodec.NONE ? "" : codec == FileCodec.GZIP ? ".gz" : ".zst";
     String name =
         path.endsWith("/") ? path + "data-" + UUID.randomUUID() + "." + extension + suffix : path;
     try {
       DraftFile file = new DraftFile(name, places.apply(name), options.overwrites());
       workspace.memory().onClose(() -> discard(name, file));
-      OutputStream stream =
-          new BufferedOutputStream(
-              isText ? packed(file.stream(), codec) : file.stream(), BUFFER_BYTES);
+      OutputStream stream = new BufferedOutputStream(file.stream(), BUFFER_BYTES);
       byte[] separator =
           Objects.requireNonNullElse(
               options.separator(),
@@ -84,12 +83,20 @@ public final class FileExport {
               });
       Output output =
           switch (format) {
-            case CSV -> new CsvOutput(fields, separator, options, stream, workspace);
-            case JSON -> new JsonOutput(fields, stream, workspace);
+            case CSV ->
+                new TextOutput(
+                    () -> new CsvLines(fields, separator, options, workspace),
+                    codec,
+                    stream,
+                    crew,
+                    workspace);
+            case JSON ->
+                new TextOutput(
+                    () -> new JsonLines(fields, workspace), codec, stream, crew, workspace);
             case ARROW ->
                 new ArrowOutput(
-                    fields, extension.equals("arrows"), codec.equals("zstd"), stream, workspace);
-            case PARQUET, ORC -> new ParquetOutput(fields, codec, stream, workspace);
+                    fields, extension.equals("arrows"), codec == FileCodec.ZSTD, stream, workspace);
+            case PARQUET, ORC -> new ParquetOutput(fields, codec, stream, crew, workspace);
           };
       return new FileExport(name, file, stream, output);
     } catch (IOException e) {
@@ -135,19 +142,20 @@ public final class FileExport {
     }
   }
 
-  private static String codecOf(String path, FileFormat format, WriteOptions options) {
-    String usual =
+  private static FileCodec codecOf(String path, FileFormat format, WriteOptions options) {
+    FileCodec usual =
         Names.key(path).endsWith(".gz")
-            ? "gzip"
+            ? FileCodec.GZIP
             : Names.key(path).endsWith(".zst")
-                ? "zstd"
-                : format == FileFormat.PARQUET ? "snappy" : "none";
-    String codec = Objects.requireNonNullElse(options.compression(), usual);
-    if ((codec.equals("snappy") && format != FileFormat.PARQUET)
-        || (codec.equals("gzip") && format == FileFormat.ARROW)) {
+                ? FileCodec.ZSTD
+                : format == FileFormat.PARQUET ? FileCodec.SNAPPY : FileCodec.NONE;
+    FileCodec codec = Objects.requireNonNullElse(options.compression(), usual);
+    if ((codec == FileCodec.SNAPPY && format != FileFormat.PARQUET)
+        || (codec == FileCodec.GZIP && format == FileFormat.ARROW)) {
       throw new SheafException(
           ErrorCode.NOT_SUPPORTED,
-          "%s cannot be compressed with %s; zstd suits every format".formatted(format, codec));
+          "%s cannot be compressed with %s; zstd suits every format"
+              .formatted(format, Names.key(codec.name())));
     }
     return codec;
   }
@@ -161,14 +169,6 @@ public final class FileExport {
             "Two columns are named %s; give one an alias".formatted(field.name()));
       }
     }
-  }
-
-  private static OutputStream packed(OutputStream file, String codec) throws IOException {
-    return switch (codec) {
-      case "gzip" -> new GZIPOutputStream(file, BUFFER_BYTES);
-      case "zstd" -> new ZstdOutputStream(file);
-      default -> file;
-    };
   }
 
   private static SheafException failure(String name, Exception cause) {

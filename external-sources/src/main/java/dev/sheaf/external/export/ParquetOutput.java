@@ -1,36 +1,31 @@
 package dev.sheaf.external.export;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.collect.Streams;
 import com.google.common.io.CountingOutputStream;
-import dev.sheaf.exec.text.TextBuilder;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.exec.type.TypeKind;
-import dev.sheaf.exec.value.Int128;
 import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Workspace;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
-import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.Type;
-import org.jspecify.annotations.Nullable;
 
-/// Writes Parquet, through the format's own writer.
+/// Writes Parquet, through the format's own writers. Columns are encoded side by side.
 final class ParquetOutput implements Output {
   /// A row group waits on the heap, compressed.
   private static final long GROUP_BYTES = 32 << 20;
@@ -38,148 +33,107 @@ final class ParquetOutput implements Output {
   /// Readers give a row group to each thread.
   private static final int GROUP_ROWS = 1 << 20;
 
-  private final MessageType schema;
-  private final RowWindows rows;
-  private final ParquetWriter<Integer> writer;
-  private final TextForm form = new TextForm();
-  private final TextBuilder text = new TextBuilder();
+  /// A column's size is looked at from its first row on, since one value may be a page's worth.
+  private final ParquetProperties properties =
+      ParquetProperties.builder().withMinRowCountForPageSizeCheck(1).build();
 
-  ParquetOutput(List<Field> fields, String codec, OutputStream stream, Workspace workspace)
+  private final MessageType schema;
+  private final List<Datum> values;
+  private final Compressor compressor;
+  private final Crew crew;
+  private final Rounds rounds;
+  private final ParquetFileWriter file;
+  private List<ParquetColumnWriter> columns = List.of();
+  private long groupRows;
+
+  ParquetOutput(
+      List<Field> fields, FileCodec codec, OutputStream stream, Crew crew, Workspace workspace)
       throws IOException {
     workspace.memory().reserve(GROUP_BYTES);
     this.schema = ParquetSchemas.of(fields);
-    this.rows = new RowWindows(fields, workspace);
-    this.writer =
-        new Builder(stream)
-            .withConf(new Configuration(false))
-            .withCompressionCodec(
-                codec.equals("none")
-                    ? CompressionCodecName.UNCOMPRESSED
-                    : CompressionCodecName.fromConf(codec))
-            .withRowGroupSize(GROUP_BYTES)
-            .withRowGroupRowCountLimit(GROUP_ROWS)
-            .withMinRowCountForPageSizeCheck(1)
-            .build();
+    this.values = fields.stream().map(field -> new Datum(field.type(), workspace)).toList();
+    this.compressor = new Compressor(codec);
+    this.crew = crew;
+    this.rounds = new Rounds(crew.threads(), workspace, this::encode);
+    this.file =
+        new ParquetFileWriter(
+            new StreamFile(stream),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            GROUP_BYTES,
+            0,
+            null,
+            properties);
+    file.start();
   }
 
   @Override
   public void write(Batch batch) throws IOException {
-    rows.start(batch);
-    for (int row = 0; row < batch.rows(); row++) {
-      writer.write(row);
-    }
+    rounds.add(batch);
   }
 
   @Override
   public void finish() throws IOException {
-    writer.close();
+    rounds.flush();
+    endGroup();
+    file.end(Map.of());
   }
 
-  private void addField(GroupType group, int index, Datum value, RecordConsumer out) {
-    if (!value.isNull) {
-      Type type = group.getType(index);
-      out.startField(type.getName(), index);
-      if (type.isPrimitive()) {
-        addPrimitive(type.asPrimitiveType(), value, out);
-      } else {
-        addGroup(type.asGroupType(), value, out);
+  private void encode(List<Batch> pieces) throws IOException {
+    if (columns.isEmpty()) {
+      columns =
+          Streams.zip(
+                  schema.getFields().stream(),
+                  values.stream(),
+                  (field, value) -> new ParquetColumnWriter(field, value, properties, compressor))
+              .toList();
+    }
+    forEachColumn(
+        at -> pieces.forEach(piece -> columns.get(at).add((FlatVector) piece.column(at))));
+    groupRows += pieces.stream().mapToLong(Batch::rows).sum();
+    if (groupRows >= GROUP_ROWS
+        || columns.stream().mapToLong(ParquetColumnWriter::bytes).sum() >= GROUP_BYTES) {
+      endGroup();
+    }
+  }
+
+  private void endGroup() throws IOException {
+    if (groupRows > 0) {
+      forEachColumn(at -> columns.get(at).finish());
+      file.startBlock(groupRows);
+      for (ParquetColumnWriter column : columns) {
+        column.moveTo(file);
       }
-      out.endField(type.getName(), index);
+      file.endBlock();
     }
+    columns = List.of();
+    groupRows = 0;
   }
 
-  private void addGroup(GroupType group, Datum value, RecordConsumer out) {
-    if (value.type.kind() == TypeKind.STRUCT) {
-      addEntry(group, value, out);
-      return;
-    }
-    out.startGroup();
-    if (value.hasNext()) {
-      GroupType entry = group.getType(0).asGroupType();
-      out.startField(entry.getName(), 0);
-      while (value.hasNext()) {
-        addEntry(entry, value, out);
-      }
-      out.endField(entry.getName(), 0);
-    }
-    out.endGroup();
+  private void forEachColumn(IntConsumer task) {
+    crew.run(
+        IntStream.range(0, columns.size()).<Runnable>mapToObj(at -> () -> task.accept(at)).toList(),
+        () -> {});
   }
 
-  private void addEntry(GroupType entry, Datum parts, RecordConsumer out) {
-    out.startGroup();
-    for (int index = 0; index < entry.getFieldCount(); index++) {
-      addField(entry, index, parts.next(), out);
-    }
-    out.endGroup();
-  }
-
-  private void addPrimitive(PrimitiveType stored, Datum value, RecordConsumer out) {
-    Int128 integer = value.integer;
-    switch (stored.getPrimitiveTypeName()) {
-      case BOOLEAN -> out.addBoolean(integer.low() != 0);
-      case INT32 -> out.addInteger((int) integer.low());
-      case INT64 -> out.addLong(integer.low());
-      case FLOAT -> out.addFloat((float) value.real);
-      case DOUBLE -> out.addDouble(value.real);
-      case FIXED_LEN_BYTE_ARRAY, INT96 ->
-          out.addBinary(
-              Binary.fromConstantByteArray(
-                  ByteBuffer.allocate(ParquetSchemas.WIDE_BYTES)
-                      .putLong(integer.high())
-                      .putLong(integer.low())
-                      .array()));
-      case BINARY -> {
-        TypeKind kind = value.type.kind();
-        TextBuilder bytes =
-            kind == TypeKind.JSON || kind == TypeKind.LARGEINT
-                ? form.plain(value, text.clear())
-                : text.clear().append(value.bytes);
-        out.addBinary(Binary.fromReusedByteArray(bytes.bytes(), 0, bytes.length()));
-      }
-    }
-  }
-
-  /// Hands the writer the row of the current batch that has a given number.
-  private final class Records extends WriteSupport<Integer> {
-    private @Nullable RecordConsumer consumer;
-
+  /// Unlike Hadoop's codecs, it serves many threads, and has no buffers for each column.
+  private record Compressor(FileCodec codec) implements BytesInputCompressor {
     @Override
-    @SuppressWarnings("deprecation") // It is abstract too.
-    public WriteContext init(Configuration unused) {
-      return new WriteContext(schema, Map.of());
+    public BytesInput compress(BytesInput page) throws IOException {
+      ByteArrayOutputStream plain = new ByteArrayOutputStream(Math.toIntExact(page.size()));
+      page.writeAllTo(plain);
+      return BytesInput.from(codec.pack(plain.toByteArray()));
     }
 
     @Override
-    public void prepareForWrite(RecordConsumer next) {
-      consumer = next;
+    public CompressionCodecName getCodecName() {
+      return codec == FileCodec.NONE
+          ? CompressionCodecName.UNCOMPRESSED
+          : CompressionCodecName.valueOf(codec.name());
     }
 
     @Override
-    public void write(Integer row) {
-      RecordConsumer out = requireNonNull(consumer);
-      out.startMessage();
-      for (int column = 0; column < rows.columns(); column++) {
-        addField(schema, column, rows.at(row, column), out);
-      }
-      out.endMessage();
-    }
-  }
-
-  private final class Builder extends ParquetWriter.Builder<Integer, Builder> {
-    Builder(OutputStream stream) {
-      super(new StreamFile(stream));
-    }
-
-    @Override
-    protected Builder self() {
-      return this;
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // It is abstract too.
-    protected WriteSupport<Integer> getWriteSupport(Configuration unused) {
-      return new Records();
-    }
+    public void release() {}
   }
 
   private record StreamFile(OutputStream stream) implements OutputFile {

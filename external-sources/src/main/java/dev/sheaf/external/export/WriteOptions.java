@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /// What a user may say of a file that is to be written.
 ///
-/// @param compression `none` or a codec's name; null for the format's usual one
+/// @param compression null for the format's usual one
 public record WriteOptions(
     @Nullable String format,
-    @Nullable String compression,
+    @Nullable FileCodec compression,
     boolean overwrites,
     byte @Nullable [] separator,
     boolean hasHeader,
@@ -41,9 +41,10 @@ public record WriteOptions(
                 "none, gzip, zstd or snappy",
                 text ->
                     switch (Names.key(text)) {
-                      case "none", "uncompressed" -> "none";
-                      case "gzip", "gz" -> "gzip";
-                      case "zstd", "snappy" -> Names.key(text);
+                      case "none", "uncompressed" -> FileCodec.NONE;
+                      case "gzip", "gz" -> FileCodec.GZIP;
+                      case "zstd" -> FileCodec.ZSTD;
+                      case "snappy" -> FileCodec.SNAPPY;
                       default -> null;
                     })
             .orElse(null),

@@ -13,6 +13,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.VectorWriter;
+import dev.sheaf.external.text.Decoded;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 /// Copies the ORC reader's vectors for a column, or for a part of one, and refuses any value that
 /// its Sheaf type cannot hold exactly.
 final class OrcColumn {
+  /// Past this, a dictionary takes longer to check than the strings that a batch has of it.
+  private static final int SHARED_BYTES_PER_ROW = 256;
+
   private final String name;
   private final InputFile file;
   private final DataType type;
@@ -92,11 +96,8 @@ final class OrcColumn {
       return readNested(vector, from, count, packer);
     }
     writer.start(count);
-    if (vector instanceof LongColumnVector integers
-        && vector.noNulls
-        && !vector.isRepeating
-        && from == 0) {
-      writer.addAll(integers.vector, count);
+    if (vector.noNulls && !vector.isRepeating && from == 0) {
+      addDense(vector, count);
     }
     for (int row = from + writer.rows(); row < from + count; row++) {
       int at = vector.isRepeating ? 0 : row;
@@ -111,6 +112,33 @@ final class OrcColumn {
       throw invalid("has a value outside the range of " + type);
     }
     return values;
+  }
+
+  /// The usual kinds of vector have loops of their own. Others are left.
+  private void addDense(ColumnVector vector, int count) {
+    switch (vector) {
+      case LongColumnVector integers -> writer.addAll(integers.vector, count);
+      case TimestampColumnVector times -> {
+        for (int row = 0; row < count; row++) {
+          writer.add(micros(times.time[row], times.nanos[row]));
+        }
+      }
+      case BytesColumnVector strings -> addAscii(strings, count);
+      default -> {}
+    }
+  }
+
+  /// Strings mostly share one array, and none of them needs a check if all of that is ASCII.
+  @SuppressWarnings("ReferenceEquality")
+  private void addAscii(BytesColumnVector strings, int count) {
+    byte[] shared = strings.vector[0];
+    if (shared != null
+        && shared.length <= (long) count * SHARED_BYTES_PER_ROW
+        && Decoded.asciiPrefix(shared, 0, shared.length) == shared.length) {
+      for (int row = 0; row < count && strings.vector[row] == shared; row++) {
+        writer.add(shared, strings.start[row], strings.length[row]);
+      }
+    }
   }
 
   private void add(ColumnVector vector, int at) {

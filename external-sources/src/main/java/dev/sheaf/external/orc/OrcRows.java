@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
@@ -30,26 +32,62 @@ import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/// ORC files as rows, through the format's own reader. Each stripe is a morsel.
+/// ORC files as rows, through the format's own reader. Each stripe is a morsel, unless there are
+/// too few of them for the threads.
 public final class OrcRows implements FileRows {
   /// The reader holds a whole stripe on the heap, and all of them may take this part of it.
   private static final int HEAP_SHARE = 3;
 
+  /// Each piece of a stripe reads all of its bytes, which pays only for many rows.
+  private static final int FEWEST_SPLIT_ROWS = 100_000;
+
+  private final int threads;
   private final SharedColumns shared = new SharedColumns();
   private final List<Stripe> stripes = new ArrayList<>();
 
+  /// Some or all of a stripe's rows.
+  ///
   /// @param positions those of the table's columns in the file
+  /// @param stride the rows from one place where a reader can start to the next, or 0 for none
   private record Stripe(
-      InputFile file, int[] positions, StripeInformation place, long firstRow, boolean isGregorian)
+      InputFile file,
+      int[] positions,
+      StripeInformation place,
+      long firstRow,
+      long rows,
+      int stride,
+      boolean isGregorian)
       implements PartReading.Part {
     @Override
     public long bytes() {
-      return place.getLength();
+      return Math.round(
+          (double) place.getLength()
+              * (double) rows
+              / (double) Math.max(1, place.getNumberOfRows()));
+    }
+
+    Stream<Stripe> split(int pieces) {
+      if (stride == 0 || rows < FEWEST_SPLIT_ROWS) {
+        return Stream.of(this);
+      }
+      long size = stride * Math.ceilDiv(rows, (long) stride * pieces);
+      return LongStream.iterate(0, from -> from < rows, from -> from + size)
+          .mapToObj(
+              from ->
+                  new Stripe(
+                      file,
+                      positions,
+                      place,
+                      firstRow + from,
+                      Math.min(size, rows - from),
+                      stride,
+                      isGregorian));
     }
   }
 
   /// Reads the footers.
-  public OrcRows(List<InputFile> files) {
+  public OrcRows(List<InputFile> files, int threads) {
+    this.threads = threads;
     files.forEach(this::add);
   }
 
@@ -60,7 +98,7 @@ public final class OrcRows implements FileRows {
 
   @Override
   public long rows() {
-    return stripes.stream().mapToLong(stripe -> stripe.place.getNumberOfRows()).sum();
+    return stripes.stream().mapToLong(Stripe::rows).sum();
   }
 
   @Override
@@ -68,15 +106,19 @@ public final class OrcRows implements FileRows {
     long room = Runtime.getRuntime().maxMemory() / HEAP_SHARE;
     long largest = 1;
     for (Stripe stripe : stripes) {
-      if (stripe.bytes() > room) {
+      if (stripe.place.getLength() > room) {
         throw stripe.file.error(
             ErrorCode.LIMIT_EXCEEDED,
             "a stripe is over %d MiB; write smaller ones, or raise --memory".formatted(room >> 20));
       }
-      largest = Math.max(largest, stripe.bytes());
+      largest = Math.max(largest, stripe.place.getLength());
     }
+    int mostAtOnce = Ints.saturatedCast(room / largest);
+    int pieces = Math.ceilDiv(Math.min(threads, mostAtOnce), Math.max(1, stripes.size()));
     return new PartReading<>(
-        stripes, Ints.saturatedCast(room / largest), () -> new StripeReader(columns, workspace));
+        stripes.stream().flatMap(stripe -> stripe.split(pieces)).toList(),
+        mostAtOnce,
+        () -> new StripeReader(columns, workspace));
   }
 
   private void add(InputFile file) {
@@ -109,7 +151,15 @@ public final class OrcRows implements FileRows {
               != OrcFile.WriterImplementation.ORC_JAVA;
       long rows = 0;
       for (StripeInformation place : reader.getStripes()) {
-        stripes.add(new Stripe(file, positions, place, rows, isGregorian));
+        stripes.add(
+            new Stripe(
+                file,
+                positions,
+                place,
+                rows,
+                place.getNumberOfRows(),
+                place.getIndexLength() == 0 ? 0 : reader.getRowIndexStride(),
+                isGregorian));
         rows += place.getNumberOfRows();
       }
     } catch (IOException | RuntimeException e) {
@@ -136,6 +186,7 @@ public final class OrcRows implements FileRows {
     private final List<Integer> wanted;
     private final Workspace workspace;
     private @Nullable Open current;
+    private long rowsLeft;
 
     private record Open(
         Stripe stripe,
@@ -153,7 +204,7 @@ public final class OrcRows implements FileRows {
     public void open(Stripe stripe) {
       close();
       MemoryScope memory = workspace.memory().newChild();
-      memory.reserve(stripe.bytes());
+      memory.reserve(stripe.place.getLength());
       try (Reader reader = OrcRows.open(stripe.file, stripe.isGregorian)) {
         TypeDescription schema = reader.getSchema();
         boolean[] included = new boolean[schema.getMaximumId() + 1];
@@ -172,6 +223,10 @@ public final class OrcRows implements FileRows {
         }
         RecordReader records =
             reader.rows(reader.options().include(included).range(stripe.place.getOffset(), 1));
+        if (stripe.rows < stripe.place.getNumberOfRows()) {
+          records.seekToRow(stripe.firstRow);
+        }
+        rowsLeft = stripe.rows;
         current =
             new Open(
                 stripe,
@@ -189,17 +244,19 @@ public final class OrcRows implements FileRows {
     public @Nullable Batch next() {
       Open open = requireNonNull(current);
       try {
-        if (!open.records.nextBatch(open.batch)) {
+        if (rowsLeft == 0 || !open.records.nextBatch(open.batch)) {
           return null;
         }
+        int rows = (int) Math.min(rowsLeft, open.batch.size);
+        rowsLeft -= rows;
         List<Vector> vectors = new ArrayList<>();
         for (int i = 0; i < wanted.size(); i++) {
           vectors.add(
               open.columns
                   .get(i)
-                  .read(open.batch.cols[open.stripe.positions[wanted.get(i)]], 0, open.batch.size));
+                  .read(open.batch.cols[open.stripe.positions[wanted.get(i)]], 0, rows));
         }
-        return Batch.of(open.batch.size, vectors);
+        return Batch.of(rows, vectors);
       } catch (IOException | RuntimeException e) {
         throw Unpacked.damaged(open.stripe.file, e);
       }

@@ -155,7 +155,8 @@ public final class Decoded extends InputStream {
     return Utf8.isWellFormed(ahead, 0, end);
   }
 
-  private static int asciiPrefix(byte[] bytes, int offset, int count) {
+  /// How many of the bytes come before the first that is not ASCII.
+  public static int asciiPrefix(byte[] bytes, int offset, int count) {
     ByteBuffer words = ByteBuffer.wrap(bytes);
     int ascii = 0;
     for (; ascii + 32 <= count; ascii += 32) {

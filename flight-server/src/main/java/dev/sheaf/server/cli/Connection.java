@@ -23,6 +23,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.InputFile;
+import dev.sheaf.server.flight.EventLoops;
 import dev.sheaf.server.flight.IngestCommands;
 import dev.sheaf.server.flight.OwnActions;
 import dev.sheaf.server.history.Json;
@@ -51,10 +52,12 @@ import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
+import org.apache.arrow.flight.FlightGrpcUtils;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStatusCode;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.grpc.NettyClientBuilder;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
 import org.apache.arrow.memory.BufferAllocator;
@@ -93,19 +96,34 @@ final class Connection implements AutoCloseable {
 
   static Connection open(Address address, String user, String password, Runnable afterClose) {
     BufferAllocator allocator = new RootAllocator();
-    FlightClient.Builder builder = FlightClient.builder(allocator, address.toLocation());
+    NettyClientBuilder builder = new NettyClientBuilder(allocator, address.toLocation());
+    EventLoops network = new EventLoops(1);
     Path certificate = address.certificate();
     try (InputStream trusted = certificate == null ? null : Files.newInputStream(certificate)) {
       FlightClient flight =
-          (trusted == null ? builder : builder.trustedCertificates(trusted)).build();
+          FlightGrpcUtils.createFlightClient(
+              allocator,
+              network
+                  .serve((trusted == null ? builder : builder.trustedCertificates(trusted)).build())
+                  .build());
       try {
         CallOption login = flight.authenticateBasicToken(user, password).orElseThrow();
-        return new Connection(address.url(), allocator, flight, login, afterClose);
+        return new Connection(
+            address.url(),
+            allocator,
+            flight,
+            login,
+            () -> {
+              try (network) {
+                afterClose.run();
+              }
+            });
       } catch (RuntimeException e) {
         flight.close();
         throw e;
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
+      network.close();
       throw translate(e, address.url());
     }
   }

@@ -3,6 +3,7 @@ package dev.sheaf.server.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.export.FileExport;
@@ -75,6 +76,7 @@ final class ExportCommand implements Callable<Integer> {
             FileFinder.anywhere()::place,
             FileOptions.given(requireNonNull(command)),
             fields,
+            Crew.withOwnThreads(Runtime.getRuntime().availableProcessors()),
             workspace);
     // Ctrl-C must not leave the draft behind.
     Runtime.getRuntime().addShutdownHook(new Thread(file::discard));

@@ -1,7 +1,5 @@
 package dev.sheaf.server.flight;
 
-import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.ChannelOption;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
@@ -41,19 +39,19 @@ public final class FlightSqlServer implements AutoCloseable {
   /// What an upload may have under way before it must wait, and likewise a result.
   private static final int WINDOW_BYTES = 8 << 20;
 
-  /// Netty's usual 64 KiB makes for so many writes that a result costs a third more.
-  private static final WriteBufferWaterMark SOCKET_QUEUE = new WriteBufferWaterMark(512 << 10, 1 << 20);
-
   private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
 
   private final FlightServer server;
+  private final EventLoops network;
   private final ExecutorService calls;
   private final Holdings holdings;
   private final ScheduledExecutorService sweeper =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("sheaf-sweeper").daemon().factory());
 
-  private FlightSqlServer(FlightServer server, ExecutorService calls, Holdings holdings) {
+  private FlightSqlServer(
+      FlightServer server, EventLoops network, ExecutorService calls, Holdings holdings) {
+    this.network = network;
     this.holdings = holdings;
     this.server = server;
     this.calls = calls;
@@ -106,9 +104,10 @@ public final class FlightSqlServer implements AutoCloseable {
     ExecutorService calls =
         Executors.newCachedThreadPool(
             Thread.ofPlatform().name("sheaf-call-", 0).daemon().factory());
+    EventLoops network = new EventLoops(0);
     Consumer<NettyServerBuilder> tuning =
         grpc ->
-            tune(grpc)
+            tune(network.serve(grpc))
                 .directExecutor()
                 .setBinaryLog(new UploadBodies(uploads))
                 .callExecutor(new CallThreads(calls))
@@ -134,8 +133,9 @@ public final class FlightSqlServer implements AutoCloseable {
       if (certificate != null) {
         builder.useTls(certificate.chain().toFile(), certificate.key().toFile());
       }
-      return new FlightSqlServer(builder.build().start(), calls, held);
+      return new FlightSqlServer(builder.build().start(), network, calls, held);
     } catch (IOException | RuntimeException e) {
+      network.close();
       throw new SheafException(
           ErrorCode.IO_ERROR,
           "Cannot listen on %s: %s"
@@ -159,6 +159,7 @@ public final class FlightSqlServer implements AutoCloseable {
       var _ = MoreExecutors.shutdownAndAwaitTermination(calls, Duration.ofSeconds(30));
       sweeper.close();
       holdings.close();
+      network.close();
     }
   }
 
@@ -169,7 +170,7 @@ public final class FlightSqlServer implements AutoCloseable {
   private static NettyServerBuilder tune(NettyServerBuilder grpc) {
     // Pings find a client that has vanished, whose statement would hold its memory for ever.
     return grpc.flowControlWindow(WINDOW_BYTES)
-.withChildOption(ChannelOption.WRITE_BUFFER_WATER_MARK, SOCKET_QUEUE).keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+        .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .keepAliveTimeout(5 * KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .permitKeepAliveTime(5, TimeUnit.SECONDS)
         .permitKeepAliveWithoutCalls(true);

@@ -1,11 +1,11 @@
 package dev.sheaf.server.flight;
 
-import dev.sheaf.exec.pipeline.Sink.Push;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.arrow.ArrowExporter;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.pipeline.Sink.Push;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;

@@ -115,7 +115,7 @@ final class UploadBodies extends BinaryLog {
       int left = (int) (length - body.writerIndex());
       int count;
       ByteBuffer piece = pieces == null ? null : pieces.getByteBuffer();
-if (piece != null) {
+      if (piece != null) {
         count = Math.min(left, piece.remaining());
         body.setBytes(body.writerIndex(), piece, piece.position(), count);
         wire.skipNBytes(count);

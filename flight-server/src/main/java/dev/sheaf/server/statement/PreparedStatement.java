@@ -1,6 +1,5 @@
 package dev.sheaf.server.statement;
 
-import java.util.function.ToLongFunction;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -12,7 +11,6 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.Misjudged;
 import dev.sheaf.planner.Planner;
-import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
@@ -20,6 +18,7 @@ import dev.sheaf.server.statement.Planning.Planned;
 import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.write.PartitionLocks.Claim;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /// A parsed and checked statement, which may run many times and follows changes to the catalog and
 /// its session. It holds nothing that needs closing.
@@ -94,7 +93,9 @@ public final class PreparedStatement {
     }
     try (MemoryScope memory = services.running().newScope()) {
       HeldUpload held = HeldUpload.of(parameterRows, new Workspace(memory, Kernels.BEST));
-      return held.all().rows() < FEWEST_AS_COLUMNS ? updateEach(held, cancellation) : insert(held, cancellation);
+      return held.all().rows() < FEWEST_AS_COLUMNS
+          ? updateEach(held, cancellation)
+          : insert(held, cancellation);
     }
   }
 
@@ -106,10 +107,13 @@ public final class PreparedStatement {
   /// It reads no table, and so needs no locks.
   private long insert(HeldUpload rows, Cancellation cancellation) {
     SessionState state = session.state();
-    return retrying(state, cancellation, run -> {
-      Planner planner = services.planning().planner(run.catalog(), state, run.now());
-      return services.runner().write(planner.planInsert(parsed, rows.fields()), run, rows);
-    });
+    return retrying(
+        state,
+        cancellation,
+        run -> {
+          Planner planner = services.planning().planner(run.catalog(), state, run.now());
+          return services.runner().write(planner.planInsert(parsed, rows.fields()), run, rows);
+        });
   }
 
   private Query bind(Parameters parameters) {
@@ -121,14 +125,20 @@ public final class PreparedStatement {
   private long update(Parameters parameters, Cancellation cancellation) {
     SessionState state = session.state();
     try {
-      return retrying(state, cancellation, run -> update(planUnderLocks(parameters, run, state), run));
+      return retrying(
+          state, cancellation, run -> update(planUnderLocks(parameters, run, state), run));
     } catch (SheafException e) {
       if (!Misjudged.isCauseOf(e)) {
         throw e;
       }
       // Such a statement reads no table, and so needs no locks.
-      return retrying(state, cancellation,
-          run -> update(services.planning().planWithoutGuessing(parsed, parameters, run.catalog(), state), run));
+      return retrying(
+          state,
+          cancellation,
+          run ->
+              update(
+                  services.planning().planWithoutGuessing(parsed, parameters, run.catalog(), state),
+                  run));
     }
   }
 

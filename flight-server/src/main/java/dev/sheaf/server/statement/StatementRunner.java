@@ -162,7 +162,8 @@ public final class StatementRunner {
   }
 
   private long export(Map<String, String> options, QueryPlan rows, Run run) {
-    FileExport file = files.export(options, rows.fields(), run.workspace());
+    FileExport file =
+        files.export(options, rows.fields(), engine.crew(run.settings()), run.workspace());
     Sink writer =
         () ->
             batch -> {

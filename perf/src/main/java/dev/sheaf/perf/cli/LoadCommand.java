@@ -2,6 +2,7 @@ package dev.sheaf.perf.cli;
 
 import dev.sheaf.perf.engine.Engine;
 import dev.sheaf.perf.engine.RowFile;
+import dev.sheaf.perf.run.ExportBenchmark;
 import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.SortedLoadBenchmark;
 import dev.sheaf.perf.run.WaysInBenchmark;
@@ -29,11 +30,12 @@ import picocli.CommandLine.Option;
     description = {
       "Time bulk upserts beside DuckDB, and scans of updated rows.",
       "With --suite, time sorted loads from Parquet, CSV and Arrow batches beside the peers.",
-      "With --ways as well, time each format through each way in, beside DuckDB."
+      "With --ways as well, time each format through each way in, beside DuckDB.",
+      "With --exports instead, time each format through each way out."
     })
 final class LoadCommand implements Callable<Integer> {
   private static final long ORDERS = 50_000_000;
-  private static final int RUNS = 3;
+  private static final int RUNS = 5;
 
   @Option(
       names = "--suite",
@@ -60,6 +62,9 @@ final class LoadCommand implements Callable<Integer> {
       names = "--ways",
       description = "Load the suite's largest table by FILES, Stream Load and the command line.")
   private boolean everyWay;
+
+  @Option(names = "--exports", description = "Export that table by FILES and the command line.")
+  private boolean exports;
 
   @Option(
       names = "--formats",
@@ -99,11 +104,14 @@ final class LoadCommand implements Callable<Integer> {
               new LoadBenchmark(orders, limits, folder).run(sheaf, besideDuckDb));
     }
     Suite tables = suite.source.apply(this);
-    if (everyWay) {
+    if (everyWay || exports) {
       // In every suite, that is also the one with the most columns.
       Table widest =
           Collections.max(tables.tables(), Comparator.comparingInt(table -> table.fields().size()));
-      return engine.print(new WaysInBenchmark(widest, formats, RUNS)::run);
+      return engine.print(
+          exports
+              ? new ExportBenchmark(widest, RUNS)::run
+              : new WaysInBenchmark(widest, formats, RUNS)::run);
     }
     return engine.print(
         (sheaf, limits, folder) ->

@@ -67,7 +67,7 @@ public record RowFile(Table table, Format format, Path folder) {
     }
   }
 
-  /// The path as a literal of SQL. DuckDB has no ORC.
+  /// DuckDB has no ORC.
   private void convertFromParquet() throws IOException, InterruptedException {
     Process python =
         new ProcessBuilder(
@@ -81,6 +81,7 @@ public record RowFile(Table table, Format format, Path folder) {
     checkState(python.waitFor() == 0, "pyarrow could not write %s", path());
   }
 
+  /// The path as a literal of SQL.
   String quotedPath() {
     return "'" + path().toAbsolutePath().toString().replace("'", "''") + "'";
   }

@@ -99,8 +99,8 @@ public record ClientsBenchmark(List<Long> sizes, List<String> clients, int warmU
     }
     Timings timings = new Timings();
     for (int run = 0; run < (warmUps == 0 ? 1 : RUNS); run++) {
- timings.time(call);
-}
-return timings.medianMillis();
+      timings.time(call);
+    }
+    return timings.medianMillis();
   }
 }

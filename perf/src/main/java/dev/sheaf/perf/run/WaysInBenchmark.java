@@ -12,23 +12,19 @@ import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.suite.Checksum;
 import dev.sheaf.perf.suite.Table;
 import dev.sheaf.server.access.RootPassword;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /// Loads one table from each format by each way in, beside DuckDB, and checks what arrived.
 ///
-/// @param runs how many are timed, after one that is not
+/// @param runs how many are timed, after two that are not
 public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
   private static final Duration QUIET = Duration.ofMillis(200);
 
@@ -43,8 +39,7 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
     Engine peer = new DuckDbEngine();
     try (Engine.Instance duckDb =
             peer.start(Files.createDirectories(folder.resolve("peer")), limits);
-        FlightConnection server = sheaf.reading(files).start(folder.resolve("data"), limits);
-        HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+        FlightConnection server = sheaf.reading(files).start(folder.resolve("data"), limits)) {
       duckDb.load(table);
       for (Format format : EnumSet.of(Format.PARQUET, formats.toArray(Format[]::new))) {
         new RowFile(table, format, files).write(duckDb);
@@ -62,8 +57,9 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
                               ? new RowFile(table, Format.PARQUET, files)
                               : file)),
               new Way("FILES", sheaf, server, server::insertFromFiles),
-              new Way("Stream Load", sheaf, server, file -> put(file, server, http)),
-              new Way("Command", sheaf, server, file -> command(file, server, sheaf)));
+              new Way("Stream Load", sheaf, server, file -> put(file, server)),
+              new Way(
+                  "Command", sheaf, server, file -> Commands.sheaf(sheaf, server, "load", file)));
       List<List<String>> rows = new ArrayList<>();
       rows.add(
           Stream.concat(
@@ -82,7 +78,8 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
 
   private List<String> measure(RowFile file, List<Way> ways, Answer expected) throws Exception {
     List<Timings> timings = Stream.generate(Timings::new).limit(ways.size()).toList();
-    for (int run = 0; run <= runs; run++) {
+    int warmUps = runs == 0 ? 0 : 2;
+    for (int run = 0; run < Math.max(1, warmUps + runs); run++) {
       for (int i = 0; i < ways.size(); i++) {
         Way way = ways.get(i);
         way.instance.update("DROP TABLE IF EXISTS " + table.name());
@@ -90,7 +87,7 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
         if (runs > 0) {
           Footprint.awaitIdle(ways.getLast().instance.process(), QUIET);
         }
-        (run == 0 && runs > 0 ? new Timings() : timings.get(i)).time(() -> way.load.run(file));
+        (run < warmUps ? new Timings() : timings.get(i)).time(() -> way.load.run(file));
         Optional<String> difference =
             run == 0
                 ? checksum(way.engine, way.instance).differenceFrom(expected)
@@ -125,40 +122,24 @@ public record WaysInBenchmark(Table table, List<Format> formats, int runs) {
     return instance.run(Checksum.of(table).sql(0, engine.dialect()).orElseThrow());
   }
 
-  private void put(RowFile file, FlightConnection server, HttpClient http) throws Exception {
-    String login = RootPassword.USER + ":" + server.password();
-    HttpRequest request =
-        HttpRequest.newBuilder(
-                server.httpUrl().resolve("/api/main/" + table.name() + "/_stream_load"))
-            .header(
-                "Authorization",
-                "Basic "
-                    + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)))
-            .header(
-                "format",
-                file.format().name().startsWith("CSV") ? "csv_with_names" : file.format().name())
-            .PUT(HttpRequest.BodyPublishers.ofFile(file.path()))
-            .build();
-    String reply = http.send(request, HttpResponse.BodyHandlers.ofString()).body();
-    checkState(reply.contains("\"Status\":\"Success\""), reply);
-  }
-
-  private void command(RowFile file, FlightConnection server, SheafEngine sheaf) throws Exception {
-    ProcessBuilder command =
-        new ProcessBuilder(new ArrayList<>(sheaf.launcher())).redirectErrorStream(true);
-    command
-        .command()
-        .addAll(
+  private void put(RowFile file, FlightConnection server) throws Exception {
+    String format =
+        file.format().name().startsWith("CSV") ? "csv_with_names" : file.format().name();
+    String reply =
+        Commands.run(
             List.of(
-                "load",
-                "--url",
-                server.url().toString(),
-                "--table",
-                table.name(),
-                file.path().toString()));
-    command.environment().put("SHEAF_PASSWORD", server.password());
-    Process process = command.start();
-    String printed = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    checkState(process.waitFor() == 0, printed);
+                "curl",
+                "--silent",
+                "--noproxy",
+                "*",
+                "--user",
+                RootPassword.USER + ":" + server.password(),
+                "--header",
+                "format: " + format,
+                "--upload-file",
+                file.path().toString(),
+                server.httpUrl().resolve("/api/main/" + table.name() + "/_stream_load").toString()),
+            Map.of());
+    checkState(reply.contains("\"Status\":\"Success\""), reply);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sheaf.perf.engine.RowFile;
 import dev.sheaf.perf.run.ClientsBenchmark;
+import dev.sheaf.perf.run.ExportBenchmark;
 import dev.sheaf.perf.run.LoadBenchmark;
 import dev.sheaf.perf.run.ServeBenchmark;
 import dev.sheaf.perf.run.WaysInBenchmark;
@@ -32,6 +33,13 @@ class WriteBenchmarksTest {
             new WaysInBenchmark(events, List.of(RowFile.Format.values()), 0)
                 .run(Suites.SHEAF, Suites.LIMITS, data))
         .contains("ORC", "Stream Load");
+  }
+
+  @Test
+  void everyExportHasTheRowsOfItsTable() throws Exception {
+    Table events = EventsSuite.of(500).tables().getFirst();
+    assertThat(new ExportBenchmark(events, 0).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("Parquet", "JSON Lines");
   }
 
   /// Spark's time goes to its own tests.

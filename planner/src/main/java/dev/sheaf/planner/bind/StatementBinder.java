@@ -1,6 +1,5 @@
 package dev.sheaf.planner.bind;
 
-import java.util.function.Function;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -28,6 +27,7 @@ import dev.sheaf.planner.syntax.TableClauses;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /// Resolves a statement against the catalog, and plans any query in it.
 public final class StatementBinder {
@@ -45,7 +45,7 @@ public final class StatementBinder {
   public static BoundStatement bind(
       ParsedStatement parsed, Parameters parameters, PlanningContext context) {
     checkCount(parsed, parameters.types().size());
-if (parameters.rows().size() != 1
+    if (parameters.rows().size() != 1
         && !(parsed.statement() instanceof Statement.Insert insert
             && InsertBinder.isValues(insert.query()))) {
       throw new SheafException(
@@ -60,16 +60,21 @@ if (parameters.rows().size() != 1
     return new StatementBinder(context, rows).bind(parsed.statement());
   }
 
-  public static BoundStatement.Write insert(ParsedStatement parsed, List<Field> parameters, PlanningContext context) {
+  public static BoundStatement.Write insert(
+      ParsedStatement parsed, List<Field> parameters, PlanningContext context) {
     checkCount(parsed, parameters.size());
     return new StatementBinder(context, List.of())
-        .insert((Statement.Insert) parsed.statement(), rows -> rows.cast(InsertBinder.relationOf(parameters)));
+        .insert(
+            (Statement.Insert) parsed.statement(),
+            rows -> rows.cast(InsertBinder.relationOf(parameters)));
   }
 
   private static void checkCount(ParsedStatement parsed, int given) {
     if (given != parsed.parameterCount()) {
-      throw new SheafException(ErrorCode.INVALID_STATEMENT,
-          "The statement takes %d parameters, but was given %d".formatted(parsed.parameterCount(), given));
+      throw new SheafException(
+          ErrorCode.INVALID_STATEMENT,
+          "The statement takes %d parameters, but was given %d"
+              .formatted(parsed.parameterCount(), given));
     }
   }
 
@@ -194,7 +199,8 @@ if (parameters.rows().size() != 1
     return insert(insert, rows -> rows.insert(insert, markRows));
   }
 
-  private BoundStatement.Write insert(Statement.Insert insert, Function<InsertBinder, QueryPlan> source) {
+  private BoundStatement.Write insert(
+      Statement.Insert insert, Function<InsertBinder, QueryPlan> source) {
     Table table = names.table(insert.table());
     boolean adds = insert.mode() == Statement.InsertMode.ADD;
     InsertBinder rows =

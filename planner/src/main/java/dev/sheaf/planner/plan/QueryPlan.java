@@ -43,8 +43,8 @@ public record QueryPlan(
     }
   }
 
-  /// The same plan without its exchange, if it only copies out columns. Sending them costs more than
-  /// reading them, and handing them between threads more than it saves.
+  /// The same plan without its exchange, if it only copies out columns. Sending them costs more
+  /// than reading them, and handing them between threads more than it saves.
   public QueryPlan onOneThreadIfCopying() {
     return fragments.size() == 2
             && root().root() instanceof Plan.Exchange

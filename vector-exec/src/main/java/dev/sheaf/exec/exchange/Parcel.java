@@ -9,19 +9,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// A copy of a batch that can wait in a queue. Its memory is reused from batch to batch.
-final class Parcel {
+public final class Parcel {
   private final Workspace workspace;
   private final List<VectorBuffer> buffers = new ArrayList<>();
   private Batch batch = Batch.of(0, List.of());
   private long morsel;
   private long bytes;
 
-  Parcel(Workspace workspace) {
+  public Parcel(Workspace workspace) {
     this.workspace = workspace;
   }
 
   /// Replaces the contents with `count` rows of `source`, starting at `from`.
-  void pack(Batch source, int from, int count, long morsel) {
+  public void pack(Batch source, int from, int count, long morsel) {
     List<Vector> columns = new ArrayList<>(source.columnCount());
     long packed = 0;
     for (int i = 0; i < source.columnCount(); i++) {
@@ -38,7 +38,7 @@ final class Parcel {
     this.bytes = Math.max(bytes, packed);
   }
 
-  Batch batch() {
+  public Batch batch() {
     return batch;
   }
 

@@ -1,6 +1,7 @@
 package dev.sheaf.external.export;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.text.TextBuilder;
@@ -8,13 +9,14 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.csv.FormulaGuard;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
 
 /// Writes CSV. Names and text are always in quotes, by which a load tells `"007"` from 7, and the
 /// empty string from NULL.
-final class CsvOutput extends TextOutput {
+final class CsvLines extends Lines {
+  private final List<String> names;
   private final byte[] separator;
   private final boolean guardsFormulas;
 
@@ -23,13 +25,9 @@ final class CsvOutput extends TextOutput {
 
   private final TextBuilder text = new TextBuilder();
 
-  CsvOutput(
-      List<Field> fields,
-      byte[] separator,
-      WriteOptions options,
-      OutputStream stream,
-      Workspace workspace) {
-    super(fields, stream, workspace);
+  CsvLines(List<Field> fields, byte[] separator, WriteOptions options, Workspace workspace) {
+    super(fields, workspace);
+    this.names = options.hasHeader() ? Lists.transform(fields, Field::name) : List.of();
     this.separator = separator;
     this.guardsFormulas = options.guardsFormulas();
     String written = new String(separator, StandardCharsets.UTF_8);
@@ -38,23 +36,29 @@ final class CsvOutput extends TextOutput {
           ErrorCode.INVALID_VALUE, "The column_separator cannot hold a quote or a line break");
     }
     this.quotesAll = written.matches("[-+.: \\w].*");
-    for (int column = 0; options.hasHeader() && column < fields.size(); column++) {
-      addQuoted(text.clear().append(fields.get(column).name()), guardsFormulas);
-      if (column == fields.size() - 1) {
+  }
+
+  @Override
+  byte[] header() {
+    out.clear();
+    for (int column = 0; column < names.size(); column++) {
+      addQuoted(text.clear().append(names.get(column)), guardsFormulas);
+      if (column == names.size() - 1) {
         out.append('\n');
       } else {
         out.append(separator, 0, separator.length);
       }
     }
+    return Arrays.copyOf(out.bytes(), out.length());
   }
 
   @Override
-  void writeRow(int row) {
-    for (int column = 0; column < rows.columns(); column++) {
+  void writeRow() {
+    for (int column = 0; column < values.size(); column++) {
       if (column > 0) {
         out.append(separator, 0, separator.length);
       }
-      Datum value = rows.at(row, column);
+      Datum value = values.get(column);
       if (value.isNull) {
         continue;
       }
