@@ -21,7 +21,7 @@ PASSWORD = "open: sesame"
 
 
 def environment(password: str | None = PASSWORD) -> dict[str, str]:
-    variables = {name: value for name, value in os.environ.items() if name != "SHEAF_PASSWORD"}
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("SHEAF_")}
     return variables if password is None else {**variables, "SHEAF_PASSWORD": password}
 
 

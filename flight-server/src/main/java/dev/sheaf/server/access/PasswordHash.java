@@ -38,6 +38,11 @@ record PasswordHash(int rounds, byte[] salt, byte[] hash) {
             HEX.parseHex(parts.get(3))));
   }
 
+  /// A key, as slowly made as a hash.
+  static byte[] stretch(String secret, byte[] salt) {
+    return derive(secret, salt, ROUNDS);
+  }
+
   boolean matches(String password) {
     return MessageDigest.isEqual(hash, derive(password, salt, rounds));
   }

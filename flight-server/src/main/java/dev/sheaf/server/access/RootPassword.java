@@ -10,6 +10,9 @@ import dev.sheaf.exec.error.SheafException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +65,22 @@ public final class RootPassword {
       throw damaged(folder, GENERATED_FILE);
     }
     return password;
+  }
+
+  /// By name, the files that give another node the same password.
+  public static Map<String, String> files(AccessFolder folder) {
+    Map<String, String> files = new HashMap<>();
+    List.of(GENERATED_FILE, HASH_FILE)
+        .forEach(name -> folder.read(name).ifPresent(text -> files.put(name, text)));
+    return files;
+  }
+
+  /// Takes over another node's [#files].
+  public static void adopt(AccessFolder folder, Map<String, String> files) {
+    for (String name : List.of(GENERATED_FILE, HASH_FILE)) {
+      Optional.ofNullable(files.get(name))
+          .ifPresentOrElse(text -> folder.write(name, text), () -> folder.delete(name));
+    }
   }
 
   public static Path generatedFile(AccessFolder folder) {

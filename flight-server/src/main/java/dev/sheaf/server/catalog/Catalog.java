@@ -40,7 +40,8 @@ public record Catalog(
     PSortedMap<Long, FreedFiles> freed,
     Labels labels,
     RecentOutcomes outcomes,
-    long bufferedBytes) {
+    long bufferedBytes,
+    Cluster cluster) {
   public static final String MAIN_DATABASE = "main";
 
   /// The catalog of a new node.
@@ -57,7 +58,8 @@ public record Catalog(
           TreePMap.empty(),
           Labels.NONE,
           RecentOutcomes.NONE,
-          0);
+          0,
+          Cluster.NONE);
 
   /// The version after an entry. This is deterministic and never fails: an entry that does not fit
   /// is refused, and one whose id is among the recent outcomes changes nothing.

@@ -8,7 +8,7 @@ import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.RowSummary;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +25,7 @@ final class CatalogDraft {
   PMap<Long, OpenWrite> writes;
   PSortedMap<Long, FreedFiles> freed;
   Labels labels;
+  Cluster cluster;
 
   private final List<StaleRowset> freedRowsets = new ArrayList<>();
   private final List<SegmentId> freedSegments = new ArrayList<>();
@@ -41,6 +42,7 @@ final class CatalogDraft {
     this.writes = before.writes();
     this.freed = before.freed();
     this.labels = before.labels();
+    this.cluster = before.cluster();
     this.tables = before.tables();
     this.nextId = before.nextId();
     this.bufferedBytes = before.bufferedBytes();
@@ -48,8 +50,7 @@ final class CatalogDraft {
 
   Catalog build(long index, RecentOutcomes outcomes) {
     if (!freedRowsets.isEmpty() || !freedSegments.isEmpty() || !freedWrites.isEmpty()) {
-      freedSegments.sort(
-          Comparator.comparingLong(SegmentId::writeId).thenComparingInt(SegmentId::ordinal));
+      Collections.sort(freedSegments);
       freed =
           freed.plus(
               index,
@@ -68,7 +69,8 @@ final class CatalogDraft {
         freed,
         labels,
         outcomes,
-        bufferedBytes);
+        bufferedBytes,
+        cluster);
   }
 
   long takeIds(long count) {

@@ -72,7 +72,6 @@ final class ChangeCodecs {
                           .putAll(DELETION, change.deletions())
                           .put(COUNTS, change.statements())
                           .put(REVISIONS, change.revisions())
-                          .putAll(Codec.UUID, change.holders())
                           .put(SummaryCodecs.SUMMARY, change.summary()),
                   in ->
                       new TableChange.Write(
@@ -80,7 +79,6 @@ final class ChangeCodecs {
                           in.getAll(DELETION),
                           in.get(COUNTS),
                           in.get(REVISIONS),
-                          in.getAll(Codec.UUID),
                           in.get(SummaryCodecs.SUMMARY))),
               variant(
                   1,
@@ -94,14 +92,12 @@ final class ChangeCodecs {
                       out.put(EPOCHS, change.epochs())
                           .putAll(REPLACEMENT, change.replacements())
                           .put(REVISIONS, change.revisions())
-                          .putAll(Codec.UUID, change.holders())
                           .putAll(SEGMENT_ID, change.unused()),
                   in ->
                       new TableChange.Rewrite(
                           in.get(EPOCHS),
                           in.getAll(REPLACEMENT),
                           in.get(REVISIONS),
-                          in.getAll(Codec.UUID),
                           in.getAll(SEGMENT_ID))),
               variant(
                   3,
@@ -135,8 +131,8 @@ final class ChangeCodecs {
               variant(
                   9,
                   TableChange.ReserveNumbers.class,
-                  (out, change) -> out.put(LONG, change.end()),
-                  in -> new TableChange.ReserveNumbers(in.get(LONG)))));
+                  (out, change) -> out.put(LONG, change.least()).put(LONG, change.count()),
+                  in -> new TableChange.ReserveNumbers(in.get(LONG), in.get(LONG)))));
 
   private ChangeCodecs() {}
 }

@@ -189,6 +189,7 @@ final class DefinitionCodecs {
           (out, options) ->
               out.put(COMPRESSION, options.compression())
                   .put(INT, options.replicas())
+                  .put(STRING, options.colocateWith())
                   .put(BOOLEAN, options.rowCopy())
                   .put(SECONDS, options.history())
                   .put(map(STRING, STRING), options.partitionRules()),
@@ -196,6 +197,7 @@ final class DefinitionCodecs {
               new TableOptions(
                   in.get(COMPRESSION),
                   in.get(INT),
+                  in.get(STRING),
                   in.get(BOOLEAN),
                   in.get(SECONDS),
                   ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));

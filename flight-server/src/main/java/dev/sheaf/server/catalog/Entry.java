@@ -73,8 +73,15 @@ public sealed interface Entry {
   /// Lets go of the labels, dropped things and history that are older than they are kept for.
   record Expire() implements Entry {}
 
-  /// Records that the files freed up to an entry have been deleted.
+  /// Records that no reader needs the files freed up to an entry. A lone node has deleted them by
+  /// then, and the nodes of a cluster do so afterwards.
   record ForgetFiles(long throughIndex) implements Entry {}
+
+  record OfCluster(ClusterChange change) implements Entry {}
+
+  /// A [Change] or [Commit] that was checked against all of a table's rows. It is refused unless
+  /// the table still has this [TableState#stamp].
+  record Checked(long tableId, long stamp, Entry entry) implements Entry {}
 
   record NewTable(
       String database, TableDefinition definition, List<PartitionDefinition> partitions) {}

@@ -163,15 +163,31 @@ public final class EntryFormat {
                   Entry.FreeSegments.class,
                   (out, entry) ->
                       out.put(LONG, entry.writeId()).putAll(Codec.INT, entry.ordinals()),
-                  in -> new Entry.FreeSegments(in.get(LONG), in.getAll(Codec.INT)))));
+                  in -> new Entry.FreeSegments(in.get(LONG), in.getAll(Codec.INT))),
+              variant(
+                  20,
+                  Entry.OfCluster.class,
+                  (out, entry) -> out.put(ClusterCodecs.CHANGE, entry.change()),
+                  in -> new Entry.OfCluster(in.get(ClusterCodecs.CHANGE))),
+              variant(
+                  21,
+                  Entry.Checked.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.tableId())
+                          .put(Codec.FIXED_LONG, entry.stamp())
+                          .put(EntryFormat.ENTRY, entry.entry()),
+                  in ->
+                      new Entry.Checked(
+                          in.get(LONG), in.get(Codec.FIXED_LONG), in.get(EntryFormat.ENTRY)))));
 
   private static final Codec<Proposal> PROPOSAL =
       new Codec<>(
           (out, proposal) ->
               out.put(Codec.UUID, proposal.id())
                   .put(TIME, proposal.time())
+                  .put(LONG, proposal.after())
                   .put(ENTRY, proposal.entry()),
-          in -> new Proposal(in.get(Codec.UUID), in.get(TIME), in.get(ENTRY)));
+          in -> new Proposal(in.get(Codec.UUID), in.get(TIME), in.get(LONG), in.get(ENTRY)));
 
   private static final Codec<ErrorCode> ERROR_CODE = Codec.named(ErrorCode.class);
 
@@ -182,7 +198,7 @@ public final class EntryFormat {
               variant(
                   0,
                   Outcome.Applied.class,
-                  (out, applied) -> out.put(LONG, applied.writeId()),
+                  (out, applied) -> out.put(LONG, applied.number()),
                   in -> new Outcome.Applied(in.get(LONG))),
               variant(
                   1,

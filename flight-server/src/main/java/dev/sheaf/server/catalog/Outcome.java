@@ -6,8 +6,8 @@ import dev.sheaf.exec.error.ErrorCode;
 public sealed interface Outcome {
   /// The entry took effect.
   ///
-  /// @param writeId the id of the write that the entry began, or [Entry#NO_WRITE]
-  record Applied(long writeId) implements Outcome {}
+  /// @param number the id of the write that it began, or the first number that it reserved
+  record Applied(long number) implements Outcome {}
 
   /// A write with the entry's label had committed before. This one has been aborted.
   record Repeated() implements Outcome {}

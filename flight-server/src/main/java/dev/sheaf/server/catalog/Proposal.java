@@ -7,4 +7,7 @@ import java.util.UUID;
 ///
 /// @param id the same for every attempt to append this entry
 /// @param time by the proposer's clock, to the microsecond
-public record Proposal(UUID id, Instant time, Entry entry) {}
+/// @param after an index that precedes every attempt, or [#SENT_ONCE]
+public record Proposal(UUID id, Instant time, long after, Entry entry) {
+  public static final long SENT_ONCE = -2;
+}

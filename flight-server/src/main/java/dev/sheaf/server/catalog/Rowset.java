@@ -3,22 +3,14 @@ package dev.sheaf.server.catalog;
 import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /// The rows that a range of a partition's versions added to one tablet.
 ///
 /// @param epoch the [Epochs#segments] by which they were written
 /// @param parts one that is buffered, or any that are stored. Each has a live row
-/// @param holders the nodes that have its files
 public record Rowset(
-    long id,
-    long firstVersion,
-    long lastVersion,
-    int epoch,
-    Stage stage,
-    List<Part> parts,
-    List<UUID> holders) {
+    long id, long firstVersion, long lastVersion, int epoch, Stage stage, List<Part> parts) {
   public enum Stage {
     /// A buffer that small writes extend, for as long as it is its tablet's last rowset.
     GROWING,
@@ -54,6 +46,6 @@ public record Rowset(
   }
 
   Rowset with(Stage next, long last, List<Part> others) {
-    return new Rowset(id, firstVersion, last, epoch, next, others, holders);
+    return new Rowset(id, firstVersion, last, epoch, next, others);
   }
 }

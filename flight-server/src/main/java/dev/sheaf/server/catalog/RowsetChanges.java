@@ -115,9 +115,7 @@ record RowsetChanges(TableDraft table) {
       rowsets.set(
           rowsets.size() - 1, latest.with(Stage.GROWING, last, List.of(buffer.append(more))));
     } else if (part instanceof Part.Buffered) {
-      rowsets.add(
-          new Rowset(
-              table.takeIds(1), first, last, epoch, Stage.GROWING, List.of(part), List.of()));
+      rowsets.add(new Rowset(table.takeIds(1), first, last, epoch, Stage.GROWING, List.of(part)));
     } else if (latest != null
         && !latest.isBuffered()
         && latest.firstVersion() == first
@@ -125,9 +123,7 @@ record RowsetChanges(TableDraft table) {
       List<Part> parts = Stream.concat(latest.parts().stream(), Stream.of(part)).toList();
       rowsets.set(rowsets.size() - 1, latest.with(Stage.WRITTEN, last, parts));
     } else {
-      rowsets.add(
-          new Rowset(
-              table.takeIds(1), first, last, epoch, Stage.WRITTEN, List.of(part), write.holders()));
+      rowsets.add(new Rowset(table.takeIds(1), first, last, epoch, Stage.WRITTEN, List.of(part)));
     }
   }
 
@@ -172,8 +168,7 @@ record RowsetChanges(TableDraft table) {
               last,
               rewrite.epochs().segments(),
               replacement.stage(),
-              output.getValue(),
-              rewrite.holders()));
+              output.getValue()));
       putLive(tablet, rowsets);
     }
   }

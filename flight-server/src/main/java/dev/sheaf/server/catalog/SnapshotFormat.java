@@ -140,7 +140,8 @@ public final class SnapshotFormat {
                   .put(map(LONG, FREED), catalog.freed())
                   .put(LABELS, catalog.labels())
                   .put(OUTCOMES, catalog.outcomes())
-                  .put(LONG, catalog.bufferedBytes()),
+                  .put(LONG, catalog.bufferedBytes())
+                  .put(ClusterCodecs.CLUSTER, catalog.cluster()),
           in ->
               new Catalog(
                   in.get(LONG),
@@ -154,7 +155,8 @@ public final class SnapshotFormat {
                   TreePMap.from(in.get(map(LONG, FREED))),
                   in.get(LABELS),
                   in.get(OUTCOMES),
-                  in.get(LONG)));
+                  in.get(LONG),
+                  in.get(ClusterCodecs.CLUSTER)));
 
   private SnapshotFormat() {}
 

@@ -7,7 +7,6 @@ import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.statistics.RowSummary;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.roaringbitmap.RoaringBitmap;
 
 /// A change to one table. Its state follows from these alone, so a past one can be made again.
@@ -16,18 +15,16 @@ public sealed interface TableChange {
   ///
   /// @param statements by partition, how many of them changed it
   /// @param revisions by partition, that of each one which they locked and changed
-  /// @param holders the nodes that have the new segments
   /// @param summary of all the added rows
   record Write(
       List<Addition> additions,
       List<Deletion> deletions,
       Map<Long, Integer> statements,
       Map<Long, Long> revisions,
-      List<UUID> holders,
       RowSummary summary)
       implements TableChange {
     public Write with(List<Deletion> others, RowSummary otherSummary) {
-      return new Write(additions, others, statements, revisions, holders, otherSummary);
+      return new Write(additions, others, statements, revisions, otherSummary);
     }
   }
 
@@ -41,7 +38,6 @@ public sealed interface TableChange {
       Epochs epochs,
       List<Replacement> replacements,
       Map<Long, Long> revisions,
-      List<UUID> holders,
       List<SegmentId> unused)
       implements TableChange {}
 
@@ -63,8 +59,8 @@ public sealed interface TableChange {
   /// Brings back the last that was dropped with this name.
   record RecoverPartition(String name) implements TableChange {}
 
-  /// Lets automatic numbers below `end` be given out.
-  record ReserveNumbers(long end) implements TableChange {}
+  /// Sets aside `count` automatic numbers, from the first that is free and not below `least`.
+  record ReserveNumbers(long least, long count) implements TableChange {}
 
   /// New rows of a tablet, and the epochs by which they were routed and written.
   record Addition(TabletId tablet, Epochs epochs, Part part) {}

@@ -49,8 +49,7 @@ final class TableCodecs {
                   .put(LONG, rowset.lastVersion())
                   .put(INT, rowset.epoch())
                   .put(STAGE, rowset.stage())
-                  .putAll(PART, rowset.parts())
-                  .putAll(Codec.UUID, rowset.holders()),
+                  .putAll(PART, rowset.parts()),
           in ->
               new Rowset(
                   in.get(LONG),
@@ -58,8 +57,7 @@ final class TableCodecs {
                   in.get(LONG),
                   in.get(INT),
                   in.get(STAGE),
-                  in.getAll(PART),
-                  in.getAll(Codec.UUID)));
+                  in.getAll(PART)));
 
   private static final Codec<Partition> PARTITION =
       new Codec<>(

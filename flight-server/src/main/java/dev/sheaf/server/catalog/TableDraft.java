@@ -3,6 +3,7 @@ package dev.sheaf.server.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
@@ -74,7 +75,8 @@ final class TableDraft {
       case TableChange.DropHidden _ -> hidden.values().forEach(each -> remove(each.id()));
       case TableChange.DropPartitions(List<Long> gone, boolean force) -> layout.drop(gone, force);
       case TableChange.RecoverPartition(String name) -> layout.recover(name);
-      case TableChange.ReserveNumbers(long end) -> nextAutoValue = Math.max(nextAutoValue, end);
+      case TableChange.ReserveNumbers(long least, long count) ->
+          nextAutoValue = LongMath.saturatedAdd(Math.max(nextAutoValue, least), count);
     }
     return build();
   }

@@ -2,6 +2,7 @@ package dev.sheaf.server.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionKeys;
@@ -66,6 +67,15 @@ public record TableState(
 
   public TableDefinition definition() {
     return table.definition();
+  }
+
+  /// Tells apart the states that differ in their rows or their definition.
+  public long stamp() {
+    long stamp = epochs.definition();
+    for (Partition partition : table.partitions().list()) {
+      stamp += Hashes.ofLong(partition.id()) * (partition(partition.id()).version() - 1);
+    }
+    return stamp;
   }
 
   public TableStatistics statistics() {

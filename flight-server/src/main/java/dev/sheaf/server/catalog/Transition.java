@@ -1,6 +1,9 @@
 package dev.sheaf.server.catalog;
 
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.store.rowset.Part;
+import dev.sheaf.store.segment.SegmentInfo;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,10 +17,14 @@ final class Transition {
 
   private final CatalogDraft catalog;
   private final NameChanges names;
+  private final ClusterChanges cluster;
+  private final Catalog before;
 
   private Transition(Catalog before, Instant time) {
     this.catalog = new CatalogDraft(before, time);
     this.names = new NameChanges(catalog);
+    this.cluster = new ClusterChanges(catalog, this::abortWritesOf);
+    this.before = before;
   }
 
   static Catalog apply(Catalog before, long index, Proposal proposal) {
@@ -28,6 +35,12 @@ final class Transition {
     }
     Outcome outcome;
     try {
+      if (proposal.after() != Proposal.SENT_ONCE
+          && index - proposal.after() > RecentOutcomes.CAPACITY) {
+        throw new Refusal(
+            ErrorCode.UNAVAILABLE,
+            "The statement reached the log so late that it may or may not have taken effect before");
+      }
       outcome = next.apply(proposal.entry());
     } catch (Refusal refusal) {
       outcome = refusal.outcome();
@@ -42,6 +55,7 @@ final class Transition {
       case Entry.Change change -> change.writeId();
       case Entry.Commit commit -> commit.writeId();
       case Entry.ArchiveEra archive -> archive.writeId();
+      case Entry.Checked checked -> writeOf(checked.entry());
       default -> Entry.NO_WRITE;
     };
   }
@@ -72,20 +86,34 @@ final class Transition {
         NameChanges.checkName(database, table.definition().name(), replaces, false);
         return begin(node, names.stage(table), new OpenWrite.Placement(database.id(), replaces));
       }
-      case Entry.Change(long writeId, long tableId, TableChange change) ->
-          catalog.change(target(tableId, write(writeId), change), change);
+      case Entry.Change(long writeId, long tableId, TableChange change) -> {
+        TableState table = target(tableId, write(writeId), change);
+        var _ = catalog.change(table, change);
+        if (change instanceof TableChange.ReserveNumbers(long least, _)) {
+          return new Outcome.Applied(Math.max(table.nextAutoValue(), least));
+        }
+      }
+      case Entry.Checked(long tableId, long stamp, Entry checked) -> {
+        if (catalog.table(tableId).stamp() != stamp) {
+          throw Refusal.conflict("The table changed while its unique indexes were checked");
+        }
+        return checked instanceof Entry.Commit commit ? commit(commit, true) : apply(checked);
+      }
+      case Entry.OfCluster(ClusterChange change) -> cluster.apply(change, before);
       case Entry.StageDeletions(long writeId, List<TableChange.Deletion> more) ->
           stage(open(writeId), more);
       case Entry.FreeSegments(long writeId, List<Integer> ordinals) ->
           catalog.freeFilesOf(open(writeId).id(), ordinals);
       case Entry.Commit commit -> {
-        return commit(commit);
+        return commit(commit, false);
       }
       case Entry.ArchiveEra archive -> archive(archive);
       case Entry.Abort(long writeId) -> abort(writeId);
       case Entry.Expire _ -> new Expiry(catalog).run();
-      case Entry.ForgetFiles(long throughIndex) ->
-          catalog.freed = catalog.freed.tailMap(throughIndex, false);
+      case Entry.ForgetFiles(long throughIndex) -> {
+        catalog.freed.headMap(throughIndex, true).values().forEach(cluster::forget);
+        catalog.freed = catalog.freed.tailMap(throughIndex, false);
+      }
     }
     return DONE;
   }
@@ -109,7 +137,7 @@ final class Transition {
                 both(write.deletions(), more)));
   }
 
-  private Outcome commit(Entry.Commit commit) throws Refusal {
+  private Outcome commit(Entry.Commit commit, boolean isChecked) throws Refusal {
     OpenWrite write = write(commit.writeId());
     TableChange change = commit.change();
     TableState table = target(commit.tableId(), write, change);
@@ -126,6 +154,13 @@ final class Transition {
           catalog.labels.with(
               new Labels.Key(databaseId, commit.label()), new Labels.Use(table.id(), catalog.time));
     }
+    if (!isChecked
+        && change instanceof TableChange.Write rows
+        && !rows.additions().isEmpty()
+        && !table.definition().uniqueIndexes().isEmpty()) {
+      throw Refusal.conflict("The table got a unique index meanwhile");
+    }
+    cluster.requireHolders(segmentsOf(change));
     if (write != null && change instanceof TableChange.Write rows) {
       change = rows.with(both(write.deletions(), rows.deletions()), rows.summary());
     }
@@ -149,6 +184,7 @@ final class Transition {
     if (history == null) {
       throw Refusal.conflict("The table's history ended meanwhile");
     }
+    cluster.requireHolders(Stream.of(archive.file()));
     catalog.histories =
         catalog.histories.plus(
             archive.tableId(), history.archived(archive.start(), archive.file()));
@@ -176,6 +212,29 @@ final class Transition {
       }
       end(write);
     }
+  }
+
+  private void abortWritesOf(UUID node) {
+    catalog.writes.values().stream()
+        .filter(write -> write.node().equals(node))
+        .map(OpenWrite::id)
+        .sorted()
+        .forEach(this::abort);
+  }
+
+  private static Stream<SegmentInfo> segmentsOf(TableChange change) {
+    Stream<Part> parts =
+        switch (change) {
+          case TableChange.Write write ->
+              write.additions().stream().map(TableChange.Addition::part);
+          case TableChange.Rewrite rewrite ->
+              rewrite.replacements().stream()
+                  .flatMap(each -> each.parts().values().stream())
+                  .flatMap(List::stream);
+          default -> Stream.empty();
+        };
+    return parts.flatMap(
+        part -> part instanceof Part.Stored stored ? Stream.of(stored.segment()) : Stream.empty());
   }
 
   /// Hidden partitions last as long as any write that might be using them.

@@ -78,7 +78,7 @@ final class ConnectionOptions {
   }
 
   private Connection connectToOwnNode(Supplier<String> password, boolean staying) {
-    LocalServer server = LocalServer.start(node.toConfig(), "127.0.0.1", 0, false, null);
+    LocalServer server = LocalServer.start(node.toConfig(), "127.0.0.1", 0, false, null, null);
     try {
       if (staying) {
         server.stay();

@@ -38,4 +38,13 @@ final class Hosts {
     }
     return names;
   }
+
+  static String ownName() {
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException e) {
+      throw new SheafException(
+          ErrorCode.NOT_FOUND, "This machine cannot resolve its own name; give --advertise", e);
+    }
+  }
 }

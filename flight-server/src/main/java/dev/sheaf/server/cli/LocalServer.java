@@ -1,5 +1,6 @@
 package dev.sheaf.server.cli;
 
+import com.google.common.collect.Sets;
 import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sheaf.exec.warm.KernelWarmUp;
@@ -7,6 +8,7 @@ import dev.sheaf.external.file.InputFile;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.cluster.ClusterOptions;
 import dev.sheaf.server.flight.FlightSqlServer;
 import dev.sheaf.server.http.HttpServer;
 import dev.sheaf.server.node.Node;
@@ -14,6 +16,7 @@ import dev.sheaf.server.node.NodeConfig;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A node in this process with its Flight SQL port: all of `server`, and what the other commands
@@ -55,11 +58,17 @@ final class LocalServer implements AutoCloseable {
 
   /// @param tls whether loopback gets TLS too
   /// @param given the certificate to serve, or null to make one if need be
+  /// @param cluster null to run alone
   /// @throws FolderInUseException if another node holds the folder
   static LocalServer start(
-      NodeConfig config, String host, int port, boolean tls, @Nullable Certificate given) {
+      NodeConfig config,
+      String host,
+      int port,
+      boolean tls,
+      @Nullable Certificate given,
+      @Nullable ClusterOptions cluster) {
     InetAddress listen = Hosts.resolve(host);
-    Node node = Node.start(config);
+    Node node = Node.start(config, cluster);
     try {
       Logs.moveTo(config.dataFolder());
       AccessFolder access = new AccessFolder(config.dataFolder());
@@ -68,7 +77,7 @@ final class LocalServer implements AutoCloseable {
       Certificate certificate =
           given != null || (listen.isLoopbackAddress() && !tls)
               ? given
-              : Certificate.generated(access, Hosts.namesOfThisMachine(host));
+              : certify(access, Hosts.namesOfThisMachine(host), cluster);
       FlightSqlServer flight = FlightSqlServer.start(node, password, listen, port, certificate);
       URI url =
           Address.url(
@@ -78,7 +87,7 @@ final class LocalServer implements AutoCloseable {
           flight,
           access,
           password,
-          new Address(url, certificate == null ? null : certificate.chain()),
+          new Address(url, certificate == null ? null : certificate.trusted()),
           listen,
           certificate,
           new WarmUp(node, config.dataFolder().resolve("warm-up.tmp")));
@@ -86,6 +95,16 @@ final class LocalServer implements AutoCloseable {
       node.close();
       throw e;
     }
+  }
+
+  private static Certificate certify(
+      AccessFolder access, Set<String> names, @Nullable ClusterOptions cluster) {
+    return cluster == null
+        ? Certificate.generated(access, names)
+        : Certificate.issued(
+            access,
+            cluster.secret().ofServers(),
+            Sets.union(names, Set.of(HostAndPort.fromString(cluster.address()).getHost())));
   }
 
   /// For a while it stands aside for statements, since many a process has only a few.

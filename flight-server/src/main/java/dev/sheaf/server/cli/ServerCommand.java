@@ -6,7 +6,9 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.Certificate;
+import dev.sheaf.server.access.ClusterSecret;
 import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.cluster.ClusterOptions;
 import dev.sheaf.server.node.FolderInUseException;
 import dev.sheaf.server.node.Node;
 import java.net.URI;
@@ -31,7 +33,7 @@ final class ServerCommand implements Callable<Integer> {
       names = "--port",
       paramLabel = "PORT",
       description =
-          "The Flight SQL port (default: ${DEFAULT-VALUE}); HTTP is on the next. 0 takes any that are free.")
+          "The Flight SQL port (default: ${DEFAULT-VALUE}); HTTP is on the next, and a cluster uses the one after. 0 takes any that are free.")
   private int port = Address.DEFAULT_PORT;
 
   @Option(
@@ -48,6 +50,8 @@ final class ServerCommand implements Callable<Integer> {
       names = "--no-warm-up",
       description = "Do not spend idle time on warming the JIT; the first queries are then slower.")
   private boolean noWarmUp;
+
+  @Mixin private JoinOptions cluster = new JoinOptions();
 
   @ArgGroup(exclusive = false)
   private @Nullable GivenCertificate given;
@@ -97,15 +101,17 @@ final class ServerCommand implements Callable<Integer> {
   }
 
   private LocalServer start() {
-    if (port < 0 || port > 65_534) {
-      throw new SheafException(ErrorCode.INVALID_INPUT, "--port must be from 0 to 65534");
+    if (port < 0 || port > 65_533) {
+      throw new SheafException(ErrorCode.INVALID_INPUT, "--port must be from 0 to 65533");
     }
+    port = cluster.portFor(listen, port);
+    ClusterOptions membership = cluster.toOptions(listen, port, tls || given != null).orElse(null);
     Certificate certificate =
         given == null
             ? null
             : new Certificate(requireNonNull(given.chain), requireNonNull(given.key));
     try {
-      return LocalServer.start(node.toConfig(), listen, port, tls, certificate);
+      return LocalServer.start(node.toConfig(), listen, port, tls, certificate, membership);
     } catch (FolderInUseException e) {
       throw new SheafException(
           ErrorCode.CONFLICT, e.getMessage() + "; stop it, or choose another --data", e);
@@ -134,7 +140,12 @@ final class ServerCommand implements Callable<Integer> {
         "Password",
         RootPassword.generated(access).isPresent()
             ? "in " + RootPassword.generatedFile(access)
-            : "what " + NodeOptions.PASSWORD_VARIABLE + " was at this node's first start");
+            : "what " + NodeOptions.PASSWORD_VARIABLE + " was at the first start");
+    cluster
+        .joinAddress(listen, port)
+        .ifPresent(
+            at ->
+                lines.put("To join", "--join " + at + ", with the same " + ClusterSecret.VARIABLE));
     if (certificate != null) {
       lines.put("Certificate", certificate);
     }

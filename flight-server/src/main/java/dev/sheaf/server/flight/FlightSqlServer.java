@@ -12,6 +12,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.node.Node;
+import dev.sheaf.server.peer.EventLoops;
 import io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;

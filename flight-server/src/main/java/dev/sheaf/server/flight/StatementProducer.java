@@ -82,7 +82,8 @@ final class StatementProducer extends MetadataProducer {
   @Override
   public FlightInfo getFlightInfoStatement(
       CommandStatementQuery command, CallContext context, FlightDescriptor descriptor) {
-    return execute(session(context).prepare(command.getQuery()), List.of(), context, descriptor);
+    return execute(
+        session(context).prepareToRun(command.getQuery()), List.of(), context, descriptor);
   }
 
   @Override
@@ -122,7 +123,7 @@ final class StatementProducer extends MetadataProducer {
 
   /// Plans and runs a statement in one call. An update gives a result without columns.
   void getStreamOfText(String sql, CallContext context, ServerStreamListener listener) {
-    PreparedStatement statement = session(context).prepare(sql);
+    PreparedStatement statement = session(context).prepareToRun(sql);
     if (statement.returnsRows()) {
       ResultStream.run(new Tickets.Entry(statement.bind(List.of())), listener, allocator, () -> {});
       return;

@@ -12,6 +12,7 @@ import dev.sheaf.planner.explain.TableText;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Database;
 import dev.sheaf.server.catalog.Dropped;
+import dev.sheaf.server.catalog.Member;
 import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
@@ -68,11 +69,13 @@ public record Reports(Surroundings here) {
     return switch (report) {
       case Report.OfPartitions(Table of) -> partitions(state(of)).in(here);
       case Report.OfTablets(Table of, List<Partition> partitions) ->
-          tablets(
-                  partitions.stream()
-                      .flatMap(each -> tabletsOf(state(of), state(of).partition(each.id())))
-                      .toList())
-              .in(here);
+          tablets(tabletsOf(of, partitions)).in(here);
+      case Report.OfReplicas(Table of, List<Partition> partitions) ->
+          new ClusterReports(here).status(tabletsOf(of, partitions)).in(here);
+      case Report.OfDistribution(Table of, List<Partition> partitions) ->
+          new ClusterReports(here).distribution(tabletsOf(of, partitions)).in(here);
+      case Report.OfBackends _ -> new ClusterReports(here).backends().in(here);
+      case Report.OfFrontends _ -> new ClusterReports(here).frontends().in(here);
       case Report.OfTablet(long id) -> tablet(id).in(here);
       case Report.OfPath(String path) -> new ProcTree(this).at(path).in(here);
       case Report.OfDatabaseSize(String name) ->
@@ -105,21 +108,35 @@ public record Reports(Surroundings here) {
         .number("RowCount", PartitionState::rows);
   }
 
-  /// A node has one replica of each tablet, which has the tablet's id.
+  /// A row for each replica, which has its tablet's id.
   SystemTable<?> tablets(List<Tablet> tablets) {
-    return listing("tablets", tablets)
-        .number("TabletId", Tablet::id)
-        .number("ReplicaId", Tablet::id)
-        .constant("BackendId", here.node().toString())
-        .text("PartitionName", each -> each.partition.partition().name())
+    return listing(
+            "tablets", tablets.stream().flatMap(new ClusterReports(here)::replicasOf).toList())
+        .number("TabletId", each -> each.tablet().id())
+        .number("ReplicaId", each -> each.tablet().id())
+        .text("BackendId", each -> String.valueOf(each.node()))
+        .text("PartitionName", each -> each.tablet().partition.partition().name())
         .number(
-            "Bucket", each -> each.bucket == TabletId.STRAYS ? null : Integer.valueOf(each.bucket))
-        .number("Version", each -> each.partition.version())
-        .number("DataSize", each -> each.rowsets().stream().mapToLong(Rowset::bytes).sum())
-        .number("RowCount", each -> each.rowsets().stream().mapToLong(Rowset::liveRows).sum())
-        .constant("State", "NORMAL")
-        .number("VersionCount", each -> each.rowsets().size())
-        .text("CompactionStatus", each -> each.command("/" + each.id()));
+            "Bucket",
+            each ->
+                each.tablet().bucket == TabletId.STRAYS
+                    ? null
+                    : Integer.valueOf(each.tablet().bucket))
+        .number("Version", each -> each.tablet().partition.version())
+        .number("DataSize", each -> each.tablet().rowsets().stream().mapToLong(Rowset::bytes).sum())
+        .number(
+            "RowCount", each -> each.tablet().rowsets().stream().mapToLong(Rowset::liveRows).sum())
+        .text(
+            "State",
+            each -> each.status() == ClusterReports.Status.OK ? "NORMAL" : each.status().name())
+        .number("VersionCount", each -> each.tablet().rowsets().size())
+        .text("CompactionStatus", each -> each.tablet().command("/" + each.tablet().id()));
+  }
+
+  private List<Tablet> tabletsOf(Table table, List<Partition> partitions) {
+    return partitions.stream()
+        .flatMap(each -> tabletsOf(state(table), state(table).partition(each.id())))
+        .toList();
   }
 
   SystemTable<?> rowsets(Tablet tablet) {
@@ -191,7 +208,7 @@ public record Reports(Surroundings here) {
         .text("DetailCmd", each -> each.command(""));
   }
 
-  private static SystemTable<?> sizes(List<TableState> tables, boolean ofOneTable) {
+  private SystemTable<?> sizes(List<TableState> tables, boolean ofOneTable) {
     List<Size> rows = new ArrayList<>();
     tables.forEach(table -> rows.add(new Size(table.definition().name(), List.of(table))));
     if (!ofOneTable) {
@@ -200,8 +217,15 @@ public record Reports(Surroundings here) {
     SystemTable<Size> named = listing("data", rows).text("TableName", Size::name);
     return (ofOneTable ? named.text("IndexName", Size::name) : named)
         .number("Size", each -> each.sum(PartitionState::bytes))
-        .number("ReplicaCount", each -> each.sum(partition -> partition.partition().buckets()))
+        .number("ReplicaCount", each -> each.tables.stream().mapToLong(this::replicaCount).sum())
         .number("RowCount", each -> each.sum(PartitionState::rows));
+  }
+
+  private long replicaCount(TableState table) {
+    long nodes =
+        here.catalog().cluster().members().values().stream().filter(Member::takesReplicas).count();
+    return Math.clamp(nodes, 1, table.definition().options().replicas())
+        * table.visiblePartitions().mapToLong(each -> each.partition().buckets()).sum();
   }
 
   private SystemTable<?> recycleBin() {

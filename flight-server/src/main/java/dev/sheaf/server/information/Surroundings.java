@@ -9,7 +9,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /// What the tables of `information_schema` describe.
-public record Surroundings(Catalog catalog, Settings settings, UUID node, LoadHistory loads) {
+public record Surroundings(
+    Catalog catalog, Settings settings, UUID node, NodeStates nodes, LoadHistory loads) {
 
   Stream<TableState> tables() {
     return catalog.namedTables();

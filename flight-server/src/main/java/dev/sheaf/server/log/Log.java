@@ -1,5 +1,7 @@
 package dev.sheaf.server.log;
 
+import java.util.OptionalLong;
+
 /// A durable sequence of entries, which are applied in order to a [LogState].
 public interface Log extends AutoCloseable {
   int MAX_ENTRY_BYTES = 16 << 20;
@@ -15,6 +17,11 @@ public interface Log extends AutoCloseable {
   ///
   /// @return what [LogState#apply] answered
   byte[] append(byte[] entry, Purpose purpose);
+
+  /// How far this node has got, if the log may deliver an entry twice.
+  default OptionalLong positionIfResending() {
+    return OptionalLong.empty();
+  }
 
   @Override
   void close();

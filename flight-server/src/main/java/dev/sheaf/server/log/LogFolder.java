@@ -3,6 +3,7 @@ package dev.sheaf.server.log;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,14 +43,32 @@ public final class LogFolder {
     read(
         entry -> {
           if (entry.hasStateMachineLogEntry() && entry.getIndex() > snapshots.index()) {
-            state.apply(entry.getIndex(), Envelope.of(entry).entry());
+            ByteBuffer bytes = Envelope.of(entry).entry();
+            if (bytes.hasRemaining()) {
+              state.apply(entry.getIndex(), bytes);
+            }
           }
         });
   }
 
-  /// Restores the latest snapshot, verifies the entries, and trims a torn tail.
-  void recover(LogState state) throws IOException {
+  /// Gives `state` the latest snapshot.
+  Progress restore(LogState state) throws IOException {
+    Files.createDirectories(root);
     snapshots.restore(state);
+    return new Progress(snapshots.index());
+  }
+
+  /// Makes a snapshot that the leader has sent durable, wherever Ratis has it by now.
+  void syncReceived() throws IOException {
+    try (Stream<Path> paths = Files.walk(entries.getParent())) {
+      for (Path path : paths.filter(each -> !each.startsWith(entries)).toList()) {
+        Durable.sync(path);
+      }
+    }
+  }
+
+  /// Verifies the entries, and trims a torn tail.
+  void recover() throws IOException {
     long tornAt = read(_ -> {});
     Optional<Path> open = openFile();
     if (open.isPresent()) {

@@ -20,6 +20,7 @@ import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.TransactionContext;
 import org.apache.ratis.statemachine.impl.BaseStateMachine;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.apache.ratis.util.LifeCycle;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,7 @@ final class RatisStateMachine extends BaseStateMachine {
   private static final int STARTS_PER_SNAPSHOT = 16;
 
   private final LogState state;
+  private final Progress progress;
   private final LogFolder folder;
   private final long snapshotBytes;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
@@ -44,16 +46,22 @@ final class RatisStateMachine extends BaseStateMachine {
   private final AtomicBoolean snapshotting = new AtomicBoolean();
   private final Consumer<Throwable> onFailure;
   private volatile @Nullable Thread fileWriter;
+  private volatile boolean isPaused;
   private long bytesSinceSnapshot;
 
   /// Why an entry could not be applied. No later one is, and no snapshot may claim to cover it.
-  private @Nullable Throwable unapplied;
+  private volatile @Nullable Throwable unapplied;
 
   private volatile long lastEntryIndex = -1;
 
   /// The state must already be restored from the folder's snapshot.
   RatisStateMachine(
-      LogState state, LogFolder folder, long snapshotBytes, Consumer<Throwable> onFailure) {
+      LogState state,
+      Progress progress,
+      LogFolder folder,
+      long snapshotBytes,
+      Consumer<Throwable> onFailure) {
+    this.progress = progress;
     this.state = state;
     this.folder = folder;
     this.snapshotBytes = snapshotBytes;
@@ -72,13 +80,46 @@ final class RatisStateMachine extends BaseStateMachine {
     resumeFromSnapshot();
   }
 
+  /// Whether starting again could not help.
+  boolean isBroken() {
+    return unapplied != null;
+  }
+
+  @Override
+  public LifeCycle.State getLifeCycleState() {
+    return isPaused ? LifeCycle.State.PAUSED : super.getLifeCycleState();
+  }
+
+  /// The leader's snapshot is about to take the place of this node's, and of its log.
+  @Override
+  public void pause() {
+    synchronized (this) {
+      isPaused = true;
+    }
+    try {
+      CompletableFuture.runAsync(() -> {}, snapshotter).join();
+      folder.syncReceived();
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  @Override
+  public synchronized void reinitialize() throws IOException {
+    folder.syncReceived();
+    folder.snapshots().restoreIfAfter(progress.index(), state);
+    resumeFromSnapshot();
+    progress.advanceTo(folder.snapshots().index());
+    isPaused = false;
+  }
+
   @Override
   public StateMachineStorage getStateMachineStorage() {
     return folder.snapshots();
   }
 
   @Override
-  public CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
+  public synchronized CompletableFuture<Message> applyTransaction(TransactionContext transaction) {
     if (unapplied != null) {
       return CompletableFuture.failedFuture(unapplied);
     }
@@ -87,7 +128,8 @@ final class RatisStateMachine extends BaseStateMachine {
     int bytes = entry.remaining() + ENTRY_OVERHEAD_BYTES;
     byte[] answer;
     try {
-      answer = state.apply(record.getIndex(), entry);
+      boolean isNew = record.getIndex() > progress.index();
+      answer = isNew && entry.hasRemaining() ? state.apply(record.getIndex(), entry) : new byte[0];
     } catch (RuntimeException | Error e) {
       // If this threw while the server was closing, Ratis would try the entry again for ever.
       unapplied = e;
@@ -96,15 +138,17 @@ final class RatisStateMachine extends BaseStateMachine {
     }
     updateLastAppliedTermIndex(record.getTerm(), record.getIndex());
     lastEntryIndex = record.getIndex();
+    progress.advanceTo(record.getIndex());
     grewBy(bytes);
     return CompletableFuture.completedFuture(
         Message.valueOf(UnsafeByteOperations.unsafeWrap(answer)));
   }
 
   @Override
-  public void notifyTermIndexUpdated(long term, long index) {
+  public synchronized void notifyTermIndexUpdated(long term, long index) {
     if (unapplied == null) {
       super.notifyTermIndexUpdated(term, index);
+      progress.advanceTo(index);
       grewBy(snapshotBytes / STARTS_PER_SNAPSHOT);
     }
   }
@@ -130,14 +174,16 @@ final class RatisStateMachine extends BaseStateMachine {
     fail(cause);
   }
 
-  /// Waits for a snapshot in progress, and takes a last one. Nothing may be appended meanwhile.
+  /// Waits for a snapshot in progress, and takes a last one.
   void prepareToClose(boolean healthy) {
     synchronized (this) {
       snapshotter.shutdown();
     }
     snapshotter.close();
-    if (healthy && lastEntryIndex > folder.snapshots().index()) {
-      snapshot(getLastAppliedTermIndex(), state.capture());
+    synchronized (this) {
+      if (healthy && lastEntryIndex > folder.snapshots().index() && canSnapshot()) {
+        snapshot(getLastAppliedTermIndex(), state.capture());
+      }
     }
   }
 
@@ -167,6 +213,7 @@ final class RatisStateMachine extends BaseStateMachine {
     bytesSinceSnapshot += bytes;
     if (bytesSinceSnapshot < Math.max(snapshotBytes, folder.snapshots().bytes())
         || snapshotter.isShutdown()
+        || !canSnapshot()
         || !snapshotting.compareAndSet(false, true)) {
       return;
     }
@@ -174,6 +221,11 @@ final class RatisStateMachine extends BaseStateMachine {
     TermIndex position = getLastAppliedTermIndex();
     LogState.Image image = state.capture();
     snapshotter.execute(() -> snapshot(position, image));
+  }
+
+  /// While entries are replayed, the state is ahead of the position.
+  private boolean canSnapshot() {
+    return !isPaused && getLastAppliedTermIndex().getIndex() == progress.index();
   }
 
   private void snapshot(TermIndex position, LogState.Image image) {

@@ -36,13 +36,18 @@ final class SnapshotFiles implements StateMachineStorage {
 
   /// Finds the latest snapshot and, if there is one, restores the state from it.
   void restore(LogState state) throws IOException {
+    restoreIfAfter(-1, state);
+  }
+
+  /// Finds the latest snapshot, and restores the state from it if it is newer than that.
+  void restoreIfAfter(long applied, LogState state) throws IOException {
     SingleFileSnapshotInfo found =
         files().stream()
             .filter(SnapshotFiles::isSnapshot)
             .map(SnapshotFiles::describe)
             .max(Comparator.comparingLong(SingleFileSnapshotInfo::getIndex))
             .orElse(null);
-    if (found != null) {
+    if (found != null && found.getIndex() > applied) {
       Path file = found.getFile().getPath();
       verify(file);
       try (InputStream in = new BufferedInputStream(Files.newInputStream(file), 1 << 16)) {

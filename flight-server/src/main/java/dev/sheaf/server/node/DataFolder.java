@@ -66,6 +66,19 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
+  Path root() {
+    return root;
+  }
+
+  RosterFile roster() {
+    return new RosterFile(root.resolve("cluster"));
+  }
+
+  /// Whether no node has used it yet.
+  boolean isNew() throws IOException {
+    return !Files.exists(identityFile()) && log().isEmpty();
+  }
+
   Path segments() {
     return root.resolve("segments");
   }

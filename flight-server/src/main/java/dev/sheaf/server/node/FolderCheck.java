@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 
 /// The result of verifying every file of a stopped node.
 ///
@@ -28,23 +29,34 @@ public record FolderCheck(int tables, int segments, long rows, long bytes, List<
         MemoryBudget budget = new MemoryBudget(NodeConfig.of(dataFolder).memoryBytes());
         SegmentStore store = new SegmentStore(folder.segments(), budget, SegmentOptions.DEFAULT)) {
       CurrentCatalog catalog = new CurrentCatalog();
+      UUID node;
       try {
-        folder.readIdentity();
+        node = folder.readIdentity();
         folder.log().replay(catalog);
-        Reconciler.checkLogCovers(store, catalog.get());
+        // A member of a cluster may be given a write's files before it hears of the write.
+        if (folder.roster().read().isEmpty()) {
+          Reconciler.checkLogCovers(store, catalog.get());
+        }
       } catch (SheafException e) {
         // Without the whole log there is no telling which segments there should be.
         return new FolderCheck(0, 0, 0, 0, List.of(e.getMessage()));
       }
-      return verifySegments(catalog.get(), store);
+      return verifySegments(catalog.get(), node, store);
     } catch (IOException e) {
       throw SheafException.from(e);
     }
   }
 
-  private static FolderCheck verifySegments(Catalog catalog, SegmentStore store) {
+  private static FolderCheck verifySegments(Catalog catalog, UUID node, SegmentStore store) {
     List<TableState> tables = catalog.namedTables().toList();
-    List<SegmentInfo> segments = catalog.segments().toList();
+    List<SegmentInfo> segments =
+        catalog
+            .segments()
+            .filter(
+                each ->
+                    !catalog.cluster().exists()
+                        || catalog.cluster().holdersOf(each.id()).contains(node))
+            .toList();
     return new FolderCheck(
         tables.size(),
         segments.size(),

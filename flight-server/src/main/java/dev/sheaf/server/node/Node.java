@@ -1,5 +1,7 @@
 package dev.sheaf.server.node;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -8,11 +10,11 @@ import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
+import dev.sheaf.server.cluster.ClusterOptions;
+import dev.sheaf.server.cluster.Membership;
 import dev.sheaf.server.history.LoadHistory;
 import dev.sheaf.server.ingest.LoadJobs;
 import dev.sheaf.server.load.Loader;
-import dev.sheaf.server.log.Log;
-import dev.sheaf.server.log.RatisLog;
 import dev.sheaf.server.query.QueryEngine;
 import dev.sheaf.server.statement.Planning;
 import dev.sheaf.server.statement.RunningStatements;
@@ -23,7 +25,6 @@ import dev.sheaf.server.statement.WriteRunner;
 import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Maintenance;
-import dev.sheaf.server.upkeep.Reconciler;
 import dev.sheaf.server.upkeep.Rewriter;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.BufferQuota;
@@ -41,8 +42,9 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/// A running Sheaf node, without its network.
+/// A running Sheaf node, without its ports for clients.
 public final class Node implements AutoCloseable {
   public static final String VERSION =
       Objects.requireNonNullElse(Node.class.getPackage().getImplementationVersion(), "unreleased");
@@ -54,45 +56,61 @@ public final class Node implements AutoCloseable {
   private final Services services;
 
   /// Each part is closed before those that were made before it.
-  private Node(NodeConfig config, Closer parts) throws IOException {
+  private Node(NodeConfig config, @Nullable ClusterOptions options, Closer parts)
+      throws IOException {
     this.parts = parts;
     DataFolder folder = DataFolder.openForWriting(config.dataFolder());
     parts.register(folder::close);
-    this.id = folder.claimIdentity();
+    boolean isNew = folder.isNew();
+    Membership.Home home = options == null ? null : Enrolment.inCluster(folder, options);
+    this.id = home == null ? Enrolment.alone(folder) : home.node();
     this.budget = new MemoryBudget(config.memoryBytes(), SpillFolder.claim(folder.spill()));
     parts.register(budget::close);
-    SegmentStore store = new SegmentStore(folder.segments(), budget, config.segments());
-    parts.register(store::close);
-
     CurrentCatalog catalog = new CurrentCatalog();
-    Log log = RatisLog.open(folder.log(), id, catalog, config.log());
-    parts.register(log::close);
-    folder.confirmIdentity();
-    Reconciler.checkLogCovers(store, catalog.get());
-    Committer committer = new Committer(log, catalog, id, config.clock());
-    committer.abortOpenWrites();
+    Footing footing =
+        options == null || home == null
+            ? Footing.alone(config, folder, id, catalog, budget, parts)
+            : Footing.inCluster(
+                config,
+                folder.segments(),
+                new Membership(options, home, catalog, config.log()),
+                catalog,
+                budget,
+                parts);
     this.loads =
         new LoadJobs(
             folder.loads(),
             new LoadHistory(folder.loads(), config.clock(), budget),
             config.clock());
-    this.services = startServices(config, store, catalog, committer);
+    this.services = startServices(config, catalog, footing);
+    Membership membership = footing.membership();
+    if (membership != null) {
+      parts.register(membership::stop);
+      membership.start(footing.committer(), footing.store());
+      // An old member must not wait, since the others may be started only after it.
+      if (isNew || !requireNonNull(home).roster().hasOthersThan(id)) {
+        membership.awaitJoining();
+      }
+      folder.confirmIdentity();
+    }
   }
 
-  private Services startServices(
-      NodeConfig config, SegmentStore store, CurrentCatalog catalog, Committer committer) {
+  private Services startServices(NodeConfig config, CurrentCatalog catalog, Footing footing) {
+    SegmentStore store = footing.store();
+    Committer committer = footing.committer();
     InstantSource clock = config.clock();
     BufferQuota quota = new BufferQuota(catalog, budget, config.writes());
     parts.register(quota::close);
-    PartitionLocks locks = new PartitionLocks();
+    PartitionLocks locks = new PartitionLocks(footing.locks());
     Archive archive = new Archive(committer, store, budget);
-    RunningStatements running = new RunningStatements(catalog, budget, archive, locks, clock);
+    RunningStatements running =
+        new RunningStatements(catalog, footing.catchUp(), budget, archive, locks, clock);
     Rewriter rewriter = new Rewriter(catalog, committer, locks, store, budget, config.threads());
-    Compactor compactor = new Compactor(committer, rewriter, quota, running::isIdleFor, clock);
+    Compactor compactor =
+        new Compactor(committer, rewriter, quota, running::isIdleFor, footing.duties(), clock);
     Timetable timetable = new Timetable(committer, clock);
     Maintenance.Tasks tasks =
-        new Maintenance.Tasks(
-            compactor, new Reconciler(catalog, committer, store), timetable, archive);
+        new Maintenance.Tasks(compactor, footing.tidy(), timetable, archive, footing.duties());
     Maintenance maintenance =
         Maintenance.start(tasks, catalog, quota, config.writes(), config.threads());
     parts.register(maintenance::close);
@@ -101,7 +119,7 @@ public final class Node implements AutoCloseable {
     parts.register(running::close);
     QueryEngine engine = new QueryEngine(pool, store);
     Loader loader = new Loader(store, budget);
-    UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, store, pool);
+    UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, locks, store, pool);
     Publisher publisher = new Publisher(catalog, committer, store, loader, pool, uniqueIndexes);
     Transactions transactions =
         new Transactions(
@@ -115,7 +133,7 @@ public final class Node implements AutoCloseable {
             Crew.withOwnThreads(config.threads()),
             loads.history()::tallyOfQuery);
     return new Services(
-        new Planning(resolver, VERSION, id, archive, loads.history(), clock),
+        new Planning(resolver, VERSION, id, footing.nodes(), archive, loads.history(), clock),
         running,
         new StatementRunner(
             engine, writes, committer, compactor, timetable, uniqueIndexes, resolver),
@@ -127,9 +145,14 @@ public final class Node implements AutoCloseable {
   ///
   /// @throws FolderInUseException if another node holds the folder
   public static Node start(NodeConfig config) {
+    return start(config, null);
+  }
+
+  /// Likewise, as a member of a cluster unless `cluster` is null.
+  public static Node start(NodeConfig config, @Nullable ClusterOptions cluster) {
     Closer parts = Closer.create();
     try {
-      return new Node(config, parts);
+      return new Node(config, cluster, parts);
     } catch (IOException | RuntimeException e) {
       try {
         parts.close();

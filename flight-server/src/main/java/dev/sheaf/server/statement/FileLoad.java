@@ -49,7 +49,7 @@ public final class FileLoad {
 
   /// Fails for what is wrong with the request itself, so before any file need be sent.
   FileLoad(Services services, SessionState session, LoadRequest given) {
-    Catalog catalog = services.running().catalog();
+    Catalog catalog = services.running().catchUp();
     this.services = services;
     this.request =
         given.in(

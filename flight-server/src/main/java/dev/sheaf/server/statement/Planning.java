@@ -10,6 +10,7 @@ import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.history.LoadHistory;
+import dev.sheaf.server.information.NodeStates;
 import dev.sheaf.server.information.Surroundings;
 import dev.sheaf.server.upkeep.Archive;
 import java.time.Instant;
@@ -27,6 +28,7 @@ public final class Planning {
   private final FilesResolver files;
   private final String version;
   private final UUID node;
+  private final NodeStates nodes;
   private final Archive archive;
   private final LoadHistory loads;
   private final InstantSource clock;
@@ -35,6 +37,7 @@ public final class Planning {
       FilesResolver files,
       String version,
       UUID node,
+      NodeStates nodes,
       Archive archive,
       LoadHistory loads,
       InstantSource clock) {
@@ -42,6 +45,7 @@ public final class Planning {
     this.files = files;
     this.version = version;
     this.node = node;
+    this.nodes = nodes;
     this.archive = archive;
     this.clock = clock;
   }
@@ -113,7 +117,7 @@ public final class Planning {
 
   private ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
     return new ObservedCatalog(
-        new Surroundings(catalog, state.settings(), node, loads), archive, now);
+        new Surroundings(catalog, state.settings(), node, nodes, loads), archive, now);
   }
 
   private Planner planner(

@@ -34,12 +34,16 @@ public final class PreparedStatement {
   private final ParsedStatement parsed;
   private final Planner.Description description;
   private final UnusedPlan unusedPlan;
+  private final boolean runsAtOnce;
 
-  PreparedStatement(Session session, Services services, ParsedStatement parsed) {
+  PreparedStatement(
+      Session session, Services services, ParsedStatement parsed, boolean runsAtOnce) {
+    this.runsAtOnce = runsAtOnce;
     this.session = session;
     this.services = services;
     this.parsed = parsed;
-    Catalog catalog = services.running().catalog();
+    Catalog catalog =
+        parsed.needsLatestCatalog() ? services.running().catchUp() : services.running().catalog();
     if (parsed.parameterCount() > 0) {
       this.description =
           services
@@ -107,6 +111,7 @@ public final class PreparedStatement {
   /// It reads no table, and so needs no locks.
   private long insert(HeldUpload rows, Cancellation cancellation) {
     SessionState state = session.state();
+    catchUp();
     return retrying(
         state,
         cancellation,
@@ -118,12 +123,14 @@ public final class PreparedStatement {
 
   private Query bind(Parameters parameters) {
     checkState(returnsRows(), "The statement returns no rows");
+    catchUp();
     Planned plan = plan(parameters, services.running().catalog(), session.state());
     return new Query(services, parsed, parameters, plan);
   }
 
   private long update(Parameters parameters, Cancellation cancellation) {
     SessionState state = session.state();
+    catchUp();
     try {
       return retrying(
           state, cancellation, run -> update(planUnderLocks(parameters, run, state), run));
@@ -175,6 +182,12 @@ public final class PreparedStatement {
   private Planned plan(Parameters parameters, Catalog catalog, SessionState state) {
     Planned earlier = parameters.types().isEmpty() ? unusedPlan.take() : null;
     return services.planning().plan(parsed, parameters, catalog, state, earlier);
+  }
+
+  private void catchUp() {
+    if (!runsAtOnce && parsed.needsLatestCatalog()) {
+      services.running().catchUp();
+    }
   }
 
   private Parameters read(Upload upload) {

@@ -1,5 +1,6 @@
 package dev.sheaf.server.statement;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /// The statements that hold some of the node's memory or files.
 public final class RunningStatements implements AutoCloseable {
   private final CurrentCatalog catalog;
+  private final Runnable catchUp;
   private final MemoryBudget budget;
   private final Archive archive;
   private final PartitionLocks locks;
@@ -40,20 +42,30 @@ public final class RunningStatements implements AutoCloseable {
   private boolean closed;
   private long lastEndNanos = System.nanoTime();
 
+  /// @param catchUp returns once `catalog` has every write that any node has acknowledged
   public RunningStatements(
       CurrentCatalog catalog,
+      Runnable catchUp,
       MemoryBudget budget,
       Archive archive,
       PartitionLocks locks,
       InstantSource clock) {
     this.catalog = catalog;
+    this.catchUp = catchUp;
     this.budget = budget;
     this.archive = archive;
     this.locks = locks;
     this.clock = clock;
   }
 
-  /// The latest catalog, for what reads no rows.
+  /// Each statement begins with this, so that it misses nothing which was acknowledged before.
+  @CanIgnoreReturnValue
+  Catalog catchUp() {
+    catchUp.run();
+    return catalog.get();
+  }
+
+  /// This node's latest catalog, for what reads no rows.
   Catalog catalog() {
     return catalog.get();
   }

@@ -49,7 +49,7 @@ public final class Session {
   }
 
   public void use(String database) {
-    String name = existingName(services.running().catalog(), database);
+    String name = existingName(services.running().catchUp(), database);
     state.updateAndGet(old -> old.in(name));
   }
 
@@ -77,7 +77,12 @@ public final class Session {
 
   /// Parses and checks one statement.
   public PreparedStatement prepare(String sql) {
-    return new PreparedStatement(this, services, Planner.parse(sql));
+    return new PreparedStatement(this, services, Planner.parse(sql), false);
+  }
+
+  /// For a statement that is run once, and at once.
+  public PreparedStatement prepareToRun(String sql) {
+    return new PreparedStatement(this, services, Planner.parse(sql), true);
   }
 
   /// Runs each statement of a script in turn, and stops at the first that fails.
@@ -86,7 +91,7 @@ public final class Session {
   public long update(String script, Cancellation cancellation) {
     long rows = 0;
     for (String sql : split(script)) {
-      rows += prepare(sql).update(List.of(), cancellation);
+      rows += prepareToRun(sql).update(List.of(), cancellation);
     }
     return rows;
   }
@@ -107,6 +112,7 @@ public final class Session {
           ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
     }
     SessionState current = stateFor(options.partialUpdate());
+    services.running().catchUp();
     try (Run run = services.running().begin(current, cancellation)) {
       String home = existingName(run.catalog(), database == null ? current.database() : database);
       Planner planner = services.planning().planner(run.catalog(), current, run.now());
@@ -132,7 +138,7 @@ public final class Session {
 
   /// Whether a write with this label has committed lately, to any table of the database.
   public boolean hasCommitted(String database, String label) {
-    Catalog catalog = services.running().catalog();
+    Catalog catalog = services.running().catchUp();
     return catalog
         .database(database)
         .filter(found -> catalog.labels().isUsed(found.id(), label))
@@ -145,7 +151,7 @@ public final class Session {
   /// @param overwrites whether its rows take the place of all the table's
   public StagedLoad stage(
       @Nullable String database, String table, boolean overwrites, IngestOptions options) {
-    Catalog catalog = services.running().catalog();
+    Catalog catalog = services.running().catchUp();
     String home = existingName(catalog, database == null ? database() : database);
     Transaction transaction = services.transactions().begin(writable(catalog, home, table).id());
     return new StagedLoad(
@@ -164,7 +170,7 @@ public final class Session {
     Planner planner =
         services
             .planning()
-            .planner(services.running().catalog(), state(), services.planning().now());
+            .planner(services.running().catchUp(), state(), services.planning().now());
     if (!(planner.plan(Planner.parse(definition), Parameters.NONE)
             instanceof BoundStatement.CreateTable create)
         || create.rows() != null) {
@@ -179,12 +185,12 @@ public final class Session {
 
   /// The names of all databases, in order.
   public List<String> databases() {
-    return InformationSchema.databaseNames(services.running().catalog());
+    return InformationSchema.databaseNames(services.running().catchUp());
   }
 
   /// A database's tables and views in order of name, or none if there is no such database.
   public List<Listing> tables(String database) {
-    return InformationSchema.listings(services.running().catalog(), database);
+    return InformationSchema.listings(services.running().catchUp(), database);
   }
 
   SessionState state() {

@@ -15,6 +15,7 @@ import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.syntax.Statement.IfPresent;
+import dev.sheaf.server.catalog.ClusterChange;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.Epochs;
 import dev.sheaf.server.catalog.TableChange;
@@ -133,6 +134,10 @@ public final class StatementRunner {
       case BoundStatement.DropView(String database, String name, boolean ifExists) ->
           commit(new Entry.DropView(database, name), ifExists, ErrorCode.NOT_FOUND);
       case BoundStatement.Analyze _ -> {}
+      case BoundStatement.Decommission(List<String> nodes, boolean isCancelled) ->
+          committer.commit(
+              new ClusterChange.SetLeaving(
+                  nodes.stream().map(run.catalog().cluster()::named).toList(), !isCancelled));
       case BoundStatement.CreateDatabase(String name, boolean ifNotExists) ->
           commit(new Entry.CreateDatabase(name), ifNotExists, ErrorCode.ALREADY_EXISTS);
       case BoundStatement.DropDatabase(String name, boolean ifExists, boolean force) ->
@@ -179,9 +184,10 @@ public final class StatementRunner {
   /// keeps the statement from seeing that through leaves it to background compaction.
   private void redefine(Table table, TableDefinition definition, Run run) {
     Epochs before = run.snapshot().state(table).epochs();
-    Runnable commit =
-        () -> change(table, new TableChange.Redefine(before.definition(), definition));
-    uniqueIndexes.redefine(table.id(), definition, commit, run.workspace(), run::checkNotCancelled);
+    Entry entry =
+        new Entry.Change(table.id(), new TableChange.Redefine(before.definition(), definition));
+    uniqueIndexes.redefine(
+        table.id(), definition, entry, committer::commit, run.workspace(), run::checkNotCancelled);
     run.unpin();
     try {
       timetable.follow(table.id());

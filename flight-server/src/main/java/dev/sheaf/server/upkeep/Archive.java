@@ -20,6 +20,7 @@ import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.SnapshotFormat;
 import dev.sheaf.server.catalog.TableHistory;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.Registration;
 import dev.sheaf.store.rowset.Part;
@@ -38,6 +39,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /// Keeps the closed eras of tables' histories in files, and makes past states from them. An era's
 /// file is a segment whose rows are its bytes, a piece each.
@@ -120,6 +122,10 @@ public final class Archive {
               .write(write.nextSegmentId(), SCHEMA, ColumnSource.of(rows), Crew.ALONE, workspace)
               .info();
       store.syncFolder();
+      committer.replicate(
+          Committer.present(committer.catalog(), tableId),
+          Map.of(file, new TabletId(tableId, 0)),
+          () -> {});
       committer.commit(new Entry.ArchiveEra(write.id(), tableId, era.start(), file));
     } catch (IOException e) {
       throw SheafException.from(e);

@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
 /// Flushes and compacts tables: when it is due, and when a statement asks. A table has one flush
 /// and one compaction at a time.
@@ -36,6 +37,7 @@ public final class Compactor {
   private final Rewriter rewriter;
   private final BufferQuota quota;
   private final Activity activity;
+  private final Duties duties;
   private final InstantSource clock;
 
   /// Each table has a pseudo-partition for each kind of work.
@@ -58,7 +60,9 @@ public final class Compactor {
       Rewriter rewriter,
       BufferQuota quota,
       Activity activity,
+      Duties duties,
       InstantSource clock) {
+    this.duties = duties;
     this.committer = committer;
     this.rewriter = rewriter;
     this.quota = quota;
@@ -103,12 +107,13 @@ public final class Compactor {
   boolean compactDue(long tableId, Runnable checkpoint) {
     try (var _ = turn(tableId, Work.COMPACTION, checkpoint)) {
       Pace pace = new Pace(() -> mayYield(tableId), checkpoint);
-      return rewriter.run(tableId, this::dueJobs, /* onAllCores= */ false, pace);
+      return rewriter.run(tableId, this::ownJobs, /* onAllCores= */ false, pace);
     }
   }
 
+  /// On any node.
   boolean hasDueJobs(TableState table) {
-    return !dueJobs(table).isEmpty();
+    return dueJobs(table).findAny().isPresent();
   }
 
   /// Whether nothing more can come due in the table unless it changes.
@@ -151,17 +156,22 @@ public final class Compactor {
         .anyMatch(partition -> !new Jobs(table).compactions(partition, List::size).isEmpty());
   }
 
+  private Stream<Job> dueJobs(TableState table) {
+    return table
+        .visiblePartitions()
+        .flatMap(
+            partition -> {
+              CompactionPolicy policy =
+                  isQuiet(partition) ? CompactionPolicy.QUIET : CompactionPolicy.BUSY;
+              return new Jobs(table).compactions(partition, policy::firstToMerge).stream();
+            });
+  }
+
   /// Those with the most rowsets first.
-  private List<Job> dueJobs(TableState table) {
+  private List<Job> ownJobs(TableState table) {
     List<Job> due =
-        table
-            .visiblePartitions()
-            .flatMap(
-                partition -> {
-                  CompactionPolicy policy =
-                      isQuiet(partition) ? CompactionPolicy.QUIET : CompactionPolicy.BUSY;
-                  return new Jobs(table).compactions(partition, policy::firstToMerge).stream();
-                })
+        dueJobs(table)
+            .filter(job -> duties.compacts(table, job.tablet()))
             .sorted(Comparator.comparingInt((Job job) -> job.rowsets().size()).reversed())
             .toList();
     int count = 0;

@@ -11,6 +11,7 @@ import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.load.Redistribution;
 import dev.sheaf.store.compaction.Merge;
 import dev.sheaf.store.compaction.Moves;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -129,8 +131,12 @@ final class JobRun {
             job.tablet(), ids, isMerged ? Rowset.Stage.MERGED : Rowset.Stage.WRITTEN, parts));
   }
 
-  List<SegmentId> written() {
-    return outputs.stream().map(output -> output.segment.id()).toList();
+  /// Each with its tablet.
+  Map<SegmentInfo, TabletId> written() {
+    return outputs.stream()
+        .collect(
+            Collectors.toMap(
+                Output::segment, output -> new TabletId(partitionId(), output.bucket)));
   }
 
   private void write(

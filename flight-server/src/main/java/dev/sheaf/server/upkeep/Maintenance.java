@@ -61,8 +61,10 @@ public final class Maintenance implements AutoCloseable {
   private volatile boolean closing;
 
   /// Those that do the work.
+  ///
+  /// @param tidy clears away what writes have left behind
   public record Tasks(
-      Compactor compactor, Reconciler reconciler, Timetable timetable, Archive archive) {}
+      Compactor compactor, Runnable tidy, Timetable timetable, Archive archive, Duties duties) {}
 
   private Maintenance(
       Tasks tasks, CurrentCatalog catalog, BufferQuota quota, WriteOptions options, int cores) {
@@ -82,8 +84,11 @@ public final class Maintenance implements AutoCloseable {
     return maintenance;
   }
 
-  /// Flushes a table now, unless that is under way.
+  /// Flushes a table now, unless that is under way or another node's duty.
   public void flush(long tableId) {
+    if (catalog.get().tableState(tableId).filter(tasks.duties::flushes).isEmpty()) {
+      return;
+    }
     start(
         "flush table " + tableId,
         () -> {
@@ -121,6 +126,12 @@ public final class Maintenance implements AutoCloseable {
     now.namedTables()
         .filter(table -> compacts && settled.getIfPresent(table) == null)
         .forEach(this::compact);
+    if (tasks.duties.leads()) {
+      startWhatIsDueOnce(now);
+    }
+  }
+
+  private void startWhatIsDueOnce(Catalog now) {
     now.histories()
         .forEach(
             (id, history) ->
@@ -182,7 +193,7 @@ public final class Maintenance implements AutoCloseable {
   }
 
   private void deleteFreedFiles() {
-    attempt("delete freed segments", tasks.reconciler::deleteFreedFiles);
+    attempt("delete freed segments", tasks.tidy);
   }
 
   private void start(String name, Runnable task) {

@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 
-/// Makes the segment folder match the catalog. Nothing else deletes a segment, and this deletes
-/// only what an entry has freed, never what merely looks unused.
+/// Makes a lone node's segment folder match the catalog. Nothing else deletes a segment, and this
+/// deletes only what an entry has freed, never what merely looks unused.
 public final class Reconciler {
   private final CurrentCatalog catalog;
   private final Committer committer;
@@ -50,7 +50,7 @@ public final class Reconciler {
   }
 
   /// Deletes the freed files that no reader can see.
-  synchronized void deleteFreedFiles() {
+  public synchronized void deleteFreedFiles() {
     long through = catalog.oldestIndexInUse();
     NavigableMap<Long, FreedFiles> freed = catalog.get().freed();
     Set<Long> aborted = new HashSet<>();

@@ -14,12 +14,14 @@ import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Registration;
 import dev.sheaf.store.compaction.Merge;
 import dev.sheaf.store.segment.SegmentId;
+import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
 import dev.sheaf.store.write.TabletWriter;
 import java.util.ArrayList;
@@ -93,6 +95,9 @@ public final class Rewriter {
         Crew.withOwnThreads(onAllCores ? threads : 1)
             .run(tasks(table, runs, write, whileWanted, workspace), whileWanted);
         store.syncFolder();
+        Map<SegmentInfo, TabletId> written = new HashMap<>();
+        runs.forEach(run -> written.putAll(run.written()));
+        committer.replicate(table, written, whileWanted);
         commit(table, runs, write, whileWanted, workspace);
       }
       return true;
@@ -147,11 +152,9 @@ public final class Rewriter {
                   replacements.add(replacement);
                   revisions.put(run.partitionId(), now.partition(run.partitionId()).revision());
                 },
-                () -> unused.addAll(run.written()));
+                () -> run.written().keySet().forEach(segment -> unused.add(segment.id())));
       }
-      TableChange change =
-          new TableChange.Rewrite(
-              basis.epochs(), replacements, revisions, List.of(committer.node()), unused);
+      TableChange change = new TableChange.Rewrite(basis.epochs(), replacements, revisions, unused);
       committer.commit(new Entry.Commit(write.id(), basis.id(), change, ""));
     }
   }

@@ -10,7 +10,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /// Gives out the numbers of AUTO_INCREMENT columns. The log reserves them many at a time, so those
-/// that were left at a restart are skipped.
+/// that were left at a restart are skipped. So are a node's once another has reserved any, since
+/// that one may have been given some of them explicitly.
 public final class Counters {
   private static final long RESERVED_AT_ONCE = 100_000;
 
@@ -46,15 +47,21 @@ public final class Counters {
     }
 
     synchronized long take(int count, long used, long writeId) {
+      boolean isShared =
+          Committer.present(committer.catalog(), tableId).nextAutoValue() != reserved;
       long first = Math.max(next, LongMath.saturatedAdd(used, 1));
       long end = LongMath.saturatedAdd(first, count);
-      if (end > reserved) {
+      if (end > reserved || isShared) {
         // Small numbers get small reserves, so that restarts do not use up a narrow type.
-        long limit = LongMath.saturatedAdd(end, Math.min(end / 2, RESERVED_AT_ONCE));
-        committer.commit(new Entry.Change(writeId, tableId, new TableChange.ReserveNumbers(limit)));
-        reserved = limit;
+        long wanted = count + (isShared ? 0 : Math.min(end / 2, RESERVED_AT_ONCE));
+        long start =
+            committer.commit(
+                new Entry.Change(writeId, tableId, new TableChange.ReserveNumbers(first, wanted)));
+        // Unless the new numbers follow straight on from those that are left.
+        first = start == reserved ? first : start;
+        reserved = LongMath.saturatedAdd(start, wanted);
       }
-      next = end;
+      next = LongMath.saturatedAdd(first, count);
       return first;
     }
   }

@@ -1,7 +1,9 @@
 package dev.sheaf.server.write;
 
 import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.TreeMultiset;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.EntryFormat;
 import dev.sheaf.server.catalog.Proposal;
@@ -22,6 +24,9 @@ public final class CurrentCatalog implements LogState {
 
   private final Multiset<SegmentId> kept = ConcurrentHashMultiset.create();
 
+  /// The versions that [#kept] files are of.
+  private final TreeMultiset<Long> keptFrom = TreeMultiset.create();
+
   private volatile Catalog catalog = Catalog.INITIAL;
 
   /// The latest version, whose files may be deleted at any time. To read them, [#pin] it.
@@ -39,6 +44,11 @@ public final class CurrentCatalog implements LogState {
   /// No lease, now or later, is of a version before this index.
   public synchronized long oldestIndexInUse() {
     return pins.isEmpty() ? catalog.index() : pins.firstKey();
+  }
+
+  /// Likewise, but also for the versions that kept files are of, since other nodes know only this.
+  public synchronized long oldestIndexKept() {
+    return Math.min(oldestIndexInUse(), Iterables.getFirst(keptFrom, Long.MAX_VALUE));
   }
 
   /// Whether a file is to stay though no version in use names it. Ask after [#oldestIndexInUse].
@@ -65,6 +75,11 @@ public final class CurrentCatalog implements LogState {
     catalog = SnapshotFormat.read(image);
   }
 
+  private synchronized void release(List<SegmentId> segments, long index) {
+    segments.forEach(kept::remove);
+    keptFrom.remove(index);
+  }
+
   /// A lease on one version of the catalog. Its files stay until the lease is closed.
   public final class Pin implements AutoCloseable {
     private final Catalog pinned;
@@ -81,7 +96,12 @@ public final class CurrentCatalog implements LogState {
     /// Keeps some of its files beyond its own end, until the result has been run, once.
     public Runnable keep(List<SegmentId> segments) {
       kept.addAll(segments);
-      return () -> segments.forEach(kept::remove);
+      synchronized (CurrentCatalog.this) {
+        keptFrom.add(pinned.index());
+      }
+      long index = pinned.index();
+      CurrentCatalog owner = CurrentCatalog.this;
+      return () -> owner.release(segments, index);
     }
 
     @Override

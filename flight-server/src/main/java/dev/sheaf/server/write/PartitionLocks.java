@@ -20,6 +20,25 @@ public final class PartitionLocks {
   /// By table, held and waiting, oldest first.
   private final Map<Long, List<Lease>> requests = new HashMap<>();
 
+  private final Arbiter arbiter;
+
+  /// Decides between this node's claims and those of others.
+  public interface Arbiter {
+    Arbiter NONE = (_, _) -> () -> {};
+
+    /// Returns, with what releases the claim, once this node has applied what its last holder
+    /// wrote.
+    Runnable acquire(Claim claim, Runnable checkpoint);
+  }
+
+  public PartitionLocks() {
+    this(Arbiter.NONE);
+  }
+
+  public PartitionLocks(Arbiter arbiter) {
+    this.arbiter = arbiter;
+  }
+
   /// Some partitions of a table, by id; or with `all`, those that it has and those that it gets.
   public record Claim(long tableId, Set<Long> partitionIds, boolean all) {
     public static Claim of(long tableId, Collection<Long> partitionIds) {
@@ -58,6 +77,9 @@ public final class PartitionLocks {
     }
     try {
       await(lease.granted, checkpoint);
+      if (!claim.isEmpty()) {
+        lease.elsewhere = arbiter.acquire(claim, checkpoint);
+      }
       return lease;
     } catch (RuntimeException | Error e) {
       lease.close();
@@ -96,6 +118,8 @@ public final class PartitionLocks {
     private final Claim claim;
     private final CountDownLatch granted = new CountDownLatch(1);
 
+    private volatile Runnable elsewhere = () -> {};
+
     private Lease(Claim claim) {
       this.claim = claim;
     }
@@ -106,6 +130,7 @@ public final class PartitionLocks {
 
     @Override
     public void close() {
+      elsewhere.run();
       release(this);
     }
   }

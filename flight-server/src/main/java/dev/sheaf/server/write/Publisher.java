@@ -84,10 +84,13 @@ public final class Publisher {
         List<PartRange> merged =
             draft.accept(resolve(draft.resolutions(rule, store, workspace), workspace, checkpoint));
         if (!merged.isEmpty()) {
-          draft.add(merge(table, merged, first.omitted(), transaction, workspace, checkpoint));
+          Transaction.Staging load =
+              merge(table, merged, first.omitted(), transaction, workspace, checkpoint);
+          committer.replicate(table, StagedWrite.segmentsOf(List.of(load)), checkpoint);
+          draft.add(load);
         }
       }
-      TableChange.Write change = draft.build(committer.node());
+      TableChange.Write change = draft.build();
       // A retry that raced with its first try would otherwise clash with its own rows.
       if (first.label().isEmpty() || !pin.catalog().hasCommitted(first.label(), table.table())) {
         uniqueIndexes.check(table, change, workspace, checkpoint);
@@ -99,8 +102,11 @@ public final class Publisher {
         return true;
       }
       change = sendDeletionsAhead(change, transaction);
+      Entry commit = new Entry.Commit(transaction.writeId(), table.id(), change, first.label());
       return committer.commitOnce(
-          new Entry.Commit(transaction.writeId(), table.id(), change, first.label()));
+          table.definition().uniqueIndexes().isEmpty()
+              ? commit
+              : new Entry.Checked(table.id(), table.stamp(), commit));
     }
   }
 

@@ -2,11 +2,16 @@ package dev.sheaf.server.write;
 
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.server.catalog.TabletId;
 import dev.sheaf.server.load.LoadResult;
 import dev.sheaf.store.keys.KeyRule;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.RowSets;
+import dev.sheaf.store.segment.SegmentInfo;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -68,5 +73,18 @@ public record StagedWrite(
 
   long bytes() {
     return parts().stream().mapToLong(part -> part.part().bytes()).sum();
+  }
+
+  /// The files that loads have written, each with its tablet.
+  static Map<SegmentInfo, TabletId> segmentsOf(List<Transaction.Staging> loads) {
+    Map<SegmentInfo, TabletId> segments = new HashMap<>();
+    for (Transaction.Staging load : loads) {
+      for (LoadResult.NewPart part : load.result().parts()) {
+        if (part.part() instanceof Part.Stored stored) {
+          segments.put(stored.segment(), TabletId.of(part.tablet()));
+        }
+      }
+    }
+    return segments;
   }
 }

@@ -86,6 +86,8 @@ public final class Transactions {
     if (held == null && write.isSmall()) {
       groups.commit(write, checkpoint);
     } else {
+      committer.replicate(
+          tableOf(write.transaction()), StagedWrite.segmentsOf(write.loads()), checkpoint);
       try (var _ = held == null ? locks.acquire(write.claim(), checkpoint) : held) {
         isNew = publisher.publish(List.of(write), write.transaction(), workspace, checkpoint);
       }

@@ -9,6 +9,7 @@ import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.IndexDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableChange.Deletion;
@@ -28,16 +29,19 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /// Keeps tables to their unique indexes. Every write commits through its table's gate, which it has
 /// to itself if there is such an index, and so does the making of one. So what was checked is still
-/// true at the commit. The gate is taken after any locks on partitions.
+/// true at the commit. The gate is taken after any locks on partitions. It is this node's alone, so
+/// a checked entry also names the state that it was checked against.
 public final class UniqueIndexes {
   private static final Duration CHECK_EVERY = Duration.ofMillis(50);
 
   private final CurrentCatalog catalog;
+  private final PartitionLocks locks;
   private final SegmentStore store;
   private final WorkerPool pool;
   private final LoadingCache<Long, ReadWriteLock> gates =
@@ -47,29 +51,33 @@ public final class UniqueIndexes {
 
   private record Place(TabletId tablet, long rowsetId, int position) {}
 
-  public UniqueIndexes(CurrentCatalog catalog, SegmentStore store, WorkerPool pool) {
+  public UniqueIndexes(
+      CurrentCatalog catalog, PartitionLocks locks, SegmentStore store, WorkerPool pool) {
+    this.locks = locks;
     this.catalog = catalog;
     this.store = store;
     this.pool = pool;
   }
 
-  /// Runs `commit`, which gives a table the `definition`, unless its rows break an index that is
+  /// Commits `entry`, which gives a table the `definition`, unless its rows break an index that is
   /// new in it.
   public void redefine(
       long tableId,
       TableDefinition definition,
-      Runnable commit,
+      Entry entry,
+      Consumer<Entry> commit,
       Workspace workspace,
       Runnable checkpoint) {
     Set<String> known = uniqueNames(Committer.present(catalog.get(), tableId).definition());
     List<IndexDefinition> added =
         definition.uniqueIndexes().stream().filter(index -> !known.contains(index.name())).toList();
     if (added.isEmpty()) {
-      commit.run();
+      commit.accept(entry);
       return;
     }
     var _ =
         alone(
+            tableId,
             gates.getUnchecked(tableId),
             checkpoint,
             () -> {
@@ -78,8 +86,8 @@ public final class UniqueIndexes {
                 RepeatSearch search = new RepeatSearch(store, pool, table, workspace, checkpoint);
                 added.forEach(
                     index -> search.refuseRepeats(index, oldRows(table, Map.of()), List.of()));
+                commit.accept(new Entry.Checked(tableId, table.stamp(), entry));
               }
-              commit.run();
               return true;
             });
   }
@@ -97,7 +105,7 @@ public final class UniqueIndexes {
       // The cache forgets a gate that nothing refers to, and its locks do not.
       Reference.reachabilityFence(gate);
     }
-    return alone(gate, checkpoint, publish);
+    return alone(tableId, gate, checkpoint, publish);
   }
 
   /// Fails if the change would leave two rows alike in an index.
@@ -149,9 +157,11 @@ public final class UniqueIndexes {
     return Set.copyOf(Lists.transform(table.uniqueIndexes(), IndexDefinition::name));
   }
 
-  private static boolean alone(ReadWriteLock gate, Runnable checkpoint, BooleanSupplier work) {
+  /// Other nodes' checks queue under the table's negated id.
+  private boolean alone(
+      long tableId, ReadWriteLock gate, Runnable checkpoint, BooleanSupplier work) {
     lock(gate.writeLock(), checkpoint);
-    try {
+    try (var _ = locks.acquire(PartitionLocks.Claim.ofAll(-tableId), checkpoint)) {
       return work.getAsBoolean();
     } finally {
       gate.writeLock().unlock();

@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import org.roaringbitmap.RoaringBitmap;
 
 /// Puts together the change that commits one statement, or several small ones. Its maker holds the
@@ -152,7 +151,7 @@ final class WriteDraft {
   }
 
   /// The parts that have any rows left, and their deletions.
-  TableChange.Write build(UUID node) {
+  TableChange.Write build() {
     Map<Integer, RoaringBitmap> gone = deleted.byNumber();
     List<Deletion> deletions = new ArrayList<>();
     gone.forEach(
@@ -177,9 +176,7 @@ final class WriteDraft {
       additions.add(new Addition(each.tablet(), each.epochs, part));
     }
     Map<Long, Long> revisions = Maps.filterKeys(numbers.revisions(), statements::containsKey);
-    boolean hasFiles = additions.stream().anyMatch(each -> each.part() instanceof Part.Stored);
-    return new TableChange.Write(
-        additions, deletions, statements, revisions, hasFiles ? List.of(node) : List.of(), summary);
+    return new TableChange.Write(additions, deletions, statements, revisions, summary);
   }
 
   private void clear(StagedWrite.Everything removal, Set<Long> written) {

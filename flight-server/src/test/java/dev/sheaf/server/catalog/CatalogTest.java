@@ -268,8 +268,7 @@ class CatalogTest {
   private Entry publish(long writeId) {
     long tableId = history.catalog.writes().get(writeId).tableId();
     TableChange nothing =
-        new TableChange.Write(
-            List.of(), List.of(), Map.of(), Map.of(), List.of(), RowSummary.EMPTY);
+        new TableChange.Write(List.of(), List.of(), Map.of(), Map.of(), RowSummary.EMPTY);
     return new Entry.Commit(writeId, tableId, nothing, "");
   }
 

@@ -26,6 +26,7 @@ import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.store.segment.SegmentId;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,6 +36,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -60,7 +63,7 @@ class FormatTest {
                 .distinct())
         .hasSameSizeAs(TableChange.class.getPermittedSubclasses());
     assertThat(HexFormat.of().formatHex(EntryFormat.encode(history.proposals.getFirst())))
-        .isEqualTo("010100000000000000000000000000000080808bdcec90ae06000453686f704c466cb2");
+        .isEqualTo("010100000000000000000000000000000080808bdcec90ae0603000453686f706c19d464");
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
@@ -70,7 +73,7 @@ class FormatTest {
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("bba998d160b54a200129f93758b9e902c2a27557167cd402d2dfd6ab6477e2c3");
+        .isEqualTo("75119b5233ee5146f9257e11e5ffcf171cb663e176ab66129ed2cffc01b38d85");
   }
 
   @Test
@@ -120,6 +123,7 @@ class FormatTest {
                     new TableOptions(
                         Compression.ZSTD,
                         1,
+                        "group",
                         false,
                         Duration.ofHours(4),
                         ImmutableSortedMap.of("partition_ttl", "9 DAY"))));
@@ -145,7 +149,7 @@ class FormatTest {
     history.expect(history.change(new TableChange.RecoverPartition("P7")));
     history.expect(history.change(new TableChange.DropPartitions(seventh, false)));
     history.expect(history.change(new TableChange.DropHidden()));
-    history.expect(history.change(new TableChange.ReserveNumbers(100)));
+    history.expect(history.change(new TableChange.ReserveNumbers(1, 100)));
     long first = history.events().id();
     history.expect(new Entry.RenameTable(first, "earlier"));
     history.expect(new Entry.CreateTable(newEvents()));
@@ -197,7 +201,34 @@ class FormatTest {
       history.expect(
           new Entry.BeginTable(NODE, new Entry.NewTable("shop", plain, List.of(listed)), true));
     }
+    history.expect(
+        new Entry.Checked(
+            history.events().id(),
+            history.events().stamp(),
+            history.change(new TableChange.DropHidden())));
+    addEveryChangeToTheCluster(history, segment(load, 0).id());
     return history;
+  }
+
+  /// Another node founds it, so that the open writes stay.
+  private static void addEveryChangeToTheCluster(History history, SegmentId segment) {
+    UUID first = new UUID(8, 8);
+    UUID second = new UUID(9, 9);
+    UUID third = new UUID(10, 10);
+    List<ClusterChange> changes =
+        List.of(
+            new ClusterChange.Join(first, "a:9410", "grpc://a:9408", "east"),
+            new ClusterChange.Join(second, "b:9410", "grpc://b:9408", ""),
+            new ClusterChange.Join(third, "c:9410", "grpc://c:9408", ""),
+            new ClusterChange.AddCopies(Map.of(segment, List.of(second, third))),
+            new ClusterChange.DropCopies(first, Map.of(segment, List.of(second))),
+            new ClusterChange.Move(Map.of(new Shard(4, 1), List.of(second, first))),
+            new ClusterChange.SetLost(third, true),
+            new ClusterChange.SetLeaving(List.of(third), true),
+            new ClusterChange.Remove(third));
+    assertThat(changes.stream().map(Object::getClass).distinct())
+        .hasSameSizeAs(ClusterChange.class.getPermittedSubclasses());
+    changes.forEach(change -> history.expect(new Entry.OfCluster(change)));
   }
 
   private static byte[] snapshot(Catalog catalog) throws IOException {

@@ -72,7 +72,8 @@ final class History {
 
   /// Applies the entry as the log would: from its bytes.
   Outcome apply(Entry entry) {
-    Proposal proposal = new Proposal(new UUID(1, proposals.size()), time, entry);
+    Proposal proposal =
+        new Proposal(new UUID(1, proposals.size()), time, Proposal.SENT_ONCE, entry);
     proposals.add(proposal);
     Proposal decoded = EntryFormat.decodeProposal(ByteBuffer.wrap(EntryFormat.encode(proposal)));
     catalog = catalog.apply(catalog.index() + 1, decoded);
@@ -83,7 +84,7 @@ final class History {
   long expect(Entry entry) {
     Outcome outcome = apply(entry);
     assertThat(outcome).isInstanceOf(Outcome.Applied.class);
-    return ((Outcome.Applied) outcome).writeId();
+    return ((Outcome.Applied) outcome).number();
   }
 
   void expectRefusal(Entry entry, ErrorCode code) {
@@ -111,8 +112,7 @@ final class History {
         summary(Arrays.stream(additions).mapToLong(each -> each.part().rows()).sum());
     return commit(
         writeId,
-        new TableChange.Write(
-            List.of(additions), List.of(), statements, Map.of(), List.of(NODE), summary));
+        new TableChange.Write(List.of(additions), List.of(), statements, Map.of(), summary));
   }
 
   Entry.Commit commit(long writeId, TableChange change) {
@@ -148,7 +148,6 @@ final class History {
             List.of(deletion),
             Map.of(partition, 1),
             revisionOf(partition),
-            List.of(),
             RowSummary.EMPTY));
   }
 
@@ -166,11 +165,7 @@ final class History {
     return commit(
         writeId,
         new TableChange.Rewrite(
-            events().epochs(),
-            List.of(replacement),
-            revisionOf(tablet.partitionId()),
-            List.of(NODE),
-            List.of()));
+            events().epochs(), List.of(replacement), revisionOf(tablet.partitionId()), List.of()));
   }
 
   void seal(TabletId tablet) {

@@ -251,7 +251,7 @@ class RatisLogTest {
   }
 
   private Log open(Path folder, LogState state, LogOptions options) throws IOException {
-    return RatisLog.open(new LogFolder(folder), node, state, options);
+    return LoneLog.open(new LogFolder(folder), node, state, options);
   }
 
   private Lines reopen(Path folder) throws IOException {

@@ -48,7 +48,8 @@ statement
   | (DESCRIBE | DESC) qualifiedName                                         # describe
   | SHOW CREATE (TABLE | VIEW) qualifiedName                                # showCreateTable
   | INSERT INTO identifier '(' (STRING | fileOption) (',' fileOption)* ')' query # export
-  | SHOW report (WHERE expression)? orderBy? limit?                         # showReport
+  | ADMIN? SHOW report (WHERE expression)? orderBy? limit?                  # showReport
+  | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND text (',' text)*           # decommission
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
   | SET assignment (',' assignment)*                                        # set
   ;
@@ -65,6 +66,8 @@ report
   | kind=DATA (FROM qualifiedName)?
   | kind=(INDEX | INDEXES | KEYS) (FROM | IN) qualifiedName
   | CATALOG? kind=RECYCLE BIN
+  | kind=(BACKENDS | FRONTENDS)
+  | REPLICA kind=(STATUS | DISTRIBUTION) FROM qualifiedName partitionNames?
   | STREAM? kind=LOAD (FROM qualifiedName)?
   ;
 
@@ -396,9 +399,12 @@ plainName
   | SEPARATOR | SESSION | SET | SETS | SHOW | START | STREAM | STRUCT | SWAP | TABLES | TABLET | TABLETS
   | THAN | TO | TRIM | TRUNCATE | UNBOUNDED | UNIQUE | UPDATE | USE | VARIABLES | VIEW | WINDOW
   | WITHIN
+  | ADMIN | BACKEND | BACKENDS | CANCEL | DECOMMISSION | DISTRIBUTION | FRONTENDS | REPLICA | STATUS
+  | SYSTEM
   ;
 
 ADD : 'ADD' ;
+ADMIN : 'ADMIN' ;
 AFTER : 'AFTER' ;
 AGGREGATE : 'AGGREGATE' ;
 ALL : 'ALL' ;
@@ -413,12 +419,15 @@ ASC : 'ASC' ;
 ASOF : 'ASOF' ;
 AT : 'AT' ;
 AUTO : 'AUTO' ;
+BACKEND : 'BACKEND' ;
+BACKENDS : 'BACKENDS' ;
 BETWEEN : 'BETWEEN' ;
 BIN : 'BIN' ;
 BOTH : 'BOTH' ;
 BUCKETS : 'BUCKETS' ;
 BUILTIN : 'BUILTIN' ;
 BY : 'BY' ;
+CANCEL : 'CANCEL' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
 CATALOG : 'CATALOG' ;
@@ -433,12 +442,14 @@ CURRENT : 'CURRENT' ;
 DATA : 'DATA' ;
 DATABASE : 'DATABASE' ;
 DATABASES : 'DATABASES' ;
+DECOMMISSION : 'DECOMMISSION' ;
 DEFAULT : 'DEFAULT' ;
 DELETE : 'DELETE' ;
 DESC : 'DESC' ;
 DESCRIBE : 'DESCRIBE' ;
 DISTINCT : 'DISTINCT' ;
 DISTRIBUTED : 'DISTRIBUTED' ;
+DISTRIBUTION : 'DISTRIBUTION' ;
 DIV : 'DIV' ;
 DROP : 'DROP' ;
 DUPLICATE : 'DUPLICATE' ;
@@ -460,6 +471,7 @@ FOLLOWING : 'FOLLOWING' ;
 FOR : 'FOR' ;
 FORCE : 'FORCE' ;
 FROM : 'FROM' ;
+FRONTENDS : 'FRONTENDS' ;
 FULL : 'FULL' ;
 FUNCTIONS : 'FUNCTIONS' ;
 GLOBAL : 'GLOBAL' ;
@@ -534,6 +546,7 @@ RECYCLE : 'RECYCLE' ;
 REGEXP : 'REGEXP' ;
 RENAME : 'RENAME' ;
 REPLACE : 'REPLACE' ;
+REPLICA : 'REPLICA' ;
 RESPECT : 'RESPECT' ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' ;
@@ -551,9 +564,11 @@ SETS : 'SETS' ;
 SHOW : 'SHOW' ;
 SOME : 'SOME' ;
 START : 'START' ;
+STATUS : 'STATUS' ;
 STREAM : 'STREAM' ;
 STRUCT : 'STRUCT' ;
 SWAP : 'SWAP' ;
+SYSTEM : 'SYSTEM' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;
 TABLET : 'TABLET' ;

@@ -12,6 +12,7 @@ import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
@@ -25,6 +26,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -76,11 +78,11 @@ final class ShowBinder {
     Relation rows =
         switch (show.subject()) {
           case PARTITIONS -> report(new Report.OfPartitions(names.table(show.table())));
-          case TABLETS -> {
-            Table table = names.table(show.table());
-            yield report(
-                new Report.OfTablets(table, CatalogNames.partitions(table, show.partitions())));
-          }
+          case TABLETS -> ofPartitions(show, Report.OfTablets::new);
+          case REPLICA_STATUS -> ofPartitions(show, Report.OfReplicas::new);
+          case REPLICA_DISTRIBUTION -> ofPartitions(show, Report.OfDistribution::new);
+          case BACKENDS -> report(new Report.OfBackends());
+          case FRONTENDS -> report(new Report.OfFrontends());
           case TABLET -> report(new Report.OfTablet(Long.parseLong(show.argument())));
           case PROC -> report(new Report.OfPath(show.argument()));
           case DATA ->
@@ -93,6 +95,12 @@ final class ShowBinder {
           case RECYCLE_BIN -> report(new Report.OfRecycleBin());
         };
     return new QueryBinder(environment).bind(show.query(), rows);
+  }
+
+  private Relation ofPartitions(
+      Statement.ShowReport show, BiFunction<Table, List<Partition>, Report> kind) {
+    Table table = environment.catalog().table(show.table());
+    return report(kind.apply(table, CatalogNames.partitions(table, show.partitions())));
   }
 
   private Relation report(Report report) {

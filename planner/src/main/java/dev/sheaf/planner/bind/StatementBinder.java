@@ -159,6 +159,8 @@ public final class StatementBinder {
       case Statement.DropTable drop -> dropTable(drop);
       case Statement.AlterTable(List<Name> name, List<Alteration> alterations) ->
           new AlterBinder(environment, names.table(name)).bind(alterations);
+      case Statement.Decommission(List<String> nodes, boolean isCancelled) ->
+          new BoundStatement.Decommission(nodes, isCancelled);
       case Statement.RecoverDatabase(List<Name> name) ->
           new BoundStatement.RecoverDatabase(names.databasePart(name).text());
       case Statement.RecoverTable(List<Name> name) ->

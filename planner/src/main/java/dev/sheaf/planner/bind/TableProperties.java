@@ -29,6 +29,7 @@ final class TableProperties {
   private static final String COMPRESSION = "compression";
   private static final String REPLICATION_NUM = "replication_num";
   private static final String REPLICATION_ALLOCATION = "replication_allocation";
+  private static final String COLOCATE_WITH = "colocate_with";
   private static final String SEQUENCE_COLUMN = "function_column.sequence_col";
   private static final String ROW_COPY = "store_row_column";
   private static final String HISTORY = "history_retention";
@@ -44,7 +45,6 @@ final class TableProperties {
   private static final List<String> WITHOUT_EFFECT =
       List.of(
           "bucket_size",
-          "colocate_with",
           "datacache.enable",
           "disable_auto_compaction",
           "enable_async_write_back",
@@ -87,6 +87,7 @@ final class TableProperties {
       String key, Property property, TableColumns columns, TableDefinition.Draft draft) {
     Compression compression = draft.options.compression();
     int replicas = draft.options.replicas();
+    String group = draft.options.colocateWith();
     boolean rowCopy = draft.options.rowCopy();
     Duration history = draft.options.history();
     Map<String, String> rules = new HashMap<>(draft.options.partitionRules());
@@ -99,6 +100,7 @@ final class TableProperties {
       }
       case COMPRESSION -> compression = compression(property);
       case REPLICATION_NUM, REPLICATION_ALLOCATION -> replicas = replicas(property);
+      case COLOCATE_WITH -> group = property.value();
       case ROW_COPY ->
           rowCopy =
               PartitionRules.parseFlag(property.value())
@@ -117,7 +119,8 @@ final class TableProperties {
       }
     }
     draft.options =
-        new TableOptions(compression, replicas, rowCopy, history, ImmutableSortedMap.copyOf(rules));
+        new TableOptions(
+            compression, replicas, group, rowCopy, history, ImmutableSortedMap.copyOf(rules));
   }
 
   private static void requireNoEffect(String key, Property property) {
@@ -133,6 +136,7 @@ final class TableProperties {
               COMPRESSION,
               REPLICATION_NUM,
               REPLICATION_ALLOCATION,
+              COLOCATE_WITH,
               SEQUENCE_COLUMN,
               ROW_COPY,
               HISTORY));

@@ -8,6 +8,14 @@ public sealed interface Report {
 
   record OfTablets(Table table, List<Partition> partitions) implements Report {}
 
+  record OfReplicas(Table table, List<Partition> partitions) implements Report {}
+
+  record OfDistribution(Table table, List<Partition> partitions) implements Report {}
+
+  record OfBackends() implements Report {}
+
+  record OfFrontends() implements Report {}
+
   record OfTablet(long id) implements Report {}
 
   /// A node of the tree that leads from `/dbs` down to a tablet's rowsets.

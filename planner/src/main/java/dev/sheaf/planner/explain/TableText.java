@@ -137,6 +137,9 @@ public final class TableText {
     properties.put(
         "history_retention", options.history().isZero() ? "" : TimeSpan.format(options.history()));
     properties.put("replication_num", String.valueOf(options.replicas()));
+    if (!options.colocateWith().isEmpty()) {
+      properties.put("colocate_with", options.colocateWith());
+    }
     properties.put("store_row_column", options.rowCopy() ? "true" : "");
     return properties.entrySet().stream()
         .filter(property -> !property.getValue().isEmpty())

@@ -96,6 +96,9 @@ final class StatementBuilder {
           show(node.VIEW() == null ? Listing.CREATE_TABLE : Listing.CREATE_VIEW, name, tree);
       case SqlParser.ExportContext node -> new WriteBuilder(terms).export(node);
       case SqlParser.ShowReportContext node -> report(node);
+      case SqlParser.DecommissionContext node ->
+          new Statement.Decommission(
+              node.text().stream().map(Tokens::string).toList(), node.CANCEL() != null);
       case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
       case SqlParser.SetContext node ->
           new Statement.Assign(
@@ -150,6 +153,10 @@ final class StatementBuilder {
           case SqlLexer.DATA -> Statement.Subject.DATA;
           case SqlLexer.RECYCLE -> Statement.Subject.RECYCLE_BIN;
           case SqlLexer.LOAD -> Statement.Subject.LOADS;
+          case SqlLexer.BACKENDS -> Statement.Subject.BACKENDS;
+          case SqlLexer.FRONTENDS -> Statement.Subject.FRONTENDS;
+          case SqlLexer.STATUS -> Statement.Subject.REPLICA_STATUS;
+          case SqlLexer.DISTRIBUTION -> Statement.Subject.REPLICA_DISTRIBUTION;
           default -> Statement.Subject.INDEXES;
         };
     Term where = node.expression() == null ? null : terms.expression(node.expression());

@@ -89,6 +89,9 @@ public sealed interface BoundStatement {
   record DropPartitions(Table table, List<Partition> partitions, boolean force)
       implements BoundStatement {}
 
+  /// @param nodes each by its id, or as `HOST:PORT`
+  record Decommission(List<String> nodes, boolean isCancelled) implements BoundStatement {}
+
   record RecoverDatabase(String name) implements BoundStatement {}
 
   record RecoverTable(String database, String name) implements BoundStatement {}

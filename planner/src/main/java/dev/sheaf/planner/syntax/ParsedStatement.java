@@ -36,4 +36,12 @@ public record ParsedStatement(Statement statement, int parameterCount) {
         && rows.getFirst().size() == parameterCount
         && rows.getFirst().stream().allMatch(cell -> cell.form() instanceof Term.Parameter);
   }
+
+  /// False for those that must work on a node that is cut off from its cluster.
+  public boolean needsLatestCatalog() {
+    return !(statement instanceof Statement.Assign
+        || (statement instanceof Statement.ShowReport show
+            && (show.subject() == Statement.Subject.BACKENDS
+                || show.subject() == Statement.Subject.FRONTENDS)));
+  }
 }

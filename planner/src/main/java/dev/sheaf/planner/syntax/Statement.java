@@ -62,6 +62,8 @@ public sealed interface Statement {
 
   record DropTable(List<Name> name, boolean ifExists, boolean force) implements Statement {}
 
+  record Decommission(List<String> nodes, boolean isCancelled) implements Statement {}
+
   record RecoverDatabase(List<Name> name) implements Statement {}
 
   record RecoverTable(List<Name> name) implements Statement {}
@@ -130,6 +132,10 @@ public sealed interface Statement {
     DATA,
     INDEXES,
     RECYCLE_BIN,
+    BACKENDS,
+    FRONTENDS,
+    REPLICA_STATUS,
+    REPLICA_DISTRIBUTION,
     LOADS
   }
 }

@@ -22,9 +22,11 @@ public final class ChunkReader {
   private static final int LARGEST_READ = 1 << 20;
 
   private final Path path;
+  private final OtherCopies others;
   private final MemoryBudget budget;
 
-  public ChunkReader(Path path, MemoryBudget budget) {
+  public ChunkReader(Path path, OtherCopies others, MemoryBudget budget) {
+    this.others = others;
     this.path = path;
     this.budget = budget;
   }
@@ -65,7 +67,7 @@ public final class ChunkReader {
     int bytes = (int) (taken.getLast().offset() + taken.getLast().storedBytes() - start);
     Block block = budget.allocate(most);
     try {
-      readUnverified(start, Memory.asByteBuffer(block.address(), bytes));
+      readAnyCopy(start, Memory.asByteBuffer(block.address(), bytes), () -> {}, () -> {});
       for (int index = 0; index < taken.size(); index++) {
         Chunk chunk = taken.get(index);
         long stored = block.address() + chunk.offset() - start;
@@ -89,7 +91,30 @@ public final class ChunkReader {
     }
   }
 
-  /// Fills `target` with bytes that no chunk describes.
+  /// Fills `target` with the last bytes of a file that should have `fileBytes`.
+  ///
+  /// @param check throws if they are wrong
+  public void readEnd(long fileBytes, ByteBuffer target, Runnable check) {
+    Runnable checkSize =
+        () -> {
+          if (fileBytes() != fileBytes) {
+            throw damage("it has %d bytes, not %d".formatted(fileBytes(), fileBytes));
+          }
+        };
+    readAnyCopy(fileBytes - target.remaining(), target, checkSize, check);
+  }
+
+  private void readAnyCopy(long offset, ByteBuffer target, Runnable checkOwnFile, Runnable check) {
+    try {
+      checkOwnFile.run();
+      readUnverified(offset, target);
+      check.run();
+    } catch (SheafException e) {
+      others.read(path.getFileName().toString(), offset, target.clear(), check, e);
+    }
+  }
+
+  /// Fills `target` from this node's copy.
   public void readUnverified(long offset, ByteBuffer target) {
     try (FileChannel file = FileChannel.open(path)) {
       while (target.hasRemaining()) {
@@ -102,7 +127,7 @@ public final class ChunkReader {
     }
   }
 
-  public long fileBytes() {
+  private long fileBytes() {
     try {
       return Files.size(path);
     } catch (IOException e) {
@@ -118,12 +143,15 @@ public final class ChunkReader {
   }
 
   private void readVerified(Chunk chunk, long address) {
-    readUnverified(chunk.offset(), Memory.asByteBuffer(address, chunk.storedBytes()));
-    if (Chunk.checksumOf(address, chunk.storedBytes()) != chunk.checksum()) {
-      throw damage(
-          "the %d bytes at offset %d fail their checksum"
-              .formatted(chunk.storedBytes(), chunk.offset()));
-    }
+    Runnable check =
+        () -> {
+          if (Chunk.checksumOf(address, chunk.storedBytes()) != chunk.checksum()) {
+            throw damage(
+                "the %d bytes at offset %d fail their checksum"
+                    .formatted(chunk.storedBytes(), chunk.offset()));
+          }
+        };
+    readAnyCopy(chunk.offset(), Memory.asByteBuffer(address, chunk.storedBytes()), () -> {}, check);
   }
 
   private SheafException unreadable(IOException cause) {

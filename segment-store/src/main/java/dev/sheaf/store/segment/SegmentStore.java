@@ -10,21 +10,31 @@ import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.store.cache.PageCache;
 import dev.sheaf.store.io.ChunkReader;
+import dev.sheaf.store.io.OtherCopies;
 import dev.sheaf.store.io.SharedFile;
 import dev.sheaf.store.schema.TabletSchema;
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
-import java.util.function.ObjLongConsumer;
+import java.util.UUID;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /// The segment files in one folder, and the caches in front of them. It does not know which files
 /// are live: that is the catalog's business.
 public final class SegmentStore implements AutoCloseable {
+  private static final String DRAFT = ".part";
+
   private final Path folder;
+  private final OtherCopies others;
   private final MemoryBudget budget;
   private final SegmentOptions options;
   private final PageCache pages;
@@ -32,6 +42,12 @@ public final class SegmentStore implements AutoCloseable {
 
   /// The folder must exist before anything is written.
   public SegmentStore(Path folder, MemoryBudget budget, SegmentOptions options) {
+    this(folder, budget, options, OtherCopies.NONE);
+  }
+
+  public SegmentStore(
+      Path folder, MemoryBudget budget, SegmentOptions options, OtherCopies others) {
+    this.others = others;
     this.folder = folder;
     this.budget = budget;
     this.options = options;
@@ -75,12 +91,54 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   public Segment open(SegmentInfo info) {
-    return open.get(info.id(), onGrowth -> read(info, onGrowth));
+    return open.get(
+        info.id(),
+        onGrowth ->
+            new Segment(info, new ChunkReader(pathOf(info.id()), others, budget), pages, onGrowth));
   }
 
   /// Reads every byte of the file from disk, and throws if any is wrong.
   public void verify(SegmentInfo info) {
-    read(info, (_, _) -> {}).verify();
+    verify(info, pathOf(info.id()));
+  }
+
+  /// Bytes of this node's file, unchecked.
+  public byte[] readRaw(SegmentId id, long offset, int length) {
+    byte[] bytes = new byte[length];
+    new ChunkReader(pathOf(id), OtherCopies.NONE, budget)
+        .readUnverified(offset, ByteBuffer.wrap(bytes));
+    return bytes;
+  }
+
+  /// Makes a copy of a segment, which takes the place of any file only once it is verified and
+  /// synced.
+  ///
+  /// @param pieces gives the next bytes from an offset
+  public void receive(SegmentInfo info, LongFunction<byte[]> pieces) {
+    Path draft = folder.resolve(UUID.randomUUID() + DRAFT);
+    try (FileChannel file =
+            FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        Closeable _ = () -> Files.deleteIfExists(draft)) {
+      while (file.position() < info.bytes()) {
+        Channels.newOutputStream(file).write(pieces.apply(file.position()));
+      }
+      verify(info, draft);
+      file.force(true);
+      Files.move(draft, pathOf(info.id()), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw failure("write", pathOf(info.id()), e);
+    }
+  }
+
+  /// Removes what [#receive] left when the node last stopped.
+  public void deleteDrafts() {
+    try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, "*" + DRAFT)) {
+      for (Path draft : drafts) {
+        Files.delete(draft);
+      }
+    } catch (IOException e) {
+      throw failure("list", folder, e);
+    }
   }
 
   /// The segments that have a file, whole or not. Other files are passed over.
@@ -115,8 +173,9 @@ public final class SegmentStore implements AutoCloseable {
     dropCaches();
   }
 
-  private Segment read(SegmentInfo info, ObjLongConsumer<Segment> onGrowth) {
-    return new Segment(info, new ChunkReader(pathOf(info.id()), budget), pages, onGrowth);
+  private void verify(SegmentInfo info, Path file) {
+    new Segment(info, new ChunkReader(file, OtherCopies.NONE, budget), pages, (_, _) -> {})
+        .verify();
   }
 
   private static SheafException failure(String action, Path path, IOException cause) {

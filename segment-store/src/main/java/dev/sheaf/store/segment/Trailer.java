@@ -34,12 +34,13 @@ final class Trailer {
 
   /// Finds the footer, and makes sure that it is the one which the catalog expects.
   static Chunk readFooterChunk(ChunkReader file, SegmentInfo info) {
-    long fileBytes = file.fileBytes();
-    if (fileBytes != info.bytes()) {
-      throw file.damage("it has %d bytes, not %d".formatted(fileBytes, info.bytes()));
-    }
     ByteBuffer trailer = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    file.readUnverified(fileBytes - BYTES, trailer);
+    file.readEnd(info.bytes(), trailer, () -> check(trailer, file, info));
+    int bytes = trailer.getInt(0);
+    return new Chunk(info.bytes() - BYTES - bytes, bytes, bytes, Compression.NONE, info.checksum());
+  }
+
+  private static void check(ByteBuffer trailer, ChunkReader file, SegmentInfo info) {
     CRC32C crc = new CRC32C();
     crc.update(trailer.array(), 0, CHECKED_BYTES);
     if (trailer.getLong(16) != MAGIC || trailer.getInt(12) != (int) crc.getValue()) {
@@ -52,7 +53,5 @@ final class Trailer {
     if (trailer.getInt(4) != info.checksum()) {
       throw file.damage("it is not the file that was committed under this name");
     }
-    int bytes = trailer.getInt(0);
-    return new Chunk(fileBytes - BYTES - bytes, bytes, bytes, Compression.NONE, info.checksum());
   }
 }

@@ -1,4 +1,4 @@
-package dev.sheaf.server.flight;
+package dev.sheaf.server.peer;
 
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
