@@ -126,10 +126,13 @@ record ClusterReports(Surroundings here) {
               segments.stream().mapToLong(SegmentInfo::bytes).sum()));
     }
     List<UUID> targets = targetsOf(tablet);
+    // A lost node's copy stays on record in case it comes back, but counts no more once replaced.
+    boolean isReplaced = segments.stream().allMatch(each -> cluster.holdersOf(each.id()).containsAll(targets));
     return Stream.concat(
             targets.stream(),
             segments.stream().flatMap(each -> cluster.holdersOf(each.id()).stream()))
         .distinct()
+        .filter(node -> !isReplaced || !requireNonNull(cluster.members().get(node)).isLost())
         .map(
             node -> {
               List<SegmentInfo> held =

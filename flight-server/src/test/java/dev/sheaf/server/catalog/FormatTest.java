@@ -67,7 +67,7 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("f658d34e6e4d032236cbec65659a329e6c4ce38371a05b65499a384e02399676");
+        .isEqualTo("a4499bfc2d9579ec9c015a274c46b45a823a7c928c0e664060cb721fab68ac5a");
   }
 
   @Test
