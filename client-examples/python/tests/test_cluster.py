@@ -96,7 +96,7 @@ def test_lost_and_damaged_replicas_come_back_unaided(tmp_path: Path) -> None:
             eventually(lambda: history.has_resumed(0))
             leader = cluster.leader(cluster.nodes[0])
             rest = [node for node in cluster.nodes if node is not leader]
-            client = rest[0].client()
+            client = rest[1].client()
             leader.wipe()
             killed = time.monotonic()
             eventually(lambda: history.has_resumed(killed))

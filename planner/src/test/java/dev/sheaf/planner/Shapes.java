@@ -30,7 +30,12 @@ final class Shapes {
       }
       case Plan.Aggregate _ -> call("group", inputs);
       case Plan.TopN top -> call("top" + top.count(), inputs);
-      case Plan.Union _, Plan.With _, Plan.Recursion _, Plan.Expand _, Plan.Window _ ->
+      case Plan.Union _,
+          Plan.Phase _,
+          Plan.With _,
+          Plan.Recursion _,
+          Plan.Expand _,
+          Plan.Window _ ->
           call(node.getClass().getSimpleName().toLowerCase(Locale.ROOT), inputs);
       default -> String.join(", ", inputs);
     };

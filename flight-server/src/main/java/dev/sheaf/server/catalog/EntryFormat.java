@@ -15,6 +15,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.store.rowset.Part;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -216,6 +217,14 @@ public final class EntryFormat {
 
   public static byte[] encode(Outcome outcome) {
     return seal(OUTCOME, outcome);
+  }
+
+  public static byte[] encode(Part part) {
+    return seal(RowCodecs.PART, part);
+  }
+
+  public static Part decodePart(byte[] bytes) {
+    return unseal(RowCodecs.PART, ByteBuffer.wrap(bytes));
   }
 
   public static Proposal decodeProposal(ByteBuffer bytes) {

@@ -13,7 +13,6 @@ import dev.sheaf.server.write.PartitionLocks;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /// Has the leader queue the claims of all nodes. A lock is a stream that stays open, so it ends
 /// with its holder. A new leader knows nothing of the old one's locks, which is safe: they only
@@ -91,18 +90,10 @@ final class LeaderLocks implements PartitionLocks.Arbiter {
             leader,
             LOCK,
             new Request(peers.self(), claim),
-            new Inlet.Listener<>() {
-              @Override
-              public void onMessage(Long index) {
-                granted.complete(index);
-              }
-
-              @Override
-              public void onEnd(@Nullable SheafException failure) {
+            granted::complete,
+            failure ->
                 granted.completeExceptionally(
-                    new SheafException(ErrorCode.UNAVAILABLE, "The leader gave no lock", failure));
-              }
-            });
+                    new SheafException(ErrorCode.UNAVAILABLE, "The leader gave no lock", failure)));
     try {
       lock.request(1);
       log.await(Waiting.on(granted, checkpoint), checkpoint);

@@ -219,6 +219,11 @@ public final class Membership implements AutoCloseable, Duties, NodeStates {
   }
 
   @Override
+  public boolean isUp(UUID node) {
+    return peers.isUp(node);
+  }
+
+  @Override
   public NodeStates.State of(UUID node) {
     Optional<Heartbeats.Pulse> pulse =
         node.equals(home.node) ? Optional.of(pulse(node)) : heartbeats.of(node);

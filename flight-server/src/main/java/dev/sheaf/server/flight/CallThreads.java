@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Keeps all but a call's real work on the network's thread. gRPC would wake another for each of
 /// its three or four events, and each waking costs as much as a small statement does.
-record CallThreads(Executor pool) implements ServerCallExecutorSupplier, ServerInterceptor {
+record CallThreads(Executor pool, Origins origins)
+    implements ServerCallExecutorSupplier, ServerInterceptor {
   private static final Metadata.Key<String> LOGIN =
       Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
 
@@ -32,9 +33,10 @@ record CallThreads(Executor pool) implements ServerCallExecutorSupplier, ServerI
     return hasToken(headers) && hasOneRequest(call) ? new Events<>(call, listener, pool) : listener;
   }
 
-  /// A password takes long to check.
-  private static boolean hasToken(Metadata headers) {
-    return Strings.nullToEmpty(headers.get(LOGIN)).startsWith("Bearer ");
+  /// A password takes long to check, and so does another node's token.
+  private boolean hasToken(Metadata headers) {
+    String login = Strings.nullToEmpty(headers.get(LOGIN));
+    return login.startsWith("Bearer ") && !origins.isForeign(login);
   }
 
   private static boolean hasOneRequest(ServerCall<?, ?> call) {

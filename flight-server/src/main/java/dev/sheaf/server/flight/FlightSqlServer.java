@@ -11,6 +11,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.cluster.Membership;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.peer.EventLoops;
 import io.grpc.netty.NettyServerBuilder;
@@ -83,11 +84,14 @@ public final class FlightSqlServer implements AutoCloseable {
       Ticker clock) {
     checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
     String host = InetAddresses.toAddrString(address);
+    Membership membership = node.membership();
+    Origins origins =
+        membership == null ? Origins.ALONE : new Origins(membership.peers(), membership.port());
     Holdings held =
         new Holdings(
-            new Logins(password, node::openSession, Links::current, clock),
-            new Tickets(clock),
-            new SplitResults(clock),
+            new Logins(password, node::openSession, Links::current, origins, clock),
+            new Tickets(origins, node::openSession, clock),
+            new SplitResults(origins, clock),
             new Stages(clock));
     var producer =
         new Dispatcher(
@@ -111,9 +115,9 @@ public final class FlightSqlServer implements AutoCloseable {
             tune(network.serve(grpc))
                 .directExecutor()
                 .setBinaryLog(new UploadBodies(uploads))
-                .callExecutor(new CallThreads(calls))
+                .callExecutor(new CallThreads(calls, origins))
                 .intercept(new UploadGuard(allocations))
-                .intercept(new CallThreads(calls))
+                .intercept(new CallThreads(calls, origins))
                 .addStreamTracerFactory(meter)
                 .intercept(meter)
                 .addTransportFilter(new Links())

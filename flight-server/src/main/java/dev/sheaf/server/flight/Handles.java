@@ -10,6 +10,7 @@ import dev.sheaf.server.statement.Parameter;
 import dev.sheaf.server.statement.PreparedStatement;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -22,7 +23,9 @@ final class Handles {
 
   private static final int TOTAL_WEIGHT = MAX_STATEMENTS * LEAST_WEIGHT;
 
-  private final AtomicLong issued = new AtomicLong();
+  /// Another node has other statements for the same session, and must not mistake these for them.
+  private final AtomicLong issued = new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 62));
+
   private final Cache<ByteString, Handle> handles;
 
   /// @param parameters what has been bound for the next execution

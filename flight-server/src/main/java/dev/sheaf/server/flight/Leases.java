@@ -11,7 +11,6 @@ import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.access.Secrets;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -41,8 +40,7 @@ final class Leases<T> implements AutoCloseable {
             .build();
   }
 
-  String add(T value, Runnable closer, long weight) {
-    String id = Secrets.randomText();
+  String add(String id, T value, Runnable closer, long weight) {
     byId.put(id, new Held<>(value, closer, Ints.saturatedCast(weight)));
     return id;
   }

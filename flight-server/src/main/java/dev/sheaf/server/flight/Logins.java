@@ -8,8 +8,10 @@ import com.google.common.cache.CacheBuilder;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.RootPassword;
-import dev.sheaf.server.access.Secrets;
+import dev.sheaf.server.peer.Call;
+import dev.sheaf.server.peer.Unreachable;
 import dev.sheaf.server.statement.Session;
+import dev.sheaf.server.statement.SessionState;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.apache.arrow.flight.CallHeaders;
@@ -30,7 +32,15 @@ final class Logins implements CallHeaderAuthenticator {
   private static final String DATABASE_HEADER = "database";
   private static final String COOKIE = "sheaf_session=";
 
+  private static final Call<String, SessionState> FIND =
+      new Call<>("find session", String.class, SessionState.class);
+  private static final Call<Change, Boolean> CHANGE =
+      new Call<>("change session", Change.class, Boolean.class);
+  private static final Call<String, Boolean> END =
+      new Call<>("end session", String.class, Boolean.class);
+
   private final RootPassword password;
+  private final Origins origins;
   private final Supplier<Session> sessions;
   private final Ticker clock;
   private final Supplier<Links.Link> links;
@@ -43,9 +53,16 @@ final class Logins implements CallHeaderAuthenticator {
   /// @param link the network connection that it was last used on
   record Login(Session session, Handles handles, Links.Link link) {}
 
+  private record Change(String token, SessionState state) {}
+
   /// @param links gives the connection of the call that is starting
   Logins(
-      RootPassword password, Supplier<Session> sessions, Supplier<Links.Link> links, Ticker clock) {
+      RootPassword password,
+      Supplier<Session> sessions,
+      Supplier<Links.Link> links,
+      Origins origins,
+      Ticker clock) {
+    this.origins = origins;
     this.password = password;
     this.sessions = sessions;
     this.links = links;
@@ -56,6 +73,14 @@ final class Logins implements CallHeaderAuthenticator {
             .maximumWeight(MAX_SESSIONS)
             .weigher((String _, Login login) -> 1 + login.handles.load())
             .build();
+    origins.answer(FIND, token -> find(token).session.state());
+    origins.answer(
+        CHANGE,
+        change -> {
+          find(change.token).session.restore(change.state);
+          return true;
+        });
+    origins.answer(END, this::forget);
   }
 
   @Override
@@ -69,6 +94,9 @@ final class Logins implements CallHeaderAuthenticator {
           }
           if (token == null) {
             return new Token(logIn(headers), true);
+          }
+          if (origins.isForeign(token)) {
+            standIn(token);
           }
           follow(token);
           return new Token(token, false);
@@ -85,14 +113,40 @@ final class Logins implements CallHeaderAuthenticator {
     return login;
   }
 
-  synchronized void end(String token) {
-    connected.invalidate(token);
-    disconnected.invalidate(token);
+  void end(String token) {
+    var _ = forget(token);
+    if (origins.isForeign(token)) {
+      origins.ask(token, END, token);
+    }
   }
 
   synchronized void sweep() {
     connected.cleanUp();
     disconnected.cleanUp();
+  }
+
+  private synchronized boolean forget(String token) {
+    return connected.asMap().remove(token) != null || disconnected.asMap().remove(token) != null;
+  }
+
+  /// Its origin is asked on each call, so that the session is the same on every node.
+  private void standIn(String token) {
+    SessionState state;
+    try {
+      state = origins.ask(token, FIND, token);
+    } catch (SheafException e) {
+      throw Unreachable.isCauseOf(e)
+          ? refusal("The node that opened the session does not answer; connect again")
+          : e;
+    }
+    synchronized (this) {
+      if (connected.getIfPresent(token) == null && disconnected.getIfPresent(token) == null) {
+        connect(token, sessions.get(), new Handles(clock, IDLE_LIMIT));
+      }
+      find(token)
+          .session
+          .follow(state, changed -> origins.ask(token, CHANGE, new Change(token, changed)));
+    }
   }
 
   private synchronized void follow(String token) {
@@ -137,7 +191,7 @@ final class Logins implements CallHeaderAuthenticator {
     if (database != null) {
       session.use(database);
     }
-    String token = Secrets.randomText();
+    String token = origins.newId();
     connect(token, session, new Handles(clock, IDLE_LIMIT));
     return token;
   }

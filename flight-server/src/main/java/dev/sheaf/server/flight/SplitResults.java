@@ -5,17 +5,21 @@ import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.exchange.PlanWire;
+import dev.sheaf.server.peer.Call;
 import dev.sheaf.server.statement.PinnedQuery;
 import dev.sheaf.server.statement.Query;
 import dev.sheaf.server.statement.ResultSource;
+import dev.sheaf.server.statement.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Results that a client has asked for in several endpoints. Their tickets are good any number of
-/// times, on any logged-in connection, and always give the rows of one snapshot.
+/// times, on any logged-in connection to any node, and always give the rows of one snapshot.
 final class SplitResults implements AutoCloseable {
   /// The header by which a client asks for one.
   static final String HEADER = "max_endpoints";
@@ -28,18 +32,39 @@ final class SplitResults implements AutoCloseable {
   private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 4;
   private static final Pattern HANDLE = Pattern.compile("piece (\\d{1,4}) of (\\S+)");
 
+  private static final Call<String, PinnedQuery.Portable> FETCH =
+      new Call<>("fetch piece", String.class, PinnedQuery.Portable.class, PlanWire.WIRE);
+  private static final Call<String, Boolean> RELEASE =
+      new Call<>("release result", String.class, Boolean.class);
+
+  private final Origins origins;
   private final Leases<PinnedQuery> queries;
 
-  /// @param handles one for each endpoint
-  record Issued(List<ByteString> handles, long estimatedRows) {}
+  record Issued(List<Endpoint> endpoints, long estimatedRows) {}
 
-  SplitResults(Ticker clock) {
+  /// @param home the address of a node that holds its rows, or null to leave it to the caller's own
+  record Endpoint(ByteString handle, @Nullable String home) {}
+
+  SplitResults(Origins origins, Ticker clock) {
+    this.origins = origins;
     this.queries =
         new Leases<>(
             clock,
             IDLE_LIMIT,
             MOST_BYTES,
             "The result's snapshot was released, has expired or made way for newer ones; run the query again");
+    origins.answer(
+        FETCH,
+        text -> {
+          ByteString handle = ByteString.copyFromUtf8(text);
+          PinnedQuery query = acquire(handle);
+          try {
+            return query.portable(pieceOf(handle));
+          } finally {
+            finish(handle);
+          }
+        });
+    origins.answer(RELEASE, queries::end);
   }
 
   /// @param most the value of the [#HEADER]
@@ -53,12 +78,17 @@ final class SplitResults implements AutoCloseable {
     PinnedQuery pinned = query.pin(count);
     String id =
         queries.add(
+            origins.newId(),
             pinned,
             pinned::close,
             Math.clamp(pinned.heldBytes(), MOST_BYTES / MOST_RESULTS, MOST_BYTES));
     return new Issued(
         IntStream.range(0, pinned.pieceCount())
-            .mapToObj(piece -> ByteString.copyFromUtf8("piece " + piece + " of " + id))
+            .mapToObj(
+                piece ->
+                    new Endpoint(
+                        ByteString.copyFromUtf8("piece " + piece + " of " + id),
+                        pinned.homeOf(piece).orElse(null)))
             .toList(),
         pinned.estimatedRows());
   }
@@ -68,15 +98,11 @@ final class SplitResults implements AutoCloseable {
   }
 
   /// The caller must [#finish] it.
-  ResultSource claim(ByteString handle) {
-    MatchResult parts = parse(handle);
-    PinnedQuery query = queries.acquire(parts.group(2));
-    int piece = Integer.parseInt(parts.group(1));
-    if (piece >= query.pieceCount()) {
-      finish(handle);
-      throw new SheafException(ErrorCode.NOT_FOUND, "The result has no such endpoint");
-    }
-    return query.piece(piece);
+  ResultSource claim(ByteString handle, Session session) {
+    String text = handle.toStringUtf8();
+    return origins.isForeign(text)
+        ? session.adopt(origins.ask(text, FETCH, text))
+        : acquire(handle).piece(pieceOf(handle));
   }
 
   void finish(ByteString handle) {
@@ -85,7 +111,8 @@ final class SplitResults implements AutoCloseable {
 
   /// Releases the whole result. False if that had been done.
   boolean cancel(ByteString handle) {
-    return queries.end(parse(handle).group(2));
+    String id = parse(handle).group(2);
+    return origins.isForeign(id) ? origins.ask(id, RELEASE, id) : queries.end(id);
   }
 
   void sweep() {
@@ -95,6 +122,19 @@ final class SplitResults implements AutoCloseable {
   @Override
   public void close() {
     queries.close();
+  }
+
+  private PinnedQuery acquire(ByteString handle) {
+    PinnedQuery query = queries.acquire(parse(handle).group(2));
+    if (pieceOf(handle) >= query.pieceCount()) {
+      finish(handle);
+      throw new SheafException(ErrorCode.NOT_FOUND, "The result has no such endpoint");
+    }
+    return query;
+  }
+
+  private static int pieceOf(ByteString handle) {
+    return Integer.parseInt(parse(handle).group(1));
   }
 
   private static MatchResult parse(ByteString handle) {

@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Ticker;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Secrets;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.IngestOptions;
@@ -67,7 +68,7 @@ final class Stages implements AutoCloseable {
           ErrorCode.INVALID_INPUT,
           "A stage takes either a table, or a definition with no database, label or partial_update");
     }
-    return new Named(loads.add(load, load::close, 1));
+    return new Named(loads.add(Secrets.randomText(), load, load::close, 1));
   }
 
   long add(String stage, String part, Supplier<Upload> rows, Cancellation cancellation) {

@@ -12,6 +12,7 @@ import dev.sheaf.server.statement.PreparedStatement;
 import dev.sheaf.server.statement.Query;
 import dev.sheaf.server.statement.Session;
 import dev.sheaf.server.statement.Upload;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,9 +27,11 @@ import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightProducer.CallContext;
 import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.Location;
 import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.Result;
 import org.apache.arrow.flight.SchemaResult;
+import org.apache.arrow.flight.Ticket;
 import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionClosePreparedStatementRequest;
 import org.apache.arrow.flight.sql.impl.FlightSql.ActionCreatePreparedStatementRequest;
@@ -115,7 +118,10 @@ final class StatementProducer extends MetadataProducer {
     ByteString id = ticket.getStatementHandle();
     if (SplitResults.isHandle(id)) {
       ResultStream.run(
-          new Tickets.Entry(splits.claim(id)), listener, allocator, () -> splits.finish(id));
+          new Tickets.Entry(splits.claim(id, session(context))),
+          listener,
+          allocator,
+          () -> splits.finish(id));
     } else {
       ResultStream.run(tickets.claim(id), listener, allocator, () -> tickets.finish(id));
     }
@@ -270,21 +276,31 @@ final class StatementProducer extends MetadataProducer {
     String most = Calls.headers(context).get(SplitResults.HEADER);
     if (most == null) {
       Tickets.Entry entry = new Tickets.Entry(query);
-      return flight(entry.schema(), List.of(tickets.issue(entry)), descriptor).build();
+      return flight(
+              entry.schema(),
+              List.of(new SplitResults.Endpoint(tickets.issue(entry), null)),
+              descriptor)
+          .build();
     }
     SplitResults.Issued split = splits.issue(query, most);
-    return flight(WireSchemas.ofResult(query.fields()), split.handles(), descriptor)
+    return flight(WireSchemas.ofResult(query.fields()), split.endpoints(), descriptor)
         .setAppMetadata(
             ("{\"estimated_rows\":" + split.estimatedRows() + "}").getBytes(StandardCharsets.UTF_8))
         .build();
   }
 
-  private FlightInfo.Builder flight(
-      Schema schema, List<ByteString> handles, FlightDescriptor descriptor) {
+  private static FlightInfo.Builder flight(
+      Schema schema, List<SplitResults.Endpoint> parts, FlightDescriptor descriptor) {
     List<FlightEndpoint> endpoints = new ArrayList<>();
-    for (ByteString handle : handles) {
-      var ticket = TicketStatementQuery.newBuilder().setStatementHandle(handle).build();
-      endpoints.addAll(determineEndpoints(ticket, descriptor, schema));
+    for (SplitResults.Endpoint part : parts) {
+      var statement = TicketStatementQuery.newBuilder().setStatementHandle(part.handle()).build();
+      Ticket ticket = new Ticket(Any.pack(statement).toByteArray());
+      String home = part.home();
+      endpoints.add(
+          home == null
+              ? new FlightEndpoint(ticket)
+              : new FlightEndpoint(
+                  ticket, new Location(URI.create(home)), Location.reuseConnection()));
     }
     return FlightInfo.builder(schema, descriptor, endpoints).setOrdered(true);
   }

@@ -17,4 +17,8 @@ public interface NodeStates {
       @Nullable Long freeBytes) {}
 
   State of(UUID node);
+
+  default boolean isUp(UUID node) {
+    return of(node).isUp();
+  }
 }

@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.server.catalog.ClusterChange;
 import dev.sheaf.server.cluster.Membership;
+import dev.sheaf.server.exchange.PostOffice;
 import dev.sheaf.server.information.NodeStates;
 import dev.sheaf.server.log.Log;
 import dev.sheaf.server.log.LoneLog;
@@ -16,6 +17,7 @@ import dev.sheaf.server.write.Replication;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ record Footing(
     Runnable tidy,
     Duties duties,
     NodeStates nodes,
+    @Nullable PostOffice postOffice,
     @Nullable Membership membership) {
   static Footing alone(
       NodeConfig config,
@@ -62,6 +65,7 @@ record Footing(
         reconciler::deleteFreedFiles,
         Duties.ALL,
         NodeStates.ALONE,
+        null,
         null);
   }
 
@@ -83,6 +87,11 @@ record Footing(
             membership.replication(store),
             membership.peers().self(),
             config.clock());
+    PostOffice post =
+        new PostOffice(
+            membership.peers(),
+            membership.port(),
+            node -> catalog.get().cluster().namesOf(List.of(node)));
     Runnable tidy =
         () -> {
           if (membership.isAdmitted()) {
@@ -97,6 +106,7 @@ record Footing(
         tidy,
         membership,
         membership,
+        post,
         membership);
   }
 }

@@ -12,10 +12,12 @@ import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
 import dev.sheaf.server.cluster.ClusterOptions;
 import dev.sheaf.server.cluster.Membership;
+import dev.sheaf.server.exchange.PostOffice;
 import dev.sheaf.server.history.LoadHistory;
 import dev.sheaf.server.ingest.LoadJobs;
 import dev.sheaf.server.load.Loader;
 import dev.sheaf.server.query.QueryEngine;
+import dev.sheaf.server.statement.Assistant;
 import dev.sheaf.server.statement.Planning;
 import dev.sheaf.server.statement.RunningStatements;
 import dev.sheaf.server.statement.Services;
@@ -54,6 +56,7 @@ public final class Node implements AutoCloseable {
   private final MemoryBudget budget;
   private final LoadJobs loads;
   private final Services services;
+  private final @Nullable Membership membership;
 
   /// Each part is closed before those that were made before it.
   private Node(NodeConfig config, @Nullable ClusterOptions options, Closer parts)
@@ -83,7 +86,7 @@ public final class Node implements AutoCloseable {
             new LoadHistory(folder.loads(), config.clock(), budget),
             config.clock());
     this.services = startServices(config, catalog, footing);
-    Membership membership = footing.membership();
+    this.membership = footing.membership();
     if (membership != null) {
       parts.register(membership::stop);
       membership.start(footing.committer(), footing.store());
@@ -117,7 +120,11 @@ public final class Node implements AutoCloseable {
     WorkerPool pool = new WorkerPool(config.threads());
     parts.register(pool::close);
     parts.register(running::close);
-    QueryEngine engine = new QueryEngine(pool, store);
+    PostOffice post = footing.postOffice();
+    QueryEngine engine = new QueryEngine(pool, store, query -> requireNonNull(post).teamOf(query));
+    if (post != null) {
+      post.serve(new Assistant(running, engine));
+    }
     Loader loader = new Loader(store, budget);
     UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, locks, store, pool);
     Publisher publisher = new Publisher(catalog, committer, store, loader, pool, uniqueIndexes);
@@ -169,6 +176,11 @@ public final class Node implements AutoCloseable {
 
   public MemoryBudget budget() {
     return budget;
+  }
+
+  /// Null if it runs alone.
+  public @Nullable Membership membership() {
+    return membership;
   }
 
   public LoadJobs loads() {

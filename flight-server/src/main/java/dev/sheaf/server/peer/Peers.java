@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -55,6 +56,12 @@ public final class Peers implements AutoCloseable {
     return !down.contains(node);
   }
 
+  public List<UUID> othersUp() {
+    return directory.addresses().keySet().stream()
+        .filter(node -> !node.equals(self()) && isUp(node))
+        .toList();
+  }
+
   public void markUp(UUID node) {
     down.remove(node);
   }
@@ -76,8 +83,16 @@ public final class Peers implements AutoCloseable {
         .whenComplete((_, _) -> disconnect(keyOf(Caller.ANY, address)));
   }
 
-  /// Opens a stream, none of whose messages come until they are requested.
-  public <Q, A> Inlet open(UUID node, Call<Q, A> call, Q request, Inlet.Listener<A> listener) {
+  /// Opens a stream, none of whose messages come until they are requested. The listeners run on a
+  /// network thread, and must not wait.
+  ///
+  /// @param end gets null only if the sender said that nothing is missing
+  public <Q, A> Inlet open(
+      UUID node,
+      Call<Q, A> call,
+      Q request,
+      Consumer<A> messages,
+      Consumer<@Nullable SheafException> end) {
     Flight.Ticket ticket =
         Flight.Ticket.newBuilder().setTicket(action(call, request).toByteString()).build();
     return start(
@@ -86,8 +101,8 @@ public final class Peers implements AutoCloseable {
         FlightServiceGrpc.getDoGetMethod(),
         CallOptions.DEFAULT,
         ticket,
-        data -> listener.onMessage(call.decode(data.getDataBody(), call.answer())),
-        listener::onEnd);
+        data -> messages.accept(call.decode(data.getDataBody(), call.answer())),
+        end);
   }
 
   @Override

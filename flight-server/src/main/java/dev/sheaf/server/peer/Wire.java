@@ -130,6 +130,10 @@ public final class Wire {
     }
   }
 
+  private int adapterOf(Object value) {
+    return Iterables.indexOf(adapters, each -> each.type.isInstance(value));
+  }
+
   private Class<?> named(String name) throws ClassNotFoundException {
     Class<?> type = classes.get(name);
     if (type == null) {
@@ -160,7 +164,7 @@ public final class Wire {
         case byte[] bytes -> tag(Tag.BYTES).writeByteArrayNoTag(bytes);
         case List<?> list -> writeAll(Tag.LIST, list);
         case Set<?> set -> writeAll(Tag.SET, set);
-        case Map<?, ?> map -> {
+        case Map<?, ?> map when adapterOf(map) < 0 -> {
           writeAll(Tag.MAP, map.keySet());
           writeAll(Tag.LIST, map.values());
         }
@@ -178,7 +182,7 @@ public final class Wire {
         tag(Tag.AGAIN).writeUInt32NoTag(number);
         return;
       }
-      int adapter = Iterables.indexOf(adapters, each -> each.type.isInstance(value));
+      int adapter = adapterOf(value);
       if (value instanceof String text) {
         tag(Tag.STRING).writeStringNoTag(text);
       } else if (adapter >= 0) {

@@ -8,14 +8,15 @@ import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 
 /// What the nodes of a plan have set up for the scans below them.
 ///
-/// @param filters by [Plan.ThresholdFilter] or [Plan.JoinFilter]
+/// @param filters by [Plan.ThresholdFilter], or by the id of a [Plan.JoinFilter]
 /// @param shared by the id of a [Plan.With] or [Plan.Recursion]
-record Links(PMap<Record, Filter> filters, PMap<Integer, SharedRows> shared) {
+record Links(PMap<Object, Filter> filters, PMap<Integer, SharedRows> shared) {
   static final Links NONE = new Links(HashTreePMap.empty(), HashTreePMap.empty());
 
   /// The filter may be read once `ready` have finished.
@@ -24,7 +25,7 @@ record Links(PMap<Record, Filter> filters, PMap<Integer, SharedRows> shared) {
   /// A source may be read once `ready` have finished.
   record SharedRows(Function<Workspace, Source> sources, List<Task> ready) {}
 
-  Links with(Record key, Filter filter) {
+  Links with(Object key, Filter filter) {
     return new Links(filters.plus(key, filter), shared);
   }
 
@@ -32,8 +33,9 @@ record Links(PMap<Record, Filter> filters, PMap<Integer, SharedRows> shared) {
     return new Links(filters, shared.plus(id, rows));
   }
 
-  Filter filter(Record key) {
-    return requireNonNull(filters.get(key));
+  /// Null if the operator that makes it does not run on this node.
+  @Nullable Filter filter(Object key) {
+    return filters.get(key);
   }
 
   SharedRows rows(int id) {

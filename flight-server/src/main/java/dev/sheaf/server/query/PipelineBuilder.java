@@ -3,6 +3,7 @@ package dev.sheaf.server.query;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.Aggregation;
 import dev.sheaf.exec.exchange.Exchange;
 import dev.sheaf.exec.expr.Expression;
@@ -37,11 +38,13 @@ import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.exec.window.Window;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Route;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/// Builds the pipelines for a part of a plan. On one node, an exchange is a queue.
+/// Builds the pipelines for a part of a plan. Each node of a query builds those of all the
+/// operators that run on it, and its own ends of their exchanges.
 ///
 /// @param outer the memory that lasts as long as the graph
 /// @param workspace the memory of the nearest operator that is released on its own
@@ -67,7 +70,12 @@ record PipelineBuilder(
       case Plan.Series(long start, long step, long count) ->
           graph.from(new SeriesSource(start, step, count, workspace), profile);
       case Plan.Upload _ -> graph.from(requireNonNull(run.context().upload()), profile);
-      case Plan.Exchange exchange -> gather(exchange, RowWindow.ALL);
+      case Plan.Exchange exchange when exchange.route() instanceof Route.Local ->
+          gather(exchange, RowWindow.ALL);
+      case Plan.Exchange exchange -> {
+        send(exchange);
+        yield graph.from(run.exchanges().receiver(exchange, workspace), profile);
+      }
       case Plan.SharedScan scan -> {
         Links.SharedRows rows = links.rows(scan.id());
         yield graph.from(rows.sources().apply(workspace), profile).after(rows.ready());
@@ -85,15 +93,42 @@ record PipelineBuilder(
       case Plan.Union(List<Plan> inputs) -> union(inputs).through(PASS, profile);
       case Plan.Aggregate aggregate ->
           released(own -> own.aggregate(own.build(aggregate.input()), aggregate, profile));
+      case Plan.Phase phase -> released(own -> own.aggregate(phase, profile));
       case Plan.Sort sort -> released(own -> own.sort(sort, profile));
       case Plan.TopN top -> released(own -> own.topN(top, profile));
       case Plan.Window window -> released(own -> own.window(window, profile));
       case Plan.Join join -> released(own -> own.join(join, profile));
       case Plan.AsOfJoin join -> released(own -> own.join(join, profile));
-      case Plan.With with -> released(own -> own.share(with, profile)).through(PASS, profile);
+      case Plan.With with ->
+          released(own -> own.filled(with, profile).build(with.right())).through(PASS, profile);
       case Plan.Recursion recursion -> released(own -> own.recur(recursion, profile));
       case Plan.Apply _ -> throw new IllegalArgumentException("The plan is still correlated");
     };
+  }
+
+  /// Builds what this node has to do for a plan whose own rows are the coordinator's.
+  void assist(Plan plan) {
+    switch (plan) {
+      case Plan.Exchange exchange when exchange.route() instanceof Route.Local ->
+          assist(run.inputOf(exchange));
+      case Plan.Exchange exchange -> send(exchange);
+      case Plan.With with -> filled(with, run.profileOf(with)).assist(with.right());
+      default -> plan.inputs().forEach(this::assist);
+    }
+  }
+
+  private void send(Plan.Exchange exchange) {
+    Plan input = run.inputOf(exchange);
+    if (!run.runsHere(input)) {
+      assist(input);
+      return;
+    }
+    Profile profile = run.profileOf(exchange);
+    Flow rows = build(input);
+    if (exchange.route() instanceof Route.Merge) {
+      rows.onOneThread();
+    }
+    rows.into(run.exchanges().sender(exchange, workspace, profile), profile);
   }
 
   /// Builds a part with memory of its own, which goes back once its rows have been used.
@@ -115,10 +150,14 @@ record PipelineBuilder(
   private Flow scan(Plan.Scan scan, Profile profile) {
     List<RuntimeFilter> filters = new ArrayList<>();
     List<Task> ready = new ArrayList<>();
-    for (Record key : Iterables.<Record>concat(scan.thresholds(), scan.joinFilters())) {
+    for (Object key :
+        Iterables.<Object>concat(
+            scan.thresholds(), Lists.transform(scan.joinFilters(), Plan.JoinFilter::id))) {
       Links.Filter link = links.filter(key);
-      filters.add(link.filter());
-      ready.addAll(link.ready());
+      if (link != null) {
+        filters.add(link.filter());
+        ready.addAll(link.ready());
+      }
     }
     return graph.from(run.scan(scan, filters, workspace), profile).after(ready);
   }
@@ -126,7 +165,7 @@ record PipelineBuilder(
   private Flow limit(Plan.Limit limit, Profile profile) {
     RowWindow window = new RowWindow(limit.offset(), limit.count());
     Flow rows =
-        limit.input() instanceof Plan.Exchange exchange
+        limit.input() instanceof Plan.Exchange exchange && exchange.route() instanceof Route.Local
             ? gather(exchange, window)
             : build(limit.input());
     return rows.onOneThread().through(new LimitOperator(window, workspace), profile);
@@ -151,6 +190,15 @@ record PipelineBuilder(
   private Flow aggregate(Flow rows, Plan.Aggregate aggregate, Profile profile) {
     return Aggregation.add(
         rows, aggregate.keys(), aggregate.calls(), aggregate.input().types(), workspace, profile);
+  }
+
+  private Flow aggregate(Plan.Phase phase, Profile profile) {
+    Flow rows = build(phase.input());
+    List<DataType> types = phase.input().types();
+    return phase instanceof Plan.FinalAggregate last
+        ? Aggregation.addFinal(
+            rows, phase.keys(), phase.calls(), types, last.states(), workspace, profile)
+        : Aggregation.addPartial(rows, phase.keys(), phase.calls(), types, workspace, profile);
   }
 
   private Flow sort(Plan.Sort sort, Profile profile) {
@@ -242,16 +290,20 @@ record PipelineBuilder(
     List<Task> built = List.of(join.build(build(plan.right())));
     Links below = links;
     for (int i = 0; i < filters.size(); i++) {
-      below = below.with(filters.get(i), new Links.Filter(made.get(i), built));
+      below = below.with(filters.get(i).id(), new Links.Filter(made.get(i), built));
     }
     return join.probe(linked(below).build(plan.left()));
   }
 
-  private Flow share(Plan.With with, Profile profile) {
+  /// A builder that has the shared table's rows, if this node holds any.
+  private PipelineBuilder filled(Plan.With with, Profile profile) {
+    if (!run.runsHere(with.left())) {
+      assist(with.left());
+      return this;
+    }
     RowStore store = new RowStore(with.left().types(), new Spill(workspace, profile));
     Pipeline filled = build(with.left()).into(store, profile);
-    Links.SharedRows rows = new Links.SharedRows(store::newSource, List.of(filled));
-    return linked(links.with(with.id(), rows)).build(with.right());
+    return linked(links.with(with.id(), new Links.SharedRows(store::newSource, List.of(filled))));
   }
 
   private Flow recur(Plan.Recursion plan, Profile profile) {

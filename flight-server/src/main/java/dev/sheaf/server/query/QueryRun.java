@@ -1,6 +1,9 @@
 package dev.sheaf.server.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.pipeline.Flow;
+import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.scan.ColumnFilter;
@@ -9,27 +12,40 @@ import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
-import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.store.rowset.PartRange;
+import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentStore;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// What all the pipelines of one run of a plan have in common. Safe for many threads, since the
 /// rounds of a recursion are built as it runs.
 final class QueryRun {
-  private final QueryPlan query;
+  private final List<Fragment> fragments;
+  private final Function<Plan.Scan, Assignment.Share> shares;
+  private final @Nullable Exchanges exchanges;
   private final SegmentStore store;
   private final RunContext context;
   private final StatementTime time;
   private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
 
-  QueryRun(QueryPlan query, SegmentStore store, RunContext context) {
-    this.query = query;
+  /// @param shares gives this node's rows of each scan
+  /// @param exchanges null if no other node takes part
+  QueryRun(
+      List<Fragment> fragments,
+      Function<Plan.Scan, Assignment.Share> shares,
+      @Nullable Exchanges exchanges,
+      SegmentStore store,
+      RunContext context) {
+    this.fragments = fragments;
+    this.shares = shares;
+    this.exchanges = exchanges;
     this.store = store;
     this.context = context;
     this.time = new StatementTime(context.settings().timeZone(), context.now());
@@ -37,7 +53,31 @@ final class QueryRun {
 
   /// The plan's rows, in a new graph.
   Flow result() {
-    return new PipelineBuilder(this).build(query.root().root());
+    return new PipelineBuilder(this).build(fragments.getLast().root());
+  }
+
+  /// What this node does for another's result.
+  PipelineGraph assistance() {
+    PipelineBuilder builder = new PipelineBuilder(this);
+    builder.assist(fragments.getLast().root());
+    return builder.graph();
+  }
+
+  boolean runsHere(Plan plan) {
+    return exchanges == null || exchanges.runsHere(plan);
+  }
+
+  Exchanges exchanges() {
+    return requireNonNull(exchanges);
+  }
+
+  Figures figures() {
+    List<Figures.Operator> operators =
+        fragments.stream()
+            .flatMap(each -> Plans.operators(each.root()).stream())
+            .map(plan -> new Figures.Operator(profileOf(plan)))
+            .toList();
+    return new Figures(operators, context.workspace().memory().peakBytes());
   }
 
   RunContext context() {
@@ -53,20 +93,19 @@ final class QueryRun {
   }
 
   Plan inputOf(Plan.Exchange exchange) {
-    return query.fragments().get(exchange.fragmentId()).root();
+    return fragments.get(exchange.fragmentId()).root();
   }
 
   Source scan(Plan.Scan scan, List<RuntimeFilter> runtimeFilters, Workspace workspace) {
-    TabletSchema schema = context.snapshot().schema(scan.table());
-    List<PartRange> parts =
-        context.snapshot().parts(scan.table(), scan.tablets(), scan.readsRowIds());
+    Assignment.Share share = shares.apply(scan);
+    TabletSchema schema = share.schema();
     List<ColumnFilter> filters = new ArrayList<>(scan.filters());
     if (schema.keepsTombstones()) {
       filters.add(HiddenColumns.NO_TOMBSTONES);
     }
     ScanRequest request =
         new ScanRequest(scan.outputs(), filters, runtimeFilters, context.settings().pruningSteps());
-    return new TableScan(store, schema, parts, request, workspace, profileOf(scan));
+    return new TableScan(store, schema, share.parts(), request, workspace, profileOf(scan));
   }
 
   /// Whether a recursion's step streams the previous round's rows to its output, treats each apart

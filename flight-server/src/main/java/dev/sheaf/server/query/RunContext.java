@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 ///   once the execution has completed
 /// @param upload the rows for a [Plan.Upload], such as a [Feed], if the plan has one
 public record RunContext(
-    Snapshot snapshot,
-    Settings settings,
-    Instant now,
-    Workspace workspace,
-    @Nullable Source upload) {}
+    Settings settings, Instant now, Workspace workspace, @Nullable Source upload) {
+  public RunContext with(Workspace other) {
+    return new RunContext(settings, now, other, upload);
+  }
+}

@@ -1,18 +1,30 @@
 package dev.sheaf.server.query;
 
+import com.google.common.base.Preconditions;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.routing.TabletSelection;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.TabletSchema;
 import java.util.List;
+import java.util.UUID;
 
 /// The stored rows of one pinned version of the catalog, against which a plan was made. Whoever
 /// pins it keeps its files and buffers until the statement has ended.
 public interface Snapshot {
+  /// @param holders the nodes that have its segment: none for buffered rows, or outside a cluster
+  record Located(Part part, int bucket, List<UUID> holders) {}
+
   TabletSchema schema(Table table);
 
   /// The parts that may have rows of the selected tablets.
+  List<Located> located(Table table, TabletSelection tablets);
+
+  /// The same parts, whole.
   ///
   /// @param numbered whether the ids of their rows will be read
-  List<PartRange> parts(Table table, TabletSelection tablets, boolean numbered);
+  default List<PartRange> parts(Table table, TabletSelection tablets, boolean numbered) {
+    Preconditions.checkArgument(!numbered, "Only a write reads the ids of rows");
+    return located(table, tablets).stream().map(each -> PartRange.of(each.part(), 0)).toList();
+  }
 }

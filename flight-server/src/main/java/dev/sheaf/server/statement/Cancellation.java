@@ -24,7 +24,8 @@ public final class Cancellation {
     var _ = reason.thenAccept(action);
   }
 
-  void check() {
+  /// Throws the reason, once there is one.
+  public void check() {
     if (reason.isDone()) {
       throw reason.join().get();
     }

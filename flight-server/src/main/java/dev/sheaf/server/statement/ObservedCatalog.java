@@ -2,6 +2,7 @@ package dev.sheaf.server.statement;
 
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Locations;
 import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
@@ -89,6 +90,18 @@ final class ObservedCatalog implements CatalogView {
         .tableState(table.id())
         .filter(_ -> table.asOf() == null)
         .map(TableState::statistics);
+  }
+
+  /// A plan that reads by bucket holds only while no row has strayed.
+  @Override
+  public Optional<Locations> locations() {
+    if (catalog.cluster().members().size() < 2) {
+      return Optional.empty();
+    }
+    var _ = ask(Catalog::index);
+    return Optional.of(
+        new TabletLocations(
+            catalog, here.node(), here.nodes()::isUp, table -> archive.stateOf(catalog, table)));
   }
 
   @Override

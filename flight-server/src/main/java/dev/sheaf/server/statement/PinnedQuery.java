@@ -4,11 +4,16 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.server.catalog.Member;
+import dev.sheaf.server.query.Assignment;
 import dev.sheaf.server.statement.RunningStatements.Run;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -20,21 +25,30 @@ public final class PinnedQuery implements AutoCloseable {
   private final QueryPlan plan;
   private final Instant now;
   private final long estimatedRows;
-  private final List<FrozenRows> pieces;
+  private final List<FrozenRows.Piece> pieces;
+  private final Map<UUID, Member> members;
   private final Runnable releaseFiles;
   private final Set<Cancellation> running = new HashSet<>();
   private boolean closed;
 
+  /// A piece in the form in which another node can run it.
+  public record Portable(List<Field> fields, Assignment work) {}
+
   PinnedQuery(Services services, SessionState state, QueryPlan planned, Run run, int mostPieces) {
     this.services = services;
     this.state = state;
-    QueryPlan ofPiece = mostPieces > 1 ? planned.onOneThreadIfCopying() : planned;
-    // The estimates would keep the whole catalog.
-    this.plan = new QueryPlan(ofPiece.fragments(), planned.fields(), () -> _ -> 0);
+    QueryPlan alone = planned.alone();
+    boolean splits = alone.isRowByRow();
+    this.plan =
+        (!splits ? planned : mostPieces > 1 ? alone.onOneThreadIfCopying() : alone).detached();
+    this.members = run.catalog().cluster().members();
     this.now = run.now();
-    this.estimatedRows = Math.round(planned.estimates().get().applyAsDouble(planned.root().root()));
+    this.estimatedRows = Math.round(alone.estimates().get().applyAsDouble(alone.root().root()));
     FrozenRows rows = FrozenRows.of(plan.scans(), run.snapshot());
-    this.pieces = plan.isRowByRow() ? rows.split(mostPieces) : List.of(rows);
+    this.pieces =
+        splits
+            ? rows.split(mostPieces, services.planning()::isUp)
+            : List.of(new FrozenRows.Piece(rows, null));
     this.releaseFiles = run.snapshot().keep(rows.segments());
   }
 
@@ -49,11 +63,23 @@ public final class PinnedQuery implements AutoCloseable {
 
   /// About the heap that it keeps from being freed.
   public long heldBytes() {
-    return pieces.stream().mapToLong(FrozenRows::heldBytes).sum();
+    return pieces.stream().mapToLong(piece -> piece.rows().heldBytes()).sum();
+  }
+
+  /// The address of the node that holds a piece's rows, if this is a cluster.
+  public Optional<String> homeOf(int index) {
+    return Optional.ofNullable(pieces.get(index).home()).map(members::get).map(Member::url);
+  }
+
+  /// Its files stay for as long as this query is open.
+  public Portable portable(int index) {
+    return new Portable(
+        plan.fields(),
+        Assignment.ofAll(plan.alone(), pieces.get(index).rows(), state.settings(), now));
   }
 
   public ResultSource piece(int index) {
-    FrozenRows rows = pieces.get(index);
+    FrozenRows rows = pieces.get(index).rows();
     return new ResultSource() {
       @Override
       public List<Field> fields() {

@@ -1,11 +1,10 @@
 package dev.sheaf.server.statement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.routing.TabletSelection;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.catalog.Cluster;
 import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
@@ -14,13 +13,14 @@ import dev.sheaf.server.query.Snapshot;
 import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartNumbers;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentId;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /// The rows that one statement reads: those of a pinned catalog, and of its tables' pasts.
 final class PinnedSnapshot implements Snapshot, AutoCloseable {
@@ -48,10 +48,7 @@ final class PinnedSnapshot implements Snapshot, AutoCloseable {
   }
 
   TableState state(Table table) {
-    Instant asOf = table.asOf();
-    return asOf == null
-        ? requireNonNull(catalog().tables().get(table.id()))
-        : archive.stateAt(catalog(), table.id(), asOf);
+    return archive.stateOf(catalog(), table);
   }
 
   @Override
@@ -60,25 +57,52 @@ final class PinnedSnapshot implements Snapshot, AutoCloseable {
   }
 
   @Override
+  public List<Located> located(Table table, TabletSelection tablets) {
+    TableState state = state(table);
+    Cluster cluster = catalog().cluster();
+    List<Located> parts = new ArrayList<>();
+    for (Partition partition : tablets.partitions()) {
+      PartitionState rows = state.partition(partition.id());
+      forEachBucket(
+          tablets.buckets(partition),
+          bucket -> {
+            for (Rowset rowset : rows.rowsets(bucket)) {
+              for (Part part : rowset.parts()) {
+                parts.add(
+                    new Located(
+                        part,
+                        bucket,
+                        part instanceof Part.Stored stored
+                            ? cluster.holdersOf(stored.segment().id())
+                            : List.of()));
+              }
+            }
+          });
+    }
+    return parts;
+  }
+
+  @Override
   public List<PartRange> parts(Table table, TabletSelection tablets, boolean numbered) {
+    if (!numbered) {
+      return Snapshot.super.parts(table, tablets, false);
+    }
     TableState state = state(table);
     List<PartRange> parts = new ArrayList<>();
     for (Partition partition : tablets.partitions()) {
-      BitSet buckets = tablets.buckets(partition);
-      PartitionState rows = state.partition(partition.id());
-      int bucket = TabletId.STRAYS;
-      do {
-        if (numbered) {
-          parts.addAll(numbers.of(state, new TabletId(partition.id(), bucket)));
-        } else {
-          for (Rowset rowset : rows.rowsets(bucket)) {
-            rowset.parts().forEach(part -> parts.add(PartRange.of(part, 0)));
-          }
-        }
-        bucket = buckets.nextSetBit(bucket + 1);
-      } while (bucket >= 0);
+      forEachBucket(
+          tablets.buckets(partition),
+          bucket -> parts.addAll(numbers.of(state, new TabletId(partition.id(), bucket))));
     }
     return parts;
+  }
+
+  private static void forEachBucket(BitSet buckets, IntConsumer action) {
+    int bucket = TabletId.STRAYS;
+    do {
+      action.accept(bucket);
+      bucket = buckets.nextSetBit(bucket + 1);
+    } while (bucket >= 0);
   }
 
   @Override

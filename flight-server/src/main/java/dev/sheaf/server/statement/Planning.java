@@ -50,6 +50,10 @@ public final class Planning {
     this.clock = clock;
   }
 
+  boolean isUp(UUID other) {
+    return nodes.isUp(other);
+  }
+
   Instant now() {
     return clock.instant();
   }

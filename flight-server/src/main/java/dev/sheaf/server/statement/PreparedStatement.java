@@ -31,17 +31,18 @@ public final class PreparedStatement {
 
   private final Session session;
   private final Services services;
+  private final String sql;
   private final ParsedStatement parsed;
   private final Planner.Description description;
   private final UnusedPlan unusedPlan;
   private final boolean runsAtOnce;
 
-  PreparedStatement(
-      Session session, Services services, ParsedStatement parsed, boolean runsAtOnce) {
+  PreparedStatement(Session session, Services services, String sql, boolean runsAtOnce) {
+    this.sql = sql;
     this.runsAtOnce = runsAtOnce;
     this.session = session;
     this.services = services;
-    this.parsed = parsed;
+    this.parsed = Planner.parse(sql);
     Catalog catalog =
         parsed.needsLatestCatalog() ? services.running().catchUp() : services.running().catalog();
     if (parsed.parameterCount() > 0) {
@@ -121,11 +122,11 @@ public final class PreparedStatement {
         });
   }
 
-  private Query bind(Parameters parameters) {
+  Query bind(Parameters parameters) {
     checkState(returnsRows(), "The statement returns no rows");
     catchUp();
     Planned plan = plan(parameters, services.running().catalog(), session.state());
-    return new Query(services, parsed, parameters, plan);
+    return new Query(services, sql, parsed, parameters, plan);
   }
 
   private long update(Parameters parameters, Cancellation cancellation) {

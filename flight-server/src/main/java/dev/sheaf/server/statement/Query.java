@@ -18,13 +18,20 @@ import java.util.function.Function;
 /// A statement that returns rows, with its parameters bound. It holds nothing until it runs.
 public final class Query implements ResultSource {
   private final Services services;
+  private final String sql;
   private final ParsedStatement parsed;
   private final Parameters parameters;
   private final SessionState state;
   private final List<Field> fields;
   private final UnusedPlan unusedPlan;
 
-  Query(Services services, ParsedStatement parsed, Parameters parameters, Planned plan) {
+  /// A query in the form in which another node can plan it.
+  public record Portable(
+      String sql, Parameters parameters, SessionState state, List<Field> fields) {}
+
+  Query(
+      Services services, String sql, ParsedStatement parsed, Parameters parameters, Planned plan) {
+    this.sql = sql;
     this.services = services;
     this.parsed = parsed;
     this.parameters = parameters;
@@ -49,6 +56,10 @@ public final class Query implements ResultSource {
             run -> services.runner().query(planFor(run), run, results.apply(run.workspace())));
   }
 
+  public Portable portable() {
+    return new Portable(sql, parameters, state, fields);
+  }
+
   /// Ties the query to the latest data, in up to `mostPieces` pieces.
   public PinnedQuery pin(int mostPieces) {
     try (Run run = services.running().begin(state, new Cancellation())) {
@@ -64,10 +75,14 @@ public final class Query implements ResultSource {
     Planned earlier = unusedPlan.take();
     BoundStatement statement =
         run.adopt(services.planning().plan(parsed, parameters, run.catalog(), state, earlier));
-    if (!statement.fields().equals(fields)) {
+    requireFields(statement.fields());
+    return statement;
+  }
+
+  void requireFields(List<Field> others) {
+    if (!others.equals(fields)) {
       throw new SheafException(
           ErrorCode.CONFLICT, "The columns of the result changed meanwhile; run the query again");
     }
-    return statement;
   }
 }

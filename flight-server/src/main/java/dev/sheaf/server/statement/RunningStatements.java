@@ -249,7 +249,7 @@ public final class RunningStatements implements AutoCloseable {
     }
 
     RunContext context(@Nullable Source upload) {
-      return new RunContext(snapshot, settings, now, workspace, upload);
+      return new RunContext(settings, now, workspace, upload);
     }
 
     /// For a statement that reads no table, and may take long.

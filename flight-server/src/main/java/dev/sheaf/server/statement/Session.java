@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.pipeline.Completion;
+import dev.sheaf.exec.pipeline.Sink;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Table;
@@ -21,8 +24,12 @@ import dev.sheaf.server.write.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A connection's current database and settings. Its statements may run at the same time. It holds
@@ -35,8 +42,51 @@ public final class Session {
       new AtomicReference<>(
           new SessionState(IDS.incrementAndGet(), Catalog.MAIN_DATABASE, Settings.DEFAULT));
 
+  private volatile Consumer<SessionState> onChange = _ -> {};
+
   public Session(Services services) {
     this.services = services;
+  }
+
+  /// Makes this stand in for a session of another node, whose state it takes on.
+  ///
+  /// @param changes hears of each change to it, before the statement that made it returns
+  public void follow(SessionState original, Consumer<SessionState> changes) {
+    restore(original);
+    onChange = changes;
+  }
+
+  public void restore(SessionState other) {
+    state.updateAndGet(old -> other.of(old.id()));
+  }
+
+  /// Plans a query that another node has given out a ticket for.
+  public Query adopt(Query.Portable query) {
+    restore(query.state());
+    Query own = prepareToRun(query.sql()).bind(query.parameters());
+    own.requireFields(query.fields());
+    return own;
+  }
+
+  public ResultSource adopt(PinnedQuery.Portable piece) {
+    SessionState own = state().with(piece.work().settings());
+    return new ResultSource() {
+      @Override
+      public List<Field> fields() {
+        return piece.fields();
+      }
+
+      @Override
+      public CompletableFuture<Void> run(
+          Function<Workspace, Sink> results, Cancellation cancellation) {
+        return services
+            .running()
+            .start(
+                own,
+                cancellation,
+                run -> services.runner().query(piece.work(), run, results.apply(run.workspace())));
+      }
+    };
   }
 
   /// The statements of a script, in order, without their semicolons.
@@ -50,7 +100,7 @@ public final class Session {
 
   public void use(String database) {
     String name = existingName(services.running().catchUp(), database);
-    state.updateAndGet(old -> old.in(name));
+    change(old -> old.in(name));
   }
 
   /// As SHOW VARIABLES has them.
@@ -60,7 +110,7 @@ public final class Session {
 
   /// Sets a variable, or puts it back to its default if the value is null.
   public void set(String variable, @Nullable String value) {
-    state.updateAndGet(old -> old.with(variable, value));
+    change(old -> old.with(variable, value));
   }
 
   /// How far its running statements have got with the rows that they read.
@@ -77,12 +127,12 @@ public final class Session {
 
   /// Parses and checks one statement.
   public PreparedStatement prepare(String sql) {
-    return new PreparedStatement(this, services, Planner.parse(sql), false);
+    return new PreparedStatement(this, services, sql, false);
   }
 
   /// For a statement that is run once, and at once.
   public PreparedStatement prepareToRun(String sql) {
-    return new PreparedStatement(this, services, Planner.parse(sql), true);
+    return new PreparedStatement(this, services, sql, true);
   }
 
   /// Runs each statement of a script in turn, and stops at the first that fails.
@@ -193,12 +243,16 @@ public final class Session {
     return InformationSchema.listings(services.running().catchUp(), database);
   }
 
-  SessionState state() {
+  public SessionState state() {
     return requireNonNull(state.get());
   }
 
   void changeSettings(Settings settings) {
-    state.updateAndGet(old -> old.with(settings));
+    change(old -> old.with(settings));
+  }
+
+  private void change(UnaryOperator<SessionState> change) {
+    onChange.accept(state.updateAndGet(change));
   }
 
   private SessionState stateFor(boolean partialUpdate) {

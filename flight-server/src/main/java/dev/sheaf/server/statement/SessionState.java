@@ -7,9 +7,16 @@ import org.jspecify.annotations.Nullable;
 /// What a session brings to the meaning of a statement.
 ///
 /// @param id tells the session from all others
-record SessionState(long id, String database, Settings settings) {
+public record SessionState(long id, String database, Settings settings) {
+  /// The id of no session.
+  static final long NOBODY = 0;
+
   SessionState in(String other) {
     return new SessionState(id, other, settings);
+  }
+
+  SessionState of(long session) {
+    return new SessionState(session, database, settings);
   }
 
   SessionState with(Settings others) {

@@ -19,6 +19,7 @@ import dev.sheaf.server.catalog.ClusterChange;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.Epochs;
 import dev.sheaf.server.catalog.TableChange;
+import dev.sheaf.server.query.Assignment;
 import dev.sheaf.server.query.QueryEngine;
 import dev.sheaf.server.query.RunContext;
 import dev.sheaf.server.query.Snapshot;
@@ -64,20 +65,40 @@ public final class StatementRunner {
   /// Starts a statement that returns rows.
   CompletableFuture<Void> query(BoundStatement statement, Run run, Sink results) {
     RunContext context = run.context(null);
-    return run.start(
-        switch (statement) {
-          case BoundStatement.Query(QueryPlan plan) -> engine.query(plan, context, results);
-          case BoundStatement.ExplainAnalyze(QueryPlan plan) ->
-              engine.explainAnalyze(plan, context, results);
-          default -> throw new IllegalArgumentException("Not a query: " + statement);
-        });
+    return switch (statement) {
+      case BoundStatement.Query(QueryPlan plan) ->
+          query(plan, run.snapshot(), context, run, results);
+      case BoundStatement.ExplainAnalyze(QueryPlan plan) ->
+          Attempts.start(
+              plan,
+              run,
+              results,
+              (each, memory, sink) ->
+                  engine.explainAnalyze(each, run.snapshot(), context.with(memory), sink));
+      default -> throw new IllegalArgumentException("Not a query: " + statement);
+    };
+  }
+
+  /// Starts a query that another node has pinned.
+  CompletableFuture<Void> query(Assignment work, Run run, Sink results) {
+    run.unpin();
+    return run.start(engine.query(work, run.workspace(), results));
   }
 
   /// Starts a query on rows that were pinned, and planned for, earlier.
   CompletableFuture<Void> query(QueryPlan plan, Snapshot rows, Instant now, Run run, Sink results) {
     run.unpin();
-    RunContext context = new RunContext(rows, run.settings(), now, run.workspace(), null);
-    return run.start(engine.query(plan, context, results));
+    return query(
+        plan, rows, new RunContext(run.settings(), now, run.workspace(), null), run, results);
+  }
+
+  private CompletableFuture<Void> query(
+      QueryPlan plan, Snapshot rows, RunContext context, Run run, Sink results) {
+    return Attempts.start(
+        plan,
+        run,
+        results,
+        (each, memory, sink) -> engine.query(each, rows, context.with(memory), sink));
   }
 
   /// Runs any statement to its end, and returns the number of rows that it wrote or deleted.
@@ -175,7 +196,7 @@ public final class StatementRunner {
               file.write(batch);
               return Sink.Push.NEEDS_INPUT;
             };
-    Run.await(run.start(engine.query(rows, run.context(null), writer)));
+    Run.await(query(rows, run.snapshot(), run.context(null), run, writer));
     run.checkNotCancelled();
     return file.commit();
   }

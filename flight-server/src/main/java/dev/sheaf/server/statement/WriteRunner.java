@@ -313,12 +313,13 @@ public final class WriteRunner {
       if (rows.scans().isEmpty()) {
         run.unpin();
       }
-      Run.await(run.start(engine.write(rows, run.context(null), writer)));
+      Run.await(run.start(engine.write(rows, run.snapshot(), run.context(null), writer)));
       return;
     }
     run.unpin();
     try (Feed feed = new Feed(run.workspace())) {
-      CompletableFuture<Void> loaded = run.start(engine.write(rows, run.context(feed), writer));
+      CompletableFuture<Void> loaded =
+          run.start(engine.write(rows, run.snapshot(), run.context(feed), writer));
       // This thread may be waiting for its client, so a failed load tidies up without it.
       var _ = loaded.exceptionally(_ -> closeRun(run));
       pour(upload, feed);

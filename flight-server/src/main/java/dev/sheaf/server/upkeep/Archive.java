@@ -69,6 +69,14 @@ public final class Archive {
     this.budget = budget;
   }
 
+  /// The rows that a statement's table stands for, which may be those of its past.
+  public TableState stateOf(Catalog catalog, Table table) {
+    Instant asOf = table.asOf();
+    return asOf == null
+        ? Committer.present(catalog, table.id())
+        : stateAt(catalog, table.id(), asOf);
+  }
+
   /// The table as it was at a time.
   ///
   /// @throws SheafException if its history does not reach that far

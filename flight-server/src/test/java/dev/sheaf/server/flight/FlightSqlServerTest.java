@@ -110,7 +110,7 @@ class FlightSqlServerTest {
   @Test
   void aTokenExpiresOnlyWhenItIsIdle() {
     FakeClock clock = new FakeClock();
-    Logins logins = new Logins(root, node::openSession, Links.Link::new, clock);
+    Logins logins = new Logins(root, node::openSession, Links.Link::new, Origins.ALONE, clock);
     CallHeaders headers = new FlightCallHeaders();
     byte[] credentials = ("root:" + password).getBytes(StandardCharsets.UTF_8);
     headers.insert(
@@ -128,7 +128,7 @@ class FlightSqlServerTest {
   @Test
   void aTicketThatNobodyFetchesExpires() {
     FakeClock clock = new FakeClock();
-    Tickets tickets = new Tickets(clock);
+    Tickets tickets = new Tickets(Origins.ALONE, node::openSession, clock);
     ByteString id =
         tickets.issue(new Tickets.Entry(node.openSession().prepare("SELECT 1").bind(List.of())));
     clock.advance(Tickets.LIFE);

@@ -26,6 +26,8 @@ import java.util.regex.Pattern;
 /// A statement with no answer must succeed.
 record SqlCase(String title, List<Step> steps) {
   private static final Pattern ERROR = Pattern.compile("error(?: ([A-Z_]+)(?:: (.*))?)?");
+  private static final Pattern QUERY =
+      Pattern.compile("(?is)(?!.*\\b(INSERT|UPDATE|DELETE)\\s)(SELECT|WITH|\\()");
   private static final String CASE = "-- case:";
   private static final String ANSWER = "-- =>";
 
@@ -59,6 +61,19 @@ record SqlCase(String title, List<Step> steps) {
     assertThat(pending.toString()).as("The end of %s lacks a semicolon", file).isBlank();
     cases.removeIf(each -> each.steps().isEmpty());
     return cases;
+  }
+
+  /// Runs each query once after each of these SET statements, and all else after the first.
+  SqlCase inEachWay(List<String> settings) {
+    List<Step> all = new ArrayList<>();
+    for (Step step : steps) {
+      for (String setting :
+          QUERY.matcher(step.sql).lookingAt() ? settings : settings.subList(0, 1)) {
+        all.add(new Step(step.place, setting, null));
+        all.add(new Step(step.place + " (" + setting + ")", step.sql, step.answer));
+      }
+    }
+    return new SqlCase(title, all);
   }
 
   /// Reports every step that went wrong. `afterUpdate` runs after each statement without rows.

@@ -1,7 +1,6 @@
 package dev.sheaf.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -9,13 +8,10 @@ import dev.sheaf.server.node.Node;
 import dev.sheaf.server.write.WriteOptions;
 import dev.sheaf.store.segment.SegmentOptions;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,9 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 /// `-Dtest='SqlFileTest#corpus' -Dsheaf.sql.file=joins` runs the files whose paths have that
 /// pattern.
 class SqlFileTest {
-  private static final Path ROOT = Path.of(System.getProperty("sheaf.root"));
-  private static final Path CORPUS = ROOT.resolve("flight-server/src/test/sql");
-  private static final Pattern ONLY = Pattern.compile(System.getProperty("sheaf.sql.file", ""));
   private static final String SHORTCUTS = "enable_shortcuts = true";
 
   private static Node usual;
@@ -48,13 +41,7 @@ class SqlFileTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    // Cases write files too, so they get a copy.
-    Path files = folder.resolve("files");
-    try (Stream<Path> paths = Files.walk(CORPUS)) {
-      for (Path path : paths.toList()) {
-        Files.copy(path, files.resolve(CORPUS.relativize(path)));
-      }
-    }
+    Path files = SqlFiles.copyOfCorpus(folder);
     usual = Node.start(SqlClient.config(folder.resolve("usual")).withFilesFolder(files));
     tinyPages =
         Node.start(
@@ -77,29 +64,22 @@ class SqlFileTest {
   }
 
   @TestFactory
-  Stream<DynamicNode> corpus() throws IOException {
-    List<Path> files = list(CORPUS, ".sql");
-    files = files.stream().filter(file -> ONLY.matcher(file.toString()).find()).toList();
-    assertThat(files).isNotEmpty();
-    return files.stream().map(SqlFileTest::inEveryWay);
+  Stream<DynamicNode> corpus() {
+    return SqlFiles.corpus().map(SqlFileTest::inEveryWay);
   }
 
   @TestFactory
   Stream<DynamicNode> sharedCases() {
-    Path folder = ROOT.resolve("../shared/cases");
-    assumeTrue(Files.exists(folder), "The shared cases are absent");
-    return Stream.of("keys.sql", "pruning.sql", "queries.sql")
-        .map(folder::resolve)
-        .map(SqlFileTest::inEveryWay);
+    return SqlFiles.shared().map(SqlFileTest::inEveryWay);
   }
 
   /// The `sql` blocks of a page are one case.
   @TestFactory
-  Stream<DynamicNode> documentation() throws IOException {
+  Stream<DynamicNode> documentation() {
     List<SqlCase> pages = new ArrayList<>();
-    for (Path folder : List.of(ROOT, ROOT.resolve("docs"))) {
-      for (Path page : list(folder, ".md")) {
-        pages.addAll(SqlCase.parse(page.getFileName().toString(), sqlBlocks(lines(page))));
+    for (Path folder : List.of(SqlFiles.ROOT, SqlFiles.ROOT.resolve("docs"))) {
+      for (Path page : SqlFiles.list(folder, ".md")) {
+        pages.addAll(SqlCase.parse(page.getFileName().toString(), sqlBlocks(SqlFiles.lines(page))));
       }
     }
     assertThat(pages).isNotEmpty();
@@ -109,7 +89,7 @@ class SqlFileTest {
 
   private static DynamicNode inEveryWay(Path file) {
     List<DynamicNode> tests = new ArrayList<>();
-    for (SqlCase each : SqlCase.parse(file.getFileName().toString(), lines(file))) {
+    for (SqlCase each : SqlFiles.casesOf(file)) {
       for (Storage storage : Storage.values()) {
         for (String setting : List.of(SHORTCUTS, "enable_shortcuts = false")) {
           tests.add(test(each, storage, setting));
@@ -150,19 +130,5 @@ class SqlFileTest {
       lines.add(inBlock && !isFence ? line : "");
     }
     return lines;
-  }
-
-  private static List<Path> list(Path folder, String suffix) throws IOException {
-    try (Stream<Path> files = Files.list(folder)) {
-      return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
-    }
-  }
-
-  private static List<String> lines(Path file) {
-    try {
-      return Files.readAllLines(file);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -87,7 +87,11 @@ record Environment(
   }
 
   private Optimizer optimizer() {
-    return new Optimizer(context.settings(), time(), context.catalog()::statistics);
+    return new Optimizer(
+        context.settings(),
+        time(),
+        context.catalog()::statistics,
+        context.catalog().locations().orElse(null));
   }
 
   CatalogNames catalog() {

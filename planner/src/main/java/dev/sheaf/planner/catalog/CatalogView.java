@@ -39,6 +39,11 @@ public interface CatalogView {
     return Optional.empty();
   }
 
+  /// Empty on a node that runs alone.
+  default Optional<Locations> locations() {
+    return Optional.empty();
+  }
+
   /// A table of the present as it was at a time in the past.
   ///
   /// @throws SheafException if its history does not reach that far

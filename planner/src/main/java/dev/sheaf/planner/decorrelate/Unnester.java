@@ -67,6 +67,7 @@ final class Unnester {
       case Plan.Apply apply -> apply(apply);
       case Plan.With with -> with(with);
       case Plan.Recursion recursion -> recursion(recursion);
+      case Plan.Phase _ -> throw new IllegalArgumentException("The plan is already distributed");
       case Plan.Leaf leaf -> Correlated.independent(leaf);
     };
   }

@@ -92,6 +92,10 @@ public final class Estimator {
       case Plan.Project(Plan input, List<Expression> expressions) ->
           new Estimate(rows(input), valuesOf(expressions, input));
       case Plan.Aggregate aggregate -> aggregate(aggregate);
+      case Plan.Phase phase -> {
+        Estimate groups = aggregate(new Plan.Aggregate(phase.input(), phase.keys(), List.of()));
+        yield widened(plan, groups.rows(), groups.columns());
+      }
       case Plan.Sort sort -> of(sort.input());
       case Plan.TopN top -> of(top.input()).withRows(Math.min(top.count(), rows(top.input())));
       case Plan.Limit(Plan input, long offset, long count) ->

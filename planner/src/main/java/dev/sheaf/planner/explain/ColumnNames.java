@@ -20,7 +20,9 @@ import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.plan.Side;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -86,6 +88,11 @@ final class ColumnNames {
           concat(
               Lists.transform(keys, of(input)::get),
               Lists.transform(calls, call -> name(call, of(input))));
+      case Plan.PartialAggregate partial ->
+          concat(
+              Lists.transform(partial.keys(), of(partial.input())::get),
+              Collections.nCopies(partial.stateTypes().size(), "state"));
+      case Plan.FinalAggregate last -> name(last);
       case Plan.Expand expand ->
           IntStream.range(0, node.types().size()).mapToObj(at -> name(expand, at)).toList();
       case Plan.Window window ->
@@ -103,6 +110,24 @@ final class ColumnNames {
       case Plan.Filter _, Plan.Sort _, Plan.TopN _, Plan.Limit _, Plan.Union _, Plan.Recursion _ ->
           of(node.inputs().getFirst());
     };
+  }
+
+  /// Those of its calls.
+  List<String> ofCalls(Plan.PartialAggregate partial) {
+    return Lists.transform(partial.calls(), call -> name(call, of(partial.input())));
+  }
+
+  private List<String> name(Plan.FinalAggregate last) {
+    Plan sent = plan.fragments().get(((Plan.Exchange) last.input()).fragmentId()).root();
+    Iterator<String> merged = ofCalls((Plan.PartialAggregate) sent).iterator();
+    List<String> names = new ArrayList<>(Lists.transform(last.keys(), of(sent)::get));
+    for (int index = 0; index < last.calls().size(); index++) {
+      names.add(
+          last.states().calls().contains(index)
+              ? merged.next()
+              : name(last.calls().get(index), of(sent)));
+    }
+    return names;
   }
 
   private List<String> name(JoinKind kind, Plan.Binary join) {

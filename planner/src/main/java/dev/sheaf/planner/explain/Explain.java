@@ -4,22 +4,30 @@ import static dev.sheaf.planner.explain.ColumnNames.list;
 import static dev.sheaf.planner.explain.ColumnNames.order;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.join.Nearest;
+import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.window.PartitionLimit;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.plan.Dispersal;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.plan.Route;
+import dev.sheaf.planner.plan.Whereabouts;
+import dev.sheaf.planner.session.JoinDistribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// The text of EXPLAIN. Rows flow upwards, from a fragment's last line to its first.
 public final class Explain {
@@ -27,12 +35,14 @@ public final class Explain {
 
   private final Function<Plan, List<String>> notes;
   private final ColumnNames columnNames;
+  private final Whereabouts whereabouts;
   private final ToDoubleFunction<Plan> estimates;
   private final List<String> lines = new ArrayList<>();
 
   private Explain(QueryPlan plan, Function<Plan, List<String>> notes) {
     this.columnNames = new ColumnNames(plan);
     this.notes = notes;
+    this.whereabouts = new Whereabouts(plan.fragments());
     this.estimates = plan.estimates().get();
   }
 
@@ -41,7 +51,15 @@ public final class Explain {
   public static List<String> lines(QueryPlan plan, Function<Plan, List<String>> notes) {
     Explain explain = new Explain(plan, notes);
     for (Fragment fragment : plan.fragments().reversed()) {
-      explain.lines.add("FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : ""));
+      Dispersal dispersal = plan.dispersal();
+      String place =
+          dispersal == null
+              ? ""
+              : explain.whereabouts.isSpread(fragment.root())
+                  ? " on " + dispersal.nodes().size() + " nodes"
+                  : " on the coordinator";
+      explain.lines.add(
+          "FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : "") + place);
       explain.print(fragment.root(), "  ", "  ");
     }
     return explain.lines;
@@ -88,20 +106,23 @@ public final class Explain {
       case Plan.Series(long start, long step, long count) ->
           List.of("SERIES start=%d, step=%d, rows=%d".formatted(start, step, count));
       case Plan.Upload _ -> List.of("UPLOAD");
-      case Plan.Exchange exchange -> List.of("GATHER from fragment " + exchange.fragmentId());
+      case Plan.Exchange exchange ->
+          List.of(route(exchange) + " from fragment " + exchange.fragmentId());
       case Plan.Filter(Plan input, Expression condition) ->
           List.of("FILTER", "PREDICATES: " + condition.toSql(names(input)::get));
       case Plan.Project(Plan input, List<Expression> expressions) ->
           List.of(
               "PROJECT "
                   + list(Lists.transform(expressions, each -> each.toSql(names(input)::get))));
-      case Plan.Aggregate aggregate -> {
-        List<String> names = names(aggregate);
-        int keys = aggregate.keys().size();
-        String title = "AGGREGATE " + String.join(", ", names.subList(keys, names.size()));
-        yield keys == 0
-            ? List.of(title)
-            : List.of(title.strip(), "GROUP BY: " + list(names.subList(0, keys)));
+      case Plan.Aggregate aggregate -> aggregate("AGGREGATE", aggregate.keys().size(), names(node));
+      case Plan.FinalAggregate last ->
+          aggregate("FINAL AGGREGATE", last.keys().size(), names(node));
+      case Plan.PartialAggregate partial -> {
+        List<String> keys = names(node).subList(0, partial.keys().size());
+        yield aggregate(
+            "PARTIAL AGGREGATE",
+            keys.size(),
+            Stream.concat(keys.stream(), columnNames.ofCalls(partial).stream()).toList());
       }
       case Plan.Sort sort -> List.of("SORT BY " + order(sort.keys(), names(sort)));
       case Plan.TopN top -> List.of("TOP " + top.count() + " BY " + order(top.keys(), names(top)));
@@ -130,6 +151,23 @@ public final class Explain {
                   + (recursion.distinct() ? " DISTINCT" : ""));
       case Plan.SharedScan scan -> List.of("SCAN shared table " + scan.id());
     };
+  }
+
+  private String route(Plan.Exchange exchange) {
+    return switch (exchange.route()) {
+      case Route.Local _ -> "GATHER";
+      case Route.Gather _ -> "GATHER ALL NODES";
+      case Route.Merge(List<SortKey> keys) -> "MERGE ALL NODES BY " + order(keys, names(exchange));
+      case Route.Broadcast _ -> "BROADCAST";
+      case Route.Shuffle shuffle ->
+          "SHUFFLE BY " + list(Lists.transform(shuffle.columns(), names(exchange)::get));
+    };
+  }
+
+  /// @param names those of the keys, and then of the calls
+  private static List<String> aggregate(String kind, int keys, List<String> names) {
+    String title = (kind + " " + String.join(", ", names.subList(keys, names.size()))).strip();
+    return keys == 0 ? List.of(title) : List.of(title, "GROUP BY: " + list(names.subList(0, keys)));
   }
 
   private List<String> scan(Plan.Scan scan) {
@@ -189,7 +227,24 @@ public final class Explain {
     return text;
   }
 
+  private static JoinDistribution distribution(Plan.Binary join) {
+    List<Route> routes =
+        join.inputs().stream()
+            .map(input -> input instanceof Plan.Exchange exchange ? exchange.route() : Route.LOCAL)
+            .toList();
+    return routes.contains(Route.BROADCAST)
+        ? JoinDistribution.BROADCAST
+        : switch (Iterables.size(Iterables.filter(routes, Route.Shuffle.class))) {
+          case 0 -> JoinDistribution.COLOCATED;
+          case 1 -> JoinDistribution.BUCKET_SHUFFLE;
+          default -> JoinDistribution.SHUFFLE;
+        };
+  }
+
   private void addKeys(List<String> text, List<JoinKey> keys, Plan.Binary join) {
+    if (whereabouts.isSpread(join)) {
+      text.add("DISTRIBUTION: " + Names.key(distribution(join).name()));
+    }
     if (!keys.isEmpty()) {
       text.add(
           keys.stream()

@@ -78,7 +78,8 @@ public final class Facts {
       case Plan.Sort _, Plan.TopN _, Plan.Limit _, Plan.Window _, Plan.Unnest _, Plan.AsOfJoin _ ->
           of(plan.inputs().getFirst());
       case Plan.With with -> of(with.right());
-      case Plan.Leaf _, Plan.Union _, Plan.Expand _, Plan.Recursion _, Plan.Apply _ -> List.of();
+      case Plan.Leaf _, Plan.Phase _, Plan.Union _, Plan.Expand _, Plan.Recursion _, Plan.Apply _ ->
+          List.of();
     };
   }
 

@@ -28,7 +28,7 @@ public final class Lineage {
             ? source(first)
             : NONE;
       }
-      case Plan.Limit _, Plan.TopN _, Plan.Binary _, Plan.Leaf _ -> NONE;
+      case Plan.Limit _, Plan.TopN _, Plan.Phase _, Plan.Binary _, Plan.Leaf _ -> NONE;
     };
   }
 

@@ -4,11 +4,12 @@ import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.planner.catalog.Locations;
 import dev.sheaf.planner.decorrelate.Decorrelator;
+import dev.sheaf.planner.distribute.Distributor;
 import dev.sheaf.planner.estimate.Estimator;
 import dev.sheaf.planner.estimate.Statistics;
 import dev.sheaf.planner.order.OrderJoins;
-import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
@@ -16,14 +17,19 @@ import dev.sheaf.planner.session.Rewrite;
 import dev.sheaf.planner.session.Settings;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Applies the rewrites that the settings allow, and cuts the result into fragments.
 public final class Optimizer {
   private final Settings settings;
   private final StatementTime time;
   private final Statistics statistics;
+  private final @Nullable Locations locations;
 
-  public Optimizer(Settings settings, StatementTime time, Statistics statistics) {
+  /// @param locations null on a node that runs alone
+  public Optimizer(
+      Settings settings, StatementTime time, Statistics statistics, @Nullable Locations locations) {
+    this.locations = locations;
     this.settings = settings;
     this.time = time;
     this.statistics = statistics;
@@ -31,7 +37,7 @@ public final class Optimizer {
 
   /// For rows that go to a client, in order.
   public QueryPlan planQuery(Plan plan, List<Field> fields) {
-    return finish(Fragmenter.cut(optimize(plan), /* gatherResult= */ true), fields);
+    return finish(optimize(plan), fields, /* gatherResult= */ true);
   }
 
   /// For rows that go into a table, from any thread.
@@ -40,12 +46,12 @@ public final class Optimizer {
     boolean isValues =
         Plans.count(plan, it -> !(it instanceof Plan.Project || it instanceof Plan.Values)) == 0;
     Plan best = isValues ? simplify(plan) : optimize(plan);
-    return finish(Fragmenter.cut(best, /* gatherResult= */ false), List.of());
+    return finish(best, List.of(), /* gatherResult= */ false);
   }
 
-  private QueryPlan finish(List<Fragment> fragments, List<Field> fields) {
-    List<Plan> roots = fragments.stream().map(Fragment::root).toList();
-    return new QueryPlan(fragments, fields, () -> new Estimator(statistics, roots)::rows);
+  private QueryPlan finish(Plan plan, List<Field> fields, boolean gatherResult) {
+    return Distributor.plan(
+        new Distributor.Request(plan, fields, gatherResult, statistics, settings), locations);
   }
 
   private Plan optimize(Plan bound) {

@@ -18,7 +18,7 @@ final class PropagateEmptiness {
 
   static Plan apply(Plan plan) {
     return switch (plan) {
-      case Plan.Leaf _, Plan.Apply _ -> plan;
+      case Plan.Leaf _, Plan.Phase _, Plan.Apply _ -> plan;
       case Plan.Filter filter when isNeverTrue(filter.condition()) -> Plans.noRows(plan.types());
       case Plan.Aggregate aggregate when aggregate.keys().isEmpty() -> plan;
       case Plan.Unary _, Plan.Recursion _, Plan.AsOfJoin _ ->

@@ -44,7 +44,7 @@ final class PruneColumns {
         shared.get(scan.id()).or(needed);
         yield new Pruned(plan, allOf(plan)).exactly(needed);
       }
-      case Plan.Leaf _, Plan.Recursion _, Plan.Apply _ ->
+      case Plan.Leaf _, Plan.Phase _, Plan.Recursion _, Plan.Apply _ ->
           new Pruned(Plans.mapInputs(plan, this::apply), allOf(plan));
       case Plan.Filter(Plan input, Expression condition) -> {
         Pruned below = prune(input, with(needed, condition.columns()));

@@ -86,6 +86,7 @@ final class PushDownPredicates {
           Plan.TopN _,
           Plan.Recursion _,
           Plan.Apply _,
+          Plan.Phase _,
           Plan.Leaf _ ->
           filter(Plans.mapInputs(plan, this::apply), conjuncts);
     };

@@ -3,6 +3,8 @@ package dev.sheaf.planner.plan;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
+import dev.sheaf.exec.aggregate.PartialStates;
+import dev.sheaf.exec.aggregate.StateColumns;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
@@ -19,6 +21,7 @@ import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableKey;
+import dev.sheaf.planner.routing.Readers;
 import dev.sheaf.planner.routing.TabletSelection;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -133,6 +136,16 @@ public sealed interface Plan {
       return new Scan(table, tablets, outputs, filters, thresholds, joinFilters);
     }
 
+    public Scan withJoinFilters(List<JoinFilter> joinFilters) {
+      return new Scan(table, tablets, outputs, filters, thresholds, joinFilters);
+    }
+
+    public Scan readBy(Readers readers) {
+      TabletSelection selection =
+          new TabletSelection(tablets.partitions(), tablets.bucketHashes(), readers);
+      return new Scan(table, selection, outputs, filters, thresholds, joinFilters);
+    }
+
     private static DataType typeOf(ScanOutput output) {
       return output.role() == ScanOutput.Role.VALUE_COUNT ? DataType.BIGINT : output.type();
     }
@@ -173,8 +186,8 @@ public sealed interface Plan {
   /// The batches that the client sends with the statement, with all their columns.
   record Upload(List<DataType> types) implements Leaf {}
 
-  /// The rows of another fragment, in their order, on one thread.
-  record Exchange(int fragmentId, List<DataType> types) implements Leaf {}
+  /// The rows of another fragment.
+  record Exchange(int fragmentId, List<DataType> types, Route route) implements Leaf {}
 
   record Filter(Plan input, Expression condition) implements Unary {
     @Override
@@ -212,6 +225,43 @@ public sealed interface Plan {
     /// The keys, as columns of the input.
     public List<Expression> keyColumns() {
       return Columns.at(keys, input);
+    }
+  }
+
+  /// One half of an [Aggregate] whose groups have rows on several nodes. No rewrite sees one.
+  sealed interface Phase extends Unary {
+    List<Integer> keys();
+
+    List<AggregateCall> calls();
+  }
+
+  /// The keys, then the calls' [PartialStates].
+  record PartialAggregate(
+      Plan input, List<Integer> keys, List<AggregateCall> calls, List<DataType> stateTypes)
+      implements Phase {
+    @Override
+    public List<DataType> types() {
+      return Stream.concat(keys.stream().map(input.types()::get), stateTypes.stream()).toList();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new PartialAggregate(input, keys, calls, stateTypes);
+    }
+  }
+
+  /// The keys, then the calls, of what the nodes' [PartialAggregate]s have sent.
+  record FinalAggregate(
+      Plan input, List<Integer> keys, List<AggregateCall> calls, StateColumns states)
+      implements Phase {
+    @Override
+    public List<DataType> types() {
+      return new Aggregate(input, keys, calls).types();
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+      return new FinalAggregate(input, keys, calls, states);
     }
   }
 

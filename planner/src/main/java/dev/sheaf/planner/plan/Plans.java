@@ -1,5 +1,8 @@
 package dev.sheaf.planner.plan;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.expr.Expressions;
@@ -67,6 +70,15 @@ public final class Plans {
       count += count(input, test);
     }
     return count;
+  }
+
+  /// An operator before its inputs, and those in order.
+  public static List<Plan> operators(Plan plan) {
+    return ImmutableList.copyOf(Traverser.forTree(Plan::inputs).depthFirstPreOrder(plan));
+  }
+
+  public static List<Plan.Scan> scans(Plan plan) {
+    return ImmutableList.copyOf(Iterables.filter(operators(plan), Plan.Scan.class));
   }
 
   /// By id, the plan that gives the rows of each shared table, or the first rows of a recursion.

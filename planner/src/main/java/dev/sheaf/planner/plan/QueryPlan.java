@@ -1,14 +1,13 @@
 package dev.sheaf.planner.plan;
 
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.Table;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /// A query, ready to run.
 ///
@@ -16,8 +15,29 @@ import java.util.function.ToDoubleFunction;
 ///   last gives the result; it is parallel only in a write, which takes rows from all threads
 /// @param fields the result's columns; a write has none
 /// @param estimates makes a function from each operator to the rows that it is thought to give
+/// @param dispersal null if one node runs it all
 public record QueryPlan(
-    List<Fragment> fragments, List<Field> fields, Supplier<ToDoubleFunction<Plan>> estimates) {
+    List<Fragment> fragments,
+    List<Field> fields,
+    Supplier<ToDoubleFunction<Plan>> estimates,
+    @Nullable Dispersal dispersal) {
+  /// The same query, run by one node.
+  public QueryPlan alone() {
+    return dispersal == null ? this : dispersal.alone();
+  }
+
+  /// The same plan, with nothing that keeps the catalog from being freed.
+  public QueryPlan detached() {
+    QueryPlan alone = dispersal == null ? null : dispersal.alone().detached();
+    return new QueryPlan(
+        fragments,
+        fields,
+        () -> _ -> 0,
+        alone == null
+            ? null
+            : new Dispersal(requireNonNull(dispersal).nodes(), alone, () -> alone));
+  }
+
   public Fragment root() {
     return fragments.getLast();
   }
@@ -50,20 +70,11 @@ public record QueryPlan(
             && root().root() instanceof Plan.Exchange
             && fragments.getFirst().root() instanceof Plan.Scan scan
             && scan.filters().isEmpty()
-        ? new QueryPlan(List.of(new Fragment(0, scan, false)), fields, estimates)
+        ? new QueryPlan(List.of(new Fragment(0, scan, false)), fields, estimates, null)
         : this;
   }
 
   public List<Plan.Scan> scans() {
-    List<Plan.Scan> scans = new ArrayList<>();
-    Deque<Plan> unseen = new ArrayDeque<>(Lists.transform(fragments, Fragment::root));
-    while (!unseen.isEmpty()) {
-      Plan node = unseen.pop();
-      unseen.addAll(node.inputs());
-      if (node instanceof Plan.Scan scan) {
-        scans.add(scan);
-      }
-    }
-    return scans;
+    return fragments.stream().flatMap(fragment -> Plans.scans(fragment.root()).stream()).toList();
   }
 }

@@ -9,6 +9,7 @@ import dev.sheaf.exec.type.PhysicalType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.FlatVector;
+import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.VectorBuffer;
@@ -99,7 +100,7 @@ public final class Router {
     for (int row = 0; row < rows; row++) {
       int position = targets[row];
       targets[row] =
-          firstTablet(partitions, position) + Buckets.of(hashes[row], bucketCounts[position]);
+          firstTablet(partitions, position) + Hashes.bucketOf(hashes[row], bucketCounts[position]);
     }
     return new Routing.Scattered(targets);
   }
@@ -117,11 +118,11 @@ public final class Router {
     int first = firstTablet(partitions, position);
     int buckets = bucketCounts[position];
     if (buckets == 1 || bucketColumns.isEmpty()) {
-      return new Routing.Together(first + Buckets.of(randomHash++, buckets));
+      return new Routing.Together(first + Hashes.bucketOf(randomHash++, buckets));
     }
     long[] hashes = hashBuckets(batch);
     for (int row = 0, rows = batch.rows(); row < rows; row++) {
-      targets[row] = first + Buckets.of(hashes[row], buckets);
+      targets[row] = first + Hashes.bucketOf(hashes[row], buckets);
     }
     return new Routing.Scattered(targets);
   }

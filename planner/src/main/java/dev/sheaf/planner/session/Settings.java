@@ -15,6 +15,8 @@ import java.util.Set;
 /// @param timeoutSeconds how long a statement may run, where 0 means for ever
 /// @param maxRecursionDepth the most rounds of a recursive query
 /// @param partialUpdates whether a write to a Unique table keeps the columns that it leaves out
+/// @param joinDistribution what a cluster's joins use where they can
+/// @param distributionThreshold the rows from which a cluster's nodes share a scan
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
 /// @param switchedOff the names of the shortcuts' own switches that are off
 public record Settings(
@@ -25,11 +27,24 @@ public record Settings(
     long timeoutSeconds,
     long maxRecursionDepth,
     boolean partialUpdates,
+    JoinDistribution joinDistribution,
+    long distributionThreshold,
     boolean shortcuts,
     Set<String> switchedOff) {
 
   public static final Settings DEFAULT =
-      new Settings(ZoneId.of("UTC"), true, 0, 0, 0, 1_000_000, false, true, Set.of());
+      new Settings(
+          ZoneId.of("UTC"),
+          true,
+          0,
+          0,
+          0,
+          1_000_000,
+          false,
+          JoinDistribution.AUTO,
+          250_000,
+          true,
+          Set.of());
 
   static final String SIMD = "enable_simd";
 

@@ -1,5 +1,6 @@
 package dev.sheaf.planner.session;
 
+import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
@@ -55,6 +56,8 @@ public final class Variables {
     Map<String, String> values = new TreeMap<>();
     values.put("autocommit", "true");
     values.put("character_set_client", "utf8");
+    values.put("distribution_threshold", String.valueOf(settings.distributionThreshold()));
+    values.put("join_distribution", Names.key(settings.joinDistribution().name()));
     values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
     values.put(PARTIAL_UPDATES, String.valueOf(settings.partialUpdates()));
     values.put("max_threads", String.valueOf(settings.maxThreads()));
@@ -102,12 +105,16 @@ public final class Variables {
     long timeout = old.timeoutSeconds();
     long rounds = old.maxRecursionDepth();
     boolean partialUpdates = old.partialUpdates();
+    JoinDistribution joins = old.joinDistribution();
+    long threshold = old.distributionThreshold();
     boolean shortcuts = old.shortcuts();
     Set<String> switchedOff = new HashSet<>(old.switchedOff());
     switch (name) {
       case "autocommit" -> require(flag(name, value), "Each statement is a transaction");
       case "character_set_client" ->
           require(value.matches("(?i)utf8(mb4)?"), "Text is always UTF-8");
+      case "distribution_threshold" -> threshold = count(name, value, 0, "a number of rows");
+      case "join_distribution" -> joins = joinDistribution(name, value);
       case "enable_shortcuts" -> shortcuts = flag(name, value);
       case PARTIAL_UPDATES -> partialUpdates = flag(name, value);
       case "max_threads" -> threads = threads(value);
@@ -133,6 +140,8 @@ public final class Variables {
         timeout,
         rounds,
         partialUpdates,
+        joins,
+        threshold,
         shortcuts,
         Set.copyOf(switchedOff));
   }
@@ -161,6 +170,13 @@ public final class Variables {
       case "false", "off", "0" -> false;
       default -> throw invalid(name, value, "true or false");
     };
+  }
+
+  private static JoinDistribution joinDistribution(String name, String value) {
+    return Enums.getIfPresent(JoinDistribution.class, value.toUpperCase(Locale.ROOT))
+        .toJavaUtil()
+        .orElseThrow(
+            () -> invalid(name, value, "auto, colocated, broadcast, bucket_shuffle or shuffle"));
   }
 
   private static int threads(String value) {

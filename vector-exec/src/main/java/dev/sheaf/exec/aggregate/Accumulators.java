@@ -123,6 +123,21 @@ final class Accumulators {
     }
   }
 
+  /// Merges states that only some of the aggregates have, and that lie as `layout` has them.
+  void mergeSome(
+      List<Integer> aggregates,
+      States into,
+      Groups targets,
+      Accumulators layout,
+      States from,
+      Groups sources) {
+    for (int i = layout.owners.nextSetBit(0); i >= 0; i = layout.owners.nextSetBit(i + 1)) {
+      int own = aggregates.get(i);
+      each.get(own)
+          .merge(into.skip(firstWords[own]), targets, from.skip(layout.firstWords[i]), sources);
+    }
+  }
+
   Vector results(int aggregate, States states, Groups groups, VectorBuffer into) {
     return each.get(aggregate).results(states.skip(firstWords[aggregate]), groups, into);
   }

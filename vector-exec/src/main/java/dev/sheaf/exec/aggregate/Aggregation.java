@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,10 +47,60 @@ public final class Aggregation {
       List<DataType> inputTypes,
       Workspace workspace,
       Profile profile) {
+    return run(
+        input, keys, calls, inputTypes, StateColumns.NONE, GroupSource::new, workspace, profile);
+  }
+
+  /// Likewise, but the keys are followed by [PartialStates], which all the calls must suit.
+  public static Flow addPartial(
+      Flow input,
+      List<Integer> keys,
+      List<AggregateCall> calls,
+      List<DataType> inputTypes,
+      Workspace workspace,
+      Profile profile) {
+    return run(
+        input, keys, calls, inputTypes, StateColumns.NONE, PartialStates::new, workspace, profile);
+  }
+
+  /// Likewise, for an input in flat vectors that holds the states of some of the calls.
+  public static Flow addFinal(
+      Flow input,
+      List<Integer> keys,
+      List<AggregateCall> calls,
+      List<DataType> inputTypes,
+      StateColumns states,
+      Workspace workspace,
+      Profile profile) {
+    // The rows that the states have seen get columns of their own, of which only the types are
+    // used.
+    List<AggregateCall> moved = new ArrayList<>(calls);
+    states
+        .calls()
+        .forEach(
+            index ->
+                moved.set(
+                    index, calls.get(index).mapColumns(column -> column + inputTypes.size())));
+    List<DataType> types = Stream.concat(inputTypes.stream(), states.rowTypes().stream()).toList();
+    return run(input, keys, moved, types, states, GroupSource::new, workspace, profile);
+  }
+
+  private static Flow run(
+      Flow input,
+      List<Integer> keys,
+      List<AggregateCall> calls,
+      List<DataType> inputTypes,
+      StateColumns states,
+      Function<Grouping, Source> output,
+      Workspace workspace,
+      Profile profile) {
     List<Feed> plain = new ArrayList<>();
     Map<DistinctValues, List<Feed>> distinct = new LinkedHashMap<>();
     for (int index = 0; index < calls.size(); index++) {
       AggregateCall call = calls.get(index);
+      if (states.calls().contains(index)) {
+        continue;
+      }
       if (call.distinct() && !call.function().ignoresDuplicates()) {
         List<Integer> columns = call.valueColumns().stream().distinct().toList();
         List<Integer> moved =
@@ -94,8 +145,9 @@ public final class Aggregation {
     // Every group has distinct values, if only NULL, so unless a filter hides them those alone are
     // enough to find the groups.
     if (!plain.isEmpty()
+        || !states.calls().isEmpty()
         || targets.stream().allMatch(target -> target.filter() != AggregateCall.NO_FILTER)) {
-      targets.add(new Target(main, keys, plain, AggregateCall.NO_FILTER));
+      targets.add(new Target(main, keys, plain, AggregateCall.NO_FILTER, states));
     }
     PipelineGraph graph = input.graph();
     Pipeline last = input.into(new GroupSink(targets), profile);
@@ -106,7 +158,7 @@ public final class Aggregation {
       Source values = new GroupSource(targets.get(index++).grouping());
       last = graph.from(values, profile.timeOnly(), last).into(sink, profile);
     }
-    return graph.from(new GroupSource(main), profile, last);
+    return graph.from(output.apply(main), profile, last);
   }
 
   /// Whether the call needs the exact count of each value, which a grouping finds fastest.

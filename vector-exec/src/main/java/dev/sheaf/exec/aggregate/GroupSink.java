@@ -2,6 +2,7 @@ package dev.sheaf.exec.aggregate;
 
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.vector.Batch;
+import java.io.Writer;
 import java.util.List;
 
 /// Feeds each batch to one or more groupings.
@@ -11,7 +12,16 @@ final class GroupSink implements Sink {
 
   /// @param keys the positions in the batch of the grouping's keys
   /// @param filter the rows that the grouping sees at all, as in [AggregateCall]
-  record Target(Grouping grouping, List<Integer> keys, List<Accumulators.Feed> feeds, int filter) {}
+  record Target(
+      Grouping grouping,
+      List<Integer> keys,
+      List<Accumulators.Feed> feeds,
+      int filter,
+      StateColumns states) {
+    Target(Grouping grouping, List<Integer> keys, List<Accumulators.Feed> feeds, int filter) {
+      this(grouping, keys, feeds, filter, StateColumns.NONE);
+    }
+  }
 
   GroupSink(List<Target> targets) {
     this.targets = targets;

@@ -30,6 +30,7 @@ final class Grouper {
   private final Buffer inOrder;
   private @Nullable IntegerKeys integerKeys;
   private @Nullable GroupTable table;
+  private @Nullable StateMerger merger;
   private long rowsSeen;
 
   Grouper(Grouping grouping) {
@@ -63,6 +64,10 @@ final class Grouper {
     Groups groups = find(keys, batch.rows());
     for (Accumulators.Feed feed : target.feeds()) {
       accumulators.add(requireNonNull(table).states(), groups, batch, feed);
+    }
+    if (!target.states().calls().isEmpty()) {
+      merger = merger == null ? grouping.newMerger(target.states()) : merger;
+      merger.merge(batch, accumulators, requireNonNull(table).states(), groups);
     }
   }
 

@@ -95,6 +95,11 @@ final class Grouping {
     return new Accumulators(calls, inputTypes, scratch);
   }
 
+  StateMerger newMerger(StateColumns states) {
+    List<AggregateCall> merged = states.calls().stream().map(calls::get).toList();
+    return new StateMerger(states, new Accumulators(merged, inputTypes, workspace), workspace);
+  }
+
   /// Whether a table should go to disk. A small one stays, since the excess is not its doing.
   boolean shouldSpill(GroupTable table, boolean growing) {
     if (keyTypes.isEmpty() || level == LAST_LEVEL || (table instanceof ArrayTable && !growing)) {

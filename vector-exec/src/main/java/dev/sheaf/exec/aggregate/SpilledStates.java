@@ -20,8 +20,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/// Groups in the form in which they wait on disk, for one thread: a column for each key, and one
-/// for each word of their states. Where a word points to a blob, its column has the blob itself.
+/// Groups in the form in which they wait on disk, or go to another node, for one thread: a column
+/// for each key, and one for each word of their states. Where a word points to a blob, its column
+/// has the blob itself.
 final class SpilledStates {
   /// The blobs that are handed to the file at once, which copies them, take about this much.
   private static final int SLICE_BYTES = 1 << 20;
@@ -53,6 +54,12 @@ final class SpilledStates {
   }
 
   void write(GroupBatch groups, PartitionedFile.Writer file) {
+    slicesOf(groups).forEach(slice -> file.append(slice, hasher.of(slice, keyColumns)));
+  }
+
+  /// They are valid until the next call.
+  List<Batch> slicesOf(GroupBatch groups) {
+    List<Batch> slices = new ArrayList<>();
     List<Vector> vectors = new ArrayList<>();
     columns.reset(accumulators.words());
     for (int key = 0; key < keyCount; key++) {
@@ -65,9 +72,9 @@ final class SpilledStates {
 
     for (int from = 0, end; from < all.rows(); from = end) {
       end = accumulators.grows() ? endOfSlice(vectors, from) : all.rows();
-      Batch slice = new SlicedBatch(all, from, end - from);
-      file.append(slice, hasher.of(slice, keyColumns));
+      slices.add(new SlicedBatch(all, from, end - from));
     }
+    return slices;
   }
 
   /// The states of a batch that was read back, by row. They are only to be merged from.

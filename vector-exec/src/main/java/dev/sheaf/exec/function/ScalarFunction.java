@@ -51,6 +51,12 @@ public final class ScalarFunction {
     return isVolatile() ? new ScalarFunction(declaration, signature, body) : this;
   }
 
+  /// Whether this is that overload, or one of its call sites.
+  @SuppressWarnings("ReferenceEquality") // Each overload has a signature of its own.
+  public boolean isCopyOf(ScalarFunction overload) {
+    return signature == overload.signature;
+  }
+
   /// Such as `left(text VARCHAR, count BIGINT)`.
   public String usage() {
     List<String> names = body.argumentNames();

@@ -27,7 +27,7 @@ import java.util.List;
 ///     24       the bitmap; the values; the long strings, to which views hold offsets from here
 ///
 /// Every part is padded to a multiple of 8 bytes.
-final class BatchEncoder {
+public final class BatchEncoder {
   private static final int HEADER_BYTES = 24;
   private static final byte INTEGERS = 0;
   private static final byte WIDE = 1;
@@ -40,7 +40,7 @@ final class BatchEncoder {
   private final VectorBuffer narrowed;
   private long size;
 
-  BatchEncoder(Workspace workspace) {
+  public BatchEncoder(Workspace workspace) {
     this.kernels = workspace.kernels();
     this.block = workspace.newBuffer();
     this.flattened = workspace.newVectorBuffer();
@@ -48,7 +48,7 @@ final class BatchEncoder {
   }
 
   /// Returns the size of the block, which is at [#address] until the next call.
-  long encode(Batch batch) {
+  public long encode(Batch batch) {
     size = 0;
     for (int i = 0; i < batch.columnCount(); i++) {
       FlatVector column = flattened.flatten(batch.column(i));
@@ -61,12 +61,12 @@ final class BatchEncoder {
     return size;
   }
 
-  long address() {
+  public long address() {
     return block.grow(0);
   }
 
   /// Points the block's views at their strings, so it can be done only once.
-  static Batch decode(long address, int rows, int columnCount) {
+  public static Batch decode(long address, int rows, int columnCount) {
     List<Vector> columns = new ArrayList<>(columnCount);
     long header = address;
     for (int i = 0; i < columnCount; i++) {

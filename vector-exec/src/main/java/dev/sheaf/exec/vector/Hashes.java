@@ -62,6 +62,12 @@ public final class Hashes {
     return PlainHashKernels.extend(row, column);
   }
 
+  /// Picks a row's bucket. The multiplication keeps a bucket's rows from sharing the upper bits of
+  /// their hashes, which bloom filters and hash tables rely on being spread.
+  public static int bucketOf(long rowHash, int buckets) {
+    return (int) Math.unsignedMultiplyHigh(rowHash * 0xD6E8FEB86659FD93L, buckets);
+  }
+
   /// Extends the first `vector.length()` of `hashes` by [#combine].
   public static void combine(long[] hashes, Vector vector, Kernels kernels) {
     int rows = vector.length();
