@@ -1,4 +1,5 @@
 package dev.sheaf.spark;
+import dev.sheaf.server.cli.Sheaf;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.FlightCallHeaders;
+import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStatusCode;
@@ -32,9 +34,9 @@ final class Client {
   /**
    * A query on one snapshot.
    *
-   * @param tickets each gives a part of its rows, any number of times
+   * @param endpoints each gives a part of its rows, any number of times
    */
-  record Result(Login login, List<byte[]> tickets, long estimatedRows) {}
+  record Result(Login login, List<FlightEndpoint> endpoints, long estimatedRows) {}
 
   Client(Options options) {
     this.options = options;
@@ -87,9 +89,7 @@ final class Client {
               session.sql().execute(query, session.credential(), new HeaderCallOption(headers));
           return new Result(
               session,
-              info.getEndpoints().stream()
-                  .map(endpoint -> endpoint.getTicket().getBytes())
-                  .toList(),
+              info.getEndpoints(),
               parse(info.getAppMetadata()).path("estimated_rows").asLong());
         });
   }

@@ -2,9 +2,12 @@ package dev.sheaf.spark;
 
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
+import java.net.URI;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.apache.arrow.flight.FlightEndpoint;
+import org.apache.arrow.flight.Location;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
@@ -16,6 +19,7 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
 
 /** A query whose partitions, and any retries of them, all read one snapshot. */
 final class SheafScan implements Batch, Scan, SupportsReportStatistics {
@@ -26,7 +30,21 @@ final class SheafScan implements Batch, Scan, SupportsReportStatistics {
   private final StructType schema;
   private final Supplier<Client.Result> result;
 
-  private record Partition(Login login, byte[] ticket) implements InputPartition {}
+  /** Its home is the node that holds its rows, if the server is one of a cluster. */
+  private record Partition(Login login, byte[] ticket, @Nullable URI home)
+      implements InputPartition {
+    Partition(Login login, FlightEndpoint endpoint) {
+      this(
+          login,
+          endpoint.getTicket().getBytes(),
+          endpoint.getLocations().stream().findFirst().map(Location::getUri).orElse(null));
+    }
+
+    @Override
+    public String[] preferredLocations() {
+      return home == null ? new String[0] : new String[] {home.getHost()};
+    }
+  }
 
   private record Estimate(OptionalLong sizeInBytes, OptionalLong numRows) implements Statistics {}
 
@@ -39,7 +57,7 @@ final class SheafScan implements Batch, Scan, SupportsReportStatistics {
     @Override
     public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
       Partition own = (Partition) partition;
-      return new Batches(own.login, own.ticket);
+      return new Batches(own.home == null ? own.login : own.login.nearestTo(own.home), own.ticket);
     }
 
     @Override
@@ -91,8 +109,8 @@ final class SheafScan implements Batch, Scan, SupportsReportStatistics {
   @Override
   public InputPartition[] planInputPartitions() {
     Client.Result split = result.get();
-    return split.tickets().stream()
-        .map(ticket -> new Partition(split.login(), ticket))
+    return split.endpoints().stream()
+        .map(endpoint -> new Partition(split.login(), endpoint))
         .toArray(InputPartition[]::new);
   }
 

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,6 +48,8 @@ public final class Wire {
               new Adapter<ZoneId, String>(ZoneId.class, ZoneId::getId, ZoneId::of),
               new Adapter<BigInteger, byte[]>(
                   BigInteger.class, BigInteger::toByteArray, BigInteger::new),
+              new Adapter<BigDecimal, String>(
+                  BigDecimal.class, BigDecimal::toString, BigDecimal::new),
               new Adapter<long[], List<Long>>(long[].class, Longs::asList, Longs::toArray)));
 
   private static final String OWN_CLASSES = "dev.sheaf.";
@@ -108,6 +111,10 @@ public final class Wire {
 
   public Wire with(List<Adapter<?, ?>> more) {
     return new Wire(Stream.concat(adapters.stream(), more.stream()).toList());
+  }
+
+  public boolean adapts(Class<?> type) {
+    return adapters.stream().anyMatch(each -> each.type.isAssignableFrom(type));
   }
 
   public ByteString encode(Object value) {

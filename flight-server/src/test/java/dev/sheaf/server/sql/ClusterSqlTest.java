@@ -1,6 +1,7 @@
 package dev.sheaf.server.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sheaf.planner.session.JoinDistribution;
@@ -10,6 +11,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,9 +62,53 @@ class ClusterSqlTest {
   }
 
   @TestFactory
-  Stream<DynamicNode> plans() {
-    return SqlFiles.casesOf(SqlFiles.CORPUS.resolve("cluster/plans.sql")).stream()
+  Stream<DynamicNode> exchanges() {
+    return SqlFiles.casesOf(SqlFiles.CORPUS.resolve("cluster/exchanges.sql")).stream()
         .map(each -> dynamicTest(each.title(), () -> check(each, true)));
+  }
+
+  @Test
+  void joinsMoveTheLeastAndSayHow() {
+    SqlClient client = new SqlClient(cluster.first.openSession());
+    client.dropAll();
+    for (String table : List.of("orders", "lines")) {
+      client.run(
+          "CREATE TABLE %s (id BIGINT, other BIGINT) DISTRIBUTED BY HASH(id) BUCKETS 12 PROPERTIES ('replication_num' = '1', 'colocate_with' = 'sales')"
+              .formatted(table));
+      client.run(
+          "INSERT INTO %s SELECT n, 300001 - n FROM generate_series(1, 300000) AS t(n)"
+              .formatted(table));
+    }
+    client.flushAll();
+    Map.of(
+            "o.id = l.id", "colocated",
+            "o.id = l.other", "bucket_shuffle",
+            "o.other = l.other", "shuffle",
+            "o.other = l.other AND l.id <= 200", "broadcast")
+        .forEach(
+            (condition, way) -> {
+              String query = "SELECT count(*) FROM orders AS o JOIN lines AS l ON " + condition;
+              assertThat(text(client, "EXPLAIN " + query))
+                  .contains(
+                      "DISTRIBUTION: " + way,
+                      "PARTIAL AGGREGATE count(*)",
+                      "GATHER ALL NODES",
+                      "on the coordinator");
+              assertThat(text(client, query)).isEqualTo(way.equals("broadcast") ? "200" : "300000");
+            });
+
+    client.run("SET join_distribution = 'shuffle'");
+    String profile =
+        text(
+            client,
+            "EXPLAIN ANALYZE SELECT count(*) FROM orders AS o JOIN lines AS l ON o.other = l.other WHERE l.id <= 1000");
+    assertThat(profile).contains("DISTRIBUTION: shuffle", "bytes sent: ");
+    assertThat(profile)
+        .as("The keys filter the scan on every node")
+        .containsPattern("SCAN main.orders[^+]*?rows returned: 1000\\n");
+    assertThat(profile.lines().filter(line -> line.startsWith("peak memory on 127.0.0.1:")).count())
+        .isGreaterThan(1);
+    assertThat(profile).containsPattern("on 127.0.0.1:\\d+: [1-9]\\d* rows");
   }
 
   @Test
@@ -83,9 +129,15 @@ class ClusterSqlTest {
           // Where one node disagrees with DuckDB is another test's business.
           if (referee.judge(query, List.of("SET distribution_threshold = 1000000000"))
               instanceof Referee.Verdict.Agreed) {
-            assertThat(referee.judge(query, settings))
-                .as("Seed %d: %s", seed, query.sql())
-                .isInstanceOf(Referee.Verdict.Agreed.class);
+            if (referee.judge(query, settings) instanceof Referee.Verdict.Failed failure) {
+              SqlClient client = new SqlClient(cluster.first.openSession());
+              client.run("USE seed" + seed);
+              client.run(failure.settings());
+              String sql = Dialects.forSheaf(query.sql());
+              fail(
+                  "Seed %d: %s%n%s%n%s",
+                  seed, failure, sql, text(client, "EXPLAIN ANALYZE " + sql));
+            }
             agreed++;
           }
         }
@@ -99,5 +151,9 @@ class ClusterSqlTest {
     janitor.dropAll();
     statements.check(
         new SqlClient(cluster.first.openSession()), flushes ? janitor::flushAll : () -> {});
+  }
+
+  private static String text(SqlClient client, String sql) {
+    return String.join("\n", client.run(sql).lines());
   }
 }

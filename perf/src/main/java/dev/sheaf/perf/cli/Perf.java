@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       ClientsCommand.class,
       ScaleCommand.class,
+      ClusterCommand.class,
       KernelsCommand.class
     })
 public final class Perf {

@@ -3,6 +3,7 @@ package dev.sheaf.perf.engine;
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.Any;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.perf.suite.Suite;
 import dev.sheaf.perf.suite.Table;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.cli.IngestCall;
@@ -89,6 +90,14 @@ public final class FlightConnection implements Engine.Instance {
     if (compression == Engine.Compression.ZSTD) {
       update("ALTER TABLE %s SET ('compression' = 'ZSTD')".formatted(table.name()));
     }
+  }
+
+  /// Its tables, and then whatever else it sets up.
+  public void load(Suite suite) throws Exception {
+    for (Table table : suite.tables()) {
+      load(table);
+    }
+    suite.setUp().forEach(statement -> update(statement.sql(0)));
   }
 
   /// The table's own key decides what is replaced.

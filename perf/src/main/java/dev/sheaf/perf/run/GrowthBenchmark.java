@@ -39,8 +39,8 @@ public record GrowthBenchmark(Suite suite, Suite tenth) {
       alone.update("SET max_threads = 1");
       beside.update("SET max_threads = 1");
       small.update("CREATE DATABASE tenth; USE tenth");
-      load(server, suite);
-      load(small, tenth);
+      server.load(suite);
+      small.load(tenth);
       Footprint.awaitIdle(server.process(), Duration.ofSeconds(1));
       // Whatever was timed first would otherwise pay for reading pages and compiling, in the client
       // too.
@@ -74,12 +74,5 @@ public record GrowthBenchmark(Suite suite, Suite tenth) {
       }
     }
     return Markdown.table(table);
-  }
-
-  private static void load(FlightConnection server, Suite suite) throws Exception {
-    for (var table : suite.tables()) {
-      server.load(table);
-    }
-    suite.setUp().forEach(statement -> server.update(statement.sql(0)));
   }
 }

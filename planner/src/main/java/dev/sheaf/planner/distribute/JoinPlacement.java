@@ -19,7 +19,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -157,9 +156,7 @@ final class JoinPlacement {
   private Placed byKeys(boolean leftStays, boolean rightStays) {
     List<Plan.JoinFilter> filters = join instanceof Plan.Join hashed ? hashed.filters() : List.of();
     List<Plan.JoinFilter> own =
-        filters.stream()
-            .filter(each -> leftStays && scanOf(each, left.plan()).isPresent())
-            .toList();
+        filters.stream().filter(each -> leftStays && staysOnItsNode(each, left.plan())).toList();
     List<Plan.JoinFilter> shared =
         filters.stream().filter(each -> !own.contains(each) && isWorthSharing(each)).toList();
     filters.stream()
@@ -205,12 +202,12 @@ final class JoinPlacement {
     double sent = estimator.rows(join.right());
     return left.isSpread()
         && sent <= MOST_SHARED_KEYS
-        && scanOf(filter, join.left())
-            .filter(
+        && Plans.scans(join.left()).stream()
+            .filter(scan -> scan.joinFilters().contains(filter))
+            .anyMatch(
                 scan ->
                     sent * movers.nodeCount() < estimator.rows(scan)
-                        || settings.distributionThreshold() == 0)
-            .isPresent();
+                        || settings.distributionThreshold() == 0);
   }
 
   /// The left input, without the rows whose keys no node's `build` has.
@@ -234,8 +231,14 @@ final class JoinPlacement {
     return rows;
   }
 
-  private static Optional<Plan.Scan> scanOf(Plan.JoinFilter filter, Plan plan) {
-    return Plans.scans(plan).stream().filter(scan -> scan.joinFilters().contains(filter)).findAny();
+  /// Whether the rows that a filter tests reach the top of `plan` with no exchange on their way.
+  /// One may read a shared table, and is a leaf.
+  private static boolean staysOnItsNode(Plan.JoinFilter filter, Plan plan) {
+    return switch (plan) {
+      case Plan.Scan scan -> scan.joinFilters().contains(filter);
+      case Plan.With with -> staysOnItsNode(filter, with.right());
+      default -> plan.inputs().stream().anyMatch(input -> staysOnItsNode(filter, input));
+    };
   }
 
   /// How the output lies, if that side's rows lie so. A row of NULLs lies anywhere.

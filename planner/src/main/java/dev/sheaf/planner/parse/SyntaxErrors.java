@@ -104,8 +104,13 @@ final class SyntaxErrors {
     if (token.getTokenIndex() == 1 && OTHER_OBJECTS.contains(word)) {
       return tokens.get(0).getText().toUpperCase(Locale.ROOT) + " " + word;
     }
+    if (token.getTokenIndex() == 2 && tokens.get(1).getType() == SqlLexer.SYSTEM) {
+      return "any ALTER SYSTEM but DECOMMISSION BACKEND (a node joins by starting with --join)";
+    }
     boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;
-    return alters && token.getTokenIndex() == 1 ? "any ALTER but ALTER TABLE and ALTER VIEW" : null;
+    return alters && token.getTokenIndex() == 1
+        ? "any ALTER but ALTER TABLE, VIEW and SYSTEM"
+        : null;
   }
 
   private static int previous(Token token, TokenStream tokens) {
