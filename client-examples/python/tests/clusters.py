@@ -1,6 +1,7 @@
 """A cluster of real processes, each on a loopback address of its own."""
 
 import contextlib
+import os
 import resource
 import select
 import shutil
@@ -19,6 +20,12 @@ from pyarrow import flight
 
 SECRET = "a secret that only these tests know"
 PEER_OFFSET = 2
+
+ROWS = 300_000
+NUMBERS = f"""CREATE TABLE numbers DISTRIBUTED BY HASH(n) BUCKETS 12
+    AS SELECT n, md5(CAST(n % 50000 AS VARCHAR)) AS word FROM generate_series(1, {ROWS}) t(n)"""
+TOTALS = "SELECT count(*), sum(n), count(DISTINCT word) FROM numbers"
+EXPECTED = [(ROWS, ROWS * (ROWS + 1) // 2, 50_000)]
 
 
 class Client:
@@ -112,6 +119,11 @@ class Node:
         assert self.process
         limits = (most_bytes, resource.RLIM_INFINITY)
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, limits)
+
+    def cpu_seconds(self) -> float:
+        assert self.process
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
     def segments(self) -> list[Path]:
         return sorted((self.data / "segments").glob("*.seg"))

@@ -147,7 +147,11 @@ class History:
     def client(self, node: Node) -> Client:
         own = vars(self.clients)
         if node.url not in own:
-            own[node.url] = node.client(timeout=15)
+            client = node.client(timeout=15)
+            # However small the tables are, half of the sessions have all nodes read them.
+            if self.chance.random() < 0.5:
+                client.rows("SET distribution_threshold = 0")
+            own[node.url] = client
         return own[node.url]
 
     def forget(self, node: Node, failure: Exception) -> None:

@@ -7,15 +7,9 @@ from pathlib import Path
 
 import pyarrow as pa
 import pytest
-from clusters import Client, Cluster, Node, repeating
+from clusters import EXPECTED, NUMBERS, ROWS, TOTALS, Client, Cluster, Node, repeating
 from harness import SHEAF, eventually, output, run
 from histories import History
-
-ROWS = 300_000
-NUMBERS = f"""CREATE TABLE numbers DISTRIBUTED BY HASH(n) BUCKETS 12
-    AS SELECT n, md5(CAST(n % 50000 AS VARCHAR)) AS word FROM generate_series(1, {ROWS}) t(n)"""
-TOTALS = "SELECT count(*), sum(n), count(DISTINCT word) FROM numbers"
-EXPECTED = [(ROWS, ROWS * (ROWS + 1) // 2, 50_000)]
 
 
 def has_three_replicas(client: Client, *tables: str) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from adbc_driver_manager.dbapi import Cursor
+from clusters import NUMBERS, ROWS, Cluster
 from harness import CONNECTOR, JDBC_DRIVER, PASSWORD, Server, connect, eventually
 from pyspark import TaskContext
 from pyspark.sql import DataFrame, SparkSession
@@ -257,3 +258,18 @@ def test_the_jdbc_source_keeps_types_and_values(spark: SparkSession, secure: Ser
         "instant > '2026-03-29 12:00'",
     ]:
         assert rows(back.where(condition)) == rows(source.where(condition))
+
+
+def test_tasks_read_from_the_nodes_that_hold_the_rows(spark: SparkSession, tmp_path: Path) -> None:
+    with Cluster(tmp_path, 2) as cluster:
+        first, second = cluster.start().nodes
+        first.client().rows(NUMBERS)
+        numbers = spark.read.format("sheaf").options(url=first.url, partitions=4).load("numbers")
+        parts = numbers._jdf.queryExecution().toRdd()
+        homes = {parts.preferredLocations(each).head() for each in parts.partitions()}
+        assert homes == {first.host, second.host}
+        totals = numbers.selectExpr("sum(n + crc32(word) * 0) AS total")
+        assert totals.collect()[0].total == ROWS * (ROWS + 1) // 2
+        # The plan is kept, so its tasks now find only the node that made it.
+        second.stop()
+        assert parts.count() == ROWS

@@ -1,5 +1,4 @@
 package dev.sheaf.spark;
-import dev.sheaf.server.cli.Sheaf;
 
 import static java.util.Objects.requireNonNull;
 

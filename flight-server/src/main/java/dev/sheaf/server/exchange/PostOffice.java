@@ -161,7 +161,7 @@ public final class PostOffice {
               problem -> {
                 if (problem == null) {
                   inbox.end();
-                } else if (!inbox.declined().isDone()) {
+                } else {
                   fail(problem);
                 }
               });
@@ -215,7 +215,7 @@ public final class PostOffice {
 
     @CanIgnoreReturnValue
     private boolean fail(SheafException problem) {
-      return !closed.isDone() && failure.complete(problem);
+      return failure.complete(problem);
     }
   }
 }

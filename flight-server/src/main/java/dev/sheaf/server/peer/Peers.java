@@ -1,4 +1,5 @@
 package dev.sheaf.server.peer;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.google.common.net.HostAndPort;
 import dev.sheaf.exec.error.SheafException;
@@ -140,6 +141,7 @@ public final class Peers implements AutoCloseable {
       Consumer<A> messages,
       Consumer<@Nullable SheafException> end) {
     ClientCall<Q, A> call = channel(node, address).newCall(method, options);
+    AtomicBoolean isCancelled = new AtomicBoolean();
     Metadata headers = new Metadata();
     headers.put(
         Caller.HEADER,
@@ -155,6 +157,9 @@ public final class Peers implements AutoCloseable {
 
           @Override
           public void onClose(Status status, Metadata trailers) {
+            if (isCancelled.get()) {
+              return;
+            }
             if (status.getCode() == Status.Code.UNAVAILABLE
                 || status.getCode() == Status.Code.FAILED_PRECONDITION) {
               down.add(node);
@@ -173,8 +178,10 @@ public final class Peers implements AutoCloseable {
       }
 
       @Override
-      public synchronized void cancel() {
-        call.cancel("It is no longer wanted", null);
+      public void cancel() {
+        if (!isCancelled.getAndSet(true)) {
+          call.cancel("It is no longer wanted", null);
+        }
       }
     };
   }

@@ -80,6 +80,7 @@ class ClusterSqlTest {
               .formatted(table));
     }
     client.flushAll();
+    client.run("SET distribution_threshold = 100000");
     Map.of(
             "o.id = l.id", "colocated",
             "o.id = l.other", "bucket_shuffle",

@@ -2,8 +2,12 @@ package dev.sheaf.perf.cli;
 
 import dev.sheaf.perf.run.ClusterBenchmark;
 import dev.sheaf.perf.suite.EventsSuite;
+import dev.sheaf.perf.suite.Suite;
 import dev.sheaf.perf.suite.TpchSuite;
+import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -19,13 +23,23 @@ final class ClusterCommand implements Callable<Integer> {
   @Option(names = "--scale", paramLabel = "N", description = "TPC-H's scale factor, or 0 for none.")
   private double scale = 10;
 
+  @Option(names = "--data", paramLabel = "DIR", description = SuiteOptions.DATA)
+  private @Nullable Path data;
+
   @Mixin private EngineOptions engine = new EngineOptions();
 
   @Override
   public Integer call() throws Exception {
     if (rows > 0) {
-      var _ = engine.print(new ClusterBenchmark(EventsSuite.of(rows))::run);
+      var _ = print(EventsSuite.of(rows));
     }
-    return scale > 0 ? engine.print(new ClusterBenchmark(TpchSuite.of(scale))::run) : ExitCode.OK;
+    return scale > 0 ? print(TpchSuite.of(scale)) : ExitCode.OK;
+  }
+
+  private int print(Suite suite) throws Exception {
+    return engine.print(
+        (sheaf, limits, folder) ->
+            new ClusterBenchmark(suite)
+                .run(sheaf, limits, Objects.requireNonNullElse(data, folder)));
   }
 }

@@ -1,10 +1,12 @@
 package dev.sheaf.perf.cli;
 
+import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
 import dev.sheaf.perf.suite.EventsSuite;
 import dev.sheaf.perf.suite.TpchSuite;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -69,5 +71,25 @@ final class ScaleCommand {
       @Mixin EngineOptions engine)
       throws Exception {
     return engine.print(new GrowthBenchmark(TpchSuite.of(scale), TpchSuite.of(scale / 10))::run);
+  }
+
+  @Command(name = "nodes", description = "The CPU time that a cluster's nodes and tablets cost.")
+  int nodes(
+      @Option(
+              names = "--sizes",
+              paramLabel = "N",
+              split = ",",
+              defaultValue = "3,6",
+              description = "The nodes of each cluster.")
+          List<Integer> sizes,
+      @Option(
+              names = "--days",
+              paramLabel = "N",
+              defaultValue = "200",
+              description = "The partitions, of 100 tablets each.")
+          int days,
+      @Mixin EngineOptions engine)
+      throws Exception {
+    return engine.print(new ClusterCostsBenchmark(sizes, 1000, days)::run);
   }
 }

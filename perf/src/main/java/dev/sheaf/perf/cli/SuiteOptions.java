@@ -27,14 +27,13 @@ final class SuiteOptions {
   static final String VARIED =
       "Use sparse keys, NULLs, longer strings and rows in no order, and ask twenty more queries.";
 
+  static final String DATA = "Keep the loaded data here, and use again what is already there.";
+
   @Mixin private EngineOptions engine = new EngineOptions();
 
   @Mixin private PeerOptions peers = new PeerOptions();
 
-  @Option(
-      names = "--data",
-      paramLabel = "DIR",
-      description = "Keep the loaded data here, and use again what is already there.")
+  @Option(names = "--data", paramLabel = "DIR", description = DATA)
   private @Nullable Path data;
 
   @Option(

@@ -20,6 +20,8 @@ public final class SheafCluster implements AutoCloseable {
 
   private SheafCluster() {}
 
+  /// Starts afresh on whatever the folder holds.
+  ///
   /// @param limits those of each node
   /// @param pinned whether each node is bound to a core of its own, which needs Linux's `taskset`
   public static SheafCluster start(
@@ -27,7 +29,11 @@ public final class SheafCluster implements AutoCloseable {
       throws IOException {
     List<Integer> cores = pinned ? allowedCores() : List.of();
     checkArgument(!pinned || cores.size() >= size, "%s nodes need as many cores", size);
-    String secret = ClusterSecret.VARIABLE + "=" + Secrets.randomText();
+    Path secretFile = Files.createDirectories(folder).resolve("secret");
+    if (!Files.exists(secretFile)) {
+      Files.writeString(secretFile, Secrets.randomText());
+    }
+    String secret = ClusterSecret.VARIABLE + "=" + Files.readString(secretFile);
     SheafCluster cluster = new SheafCluster();
     try {
       for (int node = 0; node < size; node++) {

@@ -4,12 +4,15 @@ import static com.google.common.base.Preconditions.checkState;
 import static dev.sheaf.perf.run.Markdown.number;
 
 import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.sheaf.perf.engine.Engine;
 import dev.sheaf.perf.engine.FlightConnection;
 import dev.sheaf.perf.engine.SheafCluster;
 import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.perf.suite.Query;
 import dev.sheaf.perf.suite.Suite;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,9 +23,16 @@ import java.util.Optional;
 /// They take turns, and their answers must agree.
 public record ClusterBenchmark(Suite suite) {
   private static final int CLIENT_WARM_UPS = 3000;
-  private static final Duration QUIET = Duration.ofMillis(500);
+  private static final Duration QUIET = Duration.ofMillis(400);
 
-  public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
+  /// What an earlier run has loaded into `data` is used again.
+  public String run(SheafEngine sheaf, Engine.Limits limits, Path data) throws Exception {
+    Path folder = data.resolve("cluster-" + suite.folderName());
+    Path marker = folder.resolve("loaded");
+    boolean isLoaded = Files.exists(marker);
+    if (!isLoaded && Files.exists(folder)) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("Query", "One node (ms)", limits.threads() + " nodes (ms)", "Ratio"));
     List<double[]> times = new ArrayList<>();
@@ -37,12 +47,15 @@ public record ClusterBenchmark(Suite suite) {
       List<ProcessHandle> servers =
           Lists.asList(one.process(), cluster.processes().toArray(ProcessHandle[]::new));
       for (FlightConnection server : List.of(one, cluster.first())) {
-        server.load(suite);
+        if (!isLoaded) {
+          server.load(suite);
+        }
         for (int run = 0; run < CLIENT_WARM_UPS; run++) {
           var _ = server.run("SELECT " + run);
         }
       }
-      Footprint.awaitQuiet(servers, QUIET);
+      Files.writeString(marker, "");
+      servers.forEach(server -> Footprint.awaitIdle(server, QUIET));
       for (Query query : suite.queries()) {
         var _ =
             Timings.warmMillis(
@@ -53,7 +66,7 @@ public record ClusterBenchmark(Suite suite) {
                 });
       }
       for (Query query : suite.queries()) {
-        Footprint.awaitQuiet(servers, QUIET);
+        servers.forEach(server -> Footprint.awaitIdle(server, QUIET));
         double[] millis =
             Timings.warmMillisInTurn(
                 List.of(

@@ -64,7 +64,7 @@ public final class Comparison {
       Engine.Limits limits,
       Path data,
       Consumer<String> progress) {
-    Path home = data.resolve(suite.name() + "-" + suite.size().replaceAll("[^0-9.]", ""));
+    Path home = data.resolve(suite.folderName());
     this.suite = suite;
     this.limits = limits;
     this.progress = progress;

@@ -75,7 +75,7 @@ final class Footprint {
     checkState(find.waitFor() == 0, "The system's cache was not dropped");
   }
 
-  private static Duration cpuTime(ProcessHandle process) {
+  static Duration cpuTime(ProcessHandle process) {
     return process.info().totalCpuDuration().orElse(Duration.ZERO);
   }
 

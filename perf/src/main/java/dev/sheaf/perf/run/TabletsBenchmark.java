@@ -24,22 +24,30 @@ public record TabletsBenchmark(int days, int buckets) {
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("Tablets", "Start (s)", "Planning one day (ms)", "Running it (ms)"));
     try (FlightConnection server = sheaf.start(folder, limits)) {
-      server.update(
-          "CREATE TABLE t (day DATE, n BIGINT) PARTITION BY (day) DISTRIBUTED BY HASH(n) BUCKETS "
-              + buckets);
+      create(server);
     }
     table.add(measure(sheaf, limits, folder, 0));
     try (FlightConnection server = sheaf.start(folder, limits)) {
-      long daily = (long) ROWS_PER_TABLET * buckets;
-      for (int day = 0; day < days; day += DAYS_PER_LOAD) {
-        server.update(
-            "INSERT INTO t SELECT days_add(DATE '2020-01-01', n DIV %d), n FROM generate_series(%d, %d) s (n)"
-                .formatted(daily, day * daily, Math.min(days, day + DAYS_PER_LOAD) * daily - 1));
-      }
-      server.update("ALTER TABLE t COMPACT");
+      fill(server);
     }
     table.add(measure(sheaf, limits, folder, (long) days * buckets));
     return Markdown.table(table);
+  }
+
+  void create(FlightConnection server) {
+    server.update(
+        "CREATE TABLE t (day DATE, n BIGINT) PARTITION BY (day) DISTRIBUTED BY HASH(n) BUCKETS "
+            + buckets);
+  }
+
+  void fill(FlightConnection server) {
+    long daily = (long) ROWS_PER_TABLET * buckets;
+    for (int day = 0; day < days; day += DAYS_PER_LOAD) {
+      server.update(
+          "INSERT INTO t SELECT days_add(DATE '2020-01-01', n DIV %d), n FROM generate_series(%d, %d) s (n)"
+              .formatted(daily, day * daily, Math.min(days, day + DAYS_PER_LOAD) * daily - 1));
+    }
+    server.update("ALTER TABLE t COMPACT");
   }
 
   private List<String> measure(SheafEngine sheaf, Engine.Limits limits, Path folder, long tablets)

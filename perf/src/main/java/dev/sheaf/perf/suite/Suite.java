@@ -9,6 +9,11 @@ import java.util.regex.Pattern;
 /// @param setUp the statements that follow the loading of the tables
 public record Suite(
     String name, String size, List<Table> tables, List<Query> setUp, List<Query> queries) {
+  /// Tells its data from that of other suites and sizes.
+  public String folderName() {
+    return name + "-" + size.replaceAll("[^0-9.]", "");
+  }
+
   /// The suite with only the queries in whose names `filter` is found.
   public Suite filtered(Pattern filter) {
     List<Query> kept =

@@ -42,7 +42,7 @@ public record Settings(
           1_000_000,
           false,
           JoinDistribution.AUTO,
-          250_000,
+          500_000,
           true,
           Set.of());
 

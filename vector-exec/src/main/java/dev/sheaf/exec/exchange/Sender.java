@@ -9,6 +9,7 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.ColumnsBuilder;
 import dev.sheaf.exec.vector.GatheredBatch;
 import dev.sheaf.exec.vector.Hashes;
+import dev.sheaf.exec.vector.IntegerVector;
 import dev.sheaf.exec.vector.RowHashes;
 import dev.sheaf.exec.vector.Rows;
 import dev.sheaf.exec.vector.Views;
@@ -78,6 +79,8 @@ public final class Sender implements Sink {
     private int[] targets = new int[0];
     private int[] order = new int[0];
     private long bytesSent;
+    private double latestKey;
+    private double latestSpan = -1;
 
     @Override
     public boolean wantsInput() {
@@ -115,6 +118,11 @@ public final class Sender implements Sink {
         targets = new int[rows];
         order = new int[rows];
       }
+      if (by.columns.size() == 1
+          && batch.column(by.columns.getFirst()) instanceof IntegerVector keys
+          && leapsTo(keys)) {
+        routes.forEach(Route::flush);
+      }
       long[] hashes = hasher.of(batch, by.columns);
       Arrays.fill(ends, 0);
       for (int row = 0; row < rows; row++) {
@@ -134,6 +142,20 @@ public final class Sender implements Sink {
           routes.get(route).add(gathered.gather(batch, order, start, ends[route] - start));
         }
       }
+    }
+
+    /// Whether ascending keys skip a range, which another node probably has. A grouping needs no
+    /// table for such keys, as long as no batch spans the gap.
+    private boolean leapsTo(IntegerVector keys) {
+      double first = (double) keys.getLong(0);
+      double last = (double) keys.getLong(keys.length() - 1);
+      boolean leaps =
+          latestSpan >= 0
+              && last >= first
+              && first - latestKey > 2 * Math.max(latestSpan, last - first);
+      latestKey = last;
+      latestSpan = last - first;
+      return leaps;
     }
 
     /// The rows that wait for some mailboxes, all of which get the same messages.
