@@ -14,8 +14,8 @@ ACCOUNTS = 8
 LARGE_ROWS = 40_000
 
 TABLES = [
-    """CREATE TABLE entries (shelf INT NOT NULL, batch BIGINT NOT NULL, size INT, i BIGINT, x DOUBLE)
-    PARTITION BY (shelf) DISTRIBUTED BY HASH(i) BUCKETS 3""",
+    """CREATE TABLE entries (shelf INT NOT NULL, batch BIGINT NOT NULL, size INT, i BIGINT,
+    x DOUBLE) PARTITION BY (shelf) DISTRIBUTED BY HASH(i) BUCKETS 3""",
     """CREATE TABLE accounts (id INT NOT NULL, balance BIGINT, moves BIGINT)
     PRIMARY KEY (id) DISTRIBUTED BY HASH(id) BUCKETS 2""",
     f"INSERT INTO accounts SELECT n, 0, 0 FROM generate_series(1, {ACCOUNTS}) t(n)",

@@ -69,6 +69,6 @@ final class Electorate {
   }
 
   private static int oddUpTo(long count) {
-    return (int) ((Math.clamp(count, 1, MOST_VOTERS) - 1) | 1);
+    return (Math.clamp(count, 1, MOST_VOTERS) - 1) | 1;
   }
 }

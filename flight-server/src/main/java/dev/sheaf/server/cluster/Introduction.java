@@ -35,6 +35,8 @@ public final class Introduction {
 
   private Introduction() {}
 
+  /// What a new node needs of its cluster.
+  ///
   /// @param logins see [RootPassword#files]
   public record Welcome(String release, Roster roster, Map<String, String> logins) {}
 

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public interface NodeStates {
   NodeStates ALONE = _ -> new State(true, true, true, null, null);
 
+  /// One node.
+  ///
   /// @param heardAt by its own clock; null if it never was
   record State(
       boolean isUp,

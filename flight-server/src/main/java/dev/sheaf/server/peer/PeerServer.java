@@ -56,6 +56,8 @@ public final class PeerServer implements AutoCloseable {
     this.directory = directory;
   }
 
+  /// Takes calls that have one answer.
+  ///
   /// @param handler takes the caller's id. It has a thread of its own, and may wait
   public <Q, A> void answer(Call<Q, A> call, BiFunction<UUID, Q, A> handler) {
     actions.put(
@@ -64,6 +66,8 @@ public final class PeerServer implements AutoCloseable {
             call.encode(handler.apply(caller, call.decode(request, call.request()))));
   }
 
+  /// Takes calls that open a stream.
+  ///
   /// @param handler has a thread of its own, and may wait. The stream stays open when it returns
   public <Q, A> void serve(Call<Q, A> call, BiConsumer<Q, Outlet<A>> handler) {
     streams.put(

@@ -15,12 +15,15 @@ public final class Waiting {
 
   private Waiting() {}
 
+  /// Waits for as long as it takes.
+  ///
   /// @param checkpoint runs meanwhile, and gives up by throwing
   @CanIgnoreReturnValue
   public static <T> T on(CompletableFuture<T> result, Runnable checkpoint) {
     while (true) {
       try {
-        return Uninterruptibles.getUninterruptibly(result, CHECK_EVERY);
+        var _ = Uninterruptibles.getUninterruptibly(result, CHECK_EVERY);
+        return result.join();
       } catch (TimeoutException _) {
         checkpoint.run();
       } catch (ExecutionException e) {

@@ -12,6 +12,8 @@ import java.util.UUID;
 /// The stored rows of one pinned version of the catalog, against which a plan was made. Whoever
 /// pins it keeps its files and buffers until the statement has ended.
 public interface Snapshot {
+  /// A part, and where it is.
+  ///
   /// @param holders the nodes that have its segment: none for buffered rows, or outside a cluster
   record Located(Part part, int bucket, List<UUID> holders) {}
 

@@ -70,6 +70,8 @@ public final class ReplicaKeeper {
     this.rate = RateLimiter.create((double) bytesPerSecond);
   }
 
+  /// Makes a pass, unless nothing has changed since a recent one.
+  ///
   /// @param checkpoint runs often, and gives up by throwing
   @SuppressWarnings("ReferenceEquality") // An equal copy only costs a pass.
   public void passIfDue(Runnable checkpoint) {

@@ -1,7 +1,6 @@
 package dev.sheaf.server.write;
 
 import com.google.common.collect.ConcurrentHashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.sheaf.server.catalog.Catalog;
@@ -48,7 +47,9 @@ public final class CurrentCatalog implements LogState {
 
   /// Likewise, but also for the versions that kept files are of, since other nodes know only this.
   public synchronized long oldestIndexKept() {
-    return Math.min(oldestIndexInUse(), Iterables.getFirst(keptFrom, Long.MAX_VALUE));
+    return keptFrom.isEmpty()
+        ? oldestIndexInUse()
+        : Math.min(oldestIndexInUse(), keptFrom.elementSet().first());
   }
 
   /// Whether a file is to stay though no version in use names it. Ask after [#oldestIndexInUse].

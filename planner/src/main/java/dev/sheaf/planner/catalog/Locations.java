@@ -15,6 +15,8 @@ public interface Locations {
   /// Whether some of a partition's rows are not in the bucket that their hash names.
   boolean hasStrays(Table table, Partition partition);
 
+  /// One tablet.
+  ///
   /// @param bufferedBytes of the rows that are in no segment yet
   /// @param nodes those that can take work and have all its segments, or null if it makes no
   ///   difference where it is read

@@ -31,6 +31,8 @@ public final class Distributor {
   private final Map<Integer, Partitioning> sharedTables = new HashMap<>();
   private int nextSharedTableId;
 
+  /// An optimized plan, and what it was made with.
+  ///
   /// @param gatherResult false for a write, which takes the rows from any of the coordinator's
   ///   threads
   public record Request(
@@ -55,6 +57,8 @@ public final class Distributor {
     this.nextSharedTableId = Plans.unusedId(plan);
   }
 
+  /// Spreads the plan over the nodes that hold its tables, if that is worth while.
+  ///
   /// @param locations null on a node that runs alone
   public static QueryPlan plan(Request request, @Nullable Locations locations) {
     QueryPlan alone =

@@ -89,6 +89,8 @@ public sealed interface BoundStatement {
   record DropPartitions(Table table, List<Partition> partitions, boolean force)
       implements BoundStatement {}
 
+  /// Begins to drain some nodes, or stops.
+  ///
   /// @param nodes each by its id, or as `HOST:PORT`
   record Decommission(List<String> nodes, boolean isCancelled) implements BoundStatement {}
 

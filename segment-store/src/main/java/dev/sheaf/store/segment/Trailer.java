@@ -42,7 +42,7 @@ final class Trailer {
 
   private static void check(ByteBuffer trailer, ChunkReader file, SegmentInfo info) {
     CRC32C crc = new CRC32C();
-    crc.update(trailer.array(), 0, CHECKED_BYTES);
+    crc.update(trailer.slice(0, CHECKED_BYTES));
     if (trailer.getLong(16) != MAGIC || trailer.getInt(12) != (int) crc.getValue()) {
       throw file.damage("its trailer fails its checksum");
     }
