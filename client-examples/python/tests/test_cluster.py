@@ -77,6 +77,7 @@ def test_a_lone_node_grows_into_three_and_can_then_be_destroyed(tmp_path: Path) 
         # It comes back at another address.
         second.number = 9
         second.start()
+        eventually(lambda: "LEADER" in second.client().column("SHOW FRONTENDS", "Role"))
         assert second.client().rows("SELECT count(*) FROM few") == [(1,)]
 
 

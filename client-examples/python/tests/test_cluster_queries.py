@@ -89,6 +89,7 @@ def test_split_reads_go_to_the_holders_or_through_any_node(cluster: Cluster) -> 
 
 def test_cancelling_stops_every_node(cluster: Cluster) -> None:
     client = connect(cluster, cluster.nodes[0])
+    client.rows("SET distribution_threshold = 0")
     reader = client.flight.do_get(flight.Ticket(ENDLESS), client.options)
     eventually(lambda: is_busy(cluster.nodes[3]))
     reader.cancel()

@@ -1,6 +1,7 @@
 package dev.sheaf.server.cluster;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.ClusterChange;
 import dev.sheaf.server.catalog.Entry;
@@ -22,12 +23,16 @@ import java.util.concurrent.CompletableFuture;
 final class Steward {
   private static final Duration BETWEEN_SURVEYS = Duration.ofSeconds(2);
 
+  /// A survey looks at every segment of the cluster.
+  private static final int RESTS_PER_SURVEY = 50;
+
   private final SharedLog log;
   private final Committer committer;
   private final CurrentCatalog catalog;
   private final Heartbeats heartbeats;
   private final Duration replaceAfter;
   private final Stopwatch sinceSurvey = Stopwatch.createStarted();
+  private Duration rest = BETWEEN_SURVEYS;
   private CompletableFuture<?> changingRoles = CompletableFuture.completedFuture(null);
 
   Steward(
@@ -52,9 +57,9 @@ final class Steward {
     }
     members().forEach(this::noteIfLostOrFound);
     forgetUnreadFiles();
-    if (sinceSurvey.elapsed().compareTo(BETWEEN_SURVEYS) > 0) {
-      survey(catalog.get());
+    if (sinceSurvey.elapsed().compareTo(rest) > 0) {
       sinceSurvey.reset().start();
+      survey(catalog.get());
     }
   }
 
@@ -116,6 +121,7 @@ final class Steward {
       return;
     }
     List<Placement> placements = Placement.ofAll(now);
+    rest = Comparators.max(BETWEEN_SURVEYS, sinceSurvey.elapsed().multipliedBy(RESTS_PER_SURVEY));
     for (Member member : now.cluster().members().values()) {
       // One that is still running may have clients.
       boolean isGone =

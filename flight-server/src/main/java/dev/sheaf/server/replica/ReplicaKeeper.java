@@ -1,6 +1,7 @@
 package dev.sheaf.server.replica;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.RateLimiter;
@@ -48,6 +49,11 @@ public final class ReplicaKeeper {
   /// All files are read through, again and again, at this part of the rate of copying.
   private static final int SCRUB_PARTS = 100;
 
+  /// A pass looks at every segment of the cluster, and then rests for so many times as long.
+  private static final int BUSY_RESTS = 4;
+
+  private static final int IDLE_RESTS = 50;
+
   private final UUID self;
   private final Peers peers;
   private final Committer committer;
@@ -59,6 +65,7 @@ public final class ReplicaKeeper {
   private @Nullable Cluster seen;
   private SegmentId scrubbedThrough = new SegmentId(0, 0);
   private double scrubCredit;
+  private Duration surveyTime = Duration.ZERO;
 
   public ReplicaKeeper(
       Peers peers, Committer committer, SegmentStore store, Copies copies, long bytesPerSecond) {
@@ -76,9 +83,11 @@ public final class ReplicaKeeper {
   @SuppressWarnings("ReferenceEquality") // An equal copy only costs a pass.
   public void passIfDue(Runnable checkpoint) {
     Catalog catalog = committer.catalog();
-    if (catalog.cluster() == seen
-        && !copies.hasDoubts()
-        && sinceLastPass.elapsed().compareTo(RECHECK) < 0) {
+    Duration rest =
+        catalog.cluster() == seen && !copies.hasDoubts()
+            ? Comparators.max(RECHECK, surveyTime.multipliedBy(IDLE_RESTS))
+            : surveyTime.multipliedBy(BUSY_RESTS);
+    if (sinceLastPass.elapsed().compareTo(rest) < 0) {
       return;
     }
     seen = catalog.cluster();
@@ -94,6 +103,7 @@ public final class ReplicaKeeper {
         all.stream()
             .filter(each -> each.targets().contains(self) && !each.holders().contains(self))
             .toList();
+    surveyTime = sinceLastPass.elapsed();
     delete(
         Sets.difference(
             files, wanted.stream().map(each -> each.segment().id()).collect(Collectors.toSet())),
