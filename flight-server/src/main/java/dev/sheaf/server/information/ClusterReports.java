@@ -127,7 +127,8 @@ record ClusterReports(Surroundings here) {
     }
     List<UUID> targets = targetsOf(tablet);
     // A lost node's copy stays on record in case it comes back, but counts no more once replaced.
-    boolean isReplaced = segments.stream().allMatch(each -> cluster.holdersOf(each.id()).containsAll(targets));
+    boolean isReplaced =
+        segments.stream().allMatch(each -> cluster.holdersOf(each.id()).containsAll(targets));
     return Stream.concat(
             targets.stream(),
             segments.stream().flatMap(each -> cluster.holdersOf(each.id()).stream()))

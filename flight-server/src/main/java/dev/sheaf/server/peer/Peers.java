@@ -1,5 +1,4 @@
 package dev.sheaf.server.peer;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.google.common.net.HostAndPort;
 import dev.sheaf.exec.error.SheafException;
@@ -22,6 +21,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.impl.Flight;
 import org.apache.arrow.flight.impl.FlightServiceGrpc;

@@ -1,7 +1,6 @@
 package dev.sheaf.server.query;
 
 import dev.sheaf.exec.pipeline.Profile;
-import dev.sheaf.planner.plan.Plans;
 import java.util.List;
 import java.util.Map;
 

@@ -3,7 +3,6 @@ package dev.sheaf.planner.plan;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.aggregate.AggregateCall;
-import dev.sheaf.exec.aggregate.PartialStates;
 import dev.sheaf.exec.aggregate.StateColumns;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
