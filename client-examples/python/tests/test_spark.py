@@ -264,7 +264,8 @@ def test_tasks_read_from_the_nodes_that_hold_the_rows(spark: SparkSession, tmp_p
     with Cluster(tmp_path, 2) as cluster:
         first, second = cluster.start().nodes
         first.client().rows(NUMBERS)
-        numbers = spark.read.format("sheaf").options(url=first.url, partitions=4).load("numbers")
+        reader = spark.read.format("sheaf").options(url=first.url, password=PASSWORD, partitions=4)
+        numbers = reader.load("numbers")
         parts = numbers._jdf.queryExecution().toRdd()
         homes = {parts.preferredLocations(each).head() for each in parts.partitions()}
         assert homes == {first.host, second.host}
