@@ -267,7 +267,8 @@ def test_tasks_read_from_the_nodes_that_hold_the_rows(spark: SparkSession, tmp_p
         reader = spark.read.format("sheaf").options(url=first.url, password=PASSWORD, partitions=4)
         numbers = reader.load("numbers")
         parts = numbers._jdf.queryExecution().toRdd()
-        homes = {parts.preferredLocations(each).head() for each in parts.partitions()}
+        wishes = spark._jsc.sc().getPreferredLocs
+        homes = {wishes(parts, each).head().host() for each in range(parts.getNumPartitions())}
         assert homes == {first.host, second.host}
         totals = numbers.selectExpr("sum(n + crc32(word) * 0) AS total")
         assert totals.collect()[0].total == ROWS * (ROWS + 1) // 2
