@@ -103,3 +103,17 @@ launch() {
     -cp "$root/$module/target/$module.jar:$(<"$root/$module/target/classpath")" \
     "$@" 2> >(drop_incubator_notice >&2)
 }
+
+# launch_from_tests MAVEN_PROFILE [JVM_FLAG...] CLASS [ARGUMENT...]: likewise, with the server's tests.
+launch_from_tests() {
+  local output target=$root/flight-server/target
+  find_jdk
+  output=$(maven --quiet ${1:+--activate-profiles "$1"} --projects flight-server --also-make \
+    test-compile dependency:build-classpath -Dmdep.outputFile=target/test-classpath 2>&1) ||
+    die "$output"
+  shift
+  exec "$JAVA_HOME/bin/java" "@$root/bin/jvm.options" -Dsheaf.root="$root" \
+    -Djava.util.logging.config.file="$target/classes/dev/sheaf/server/cli/logging.properties" \
+    -cp "$target/test-classes:$target/classes:$(<"$target/test-classpath")" \
+    "$@" 2> >(drop_incubator_notice >&2)
+}

@@ -29,12 +29,12 @@ EXPECTED = [(ROWS, ROWS * (ROWS + 1) // 2, 50_000)]
 
 
 class Client:
-    """One session on one node."""
+    """One session on one node. All users have root's password."""
 
-    def __init__(self, url: str, timeout: float = 60, **options: Any) -> None:
+    def __init__(self, url: str, timeout: float = 60, user: str = "root", **options: Any) -> None:
         self.flight = flight.connect(url, **options)
         patience = flight.FlightCallOptions(timeout=timeout)
-        self.token = self.flight.authenticate_basic_token("root", PASSWORD, patience)
+        self.token = self.flight.authenticate_basic_token(user, PASSWORD, patience)
         self.options = flight.FlightCallOptions(headers=[self.token], timeout=timeout)
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:

@@ -19,6 +19,7 @@ import dev.sheaf.external.file.ReadRequest;
 import dev.sheaf.external.scan.FileTable;
 import dev.sheaf.external.scan.Tally;
 import dev.sheaf.planner.catalog.FileResolver;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -50,6 +51,16 @@ public final class FilesResolver implements FileResolver {
   @Override
   public FileTable resolve(Map<String, String> properties) {
     return resolve(properties, false);
+  }
+
+  /// The same files, with other tallies.
+  public FilesResolver with(BiFunction<String, Workspace, Tally> others) {
+    return new FilesResolver(finder, budget, crew, others);
+  }
+
+  /// Where a file or a folder of this name is, or is to be written.
+  public Path place(String name) {
+    return finder().place(localPath(Map.of(PATH, name)));
   }
 
   /// For a statement that can be planned and run again after [Misjudged].

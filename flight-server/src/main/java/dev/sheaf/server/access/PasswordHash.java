@@ -23,6 +23,11 @@ record PasswordHash(int rounds, byte[] salt, byte[] hash) {
     return new PasswordHash(ROUNDS, salt, derive(password, salt, ROUNDS));
   }
 
+  /// One that no password has.
+  static PasswordHash ofNothing() {
+    return new PasswordHash(ROUNDS, Secrets.randomBytes(), new byte[0]);
+  }
+
   /// Nothing if the text is damaged, or of another scheme.
   static Optional<PasswordHash> parse(String text) {
     List<String> parts = Splitter.on(':').splitToList(text);

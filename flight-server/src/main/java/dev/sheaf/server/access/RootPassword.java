@@ -1,38 +1,34 @@
 package dev.sheaf.server.access;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.hash.HashCode;
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import java.nio.charset.StandardCharsets;
+import dev.sheaf.planner.catalog.Rights;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// The password of `root`. One that the node made is kept in a file for its owner to read; of one
-/// that a person chose, only a slow hash is kept.
+/// The password of `root`, as a node's folder has it. One that the node made is kept in a file for
+/// its owner to read; of one that a person chose, only a slow hash is kept.
 public final class RootPassword {
-  public static final String USER = "root";
+  public static final String USER = Rights.ROOT_NAME;
 
   private static final String GENERATED_FILE = "root.password";
   private static final String HASH_FILE = "root.password-hash";
 
-  private final HashFunction fingerprint = Hashing.hmacSha256(Secrets.randomBytes());
-  private final @Nullable PasswordHash hash;
+  private static final String RESET_FILE = "root.reset";
 
-  /// Of the right password once it has been seen, so that only the first login is slow.
-  private volatile @Nullable HashCode known;
+  private final AccessFolder folder;
+  private final Verifier first;
 
-  private RootPassword(@Nullable PasswordHash hash, @Nullable String password) {
-    this.hash = hash;
-    this.known = password == null ? null : fingerprint.hashString(password, StandardCharsets.UTF_8);
+  private RootPassword(AccessFolder folder, Verifier first) {
+    this.folder = folder;
+    this.first = first;
   }
 
   /// Reads the folder's password, or sets it if there is none yet.
@@ -41,21 +37,19 @@ public final class RootPassword {
   public static RootPassword open(AccessFolder folder, @Nullable String chosen) {
     Optional<String> stored = folder.read(HASH_FILE);
     if (stored.isPresent()) {
-      return new RootPassword(
-          PasswordHash.parse(stored.get().strip()).orElseThrow(() -> damaged(folder, HASH_FILE)),
-          null);
+      return new RootPassword(folder, verifier(stored.get(), folder, HASH_FILE));
     }
     Optional<String> generated = generated(folder);
     if (generated.isPresent()) {
-      return new RootPassword(null, generated.get());
+      return new RootPassword(folder, Verifier.ofKnown(generated.get()));
     }
     if (chosen != null) {
-      folder.write(HASH_FILE, PasswordHash.of(chosen).text() + "\n");
-      return new RootPassword(null, chosen);
+      folder.write(HASH_FILE, Verifier.hash(chosen) + "\n");
+      return new RootPassword(folder, Verifier.ofKnown(chosen));
     }
     String password = Secrets.randomText();
     folder.write(GENERATED_FILE, password + "\n");
-    return new RootPassword(null, password);
+    return new RootPassword(folder, Verifier.ofKnown(password));
   }
 
   /// The password that the node made, if it did.
@@ -87,38 +81,65 @@ public final class RootPassword {
     return folder.file(GENERATED_FILE);
   }
 
-  /// For `USER:PASSWORD` in Base64.
-  public boolean acceptsBasic(String encoded) {
-    try {
-      String credentials = new String(Base64.getDecoder().decode(encoded), StandardCharsets.UTF_8);
-      int colon = credentials.indexOf(':');
-      return colon >= 0
-          && accepts(credentials.substring(0, colon), credentials.substring(colon + 1));
-    } catch (IllegalArgumentException _) {
-      return false;
+  /// Leaves a new password in the folder, for its node to [#takeReset].
+  ///
+  /// @param chosen null to make one
+  public static void reset(AccessFolder folder, @Nullable String chosen) {
+    String password = chosen == null ? Secrets.randomText() : chosen;
+    String hash = Verifier.hash(password) + "\n";
+    folder.write(RESET_FILE, hash);
+    folder.write(HASH_FILE, hash);
+    if (chosen == null) {
+      folder.write(GENERATED_FILE, password + "\n");
+    } else {
+      folder.delete(GENERATED_FILE);
     }
   }
 
-  public boolean accepts(String user, String password) {
-    // HashCode compares in constant time.
-    HashCode offered = fingerprint.hashString(password, StandardCharsets.UTF_8);
-    if (known == null) {
-      learn(password, offered);
-    }
-    return offered.equals(known) && user.equals(USER);
+  /// Checks the password that root has until the catalog has one.
+  public Verifier first() {
+    return first;
   }
 
-  /// One at a time, so that wrong passwords cannot take every core.
-  private synchronized void learn(String password, HashCode offered) {
-    // PBKDF2 pads its key with zeros, so a NUL at the end would match too.
-    if (known == null && password.indexOf(0) < 0 && requireNonNull(hash).matches(password)) {
-      known = offered;
+  /// Hands the hash that [#reset] has left, if any, to something that makes it durable.
+  public void takeReset(Consumer<String> keeper) {
+    if (Files.exists(folder.file(RESET_FILE))) {
+      synchronized (this) {
+        folder
+            .read(RESET_FILE)
+            .ifPresent(
+                hash -> {
+                  var _ = verifier(hash, folder, RESET_FILE);
+                  keeper.accept(hash.strip());
+                  folder.delete(RESET_FILE);
+                });
+      }
     }
+  }
+
+  /// Makes the files say what the catalog does, so that no command tries a password that has gone.
+  ///
+  /// @param latest gives the catalog's hash, which is empty if it has none
+  public synchronized void follow(Supplier<String> latest) {
+    String hash = latest.get();
+    if (hash.isEmpty()
+        || Files.exists(folder.file(RESET_FILE))
+        || folder.read(HASH_FILE).map(String::strip).equals(Optional.of(hash))) {
+      return;
+    }
+    folder.write(HASH_FILE, hash + "\n");
+    if (generated(folder).filter(Verifier.ofHash(hash).orElseThrow()::accepts).isEmpty()) {
+      folder.delete(GENERATED_FILE);
+    }
+  }
+
+  private static Verifier verifier(String hash, AccessFolder folder, String file) {
+    return Verifier.ofHash(hash.strip()).orElseThrow(() -> damaged(folder, file));
   }
 
   private static SheafException damaged(AccessFolder folder, String name) {
     return new SheafException(
         ErrorCode.CORRUPT_DATA,
-        folder.file(name) + " is damaged; delete it, and the next start sets a new password");
+        folder.file(name) + " is damaged; bin/sheaf reset-password sets a new password");
   }
 }

@@ -2,7 +2,10 @@ package dev.sheaf.server.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentInfo;
@@ -41,7 +44,8 @@ public record Catalog(
     Labels labels,
     RecentOutcomes outcomes,
     long bufferedBytes,
-    Cluster cluster) {
+    Cluster cluster,
+    Access access) {
   public static final String MAIN_DATABASE = "main";
 
   /// The catalog of a new node.
@@ -59,7 +63,8 @@ public record Catalog(
           Labels.NONE,
           RecentOutcomes.NONE,
           0,
-          Cluster.NONE);
+          Cluster.NONE,
+          Access.INITIAL);
 
   /// The version after an entry. This is deterministic and never fails: an entry that does not fit
   /// is refused, and one whose id is among the recent outcomes changes nothing.
@@ -70,6 +75,28 @@ public record Catalog(
   /// Whether an [Entry.Expire] would find anything to do.
   public boolean hasExpired(Instant now) {
     return new Expiry(new CatalogDraft(this, now)).run();
+  }
+
+  /// Those of a user who may have been dropped, and then has none.
+  public Rights rightsOf(long userId) {
+    return UserRights.of(this, userId);
+  }
+
+  /// Those of a session, unless its user has been dropped or has got a newer password since. A
+  /// version from before the user was created gives none.
+  public Rights rightsOf(Login login) {
+    Account user = access.accounts().get(login.userId());
+    if (user == null ? login.userId() < nextId : user.passwordStamp() > login.passwordStamp()) {
+      throw new SheafException(
+          ErrorCode.UNAUTHENTICATED,
+          "User %s has been dropped, or has a new password; connect again".formatted(login.name()));
+    }
+    return rightsOf(login.userId());
+  }
+
+  /// A copy for descriptions, with only what the user may know of.
+  public Catalog visibleWith(Rights rights) {
+    return rights.isAdmin() ? this : new Sight(this, rights).visible();
   }
 
   public Optional<Database> database(String name) {

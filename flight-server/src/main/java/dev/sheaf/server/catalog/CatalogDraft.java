@@ -26,6 +26,7 @@ final class CatalogDraft {
   PSortedMap<Long, FreedFiles> freed;
   Labels labels;
   Cluster cluster;
+  Access access;
 
   private final List<StaleRowset> freedRowsets = new ArrayList<>();
   private final List<SegmentId> freedSegments = new ArrayList<>();
@@ -43,6 +44,7 @@ final class CatalogDraft {
     this.freed = before.freed();
     this.labels = before.labels();
     this.cluster = before.cluster();
+    this.access = before.access();
     this.tables = before.tables();
     this.nextId = before.nextId();
     this.bufferedBytes = before.bufferedBytes();
@@ -70,7 +72,8 @@ final class CatalogDraft {
         labels,
         outcomes,
         bufferedBytes,
-        cluster);
+        cluster,
+        access);
   }
 
   long takeIds(long count) {
@@ -122,6 +125,7 @@ final class CatalogDraft {
     TableDraft draft = new TableDraft(before, this::takeIds, time);
     TableState after = draft.apply(change);
     put(after);
+    Quota.check(this, before, change, after);
     TableHistory history = histories.get(before.id());
     if (history == null) {
       freedRowsets.addAll(draft.stale());
@@ -166,7 +170,7 @@ final class CatalogDraft {
     database.tableIds().values().forEach(this::purgeTable);
     dropped = dropped.minus(database.id());
     for (Dropped each : dropped.values()) {
-      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _)
+      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _, _)
           && databaseId == database.id()) {
         purgeTable(tableId);
       }

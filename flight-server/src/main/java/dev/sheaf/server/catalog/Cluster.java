@@ -104,4 +104,10 @@ public record Cluster(
   Cluster withHolders(PSortedMap<SegmentId, List<UUID>> others) {
     return new Cluster(members, departed, moved, others);
   }
+
+  /// How many each of the table's tablets has, once there are as many as the nodes allow.
+  public long replicasPerTablet(TableState table) {
+    long nodes = members.values().stream().filter(Member::takesReplicas).count();
+    return Math.clamp(nodes, 1, table.definition().options().replicas());
+  }
 }

@@ -82,9 +82,28 @@ record Codec<T>(Writer<T> writer, Reader<T> reader) {
     }
   }
 
-  record Input(CodedInputStream stream) {
+  static final class Input {
+    /// Far more than any value has, and far less than a stack holds.
+    private static final int DEEPEST = 500;
+
+    private final CodedInputStream stream;
+    private int depth;
+
+    Input(CodedInputStream stream) {
+      this.stream = stream;
+    }
+
+    CodedInputStream stream() {
+      return stream;
+    }
+
     <T> T get(Codec<T> codec) throws IOException {
-      return codec.reader.read(this);
+      if (++depth > DEEPEST) {
+        throw new IOException("its values are nested too deeply");
+      }
+      T value = codec.reader.read(this);
+      depth--;
+      return value;
     }
 
     <T> List<T> getAll(Codec<T> codec) throws IOException {

@@ -88,7 +88,8 @@ final class DefinitionCodecs {
                   .put(STRING, view.sql())
                   .put(STRING, view.currentDatabase())
                   .put(BOOLEAN, view.ansiQuotes())
-                  .put(STRING, view.comment()),
+                  .put(STRING, view.comment())
+                  .put(LONG, view.ownerId()),
           in ->
               new View(
                   in.get(STRING),
@@ -97,7 +98,8 @@ final class DefinitionCodecs {
                   in.get(STRING),
                   in.get(STRING),
                   in.get(BOOLEAN),
-                  in.get(STRING)));
+                  in.get(STRING),
+                  in.get(LONG)));
 
   private static final Codec<ColumnOrigin> ORIGIN =
       new Codec<>(DefinitionCodecs::writeOrigin, DefinitionCodecs::readOrigin);

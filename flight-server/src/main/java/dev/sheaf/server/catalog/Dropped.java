@@ -2,6 +2,7 @@ package dev.sheaf.server.catalog;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /// Something in the recycle bin.
 public sealed interface Dropped {
@@ -12,5 +13,7 @@ public sealed interface Dropped {
 
   record OfDatabase(Database database, Instant time) implements Dropped {}
 
-  record OfTable(long databaseId, long tableId, Instant time) implements Dropped {}
+  /// The rights on it come back with it.
+  record OfTable(long databaseId, long tableId, Instant time, List<Grants.Grant> grants)
+      implements Dropped {}
 }

@@ -1,6 +1,8 @@
 package dev.sheaf.server.catalog;
 
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentInfo;
@@ -78,6 +80,18 @@ public sealed interface Entry {
   record ForgetFiles(long throughIndex) implements Entry {}
 
   record OfCluster(ClusterChange change) implements Entry {}
+
+  record OfAccess(AccessChange change) implements Entry {}
+
+  /// Makes a user other than root the owner of the database or table that the entry creates.
+  record By(long userId, Entry entry) implements Entry {
+    public static Entry of(long userId, Entry entry) {
+      return userId == Rights.ROOT_ID ? entry : new By(userId, entry);
+    }
+  }
+
+  /// Several entries, of which all take effect or none.
+  record Together(List<Entry> entries) implements Entry {}
 
   /// A [Change] or [Commit] that was checked against all of a table's rows. It is refused unless
   /// the table still has this [TableState#stamp].

@@ -179,7 +179,23 @@ public final class EntryFormat {
                           .put(EntryFormat.ENTRY, entry.entry()),
                   in ->
                       new Entry.Checked(
-                          in.get(LONG), in.get(Codec.FIXED_LONG), in.get(EntryFormat.ENTRY)))));
+                          in.get(LONG), in.get(Codec.FIXED_LONG), in.get(EntryFormat.ENTRY))),
+              variant(
+                  22,
+                  Entry.OfAccess.class,
+                  (out, entry) -> out.put(AccessCodecs.CHANGE, entry.change()),
+                  in -> new Entry.OfAccess(in.get(AccessCodecs.CHANGE))),
+              variant(
+                  23,
+                  Entry.By.class,
+                  (out, entry) ->
+                      out.put(LONG, entry.userId()).put(EntryFormat.ENTRY, entry.entry()),
+                  in -> new Entry.By(in.get(LONG), in.get(EntryFormat.ENTRY))),
+              variant(
+                  24,
+                  Entry.Together.class,
+                  (out, entry) -> out.putAll(EntryFormat.ENTRY, entry.entries()),
+                  in -> new Entry.Together(in.getAll(EntryFormat.ENTRY)))));
 
   private static final Codec<Proposal> PROPOSAL =
       new Codec<>(
@@ -243,7 +259,7 @@ public final class EntryFormat {
     }
   }
 
-  private static <T> byte[] seal(Codec<T> codec, T value) {
+  static <T> byte[] seal(Codec<T> codec, T value) {
     ByteArrayOutputStream sealed = new ByteArrayOutputStream(WRITE_BUFFER_BYTES);
     CodedOutputStream stream = CodedOutputStream.newInstance(sealed, WRITE_BUFFER_BYTES);
     try {
@@ -260,16 +276,20 @@ public final class EntryFormat {
   }
 
   private static <T> T unseal(Codec<T> codec, ByteBuffer sealed) {
+    return unseal(codec, sealed, "A log entry");
+  }
+
+  static <T> T unseal(Codec<T> codec, ByteBuffer sealed, String what) {
     ByteBuffer bytes = sealed.slice();
     int end = bytes.limit() - Integer.BYTES;
     if (end < 1 || bytes.getInt(end) != checksum(bytes.slice(0, end))) {
-      throw new SheafException(ErrorCode.CORRUPT_DATA, "A log entry fails its checksum");
+      throw new SheafException(ErrorCode.CORRUPT_DATA, what + " fails its checksum");
     }
-    checkVersion("A log entry", bytes.get(0), VERSION);
+    checkVersion(what, bytes.get(0), VERSION);
     try {
       return new Codec.Input(CodedInputStream.newInstance(bytes.slice(1, end - 1))).get(codec);
-    } catch (IOException e) {
-      throw new SheafException(ErrorCode.CORRUPT_DATA, "A log entry cannot be read: " + e, e);
+    } catch (IOException | RuntimeException e) {
+      throw new SheafException(ErrorCode.CORRUPT_DATA, what + " cannot be read: " + e, e);
     }
   }
 

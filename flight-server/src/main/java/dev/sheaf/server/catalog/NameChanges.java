@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 
 /// Gives databases, tables and views their names, and takes them away.
 record NameChanges(CatalogDraft catalog) {
-  void createDatabase(String name) throws Refusal {
+  void createDatabase(String name, long ownerId) throws Refusal {
     requireNoDatabase(name);
-    catalog.put(Database.empty(catalog.takeIds(1), name));
+    catalog.put(Database.empty(catalog.takeIds(1), name).with(Grants.NONE.withOwner(ownerId, "")));
   }
 
   void dropDatabase(String name, boolean force) throws Refusal {
@@ -50,14 +50,14 @@ record NameChanges(CatalogDraft catalog) {
   }
 
   /// A table that is replaced cannot be recovered.
-  void publish(TableState table, Database database, boolean replaces) throws Refusal {
+  void publish(TableState table, Database database, boolean replaces, long ownerId) throws Refusal {
     String name = table.definition().name();
     Long replaced = database.tableIds().get(Names.key(name));
     checkName(database, name, replaces, false);
     if (replaced != null) {
       catalog.purgeTable(replaced);
     }
-    catalog.put(database.with(name, table.id()));
+    catalog.put(database.withOwner(ownerId, name).with(name, table.id()));
     catalog.startOrEndHistory(table);
   }
 
@@ -76,22 +76,27 @@ record NameChanges(CatalogDraft catalog) {
       catalog.purgeTable(id);
     } else {
       catalog.dropped =
-          catalog.dropped.plus(id, new Dropped.OfTable(database.id(), id, catalog.time));
+          catalog.dropped.plus(
+              id, new Dropped.OfTable(database.id(), id, catalog.time, database.grants().on(name)));
     }
   }
 
   void recoverTable(Database database, String name) throws Refusal {
     checkName(database, name, false, false);
-    long id =
-        latest(droppedTables(database, name), "table " + database.name() + "." + name).tableId();
-    catalog.dropped = catalog.dropped.minus(id);
-    catalog.put(database.with(name, id));
+    Dropped.OfTable table =
+        latest(droppedTables(database, name), "table " + database.name() + "." + name);
+    catalog.dropped = catalog.dropped.minus(table.tableId());
+    catalog.put(
+        database.with(name, table.tableId()).with(database.grants().plus(table.grants(), name)));
   }
 
   void rename(TableState table, String name) throws Refusal {
-    Database rest = catalog.homeOf(table).without(table.definition().name());
+    Database home = catalog.homeOf(table);
+    Database rest = home.without(table.definition().name());
     checkName(rest, name, false, false);
-    catalog.put(rest.with(name, table.id()));
+    catalog.put(
+        rest.with(name, table.id())
+            .with(rest.grants().plus(home.grants().on(table.definition().name()), name)));
     redefineAs(table, name);
   }
 
@@ -114,7 +119,8 @@ record NameChanges(CatalogDraft catalog) {
       throw missing(database, name, "View");
     }
     checkName(database, name, false, put.mayReplace());
-    catalog.put(database.with(put.view().in(database.name())));
+    catalog.put(
+        database.withOwner(put.view().ownerId(), name).with(put.view().in(database.name())));
   }
 
   void dropView(Database database, String name) throws Refusal {
@@ -188,7 +194,7 @@ record NameChanges(CatalogDraft catalog) {
   /// IF EXISTS does not forgive taking a table for a view, or the reverse.
   private static Refusal missing(Database database, String name, String wanted) {
     String whole = database.name() + "." + name;
-    if (database.hasTable(name) || database.hasView(name)) {
+    if (database.has(name)) {
       String kinds = database.hasTable(name) ? "a table, not a view" : "a view, not a table";
       return new Refusal(ErrorCode.INVALID_STATEMENT, whole + " is " + kinds);
     }

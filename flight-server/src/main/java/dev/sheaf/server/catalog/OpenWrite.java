@@ -18,5 +18,5 @@ public record OpenWrite(
   /// The database in which a new table is to get its name.
   ///
   /// @param replaces whether a table of the same name gives way, rather than refusing the commit
-  public record Placement(long databaseId, boolean replaces) {}
+  public record Placement(long databaseId, boolean replaces, long ownerId) {}
 }

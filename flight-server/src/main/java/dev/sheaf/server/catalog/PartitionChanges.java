@@ -17,6 +17,7 @@ record PartitionChanges(TableDraft table, TableState before) {
   void add(List<PartitionDefinition> definitions) throws Refusal {
     Partitions taken = before.writablePartitions();
     long expectedBytes = expectedBytes();
+    requireTablets(definitions.stream().mapToLong(each -> bucketsOf(each, expectedBytes)).sum());
     for (PartitionDefinition definition : definitions) {
       requireRoom(definition, taken);
       create(definition, expectedBytes);
@@ -26,9 +27,13 @@ record PartitionChanges(TableDraft table, TableState before) {
 
   void addHidden(List<PartitionDefinition> definitions) throws Refusal {
     long expectedBytes = expectedBytes();
+    requireTablets(
+        definitions.stream()
+            .filter(this::isNew)
+            .mapToLong(each -> bucketsOf(each, expectedBytes))
+            .sum());
     for (PartitionDefinition definition : definitions) {
-      if (!table.hidden.containsKey(definition.keys())
-          && before.table().partitions().find(definition.keys().first()).isEmpty()) {
+      if (isNew(definition)) {
         table.hidden = table.hidden.plus(definition.keys(), create(definition, expectedBytes));
       }
     }
@@ -69,7 +74,14 @@ record PartitionChanges(TableDraft table, TableState before) {
   }
 
   /// Gives each partition the buckets of the new distribution, and makes all its rows strays.
-  void redistribute() {
+  void redistribute() throws Refusal {
+    requireTablets(
+        table.partitions().stream()
+            .mapToLong(
+                old ->
+                    table.definition.distribution().bucketsFor(old.bytes())
+                        - old.partition().buckets())
+            .sum());
     for (PartitionState old : table.partitions()) {
       int buckets = table.definition.distribution().bucketsFor(old.bytes());
       Partition partition =
@@ -99,10 +111,7 @@ record PartitionChanges(TableDraft table, TableState before) {
           "Table %s would have more than %s partitions; partition it more coarsely"
               .formatted(table.name(), Partitions.MAX_COUNT));
     }
-    int buckets =
-        definition.buckets() > 0
-            ? definition.buckets()
-            : table.definition.distribution().bucketsFor(expectedBytes);
+    int buckets = bucketsOf(definition, expectedBytes);
     Partition partition = new Partition(table.takeIds(1), definition.withBuckets(buckets));
     table.put(
         new PartitionState(
@@ -114,6 +123,29 @@ record PartitionChanges(TableDraft table, TableState before) {
             table.takeIds(buckets + 1),
             PartitionState.emptyTablets(partition)));
     return partition;
+  }
+
+  private boolean isNew(PartitionDefinition definition) {
+    return !table.hidden.containsKey(definition.keys())
+        && before.table().partitions().find(definition.keys().first()).isEmpty();
+  }
+
+  private int bucketsOf(PartitionDefinition definition, long expectedBytes) {
+    return definition.buckets() > 0
+        ? definition.buckets()
+        : table.definition.distribution().bucketsFor(expectedBytes);
+  }
+
+  /// Before any of them is made.
+  private void requireTablets(long more) throws Refusal {
+    long had =
+        before.partitions().values().stream().mapToLong(each -> each.partition().buckets()).sum();
+    if (had + more > Partitions.MAX_TABLETS) {
+      throw new Refusal(
+          ErrorCode.LIMIT_EXCEEDED,
+          "Table %s would have more than %d tablets; give it fewer buckets or partitions"
+              .formatted(table.name(), Partitions.MAX_TABLETS));
+    }
   }
 
   private long expectedBytes() {

@@ -32,7 +32,11 @@ public record Rowset(
   }
 
   public long bytes() {
-    return parts.stream().mapToLong(Part::bytes).sum();
+    long bytes = 0;
+    for (Part part : parts) {
+      bytes += part.bytes();
+    }
+    return bytes;
   }
 
   public Stream<SegmentInfo> segments() {

@@ -33,13 +33,18 @@ public final class SnapshotFormat {
               out.put(LONG, database.id())
                   .put(STRING, database.name())
                   .put(map(STRING, LONG), database.tableIds())
-                  .put(map(STRING, DefinitionCodecs.VIEW), database.views()),
+                  .put(map(STRING, DefinitionCodecs.VIEW), database.views())
+                  .put(AccessCodecs.GRANTS, database.grants())
+                  .put(LONG, database.quota().bytes())
+                  .put(LONG, database.quota().replicas()),
           in ->
               new Database(
                   in.get(LONG),
                   in.get(STRING),
                   TreePMap.from(in.get(map(STRING, LONG))),
-                  TreePMap.from(in.get(map(STRING, DefinitionCodecs.VIEW)))));
+                  TreePMap.from(in.get(map(STRING, DefinitionCodecs.VIEW))),
+                  in.get(AccessCodecs.GRANTS),
+                  new Quota(in.get(LONG), in.get(LONG))));
 
   private static final Codec<Dropped> DROPPED =
       Codec.oneOf(
@@ -56,8 +61,14 @@ public final class SnapshotFormat {
                   (out, dropped) ->
                       out.put(LONG, dropped.databaseId())
                           .put(LONG, dropped.tableId())
-                          .put(TIME, dropped.time()),
-                  in -> new Dropped.OfTable(in.get(LONG), in.get(LONG), in.get(TIME)))));
+                          .put(TIME, dropped.time())
+                          .putAll(AccessCodecs.GRANT, dropped.grants()),
+                  in ->
+                      new Dropped.OfTable(
+                          in.get(LONG),
+                          in.get(LONG),
+                          in.get(TIME),
+                          in.getAll(AccessCodecs.GRANT)))));
 
   private static final Codec<Labels.Key> LABEL =
       new Codec<>(
@@ -88,8 +99,10 @@ public final class SnapshotFormat {
   private static final Codec<OpenWrite.Placement> PLACEMENT =
       new Codec<>(
           (out, placement) ->
-              out.put(LONG, placement.databaseId()).put(BOOLEAN, placement.replaces()),
-          in -> new OpenWrite.Placement(in.get(LONG), in.get(BOOLEAN)));
+              out.put(LONG, placement.databaseId())
+                  .put(BOOLEAN, placement.replaces())
+                  .put(LONG, placement.ownerId()),
+          in -> new OpenWrite.Placement(in.get(LONG), in.get(BOOLEAN), in.get(LONG)));
 
   private static final Codec<OpenWrite> WRITE =
       new Codec<>(
@@ -141,7 +154,8 @@ public final class SnapshotFormat {
                   .put(LABELS, catalog.labels())
                   .put(OUTCOMES, catalog.outcomes())
                   .put(LONG, catalog.bufferedBytes())
-                  .put(ClusterCodecs.CLUSTER, catalog.cluster()),
+                  .put(ClusterCodecs.CLUSTER, catalog.cluster())
+                  .put(AccessCodecs.ACCESS, catalog.access()),
           in ->
               new Catalog(
                   in.get(LONG),
@@ -156,7 +170,8 @@ public final class SnapshotFormat {
                   in.get(LABELS),
                   in.get(OUTCOMES),
                   in.get(LONG),
-                  in.get(ClusterCodecs.CLUSTER)));
+                  in.get(ClusterCodecs.CLUSTER),
+                  in.get(AccessCodecs.ACCESS)));
 
   private SnapshotFormat() {}
 

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
+import java.util.function.ToLongFunction;
 import org.pcollections.PMap;
 import org.pcollections.PSortedMap;
 import org.pcollections.PSortedSet;
@@ -41,6 +42,7 @@ final class TableDraft {
   private PMap<Long, PartitionState> partitions;
   private PSortedSet<TabletId> unflushed;
   private long bufferedBytes;
+  private long bytes;
   private long rows;
   private boolean visibleChanged;
 
@@ -59,6 +61,7 @@ final class TableDraft {
     this.partitions = before.partitions();
     this.unflushed = before.unflushed();
     this.bufferedBytes = before.bufferedBytes();
+    this.bytes = before.bytes();
     this.rows = before.rows();
   }
 
@@ -102,6 +105,7 @@ final class TableDraft {
         dropped,
         unflushed,
         bufferedBytes,
+        bytes,
         rows,
         written,
         nextAutoValue);
@@ -179,9 +183,10 @@ final class TableDraft {
   void put(TabletId tablet, List<Rowset> rowsets) {
     PartitionState old = partition(tablet.partitionId());
     long added = liveRows(rowsets) - liveRows(old.rowsets(tablet.bucket()));
-    long bytes = bufferedBytes(rowsets);
-    bufferedBytes += bytes - bufferedBytes(old.rowsets(tablet.bucket()));
-    unflushed = bytes > 0 ? unflushed.plus(tablet) : unflushed.minus(tablet);
+    long buffered = bufferedBytes(rowsets);
+    bytes += bytes(rowsets) - bytes(old.rowsets(tablet.bucket()));
+    bufferedBytes += buffered - bufferedBytes(old.rowsets(tablet.bucket()));
+    unflushed = buffered > 0 ? unflushed.plus(tablet) : unflushed.minus(tablet);
     rows += dropped.containsKey(old.id()) ? 0 : added;
     partitions =
         partitions.plus(
@@ -248,28 +253,33 @@ final class TableDraft {
   }
 
   private void account(PartitionState state, int sign) {
+    bytes += sign * state.bytes();
     for (TabletId tablet : state.tabletIds()) {
-      long bytes = bufferedBytes(state.rowsets(tablet.bucket()));
-      if (bytes > 0) {
-        bufferedBytes += sign * bytes;
+      long buffered = bufferedBytes(state.rowsets(tablet.bucket()));
+      if (buffered > 0) {
+        bufferedBytes += sign * buffered;
         unflushed = sign > 0 ? unflushed.plus(tablet) : unflushed.minus(tablet);
       }
     }
   }
 
   private static long liveRows(List<Rowset> rowsets) {
-    long live = 0;
-    for (Rowset rowset : rowsets) {
-      live += rowset.liveRows();
-    }
-    return live;
+    return sum(rowsets, Rowset::liveRows);
   }
 
   private static long bufferedBytes(List<Rowset> rowsets) {
-    long bytes = 0;
+    return sum(rowsets, Rowset::bufferedBytes);
+  }
+
+  private static long bytes(List<Rowset> rowsets) {
+    return sum(rowsets, Rowset::bytes);
+  }
+
+  private static long sum(List<Rowset> rowsets, ToLongFunction<Rowset> measure) {
+    long sum = 0;
     for (Rowset rowset : rowsets) {
-      bytes += rowset.bufferedBytes();
+      sum += measure.applyAsLong(rowset);
     }
-    return bytes;
+    return sum;
   }
 }

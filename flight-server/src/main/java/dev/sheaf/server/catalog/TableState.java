@@ -30,6 +30,7 @@ import org.pcollections.TreePSet;
 /// @param hidden automatic partitions that no write has committed to yet
 /// @param dropped when each partition that can still be recovered was dropped, by id
 /// @param unflushed the tablets that have buffered rows
+/// @param bytes of the segments and buffered rows of all its partitions
 /// @param rows those of the partitions that statements see
 /// @param written every row that was committed since the table was last empty
 /// @param nextAutoValue above every automatic number that may have been given out
@@ -42,6 +43,7 @@ public record TableState(
     PSortedMap<Long, Instant> dropped,
     PSortedSet<TabletId> unflushed,
     long bufferedBytes,
+    long bytes,
     long rows,
     RowSummary written,
     long nextAutoValue) {
@@ -57,6 +59,7 @@ public record TableState(
         TreePSet.empty(),
         0,
         0,
+        0,
         RowSummary.EMPTY,
         definition.columns().stream().mapToLong(ColumnDefinition::autoIncrementFrom).sum());
   }
@@ -67,6 +70,28 @@ public record TableState(
 
   public TableDefinition definition() {
     return table.definition();
+  }
+
+  /// Whether it stands for a table whose rows the user may not know of.
+  public boolean isOutline() {
+    return rows < 0;
+  }
+
+  static TableState outline(long id, String database, TableDefinition definition) {
+    TableState none = empty(id, database, definition);
+    return new TableState(
+        none.table,
+        none.schema,
+        none.epochs,
+        none.partitions,
+        none.hidden,
+        none.dropped,
+        none.unflushed,
+        0,
+        0,
+        -1,
+        none.written,
+        0);
   }
 
   /// Tells apart the states that differ in their rows or their definition.

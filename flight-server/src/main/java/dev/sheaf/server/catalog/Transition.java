@@ -1,7 +1,9 @@
 package dev.sheaf.server.catalog;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.time.Instant;
@@ -19,6 +21,7 @@ final class Transition {
   private final NameChanges names;
   private final ClusterChanges cluster;
   private final Catalog before;
+  private long ownerId = Rights.ROOT_ID;
 
   private Transition(Catalog before, Instant time) {
     this.catalog = new CatalogDraft(before, time);
@@ -62,11 +65,11 @@ final class Transition {
 
   private Outcome apply(Entry entry) throws Refusal {
     switch (entry) {
-      case Entry.CreateDatabase(String name) -> names.createDatabase(name);
+      case Entry.CreateDatabase(String name) -> names.createDatabase(name, ownerId);
       case Entry.DropDatabase(String name, boolean force) -> names.dropDatabase(name, force);
       case Entry.RecoverDatabase(String name) -> names.recoverDatabase(name);
       case Entry.CreateTable(Entry.NewTable table) ->
-          names.publish(names.stage(table), names.database(table.database()), false);
+          names.publish(names.stage(table), names.database(table.database()), false, ownerId);
       case Entry.DropTable(String database, String name, boolean force) ->
           names.dropTable(names.database(database), name, force);
       case Entry.RecoverTable(String database, String name) ->
@@ -84,11 +87,16 @@ final class Transition {
       case Entry.BeginTable(UUID node, Entry.NewTable table, boolean replaces) -> {
         Database database = names.database(table.database());
         NameChanges.checkName(database, table.definition().name(), replaces, false);
-        return begin(node, names.stage(table), new OpenWrite.Placement(database.id(), replaces));
+        return begin(
+            node, names.stage(table), new OpenWrite.Placement(database.id(), replaces, ownerId));
       }
       case Entry.Change(long writeId, long tableId, TableChange change) -> {
         TableState table = target(tableId, write(writeId), change);
-        var _ = catalog.change(table, change);
+        TableState after = catalog.change(table, change);
+        if (change instanceof TableChange.Redefine) {
+          Database home = catalog.homeOf(after);
+          catalog.put(home.with(home.grants().following(table.definition(), after.definition())));
+        }
         if (change instanceof TableChange.ReserveNumbers(long least, _)) {
           return new Outcome.Applied(Math.max(table.nextAutoValue(), least));
         }
@@ -100,6 +108,16 @@ final class Transition {
         return checked instanceof Entry.Commit commit ? commit(commit, true) : apply(checked);
       }
       case Entry.OfCluster(ClusterChange change) -> cluster.apply(change, before);
+      case Entry.OfAccess(AccessChange change) -> new AccessChanges(catalog, names).apply(change);
+      case Entry.By(long userId, Entry creation) -> {
+        ownerId = userId;
+        return apply(creation);
+      }
+      case Entry.Together(List<Entry> entries) -> {
+        for (Entry each : entries) {
+          var _ = apply(each);
+        }
+      }
       case Entry.StageDeletions(long writeId, List<TableChange.Deletion> more) ->
           stage(open(writeId), more);
       case Entry.FreeSegments(long writeId, List<Integer> ordinals) ->
@@ -143,7 +161,7 @@ final class Transition {
     TableState table = target(commit.tableId(), write, change);
     if (!commit.label().isEmpty()) {
       long databaseId =
-          write != null && write.placement() instanceof OpenWrite.Placement(long planned, _)
+          write != null && write.placement() instanceof OpenWrite.Placement(long planned, _, _)
               ? planned
               : catalog.homeOf(table).id();
       if (catalog.labels.has(databaseId, commit.label(), table.id())) {
@@ -166,13 +184,14 @@ final class Transition {
     }
     table = catalog.change(table, change);
     if (write != null) {
-      if (write.placement() instanceof OpenWrite.Placement(long databaseId, boolean replaces)) {
+      if (write.placement()
+          instanceof OpenWrite.Placement(long databaseId, boolean replaces, long owner)) {
         String name = table.table().database();
         Database database = catalog.databases.get(Names.key(name));
         if (database == null || database.id() != databaseId) {
           throw Refusal.conflict("Database " + name + " was dropped meanwhile");
         }
-        names.publish(table, database, replaces);
+        names.publish(table, database, replaces, owner);
       }
       end(write);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.server.access.AccessFolder;
 import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.node.FolderInUseException;
@@ -50,7 +51,12 @@ final class ConnectionOptions {
           new Address(url, certificate), user, password(Optional::empty), () -> {});
     }
     AccessFolder access = new AccessFolder(node.dataFolder());
-    Supplier<String> password = () -> password(() -> RootPassword.generated(access));
+    Supplier<String> password =
+        () ->
+            password(
+                () ->
+                    RootPassword.generated(access)
+                        .filter(_ -> Names.same(user, RootPassword.USER)));
     for (long tries = 0; ; tries++) {
       try {
         return connectToOwnNode(password, staying);

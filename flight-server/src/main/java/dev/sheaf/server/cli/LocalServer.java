@@ -11,12 +11,15 @@ import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.cluster.ClusterOptions;
 import dev.sheaf.server.flight.FlightSqlServer;
 import dev.sheaf.server.http.HttpServer;
+import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import java.net.InetAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /// A node in this process with its Flight SQL port: all of `server`, and what the other commands
@@ -28,7 +31,7 @@ final class LocalServer implements AutoCloseable {
   private final Node node;
   private final FlightSqlServer flight;
   private final AccessFolder access;
-  private final RootPassword password;
+  private final Gate gate;
   private final Address address;
   private final WarmUp warmUp;
   private final Thread kernels;
@@ -40,7 +43,7 @@ final class LocalServer implements AutoCloseable {
       Node node,
       FlightSqlServer flight,
       AccessFolder access,
-      RootPassword password,
+      Gate gate,
       Address address,
       InetAddress listen,
       @Nullable Certificate certificate,
@@ -50,7 +53,7 @@ final class LocalServer implements AutoCloseable {
     this.node = node;
     this.flight = flight;
     this.access = access;
-    this.password = password;
+    this.gate = gate;
     this.address = address;
     this.warmUp = warmUp;
     this.kernels = warmKernels(node);
@@ -73,12 +76,12 @@ final class LocalServer implements AutoCloseable {
       Logs.moveTo(config.dataFolder());
       AccessFolder access = new AccessFolder(config.dataFolder());
       Address.withdraw(access);
-      RootPassword password = RootPassword.open(access, NodeOptions.password().orElse(null));
+      Gate gate = node.openGate(RootPassword.open(access, NodeOptions.password().orElse(null)));
       Certificate certificate =
           given != null || (listen.isLoopbackAddress() && !tls)
               ? given
               : certify(access, Hosts.namesOfThisMachine(host), cluster);
-      FlightSqlServer flight = FlightSqlServer.start(node, password, listen, port, certificate);
+      FlightSqlServer flight = FlightSqlServer.start(node, gate, listen, port, certificate);
       URI url =
           Address.url(
               certificate != null, listen.isAnyLocalAddress() ? "localhost" : host, flight.port());
@@ -86,7 +89,7 @@ final class LocalServer implements AutoCloseable {
           node,
           flight,
           access,
-          password,
+          gate,
           new Address(url, certificate == null ? null : certificate.trusted()),
           listen,
           certificate,
@@ -130,7 +133,7 @@ final class LocalServer implements AutoCloseable {
   ///
   /// @param port 0 for any that is free
   URI serveHttp(int port) {
-    http = HttpServer.start(node, password, listen, port, certificate);
+    http = HttpServer.start(node, gate, listen, port, certificate);
     return URI.create(
         (certificate == null ? "http://" : "https://")
             + HostAndPort.fromString(address.url().getHost()).withDefaultPort(http.port()));
@@ -139,6 +142,21 @@ final class LocalServer implements AutoCloseable {
   /// Marks the start of a long life: other commands on this folder now connect here.
   void stay() {
     address.publish(access);
+  }
+
+  /// Takes no new calls, and gives those under way so long to end.
+  void drain(Duration patience) {
+    Address.withdraw(access);
+    CompletableFuture<?> requests =
+        http == null ? CompletableFuture.completedFuture(null) : http.drain();
+    CompletableFuture<?> inTime =
+        requests.copy().completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS);
+    try {
+      flight.drain(patience);
+      inTime.join();
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /// In the background. It would not pay off within a single command.

@@ -15,6 +15,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -50,6 +51,13 @@ final class ServerCommand implements Callable<Integer> {
       names = "--no-warm-up",
       description = "Do not spend idle time on warming the JIT; the first queries are then slower.")
   private boolean noWarmUp;
+
+  @Option(
+      names = "--drain",
+      paramLabel = "SECONDS",
+      description =
+          "How long the calls under way may go on after SIGTERM (default: ${DEFAULT-VALUE}).")
+  private int drainSeconds = 20;
 
   @Mixin private JoinOptions cluster = new JoinOptions();
 
@@ -87,6 +95,7 @@ final class ServerCommand implements Callable<Integer> {
         .addShutdownHook(
             new Thread(
                 () -> {
+                  server.drain(Duration.ofSeconds(drainSeconds));
                   server.close();
                   Terminals.OUT.println("Stopped");
                   Runtime.getRuntime().halt(CommandLine.ExitCode.OK);
@@ -140,7 +149,9 @@ final class ServerCommand implements Callable<Integer> {
         "Password",
         RootPassword.generated(access).isPresent()
             ? "in " + RootPassword.generatedFile(access)
-            : "what " + NodeOptions.PASSWORD_VARIABLE + " was at the first start");
+            : "what "
+                + NodeOptions.PASSWORD_VARIABLE
+                + " was at the first start, or has been set since");
     cluster
         .joinAddress(listen, port)
         .ifPresent(

@@ -20,7 +20,8 @@ import picocli.CommandLine.ScopeType;
       SqlCommand.class,
       LoadCommand.class,
       ExportCommand.class,
-      CheckCommand.class
+      CheckCommand.class,
+      ResetPasswordCommand.class
     })
 public final class Sheaf {
   private Sheaf() {}

@@ -2,15 +2,18 @@ package dev.sheaf.server.cli;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.parse.Redaction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
@@ -49,6 +52,7 @@ final class Shell {
                 new StatementParser(
                     text -> EXIT.matcher(text).matches() || new Script(text).isComplete()))
             .highlighter(new SqlHighlighter())
+            .history(new HistoryWithoutSecrets())
             .completer(new SqlCompleter(connection))
             .variable(LineReader.SECONDARY_PROMPT_PATTERN, "    -> ")
             .variable(LineReader.HISTORY_FILE, historyFile())
@@ -111,6 +115,13 @@ final class Shell {
       return "";
     } catch (EndOfFileException _) {
       return "exit";
+    }
+  }
+
+  private static final class HistoryWithoutSecrets extends DefaultHistory {
+    @Override
+    public void add(Instant time, String line) {
+      super.add(time, Redaction.of(line));
     }
   }
 }

@@ -149,7 +149,8 @@ final class WarmUp implements AutoCloseable {
 
   private FlightSqlServer listen(Node node) {
     RootPassword password = RootPassword.open(new AccessFolder(folder), null);
-    return FlightSqlServer.start(node, password, InetAddress.getLoopbackAddress(), 0, null);
+    return FlightSqlServer.start(
+        node, node.openGate(password), InetAddress.getLoopbackAddress(), 0, null);
   }
 
   private Connection connect(FlightSqlServer server) {

@@ -15,8 +15,12 @@ final class Calls {
   /// Cancels a statement if the client gives up on the present call.
   static Cancellation cancellation() {
     Cancellation cancellation = new Cancellation();
-    Context.current().addListener(_ -> cancellation.cancel(), Runnable::run);
+    cancelWithCall(cancellation);
     return cancellation;
+  }
+
+  static void cancelWithCall(Cancellation cancellation) {
+    Context.current().addListener(_ -> cancellation.cancel(), Runnable::run);
   }
 
   static CallHeaders headers(CallContext context) {

@@ -10,8 +10,8 @@ import com.google.common.util.concurrent.MoreExecutors;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
-import dev.sheaf.server.access.RootPassword;
 import dev.sheaf.server.cluster.Membership;
+import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.peer.EventLoops;
 import io.grpc.netty.NettyServerBuilder;
@@ -41,6 +41,9 @@ public final class FlightSqlServer implements AutoCloseable {
   /// What an upload may have under way before it must wait, and likewise a result.
   private static final int WINDOW_BYTES = 8 << 20;
 
+  /// On one connection. Its client holds back any more.
+  private static final int MOST_CALLS = 256;
+
   private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
 
   private final FlightServer server;
@@ -67,17 +70,13 @@ public final class FlightSqlServer implements AutoCloseable {
   /// @param port 0 for any that is free
   /// @param certificate null for plaintext, which only a loopback address may have
   public static FlightSqlServer start(
-      Node node,
-      RootPassword password,
-      InetAddress address,
-      int port,
-      @Nullable Certificate certificate) {
-    return start(node, password, address, port, certificate, Ticker.systemTicker());
+      Node node, Gate gate, InetAddress address, int port, @Nullable Certificate certificate) {
+    return start(node, gate, address, port, certificate, Ticker.systemTicker());
   }
 
   static FlightSqlServer start(
       Node node,
-      RootPassword password,
+      Gate gate,
       InetAddress address,
       int port,
       @Nullable Certificate certificate,
@@ -89,7 +88,7 @@ public final class FlightSqlServer implements AutoCloseable {
         membership == null ? Origins.ALONE : new Origins(membership.peers(), membership.port());
     Holdings held =
         new Holdings(
-            new Logins(password, node::openSession, Links::current, origins, clock),
+            new Logins(gate, node::openSession, Links::current, origins, clock),
             new Tickets(origins, node::openSession, clock),
             new SplitResults(origins, clock),
             new Stages(clock));
@@ -153,6 +152,12 @@ public final class FlightSqlServer implements AutoCloseable {
     return server.getPort();
   }
 
+  /// Takes no new calls, and waits until those under way have ended, or for so long.
+  public void drain(Duration patience) throws InterruptedException {
+    server.shutdown();
+    var _ = server.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
   /// Gives the calls under way three seconds to end, and then cancels them.
   @Override
   public void close() {
@@ -175,6 +180,7 @@ public final class FlightSqlServer implements AutoCloseable {
   private static NettyServerBuilder tune(NettyServerBuilder grpc) {
     // Pings find a client that has vanished, whose statement would hold its memory for ever.
     return grpc.flowControlWindow(WINDOW_BYTES)
+        .maxConcurrentCallsPerConnection(MOST_CALLS)
         .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .keepAliveTimeout(5 * KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
         .permitKeepAliveTime(5, TimeUnit.SECONDS)

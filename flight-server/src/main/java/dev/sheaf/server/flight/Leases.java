@@ -1,57 +1,41 @@
 package dev.sheaf.server.flight;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Ticker;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.RemovalNotification;
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.primitives.Ints;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.time.Duration;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/// Things that clients have opened and may never close, by ids that cannot be guessed. One is
-/// closed when it has been idle for too long, or when it is the longest idle and others need its
-/// room.
+/// Things that clients have opened and may never close, by ids that cannot be guessed. Each is for
+/// the user who opened it, and is closed when it leaves the [Shelf].
 final class Leases<T> implements AutoCloseable {
-  private final Cache<String, Held<T>> byId;
+  private final Shelf<Held<T>> byId;
   private final Multiset<String> inUse = ConcurrentHashMultiset.create();
   private final String whenGone;
 
-  private record Held<T>(T value, Runnable closer, int weight) {}
+  private record Held<T>(T value, long userId, Runnable closer) {}
 
   /// @param whenGone what a client is told of an id that is unknown
   Leases(Ticker clock, Duration idleLimit, long mostWeight, String whenGone) {
     this.whenGone = whenGone;
-    this.byId =
-        CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .ticker(clock)
-            .expireAfterAccess(idleLimit)
-            .maximumWeight(mostWeight)
-            .weigher((String _, Held<T> held) -> held.weight)
-            .removalListener(
-                (RemovalNotification<String, Held<T>> gone) ->
-                    requireNonNull(gone.getValue()).closer.run())
-            .build();
+    this.byId = new Shelf<>(clock, idleLimit, mostWeight, held -> held.closer.run());
   }
 
-  String add(String id, T value, Runnable closer, long weight) {
-    byId.put(id, new Held<>(value, closer, Ints.saturatedCast(weight)));
-    return id;
+  String add(Owned id, T value, Runnable closer, long weight) {
+    byId.put(id.id(), id.userId(), new Held<>(value, id.userId(), closer), weight);
+    return id.id();
   }
 
   /// It is not idle until [#release].
-  T acquire(String id) {
-    Held<T> held = byId.getIfPresent(id);
+  T acquire(Owned id) {
+    Held<T> held = find(id);
     if (held == null) {
       throw new SheafException(ErrorCode.NOT_FOUND, whenGone);
     }
-    inUse.add(id);
+    inUse.add(id.id());
     return held.value;
   }
 
@@ -60,32 +44,41 @@ final class Leases<T> implements AutoCloseable {
     inUse.remove(id);
   }
 
-  <R> R with(String id, Function<T, R> use) {
+  <R> R with(Owned id, Function<T, R> use) {
     T value = acquire(id);
     try {
       return use.apply(value);
     } finally {
-      release(id);
+      release(id.id());
     }
   }
 
   /// False if it had ended.
-  boolean end(String id) {
-    return byId.asMap().remove(id) != null;
+  boolean end(Owned id) {
+    Held<T> held = find(id) == null ? null : byId.remove(id.id());
+    if (held != null) {
+      held.closer.run();
+    }
+    return held != null;
   }
 
   /// Closes those that have expired. It must be called far more often than they do.
   void sweep() {
     inUse.elementSet().forEach(this::touch);
-    byId.cleanUp();
+    byId.sweep();
   }
 
   @Override
   public void close() {
-    byId.invalidateAll();
+    byId.clear();
+  }
+
+  private @Nullable Held<T> find(Owned id) {
+    Held<T> held = byId.get(id.id());
+    return held != null && held.userId == id.userId() ? held : null;
   }
 
   private void touch(String id) {
-    var _ = byId.getIfPresent(id);
+    var _ = byId.get(id);
   }
 }

@@ -3,11 +3,9 @@ package dev.sheaf.server.flight;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Ticker;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.peer.Call;
 import dev.sheaf.server.peer.Unreachable;
 import dev.sheaf.server.statement.Session;
@@ -39,40 +37,37 @@ final class Logins implements CallHeaderAuthenticator {
   private static final Call<String, Boolean> END =
       new Call<>("end session", String.class, Boolean.class);
 
-  private final RootPassword password;
+  private final Gate gate;
   private final Origins origins;
   private final Supplier<Session> sessions;
   private final Ticker clock;
   private final Supplier<Links.Link> links;
-  private final Cache<String, Login> connected;
+  private final Shelf<Login> connected;
 
   /// JDBC never says that it has finished, and gRPC closes a connection that is idle, so a session
   /// outlives its connection. Kept apart, these never push out the others.
-  private final Cache<String, Login> disconnected;
+  private final Shelf<Login> disconnected;
 
   /// @param link the network connection that it was last used on
   record Login(Session session, Handles handles, Links.Link link) {}
 
   private record Change(String token, SessionState state) {}
 
+  /// @param sessions opens one that is about to take on the user and state of another node's
   /// @param links gives the connection of the call that is starting
   Logins(
-      RootPassword password,
+      Gate gate,
       Supplier<Session> sessions,
       Supplier<Links.Link> links,
       Origins origins,
       Ticker clock) {
     this.origins = origins;
-    this.password = password;
+    this.gate = gate;
     this.sessions = sessions;
     this.links = links;
     this.clock = clock;
-    this.connected = expiring(clock).maximumSize(MAX_SESSIONS).build();
-    this.disconnected =
-        expiring(clock)
-            .maximumWeight(MAX_SESSIONS)
-            .weigher((String _, Login login) -> 1 + login.handles.load())
-            .build();
+    this.connected = new Shelf<>(clock, IDLE_LIMIT, MAX_SESSIONS, _ -> {});
+    this.disconnected = new Shelf<>(clock, IDLE_LIMIT, MAX_SESSIONS, _ -> {});
     origins.answer(FIND, token -> find(token).session.state());
     origins.answer(
         CHANGE,
@@ -87,6 +82,7 @@ final class Logins implements CallHeaderAuthenticator {
   public AuthResult authenticate(CallHeaders headers) {
     return FlightErrors.translating(
         () -> {
+          links.get().requireRoom();
           String token =
               AuthUtilities.getValueFromAuthHeader(headers, Auth2Constants.BEARER_PREFIX);
           if (token == null && !headers.containsKey(Auth2Constants.AUTHORIZATION_HEADER)) {
@@ -99,14 +95,15 @@ final class Logins implements CallHeaderAuthenticator {
             standIn(token);
           }
           follow(token);
+          var _ = find(token).session.rights();
           return new Token(token, false);
         });
   }
 
   /// @param token a call's peer identity
   synchronized Login find(String token) {
-    Login login = connected.getIfPresent(token);
-    login = login != null ? login : disconnected.getIfPresent(token);
+    Login login = connected.get(token);
+    login = login != null ? login : disconnected.get(token);
     if (login == null) {
       throw refusal("The session has ended, or the server has restarted; connect again");
     }
@@ -121,12 +118,12 @@ final class Logins implements CallHeaderAuthenticator {
   }
 
   synchronized void sweep() {
-    connected.cleanUp();
-    disconnected.cleanUp();
+    connected.sweep();
+    disconnected.sweep();
   }
 
   private synchronized boolean forget(String token) {
-    return connected.asMap().remove(token) != null || disconnected.asMap().remove(token) != null;
+    return connected.remove(token) != null || disconnected.remove(token) != null;
   }
 
   /// Its origin is asked on each call, so that the session is the same on every node.
@@ -140,8 +137,10 @@ final class Logins implements CallHeaderAuthenticator {
           : e;
     }
     synchronized (this) {
-      if (connected.getIfPresent(token) == null && disconnected.getIfPresent(token) == null) {
-        connect(token, sessions.get(), new Handles(clock, IDLE_LIMIT));
+      if (connected.get(token) == null && disconnected.get(token) == null) {
+        Session session = sessions.get();
+        session.restore(state);
+        connect(token, session, new Handles(clock, IDLE_LIMIT));
       }
       find(token)
           .session
@@ -158,24 +157,17 @@ final class Logins implements CallHeaderAuthenticator {
 
   private synchronized void connect(String token, Session session, Handles handles) {
     Links.Link link = links.get();
-    disconnected.invalidate(token);
-    connected.put(token, new Login(session, handles, link));
+    var _ = disconnected.remove(token);
+    connected.put(token, session.userId(), new Login(session, handles, link), 1);
     link.whenEnded(() -> disconnect(token, link));
   }
 
   private synchronized void disconnect(String token, Links.Link ended) {
-    Login login = connected.getIfPresent(token);
+    Login login = connected.get(token);
     if (login != null && login.link.equals(ended)) {
-      connected.invalidate(token);
-      disconnected.put(token, login);
+      var _ = connected.remove(token);
+      disconnected.put(token, login.session.userId(), login, 1 + login.handles.load());
     }
-  }
-
-  private static CacheBuilder<Object, Object> expiring(Ticker clock) {
-    return CacheBuilder.newBuilder()
-        .concurrencyLevel(1)
-        .expireAfterAccess(IDLE_LIMIT)
-        .ticker(clock);
   }
 
   private String logIn(CallHeaders headers) {
@@ -183,10 +175,7 @@ final class Logins implements CallHeaderAuthenticator {
     if (encoded == null) {
       throw refusal("A user name and password are needed");
     }
-    if (!password.acceptsBasic(encoded)) {
-      throw refusal("The user name or password is wrong");
-    }
-    Session session = sessions.get();
+    Session session = gate.logIn(encoded, links.get().host());
     String database = headers.get(DATABASE_HEADER);
     if (database != null) {
       session.use(database);

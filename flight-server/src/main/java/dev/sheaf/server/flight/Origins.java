@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sheaf.server.access.Secrets;
 import dev.sheaf.server.peer.Call;
+import dev.sheaf.server.peer.Neighbours;
 import dev.sheaf.server.peer.PeerServer;
 import dev.sheaf.server.peer.Peers;
 import dev.sheaf.server.peer.Waiting;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +26,11 @@ final class Origins {
       Pattern.compile("(\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})\\.\\p{XDigit}+$");
 
   private final @Nullable Peers peers;
-  private final @Nullable PeerServer port;
+  private final Neighbours neighbours;
 
   Origins(@Nullable Peers peers, @Nullable PeerServer port) {
     this.peers = peers;
-    this.port = port;
+    this.neighbours = new Neighbours(peers, port);
   }
 
   /// One that cannot be guessed.
@@ -53,19 +52,11 @@ final class Origins {
 
   /// Whether any other node that is up says yes.
   <Q> boolean askAll(Call<Q, Boolean> call, Q request) {
-    List<CompletableFuture<Boolean>> answers =
-        peers == null
-            ? List.of()
-            : peers.othersUp().stream()
-                .map(node -> peers.ask(node, call, request, PATIENCE).exceptionally(_ -> false))
-                .toList();
-    return answers.stream().anyMatch(CompletableFuture::join);
+    return neighbours.askAll(call, request).contains(true);
   }
 
   <Q, A> void answer(Call<Q, A> call, Function<Q, A> handler) {
-    if (port != null) {
-      port.answer(call, (_, request) -> handler.apply(request));
-    }
+    neighbours.answer(call, handler);
   }
 
   private static Optional<UUID> originOf(String id) {

@@ -41,15 +41,16 @@ public final class OwnActions {
     add(
         "sheaf.stage.renew",
         "Keeps a stage from expiring",
-        (_, body) -> stages.renew(Json.read(body, Stages.Named.class)));
+        (session, body) -> stages.renew(session, Json.read(body, Stages.Named.class)));
     add(
         "sheaf.stage.commit",
         "Publishes some parts of a stage at once",
-        (_, body) -> stages.commit(Json.read(body, Stages.Commit.class), Calls.cancellation()));
+        (session, body) ->
+            stages.commit(session, Json.read(body, Stages.Commit.class), Calls.cancellation()));
     add(
         "sheaf.stage.abort",
         "Gives up a stage",
-        (_, body) -> stages.abort(Json.read(body, Stages.Named.class)));
+        (session, body) -> stages.abort(session, Json.read(body, Stages.Named.class)));
   }
 
   List<ActionType> types() {

@@ -55,6 +55,8 @@ final class ResultStream implements Sink, Sink.Writer {
     var ready = new AtomicReference<CompletableFuture<?>>(new CompletableFuture<>());
     listener.setOnReadyHandler(() -> requireNonNull(ready.get()).complete(null));
     listener.setOnCancelHandler(ticket.cancellation()::cancel);
+    // That handler is not called while this thread waits in a workload group's queue.
+    Calls.cancelWithCall(ticket.cancellation());
     VectorSchemaRoot root = VectorSchemaRoot.create(ticket.schema(), allocator);
     listener.start(root);
     ResultSource query = ticket.rows();

@@ -105,7 +105,7 @@ final class ServerInfo {
         .withSqlDdlTable(true)
         .withSqlCatalogsSupportedActions()
         .withSqlSchemasSupportedActions()
-        .withSqlAllTablesAreSelectable(true);
+        .withSqlAllTablesAreSelectable(false);
   }
 
   private void describeSql() {

@@ -2,7 +2,6 @@ package dev.sheaf.server.flight;
 
 import com.google.common.base.Ticker;
 import com.google.common.primitives.Ints;
-import com.google.protobuf.ByteString;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.exchange.PlanWire;
@@ -19,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Results that a client has asked for in several endpoints. Their tickets are good any number of
-/// times, on any logged-in connection to any node, and always give the rows of one snapshot.
+/// times, on any connection of their user to any node, and always give the rows of one snapshot.
 final class SplitResults implements AutoCloseable {
   /// The header by which a client asks for one.
   static final String HEADER = "max_endpoints";
@@ -32,10 +31,10 @@ final class SplitResults implements AutoCloseable {
   private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 4;
   private static final Pattern HANDLE = Pattern.compile("piece (\\d{1,4}) of (\\S+)");
 
-  private static final Call<String, PinnedQuery.Portable> FETCH =
-      new Call<>("fetch piece", String.class, PinnedQuery.Portable.class, PlanWire.WIRE);
-  private static final Call<String, Boolean> RELEASE =
-      new Call<>("release result", String.class, Boolean.class);
+  private static final Call<Owned, PinnedQuery.Portable> FETCH =
+      new Call<>("fetch piece", Owned.class, PinnedQuery.Portable.class, PlanWire.WIRE);
+  private static final Call<Owned, Boolean> RELEASE =
+      new Call<>("release result", Owned.class, Boolean.class);
 
   private final Origins origins;
   private final Leases<PinnedQuery> queries;
@@ -43,7 +42,7 @@ final class SplitResults implements AutoCloseable {
   record Issued(List<Endpoint> endpoints, long estimatedRows) {}
 
   /// @param home the address of a node that holds its rows, or null to leave it to the caller's own
-  record Endpoint(ByteString handle, @Nullable String home) {}
+  record Endpoint(String handle, @Nullable String home) {}
 
   SplitResults(Origins origins, Ticker clock) {
     this.origins = origins;
@@ -55,8 +54,7 @@ final class SplitResults implements AutoCloseable {
             "The result's snapshot was released, has expired or made way for newer ones; run the query again");
     origins.answer(
         FETCH,
-        text -> {
-          ByteString handle = ByteString.copyFromUtf8(text);
+        handle -> {
           PinnedQuery query = acquire(handle);
           try {
             return query.portable(pieceOf(handle));
@@ -68,7 +66,7 @@ final class SplitResults implements AutoCloseable {
   }
 
   /// @param most the value of the [#HEADER]
-  Issued issue(Query query, String most) {
+  Issued issue(Query query, String most, Session session) {
     Integer count = Ints.tryParse(most);
     if (count == null || count < 1 || count > MOST_ENDPOINTS) {
       throw new SheafException(
@@ -78,7 +76,7 @@ final class SplitResults implements AutoCloseable {
     PinnedQuery pinned = query.pin(count);
     String id =
         queries.add(
-            origins.newId(),
+            new Owned(origins.newId(), session),
             pinned,
             pinned::close,
             Math.clamp(pinned.heldBytes(), MOST_BYTES / MOST_RESULTS, MOST_BYTES));
@@ -86,33 +84,32 @@ final class SplitResults implements AutoCloseable {
         IntStream.range(0, pinned.pieceCount())
             .mapToObj(
                 piece ->
-                    new Endpoint(
-                        ByteString.copyFromUtf8("piece " + piece + " of " + id),
-                        pinned.homeOf(piece).orElse(null)))
+                    new Endpoint("piece " + piece + " of " + id, pinned.homeOf(piece).orElse(null)))
             .toList(),
         pinned.estimatedRows());
   }
 
-  static boolean isHandle(ByteString handle) {
-    return HANDLE.matcher(handle.toStringUtf8()).matches();
+  static boolean isHandle(Owned handle) {
+    return HANDLE.matcher(handle.id()).matches();
   }
 
   /// The caller must [#finish] it.
-  ResultSource claim(ByteString handle, Session session) {
-    String text = handle.toStringUtf8();
-    return origins.isForeign(text)
-        ? session.adopt(origins.ask(text, FETCH, text))
+  ResultSource claim(Owned handle, Session session) {
+    return origins.isForeign(handle.id())
+        ? session.adopt(origins.ask(handle.id(), FETCH, handle))
         : acquire(handle).piece(pieceOf(handle));
   }
 
-  void finish(ByteString handle) {
-    queries.release(parse(handle).group(2));
+  void finish(Owned handle) {
+    queries.release(resultOf(handle).id());
   }
 
   /// Releases the whole result. False if that had been done.
-  boolean cancel(ByteString handle) {
-    String id = parse(handle).group(2);
-    return origins.isForeign(id) ? origins.ask(id, RELEASE, id) : queries.end(id);
+  boolean cancel(Owned handle) {
+    Owned result = resultOf(handle);
+    return origins.isForeign(result.id())
+        ? origins.ask(result.id(), RELEASE, result)
+        : queries.end(result);
   }
 
   void sweep() {
@@ -124,8 +121,8 @@ final class SplitResults implements AutoCloseable {
     queries.close();
   }
 
-  private PinnedQuery acquire(ByteString handle) {
-    PinnedQuery query = queries.acquire(parse(handle).group(2));
+  private PinnedQuery acquire(Owned handle) {
+    PinnedQuery query = queries.acquire(resultOf(handle));
     if (pieceOf(handle) >= query.pieceCount()) {
       finish(handle);
       throw new SheafException(ErrorCode.NOT_FOUND, "The result has no such endpoint");
@@ -133,11 +130,15 @@ final class SplitResults implements AutoCloseable {
     return query;
   }
 
-  private static int pieceOf(ByteString handle) {
+  private static Owned resultOf(Owned handle) {
+    return new Owned(parse(handle).group(2), handle.userId());
+  }
+
+  private static int pieceOf(Owned handle) {
     return Integer.parseInt(parse(handle).group(1));
   }
 
-  private static MatchResult parse(ByteString handle) {
-    return HANDLE.matcher(handle.toStringUtf8()).results().findFirst().orElseThrow();
+  private static MatchResult parse(Owned handle) {
+    return HANDLE.matcher(handle.id()).results().findFirst().orElseThrow();
   }
 }

@@ -68,20 +68,20 @@ final class Stages implements AutoCloseable {
           ErrorCode.INVALID_INPUT,
           "A stage takes either a table, or a definition with no database, label or partial_update");
     }
-    return new Named(loads.add(Secrets.randomText(), load, load::close, 1));
+    return new Named(loads.add(new Owned(Secrets.randomText(), session), load, load::close, 1));
   }
 
-  long add(String stage, String part, Supplier<Upload> rows, Cancellation cancellation) {
+  long add(Owned stage, String part, Supplier<Upload> rows, Cancellation cancellation) {
     return loads.with(stage, load -> load.add(part, rows.get(), cancellation));
   }
 
-  Named renew(Named request) {
-    return loads.with(request.id(), _ -> request);
+  Named renew(Session session, Named request) {
+    return loads.with(new Owned(request.id(), session), _ -> request);
   }
 
   /// Ends the stage, whether it succeeds or not.
-  Committed commit(Commit request, Cancellation cancellation) {
-    String id = Strings.nullToEmpty(request.stage);
+  Committed commit(Session session, Commit request, Cancellation cancellation) {
+    Owned id = new Owned(Strings.nullToEmpty(request.stage), session);
     List<String> parts = request.parts;
     if (parts == null) {
       throw new SheafException(ErrorCode.INVALID_INPUT, "A commit must list its parts");
@@ -93,8 +93,8 @@ final class Stages implements AutoCloseable {
     }
   }
 
-  Named abort(Named request) {
-    var _ = loads.end(request.id());
+  Named abort(Session session, Named request) {
+    var _ = loads.end(new Owned(request.id(), session));
     return request;
   }
 

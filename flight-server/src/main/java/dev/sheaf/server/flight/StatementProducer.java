@@ -115,7 +115,7 @@ final class StatementProducer extends MetadataProducer {
   @Override
   public void getStreamStatement(
       TicketStatementQuery ticket, CallContext context, ServerStreamListener listener) {
-    ByteString id = ticket.getStatementHandle();
+    Owned id = owned(ticket.getStatementHandle(), context);
     if (SplitResults.isHandle(id)) {
       ResultStream.run(
           new Tickets.Entry(splits.claim(id, session(context))),
@@ -145,8 +145,10 @@ final class StatementProducer extends MetadataProducer {
     boolean found = false;
     for (FlightEndpoint endpoint : request.getInfo().getEndpoints()) {
       Any ticket = FlightSqlUtils.parseOrThrow(endpoint.getTicket().getBytes());
-      ByteString id =
-          FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle();
+      Owned id =
+          owned(
+              FlightSqlUtils.unpackOrThrow(ticket, TicketStatementQuery.class).getStatementHandle(),
+              context);
       found |= SplitResults.isHandle(id) ? splits.cancel(id) : tickets.cancel(id);
     }
     reply(listener, found ? CancelStatus.CANCELLING : CancelStatus.NOT_CANCELLABLE);
@@ -240,7 +242,7 @@ final class StatementProducer extends MetadataProducer {
       StreamListener<PutResult> acks) {
     return () -> {
       if (command.hasTransactionId()) {
-        String stage = command.getTransactionId().toStringUtf8();
+        Owned stage = owned(command.getTransactionId(), context);
         acknowledge(
             stages.add(
                 stage,
@@ -278,11 +280,11 @@ final class StatementProducer extends MetadataProducer {
       Tickets.Entry entry = new Tickets.Entry(query);
       return flight(
               entry.schema(),
-              List.of(new SplitResults.Endpoint(tickets.issue(entry), null)),
+              List.of(new SplitResults.Endpoint(tickets.issue(entry, session(context)), null)),
               descriptor)
           .build();
     }
-    SplitResults.Issued split = splits.issue(query, most);
+    SplitResults.Issued split = splits.issue(query, most, session(context));
     return flight(WireSchemas.ofResult(query.fields()), split.endpoints(), descriptor)
         .setAppMetadata(
             ("{\"estimated_rows\":" + split.estimatedRows() + "}").getBytes(StandardCharsets.UTF_8))
@@ -293,7 +295,10 @@ final class StatementProducer extends MetadataProducer {
       Schema schema, List<SplitResults.Endpoint> parts, FlightDescriptor descriptor) {
     List<FlightEndpoint> endpoints = new ArrayList<>();
     for (SplitResults.Endpoint part : parts) {
-      var statement = TicketStatementQuery.newBuilder().setStatementHandle(part.handle()).build();
+      var statement =
+          TicketStatementQuery.newBuilder()
+              .setStatementHandle(ByteString.copyFromUtf8(part.handle()))
+              .build();
       Ticket ticket = new Ticket(Any.pack(statement).toByteArray());
       String home = part.home();
       endpoints.add(
@@ -312,6 +317,10 @@ final class StatementProducer extends MetadataProducer {
       buffer.writeBytes(count);
       acks.onNext(PutResult.metadata(buffer));
     }
+  }
+
+  private Owned owned(ByteString id, CallContext context) {
+    return new Owned(id.toStringUtf8(), session(context));
   }
 
   private Handles handles(CallContext context) {

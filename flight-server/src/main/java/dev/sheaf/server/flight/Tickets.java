@@ -1,9 +1,6 @@
 package dev.sheaf.server.flight;
 
 import com.google.common.base.Ticker;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import com.google.protobuf.ByteString;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.peer.Call;
@@ -19,21 +16,20 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /// Queries between the call that planned them and the end of the call that runs them. A ticket is
-/// good once, on any logged-in connection to any node.
+/// good once, on any connection of its user to any node.
 final class Tickets {
   static final Duration LIFE = Duration.ofMinutes(10);
 
   private static final int MAX_WAITING = 10_000;
-
-  private static final Call<String, Query.Portable> TAKE =
-      new Call<>("take ticket", String.class, Query.Portable.class);
-  private static final Call<String, Boolean> CANCEL =
-      new Call<>("cancel ticket", String.class, Boolean.class);
+  private static final Call<Owned, Query.Portable> TAKE =
+      new Call<>("take ticket", Owned.class, Query.Portable.class);
+  private static final Call<Owned, Boolean> CANCEL =
+      new Call<>("cancel ticket", Owned.class, Boolean.class);
 
   private final Origins origins;
   private final Supplier<Session> sessions;
-  private final Cache<ByteString, Entry> waiting;
-  private final Map<ByteString, Entry> running = new ConcurrentHashMap<>();
+  private final Shelf<Entry> waiting;
+  private final Map<Owned, Entry> running = new ConcurrentHashMap<>();
 
   record Entry(ResultSource rows, Schema schema, Cancellation cancellation) {
     Entry(ResultSource rows) {
@@ -41,73 +37,74 @@ final class Tickets {
     }
   }
 
+  /// @param sessions opens one that is about to take on another's user and state
   Tickets(Origins origins, Supplier<Session> sessions, Ticker clock) {
     this.origins = origins;
     this.sessions = sessions;
-    this.waiting =
-        CacheBuilder.newBuilder()
-            .maximumSize(MAX_WAITING)
-            .expireAfterWrite(LIFE)
-            .ticker(clock)
-            .build();
-    origins.answer(TAKE, id -> handOver(ByteString.copyFromUtf8(id)));
-    origins.answer(CANCEL, id -> cancelHere(ByteString.copyFromUtf8(id)));
+    this.waiting = new Shelf<>(clock, LIFE, MAX_WAITING, _ -> {});
+    origins.answer(TAKE, this::handOver);
+    origins.answer(CANCEL, this::cancelHere);
   }
 
-  ByteString issue(Entry entry) {
-    ByteString id = ByteString.copyFromUtf8(origins.newId());
-    waiting.put(id, entry);
-    return id;
+  String issue(Entry entry, Session session) {
+    Owned ticket = new Owned(origins.newId(), session);
+    waiting.put(keyOf(ticket), ticket.userId(), entry, 1);
+    return ticket.id();
   }
 
   /// The caller must [#finish] the ticket.
-  Entry claim(ByteString id) {
-    String text = id.toStringUtf8();
-    if (origins.isForeign(text)) {
-      waiting.put(id, new Entry(sessions.get().adopt(origins.ask(text, TAKE, text))));
+  Entry claim(Owned ticket) {
+    if (origins.isForeign(ticket.id())) {
+      Entry adopted = new Entry(sessions.get().adopt(origins.ask(ticket.id(), TAKE, ticket)));
+      waiting.put(keyOf(ticket), ticket.userId(), adopted, 1);
     }
-    return claimHere(id);
+    return claimHere(ticket);
   }
 
-  void finish(ByteString id) {
-    running.remove(id);
+  void finish(Owned ticket) {
+    running.remove(ticket);
   }
 
   /// False if the query has already ended.
-  boolean cancel(ByteString id) {
-    return cancelHere(id) || origins.askAll(CANCEL, id.toStringUtf8());
+  boolean cancel(Owned ticket) {
+    return cancelHere(ticket) || origins.askAll(CANCEL, ticket);
   }
 
-  private boolean cancelHere(ByteString id) {
-    Entry entry = find(id);
+  void sweep() {
+    waiting.sweep();
+  }
+
+  private boolean cancelHere(Owned ticket) {
+    Entry entry = find(ticket);
     if (entry != null) {
       entry.cancellation().cancel();
     }
     return entry != null;
   }
 
-  void sweep() {
-    waiting.cleanUp();
-  }
-
-  private Query.Portable handOver(ByteString id) {
-    Entry entry = claimHere(id);
-    finish(id);
+  private Query.Portable handOver(Owned ticket) {
+    Entry entry = claimHere(ticket);
+    finish(ticket);
     entry.cancellation.check();
     return ((Query) entry.rows).portable();
   }
 
-  private synchronized Entry claimHere(ByteString id) {
-    Entry entry = waiting.asMap().remove(id);
+  private synchronized Entry claimHere(Owned ticket) {
+    Entry entry = waiting.get(keyOf(ticket));
     if (entry == null) {
       throw new SheafException(
           ErrorCode.NOT_FOUND, "The ticket has been used or has expired; run the query again");
     }
-    running.put(id, entry);
+    var _ = waiting.remove(keyOf(ticket));
+    running.put(ticket, entry);
     return entry;
   }
 
-  private synchronized @Nullable Entry find(ByteString id) {
-    return running.getOrDefault(id, waiting.getIfPresent(id));
+  private synchronized @Nullable Entry find(Owned ticket) {
+    return running.getOrDefault(ticket, waiting.get(keyOf(ticket)));
+  }
+
+  private static String keyOf(Owned ticket) {
+    return ticket.userId() + " " + ticket.id();
   }
 }

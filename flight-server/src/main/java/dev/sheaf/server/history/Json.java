@@ -8,7 +8,9 @@ import com.google.common.base.Suppliers;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Records as JSON.
 public final class Json {
@@ -41,5 +43,20 @@ public final class Json {
           e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
       throw new SheafException(ErrorCode.INVALID_INPUT, "The body cannot be read: " + problem, e);
     }
+  }
+
+  /// The records of a file of JSON Lines, without the lines that a crash has torn.
+  static <T> Stream<T> soundLines(byte[] file, Class<T> type) {
+    return new String(file, StandardCharsets.UTF_8)
+        .lines()
+        .filter(line -> !line.isEmpty())
+        .flatMap(
+            line -> {
+              try {
+                return Stream.of(read(line.getBytes(StandardCharsets.UTF_8), type));
+              } catch (SheafException _) {
+                return Stream.empty();
+              }
+            });
   }
 }

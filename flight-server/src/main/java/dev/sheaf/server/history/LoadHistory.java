@@ -2,7 +2,6 @@ package dev.sheaf.server.history;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
@@ -17,6 +16,7 @@ import dev.sheaf.external.file.ReadRequest;
 import dev.sheaf.external.scan.Tally;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
@@ -66,12 +66,13 @@ public final class LoadHistory {
 
   /// Ids rise with the clock, so that none is used again after a restart.
   public synchronized LoadRecord begin(
-      String label, String database, String table, LoadRecord.Kind kind) {
+      long userId, String label, String database, String table, LoadRecord.Kind kind) {
     read();
     lastId = Math.max(lastId + 1, 1000 * clock.millis());
     LoadRecord record =
         new LoadRecord(
             lastId,
+            userId,
             label,
             database,
             table,
@@ -125,9 +126,10 @@ public final class LoadHistory {
         .toList();
   }
 
-  /// The latest in the database with this label, or the one with this id.
-  public Optional<LoadRecord> find(@Nullable String database, String labelOrId) {
+  /// Of those that the user oversees, the latest in the database with this label or this id.
+  public Optional<LoadRecord> find(Rights rights, @Nullable String database, String labelOrId) {
     return all().reversed().stream()
+        .filter(load -> rights.oversees(load.userId()))
         .filter(
             load ->
                 (database == null || Names.same(load.database(), database))
@@ -142,12 +144,12 @@ public final class LoadHistory {
   }
 
   /// For a query over files, which is listed only if it meets bad rows.
-  public Tally tallyOfQuery(String path, Workspace workspace) {
+  public Tally tallyOfQuery(long userId, String path, Workspace workspace) {
     AtomicReference<@Nullable LoadRecord> listed = new AtomicReference<>();
     RejectedRows rows =
         new RejectedRows(
             () -> {
-              LoadRecord record = begin("", "", path, LoadRecord.Kind.FILES);
+              LoadRecord record = begin(userId, "", "", path, LoadRecord.Kind.FILES);
               listed.set(record);
               return rejectedFile(record.id());
             });
@@ -219,12 +221,12 @@ public final class LoadHistory {
     isRead = true;
     try {
       Files.createDirectories(folder);
-      for (String line :
-          Files.exists(file())
-              ? new String(Files.readAllBytes(file()), StandardCharsets.UTF_8).lines().toList()
-              : List.<String>of()) {
-        lines++;
-        parse(line).ifPresent(record -> ended.put(record.id(), record));
+      if (Files.exists(file())) {
+        for (LoadRecord record :
+            Json.soundLines(Files.readAllBytes(file()), LoadRecord.class).toList()) {
+          lines++;
+          ended.put(record.id(), record);
+        }
       }
       lastId = ended.keySet().stream().reduce(lastId, Math::max);
       forgetOld();
@@ -246,16 +248,6 @@ public final class LoadHistory {
           Files.delete(file);
         }
       }
-    }
-  }
-
-  private static Optional<LoadRecord> parse(String line) {
-    try {
-      return line.isEmpty()
-          ? Optional.empty()
-          : Optional.of(Json.read(line.getBytes(StandardCharsets.UTF_8), LoadRecord.class));
-    } catch (SheafException _) {
-      return Optional.empty();
     }
   }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// @param error empty if there was none
 public record LoadRecord(
     long id,
+    long userId,
     String label,
     String database,
     String table,
@@ -39,7 +40,18 @@ public record LoadRecord(
 
   public LoadRecord with(State next, Tally.Counts rows, long received) {
     return new LoadRecord(
-        id, label, database, table, kind, next, rows, received, startMillis, endMillis, error);
+        id,
+        userId,
+        label,
+        database,
+        table,
+        kind,
+        next,
+        rows,
+        received,
+        startMillis,
+        endMillis,
+        error);
   }
 
   public boolean hasEnded() {
@@ -49,6 +61,7 @@ public record LoadRecord(
   LoadRecord endedAt(long millis, @Nullable String failure) {
     return new LoadRecord(
         id,
+        userId,
         label,
         database,
         table,

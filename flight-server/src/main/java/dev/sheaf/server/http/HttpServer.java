@@ -2,29 +2,34 @@ package dev.sheaf.server.http;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
-import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.node.Node;
 import dev.sheaf.server.statement.Session;
 import io.javalin.Javalin;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
+import io.javalin.http.ServiceUnavailableResponse;
 import io.javalin.http.UnauthorizedResponse;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.net.InetAddress;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +46,14 @@ public final class HttpServer implements AutoCloseable {
   /// A streaming job may keep one request open from one checkpoint to the next.
   private static final Duration IDLE = Duration.ofMinutes(10);
 
+  /// Further ones wait to be accepted.
+  private static final int MOST_CONNECTIONS = 1024;
+
+  private final GracefulHandler requests;
   private final Javalin javalin;
 
-  private HttpServer(Javalin javalin) {
+  private HttpServer(GracefulHandler requests, Javalin javalin) {
+    this.requests = requests;
     this.javalin = javalin;
   }
 
@@ -52,25 +62,27 @@ public final class HttpServer implements AutoCloseable {
   /// @param port 0 for any that is free
   /// @param certificate null for plaintext, which only a loopback address may have
   public static HttpServer start(
-      Node node,
-      RootPassword password,
-      InetAddress address,
-      int port,
-      @Nullable Certificate certificate) {
+      Node node, Gate gate, InetAddress address, int port, @Nullable Certificate certificate) {
     checkArgument(certificate != null || address.isLoopbackAddress(), "Plaintext off loopback");
     String host = InetAddresses.toAddrString(address);
     try {
       SslContextFactory.Server tls = certificate == null ? null : tls(certificate);
+      GracefulHandler requests = new GracefulHandler();
       return new HttpServer(
+          requests,
           Javalin.start(
               config -> {
                 config.startup.showJavalinBanner = false;
                 config.startup.showOldJavalinVersionWarning = false;
                 config.startup.startupWatcherEnabled = false;
+                config.jetty.modifyServer(
+                    server -> {
+                      server.addBean(new NetworkConnectionLimit(MOST_CONNECTIONS, server));
+                      server.setHandler(requests);
+                    });
                 config.jetty.addConnector(
                     (server, http) -> connector(server, http, tls, host, port));
-                new StreamLoad(node.loads(), call -> logIn(call, node, password))
-                    .addTo(config.routes);
+                new StreamLoad(node.loads(), call -> logIn(call, gate)).addTo(config.routes);
                 config.routes.get(
                     "/api/health",
                     call ->
@@ -86,6 +98,11 @@ public final class HttpServer implements AutoCloseable {
     }
   }
 
+  /// Answers new requests with 503, and completes when those under way have ended.
+  public CompletableFuture<?> drain() {
+    return requests.shutdown();
+  }
+
   public int port() {
     return javalin.port();
   }
@@ -95,14 +112,25 @@ public final class HttpServer implements AutoCloseable {
     javalin.stop();
   }
 
-  private static Session logIn(Context call, Node node, RootPassword password) {
+  private static Session logIn(Context call, Gate gate) {
     String header = Strings.nullToEmpty(call.header("Authorization"));
-    if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())
-        || !password.acceptsBasic(header.substring(BASIC.length()).strip())) {
-      call.header("WWW-Authenticate", "Basic realm=\"Sheaf\", charset=\"UTF-8\"");
-      throw new UnauthorizedResponse("The user name or password is missing or wrong");
+    if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+      throw unauthorized(call, "A user name and password are needed");
     }
-    return node.openSession();
+    try {
+      return gate.logIn(
+          header.substring(BASIC.length()).strip(),
+          CharMatcher.anyOf("[]").trimFrom(call.req().getRemoteAddr()));
+    } catch (SheafException e) {
+      throw e.code() == ErrorCode.UNAUTHENTICATED
+          ? unauthorized(call, e.getMessage())
+          : new ServiceUnavailableResponse(e.getMessage());
+    }
+  }
+
+  private static UnauthorizedResponse unauthorized(Context call, String message) {
+    call.header("WWW-Authenticate", "Basic realm=\"Sheaf\", charset=\"UTF-8\"");
+    return new UnauthorizedResponse(message);
   }
 
   private static ServerConnector connector(

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.server.history.LoadRecord;
 import dev.sheaf.server.ingest.LoadJob;
 import dev.sheaf.server.ingest.LoadJobs;
@@ -136,7 +137,7 @@ final class StreamLoad {
                             LoadRecord.Kind.STREAM)),
                     headers.timeoutSeconds().map(Duration::ofSeconds).orElse(OPEN_TRANSACTION));
             case "load" -> {
-              LoadJob job = reply.about(open(database, label));
+              LoadJob job = reply.about(open(session, database, label));
               job.settle(
                   () ->
                       headers.request(
@@ -148,9 +149,9 @@ final class StreamLoad {
               receive(call, job);
             }
             case "prepare" ->
-                reply.about(open(database, label)).prepare(session, new Cancellation());
+                reply.about(open(session, database, label)).prepare(session, new Cancellation());
             case "commit", "rollback" -> {
-              jobs.find(database, label).ifPresent(reply::about);
+              jobs.find(session.rights(), database, label).ifPresent(reply::about);
               end(session, database, label, call.pathParam("step").equals("commit"));
             }
             default ->
@@ -163,7 +164,7 @@ final class StreamLoad {
 
   /// Either may be sent again, and then gives the same answer.
   private void end(Session session, String database, String name, boolean commits) {
-    LoadJob job = jobs.find(database, name).orElse(null);
+    LoadJob job = jobs.find(session.rights(), database, name).orElse(null);
     if (job != null && commits) {
       var _ = job.commit(session, new Cancellation());
       return;
@@ -180,8 +181,8 @@ final class StreamLoad {
     }
   }
 
-  private LoadJob open(String database, String label) {
-    return jobs.find(database, label)
+  private LoadJob open(Session session, String database, String label) {
+    return jobs.find(session.rights(), database, label)
         .orElseThrow(
             () ->
                 new SheafException(
@@ -189,10 +190,10 @@ final class StreamLoad {
   }
 
   private void sendErrorLog(Context call) throws IOException {
-    var _ = logins.apply(call);
+    Rights rights = logins.apply(call).rights();
     Path file =
         jobs.history()
-            .find(null, Strings.nullToEmpty(call.queryParam("file")))
+            .find(rights, null, Strings.nullToEmpty(call.queryParam("file")))
             .flatMap(jobs.history()::rejectedFile)
             .orElseThrow(() -> new NotFoundResponse("No recent load of that id has bad rows"));
     call.contentType("text/plain; charset=utf-8")

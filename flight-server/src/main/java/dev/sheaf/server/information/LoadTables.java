@@ -19,7 +19,7 @@ final class LoadTables {
     return new SystemTable<LoadRecord>(
             "loads",
             here ->
-                here.loads().all().stream()
+                here.loads()
                     .filter(
                         load ->
                             database == null
@@ -47,8 +47,9 @@ final class LoadTables {
 
   static ExternalTable rejectedRows(String labelOrId, Surroundings here) {
     LoadRecord load =
-        here.loads()
-            .find(null, labelOrId)
+        here.facts()
+            .loads()
+            .find(here.rights(), null, labelOrId)
             .orElseThrow(
                 () ->
                     new SheafException(
@@ -57,6 +58,6 @@ final class LoadTables {
                             .formatted(labelOrId)));
     SystemTable<Void> none = SystemTable.empty("rejected_rows");
     LoadHistory.rejectedFields().forEach(field -> none.absent(field.type(), field.name()));
-    return here.loads().rejectedRows(load).orElseGet(() -> none.in(here));
+    return here.facts().loads().rejectedRows(load).orElseGet(() -> none.in(here));
   }
 }

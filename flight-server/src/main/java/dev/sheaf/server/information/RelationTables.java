@@ -207,7 +207,12 @@ final class RelationTables {
   }
 
   private static <V> Function<Listing, @Nullable V> ofStored(Function<TableState, V> cell) {
-    return listing -> stored(listing).map(Listing.OfTable::state).map(cell).orElse(null);
+    return listing ->
+        stored(listing)
+            .map(Listing.OfTable::state)
+            .filter(table -> !table.isOutline())
+            .map(cell)
+            .orElse(null);
   }
 
   private static long bytes(TableState table) {

@@ -5,15 +5,17 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.explain.TableText;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Database;
 import dev.sheaf.server.catalog.Dropped;
-import dev.sheaf.server.catalog.Member;
 import dev.sheaf.server.catalog.PartitionState;
+import dev.sheaf.server.catalog.Quota;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
@@ -21,6 +23,8 @@ import dev.sheaf.store.rowset.Part;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +53,8 @@ public record Reports(Surroundings here) {
     }
   }
 
-  private record Size(String name, List<TableState> tables) {
-    long sum(ToLongFunction<PartitionState> measure) {
-      return tables.stream().flatMap(TableState::visiblePartitions).mapToLong(measure).sum();
-    }
-  }
+  private record Size(
+      String name, @Nullable Long bytes, @Nullable Long replicas, @Nullable Long rows) {}
 
   private record InBin(
       String type,
@@ -78,9 +79,14 @@ public record Reports(Surroundings here) {
       case Report.OfFrontends _ -> new ClusterReports(here).frontends().in(here);
       case Report.OfTablet(long id) -> tablet(id).in(here);
       case Report.OfPath(String path) -> new ProcTree(this).at(path).in(here);
-      case Report.OfDatabaseSize(String name) ->
-          sizes(catalog.tablesOf(catalog.database(name).orElseThrow()).toList(), false).in(here);
-      case Report.OfTableSize(Table of) -> sizes(List.of(state(of)), true).in(here);
+      case Report.OfDatabaseSize(String name) -> sizes(catalog.database(name)).in(here);
+      case Report.OfTableSize(Table of) ->
+          sizes(List.of(sizeOf(of.definition().name(), List.of(state(of)))), true).in(here);
+      case Report.OfGrants(String account) -> new AccessReports(here).grants(account).in(here);
+      case Report.OfAccounts(boolean ofRoles) -> new AccessReports(here).accounts(ofRoles).in(here);
+      case Report.OfWorkloadGroups _ -> new AccessReports(here).groups().in(here);
+      case Report.OfProcesses _ -> AccessReports.processes().in(here);
+      case Report.OfBackups(String folder) -> backups(folder).in(here);
       case Report.OfRecycleBin _ -> recycleBin().in(here);
       case Report.OfLoads(String database) -> LoadTables.loads(database).in(here);
       case Report.OfRejectedRows(String load) -> LoadTables.rejectedRows(load, here);
@@ -208,24 +214,71 @@ public record Reports(Surroundings here) {
         .text("DetailCmd", each -> each.command(""));
   }
 
-  private SystemTable<?> sizes(List<TableState> tables, boolean ofOneTable) {
+  private SystemTable<?> sizes(Optional<Database> database) {
+    List<TableState> tables =
+        database.stream()
+            .flatMap(here.catalog()::tablesOf)
+            .filter(table -> !table.isOutline())
+            .toList();
     List<Size> rows = new ArrayList<>();
-    tables.forEach(table -> rows.add(new Size(table.definition().name(), List.of(table))));
-    if (!ofOneTable) {
-      rows.add(new Size("Total", tables));
-    }
+    tables.forEach(table -> rows.add(sizeOf(table.definition().name(), List.of(table))));
+    rows.add(sizeOf("Total", tables));
+    database
+        .filter(
+            each ->
+                !each.quota().equals(Quota.NONE)
+                    && here.rights().holds(Privilege.SELECT, Securable.of(each.name())))
+        .ifPresent(
+            each -> {
+              rows.add(leftOf("Quota", each.quota(), new Quota(0, 0)));
+              rows.add(leftOf("Left", each.quota(), Quota.usedBy(each, here.catalog())));
+            });
+    return sizes(rows, false);
+  }
+
+  private static SystemTable<?> sizes(List<Size> rows, boolean ofOneTable) {
     SystemTable<Size> named = listing("data", rows).text("TableName", Size::name);
     return (ofOneTable ? named.text("IndexName", Size::name) : named)
-        .number("Size", each -> each.sum(PartitionState::bytes))
-        .number("ReplicaCount", each -> each.tables.stream().mapToLong(this::replicaCount).sum())
-        .number("RowCount", each -> each.sum(PartitionState::rows));
+        .number("Size", Size::bytes)
+        .number("ReplicaCount", Size::replicas)
+        .number("RowCount", Size::rows);
+  }
+
+  private Size sizeOf(String name, List<TableState> tables) {
+    return new Size(
+        name,
+        bytesOf(tables.stream()),
+        tables.stream().mapToLong(this::replicaCount).sum(),
+        tables.stream().mapToLong(TableState::rows).sum());
+  }
+
+  private static Size leftOf(String name, Quota quota, Quota used) {
+    return new Size(
+        name, left(quota.bytes(), used.bytes()), left(quota.replicas(), used.replicas()), null);
+  }
+
+  private static @Nullable Long left(long most, long used) {
+    return most == Long.MAX_VALUE ? null : Long.valueOf(Math.max(0, most - used));
   }
 
   private long replicaCount(TableState table) {
-    long nodes =
-        here.catalog().cluster().members().values().stream().filter(Member::takesReplicas).count();
-    return Math.clamp(nodes, 1, table.definition().options().replicas())
+    return here.catalog().cluster().replicasPerTablet(table)
         * table.visiblePartitions().mapToLong(each -> each.partition().buckets()).sum();
+  }
+
+  private SystemTable<?> backups(String folder) {
+    return listing("backups", List.copyOf(here.facts().backups().apply(folder).entrySet()))
+        .number("Backup", Map.Entry::getKey)
+        .time("Time", each -> each.getValue().time())
+        .text("DbName", each -> each.getValue().database())
+        .text(
+            "TableName",
+            each ->
+                each.getValue().isWhole()
+                    ? null
+                    : each.getValue().tables().getFirst().definition().name())
+        .number("RowCount", each -> each.getValue().rows())
+        .number("DataSize", each -> bytesOf(each.getValue().tables().stream()));
   }
 
   private SystemTable<?> recycleBin() {
@@ -243,7 +296,7 @@ public record Reports(Surroundings here) {
                     null,
                     time,
                     bytesOf(catalog.tablesOf(database)));
-            case Dropped.OfTable(long databaseId, long tableId, Instant time) -> {
+            case Dropped.OfTable(long databaseId, long tableId, Instant time, _) -> {
               TableState table = catalog.tableState(tableId).orElseThrow();
               yield new InBin(
                   "Table",
@@ -286,7 +339,7 @@ public record Reports(Surroundings here) {
   }
 
   private static long bytesOf(Stream<TableState> tables) {
-    return new Size("", tables.toList()).sum(PartitionState::bytes);
+    return tables.flatMap(TableState::visiblePartitions).mapToLong(PartitionState::bytes).sum();
   }
 
   private TableState state(Table table) {

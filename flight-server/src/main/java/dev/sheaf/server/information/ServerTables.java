@@ -24,6 +24,8 @@ final class ServerTables {
   static List<SystemTable<?>> all() {
     return List.of(
         LoadTables.loads(null),
+        AccessReports.processes(),
+        AccessReports.auditLog(),
         variables("session_variables", Surroundings::settings),
         variables("global_variables", _ -> Settings.DEFAULT),
         oneRow("character_sets")

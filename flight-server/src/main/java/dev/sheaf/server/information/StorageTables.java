@@ -117,7 +117,7 @@ final class StorageTables {
 
   private static <T> SystemTable<T> perTable(
       String name, Function<TableState, Stream<T>> things, Function<T, Table> owner) {
-    return new SystemTable<T>(name, here -> here.tables().flatMap(things))
+    return new SystemTable<T>(name, here -> here.readableTables().flatMap(things))
         .tableName(
             owner.andThen(Table::database), owner.andThen(table -> table.definition().name()));
   }

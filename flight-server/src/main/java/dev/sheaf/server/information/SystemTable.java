@@ -1,5 +1,6 @@
 package dev.sheaf.server.information;
 
+import com.google.common.collect.Iterators;
 import dev.sheaf.exec.operator.ValuesSource;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.type.DataType;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 /// A table of `information_schema`: it has a row for each of some things, and each of its columns
 /// is a function of the thing. Only the columns that a query reads are worked out.
 final class SystemTable<T> {
+  /// The count is only for the optimizer, and the audit log is long.
+  private static final int MOST_COUNTED = 1000;
+
   private final String name;
   private final Function<Surroundings, Stream<? extends T>> things;
   private final List<Field> fields = new ArrayList<>();
@@ -98,17 +102,17 @@ final class SystemTable<T> {
 
       @Override
       public long rows() {
-        return things.apply(surroundings).count();
+        return things.apply(surroundings).limit(MOST_COUNTED).count();
       }
 
       @Override
       public Source open(List<Integer> columns, Workspace workspace) {
         return new ValuesSource(
             columns.stream().map(column -> fields.get(column).type()).toList(),
-            things
-                .apply(surroundings)
-                .map(thing -> columns.stream().map(at -> cells.get(at).apply(thing)).toList())
-                .toList(),
+            () ->
+                Iterators.transform(
+                    things.apply(surroundings).iterator(),
+                    thing -> columns.stream().map(at -> cells.get(at).apply(thing)).toList()),
             workspace);
       }
     };

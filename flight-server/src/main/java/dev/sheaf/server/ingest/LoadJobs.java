@@ -4,6 +4,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.server.access.Secrets;
 import dev.sheaf.server.history.LoadHistory;
 import dev.sheaf.server.history.LoadRecord;
@@ -23,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /// The loads of files that a node has open.
 public final class LoadJobs {
+  /// For each user.
   private static final int MOST_OPEN = 1000;
 
   /// That of a label, without which a commit could not tell whether it is the first.
@@ -67,7 +69,7 @@ public final class LoadJobs {
     LoadRequest request = session.load(given).request();
     sweep();
     if (!request.label().isEmpty()) {
-      LoadJob other = find(request.database(), request.label()).orElse(null);
+      LoadJob other = find(Rights.OF_ROOT, request.database(), request.label()).orElse(null);
       if (other != null) {
         throw new LabelInUse(request.label(), other.record().state(), other.record().id());
       }
@@ -75,14 +77,19 @@ public final class LoadJobs {
         throw new LabelInUse(
             request.label(),
             LoadRecord.State.FINISHED,
-            history.find(request.database(), request.label()).map(LoadRecord::id).orElse(0L));
+            history
+                .find(session.rights(), request.database(), request.label())
+                .map(LoadRecord::id)
+                .orElse(0L));
       }
     }
-    if (open.size() >= MOST_OPEN) {
+    if (open.values().stream().filter(job -> job.record().userId() == session.userId()).count()
+        >= MOST_OPEN) {
       throw new SheafException(
           ErrorCode.LIMIT_EXCEEDED, "%d loads are open; commit or abort some".formatted(MOST_OPEN));
     }
-    LoadRecord record = history.begin(request.label(), request.database(), request.table(), kind);
+    LoadRecord record =
+        history.begin(session.userId(), request.label(), request.database(), request.table(), kind);
     LoadJob job =
         new LoadJob(
             request,
@@ -99,10 +106,11 @@ public final class LoadJobs {
     deadlines.put(job.record().id(), clock.instant().plus(patience));
   }
 
-  /// An open load, by its label or its id.
-  public Optional<LoadJob> find(String database, String labelOrId) {
+  /// An open load that the user oversees, by its label or its id.
+  public Optional<LoadJob> find(Rights rights, String database, String labelOrId) {
     sweep();
     return open.values().stream()
+        .filter(job -> rights.oversees(job.record().userId()))
         .filter(
             job ->
                 Names.same(job.record().database(), database)
@@ -114,7 +122,7 @@ public final class LoadJobs {
   /// Whether a load that is no longer open has committed. Its label outlasts its place in the
   /// history.
   public boolean hasCommitted(Session session, String database, String labelOrId) {
-    Optional<LoadRecord> known = history.find(database, labelOrId);
+    Optional<LoadRecord> known = history.find(session.rights(), database, labelOrId);
     if (known.filter(load -> load.state() == LoadRecord.State.FINISHED).isPresent()
         || session.hasCommitted(database, labelOrId)) {
       return true;

@@ -173,7 +173,9 @@ final class TabletBuffers {
   }
 
   private void updateShare() {
-    halfShare = share.update(waitingBytes.get() + writingBytes) / 2;
+
+    long held = waitingBytes.get() + writingBytes;
+    halfShare = Math.min(share.update(held), workspace.memory().allowanceUnderCap()) / 2;
   }
 
   private long urgency(Slot slot) {

@@ -41,10 +41,14 @@ final class DataFolder implements AutoCloseable {
   }
 
   static DataFolder openForReading(Path path) throws IOException {
-    if (!Files.exists(path.resolve("lock"))) {
+    if (!exists(path)) {
       throw new SheafException(ErrorCode.NOT_FOUND, path + " is not a Sheaf data folder");
     }
     return lock(path, true, Set.of(StandardOpenOption.READ));
+  }
+
+  static boolean exists(Path path) {
+    return Files.exists(path.resolve("lock"));
   }
 
   private static DataFolder lock(Path path, boolean shared, Set<StandardOpenOption> options)
@@ -89,6 +93,10 @@ final class DataFolder implements AutoCloseable {
 
   Path loads() {
     return root.resolve("loads");
+  }
+
+  Path audit() {
+    return root.resolve("audit");
   }
 
   LogFolder log() {

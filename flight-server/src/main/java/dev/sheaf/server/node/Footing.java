@@ -8,6 +8,7 @@ import dev.sheaf.server.exchange.PostOffice;
 import dev.sheaf.server.information.NodeStates;
 import dev.sheaf.server.log.Log;
 import dev.sheaf.server.log.LoneLog;
+import dev.sheaf.server.peer.Neighbours;
 import dev.sheaf.server.upkeep.Duties;
 import dev.sheaf.server.upkeep.Reconciler;
 import dev.sheaf.server.write.Committer;
@@ -108,5 +109,11 @@ record Footing(
         membership,
         post,
         membership);
+  }
+
+  Neighbours neighbours() {
+    return membership == null
+        ? Neighbours.NONE
+        : new Neighbours(membership.peers(), membership.port());
   }
 }

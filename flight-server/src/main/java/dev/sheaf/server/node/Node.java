@@ -2,6 +2,7 @@ package dev.sheaf.server.node;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import com.google.common.io.Closer;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
@@ -10,15 +11,24 @@ import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
+import dev.sheaf.external.scan.Tally;
+import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.backup.Backups;
+import dev.sheaf.server.catalog.Login;
 import dev.sheaf.server.cluster.ClusterOptions;
 import dev.sheaf.server.cluster.Membership;
 import dev.sheaf.server.exchange.PostOffice;
+import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.history.LoadHistory;
+import dev.sheaf.server.information.NodeFacts;
 import dev.sheaf.server.ingest.LoadJobs;
 import dev.sheaf.server.load.Loader;
+import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.query.QueryEngine;
+import dev.sheaf.server.statement.Administration;
 import dev.sheaf.server.statement.Assistant;
 import dev.sheaf.server.statement.Planning;
+import dev.sheaf.server.statement.Processes;
 import dev.sheaf.server.statement.RunningStatements;
 import dev.sheaf.server.statement.Services;
 import dev.sheaf.server.statement.Session;
@@ -51,11 +61,16 @@ public final class Node implements AutoCloseable {
   public static final String VERSION =
       Objects.requireNonNullElse(Node.class.getPackage().getImplementationVersion(), "unreleased");
 
+  private static final long AUDIT_BYTES = 1 << 30;
+
   private final Closer parts;
   private final UUID id;
   private final MemoryBudget budget;
   private final LoadJobs loads;
   private final Services services;
+  private final AuditLog audit;
+  private final CurrentCatalog catalog = new CurrentCatalog();
+  private final Footing footing;
   private final @Nullable Membership membership;
 
   /// Each part is closed before those that were made before it.
@@ -69,8 +84,7 @@ public final class Node implements AutoCloseable {
     this.id = home == null ? Enrolment.alone(folder) : home.node();
     this.budget = new MemoryBudget(config.memoryBytes(), SpillFolder.claim(folder.spill()));
     parts.register(budget::close);
-    CurrentCatalog catalog = new CurrentCatalog();
-    Footing footing =
+    this.footing =
         options == null || home == null
             ? Footing.alone(config, folder, id, catalog, budget, parts)
             : Footing.inCluster(
@@ -85,7 +99,8 @@ public final class Node implements AutoCloseable {
             folder.loads(),
             new LoadHistory(folder.loads(), config.clock(), budget),
             config.clock());
-    this.services = startServices(config, catalog, footing);
+    this.audit = parts.register(new AuditLog(folder.audit(), AUDIT_BYTES, config.clock()));
+    this.services = startServices(config);
     this.membership = footing.membership();
     if (membership != null) {
       parts.register(membership::stop);
@@ -98,7 +113,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private Services startServices(NodeConfig config, CurrentCatalog catalog, Footing footing) {
+  private Services startServices(NodeConfig config) {
     SegmentStore store = footing.store();
     Committer committer = footing.committer();
     InstantSource clock = config.clock();
@@ -107,7 +122,7 @@ public final class Node implements AutoCloseable {
     PartitionLocks locks = new PartitionLocks(footing.locks());
     Archive archive = new Archive(committer, store, budget);
     RunningStatements running =
-        new RunningStatements(catalog, footing.catchUp(), budget, archive, locks, clock);
+        new RunningStatements(catalog, footing.catchUp(), budget, archive, locks, audit, clock);
     Rewriter rewriter = new Rewriter(catalog, committer, locks, store, budget, config.threads());
     Compactor compactor =
         new Compactor(committer, rewriter, quota, running::isIdleFor, footing.duties(), clock);
@@ -138,12 +153,23 @@ public final class Node implements AutoCloseable {
             files == null ? null : FileFinder.within(files),
             budget,
             Crew.withOwnThreads(config.threads()),
-            loads.history()::tallyOfQuery);
+            (_, _) -> new Tally(_ -> {}));
+    Backups backups = new Backups(resolver::place, store, committer, rewriter, budget);
+    Processes processes = new Processes(running, id, footing.neighbours());
+    NodeFacts facts =
+        new NodeFacts(id, footing.nodes(), loads.history(), audit, processes::all, backups::list);
     return new Services(
-        new Planning(resolver, VERSION, id, footing.nodes(), archive, loads.history(), clock),
+        new Planning(resolver, VERSION, facts, archive, clock),
         running,
         new StatementRunner(
-            engine, writes, committer, compactor, timetable, uniqueIndexes, resolver),
+            engine,
+            writes,
+            committer,
+            compactor,
+            timetable,
+            uniqueIndexes,
+            resolver,
+            new Administration(committer, processes, backups)),
         writes,
         transactions);
   }
@@ -192,9 +218,29 @@ public final class Node implements AutoCloseable {
     return services.running().isIdleFor(time);
   }
 
-  /// A session in the database `main`, with default settings.
+  /// A session of root in the database `main`, with default settings.
   public Session openSession() {
-    return new Session(services);
+    return new Session(services, Login.ROOT, "");
+  }
+
+  /// What all of its ports are to check passwords with.
+  public Gate openGate(RootPassword root) {
+    Gate gate =
+        new Gate(
+            root,
+            footing.committer(),
+            footing.catchUp(),
+            (login, host) -> new Session(services, login, host),
+            audit,
+            Ticker.systemTicker());
+    catalog.watchAccess(gate::followRootPassword);
+    gate.followRootPassword();
+    return gate;
+  }
+
+  /// Whether a node has had this folder.
+  public static boolean hasUsed(Path folder) {
+    return DataFolder.exists(folder);
   }
 
   /// Cancels the running statements, waits for them, and releases the data folder.

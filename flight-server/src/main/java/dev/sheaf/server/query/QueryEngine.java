@@ -106,7 +106,7 @@ public final class QueryEngine {
 
   /// The workers that may help a statement with work that is no pipeline.
   public Crew crew(Settings settings) {
-    return pool.crew(threads(settings));
+    return pool.crew(threads(settings), share(settings));
   }
 
   /// Any other nodes begin at once, and stop when the statement's memory is closed.
@@ -164,9 +164,14 @@ public final class QueryEngine {
       RunContext context,
       CompletableFuture<SheafException> failure,
       boolean timed) {
-    Execution execution = pool.prepare(graph, threads(context.settings()), timed);
+    Execution execution =
+        pool.prepare(graph, threads(context.settings()), timed, share(context.settings()));
     var _ = failure.thenAccept(execution::fail);
     return execution;
+  }
+
+  private static WorkerPool.Share share(Settings settings) {
+    return new WorkerPool.Share(settings.group().name(), settings.group().cpuShare());
   }
 
   private int threads(Settings settings) {

@@ -129,15 +129,7 @@ public final class Copies implements OtherCopies {
   }
 
   static boolean isSound(SegmentStore store, SegmentInfo segment) {
-    try {
-      store.verify(segment);
-      return true;
-    } catch (SheafException e) {
-      if (e.code() != ErrorCode.CORRUPT_DATA && e.code() != ErrorCode.IO_ERROR) {
-        throw e;
-      }
-      return false;
-    }
+    return store.damageOf(segment).isEmpty();
   }
 
   private void doubt(UUID node, SegmentId segment, SheafException failure) {

@@ -21,7 +21,7 @@ public final class Assistant {
     CompletableFuture<Figures> figures = new CompletableFuture<>();
     return running
         .start(
-            new SessionState(SessionState.NOBODY, "", work.settings()),
+            new Errand(SessionState.ofNobody(work.settings()), "", false),
             cancellation,
             run -> {
               run.unpin();

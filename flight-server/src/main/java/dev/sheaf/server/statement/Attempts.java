@@ -10,7 +10,6 @@ import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.plan.Dispersal;
 import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 

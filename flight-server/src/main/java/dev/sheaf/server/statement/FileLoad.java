@@ -2,6 +2,7 @@ package dev.sheaf.server.statement;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -23,9 +24,8 @@ import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.LoadMapping;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.planner.syntax.LoadClauses;
-import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.server.statement.RunningStatements.Run;
+import dev.sheaf.server.history.AuditLog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,13 +48,19 @@ public final class FileLoad {
   public record Outcome(long written, List<Field> created, List<String> remarks) {}
 
   /// Fails for what is wrong with the request itself, so before any file need be sent.
-  FileLoad(Services services, SessionState session, LoadRequest given) {
-    Catalog catalog = services.running().catchUp();
+  static FileLoad of(Services services, SessionState session, LoadRequest request) {
+    return services
+        .running()
+        .audit(errand(session, request))
+        .unlessDone(() -> new FileLoad(services, session, request));
+  }
+
+  private FileLoad(Services services, SessionState session, LoadRequest given) {
+    Destinations catalog = services.planning().destinations(services.running().catchUp(), session);
     this.services = services;
     this.request =
         given.in(
-            Session.existingName(
-                catalog, given.database().isEmpty() ? session.database() : given.database()),
+            catalog.database(Strings.emptyToNull(given.database())),
             Planner.checkedLabel(given.label()));
     this.options = ReadOptions.of(request.options());
     this.clauses = Parser.loadClauses(request.columns(), request.where());
@@ -80,10 +86,23 @@ public final class FileLoad {
   /// @param tallies gives each reading its tally
   public Outcome run(
       List<InputFile> files, boolean commits, Supplier<Tally> tallies, Cancellation cancellation) {
+    AuditLog.Entry entry = services.running().audit(errand(state, request));
+    Supplier<Outcome> load = () -> attempt(files, commits, tallies, cancellation);
+    return commits ? entry.around(load) : entry.unlessDone(load);
+  }
+
+  private static Errand errand(SessionState session, LoadRequest request) {
+    return Errand.of(session, "LOAD", Strings.emptyToNull(request.database()), request.table());
+  }
+
+  private Outcome attempt(
+      List<InputFile> files, boolean commits, Supplier<Tally> tallies, Cancellation cancellation) {
     boolean mayGuess = true;
     for (int attempt = 0; ; attempt++) {
-      try (Run run = services.running().begin(state, cancellation)) {
-        Optional<Table> table = target(run.catalog());
+      try (Run run = services.running().begin(errand(state, request), cancellation)) {
+        Destinations names = services.planning().destinations(run.catalog(), state);
+        Optional<Table> table = target(names);
+        run.relyOn(names.catalog().clearance());
         ReadRequest reading =
             new ReadRequest(
                 files,
@@ -145,9 +164,8 @@ public final class FileLoad {
     return new Outcome(written, create.definition().fields(), rows.remarks());
   }
 
-  private Optional<Table> target(Catalog catalog) {
-    boolean isNew =
-        request.mayCreate() && catalog.table(request.database(), request.table()).isEmpty();
+  private Optional<Table> target(Destinations catalog) {
+    boolean isNew = request.mayCreate() && !catalog.exists(request.database(), request.table());
     if (isNew
         && (clauses.sources().size() < clauses.columns().size()
             || !clauses.conditions().isEmpty())) {
@@ -156,9 +174,11 @@ public final class FileLoad {
           "Table %s.%s does not exist, and must for a load with expressions"
               .formatted(request.database(), request.table()));
     }
-    return isNew
-        ? Optional.empty()
-        : Optional.of(Session.writable(catalog, request.database(), request.table()));
+    if (isNew) {
+      var _ = catalog.allowCreating(request.database(), request.table(), false);
+      return Optional.empty();
+    }
+    return Optional.of(catalog.writable(request.database(), request.table(), false));
   }
 
   private Destination destination(Optional<Table> table) {

@@ -4,9 +4,11 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.plan.QueryPlan;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.server.catalog.Clearance;
 import dev.sheaf.server.catalog.Member;
+import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.query.Assignment;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +23,9 @@ import java.util.function.Function;
 /// result. They may be run in any order, side by side, and any number of times.
 public final class PinnedQuery implements AutoCloseable {
   private final Services services;
-  private final SessionState state;
+  private final Errand errand;
+  private final Settings settings;
+  private final Clearance clearance;
   private final QueryPlan plan;
   private final Instant now;
   private final long estimatedRows;
@@ -32,11 +36,13 @@ public final class PinnedQuery implements AutoCloseable {
   private boolean closed;
 
   /// A piece in the form in which another node can run it.
-  public record Portable(List<Field> fields, Assignment work) {}
+  public record Portable(String sql, List<Field> fields, Assignment work, Clearance clearance) {}
 
-  PinnedQuery(Services services, SessionState state, QueryPlan planned, Run run, int mostPieces) {
+  PinnedQuery(Services services, Errand errand, QueryPlan planned, Run run, int mostPieces) {
     this.services = services;
-    this.state = state;
+    this.errand = errand;
+    this.settings = run.settings();
+    this.clearance = run.clearance();
     QueryPlan alone = planned.alone();
     boolean splits = alone.isRowByRow();
     this.plan =
@@ -74,8 +80,10 @@ public final class PinnedQuery implements AutoCloseable {
   /// Its files stay for as long as this query is open.
   public Portable portable(int index) {
     return new Portable(
+        AuditLog.excerpt(errand.text()),
         plan.fields(),
-        Assignment.ofAll(plan.alone(), pieces.get(index).rows(), state.settings(), now));
+        Assignment.ofAll(plan.alone(), pieces.get(index).rows(), settings, now),
+        clearance);
   }
 
   public ResultSource piece(int index) {
@@ -94,12 +102,14 @@ public final class PinnedQuery implements AutoCloseable {
             services
                 .running()
                 .start(
-                    state,
+                    errand,
                     cancellation,
-                    run ->
-                        services
-                            .runner()
-                            .query(plan, rows, now, run, results.apply(run.workspace())));
+                    run -> {
+                      run.relyOn(clearance);
+                      return services
+                          .runner()
+                          .query(plan, rows, now, run, results.apply(run.workspace()));
+                    });
         var _ = outcome.whenComplete((_, _) -> dismiss(cancellation));
         return outcome;
       }

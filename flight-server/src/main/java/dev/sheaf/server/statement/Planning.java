@@ -9,9 +9,7 @@ import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.history.LoadHistory;
-import dev.sheaf.server.information.NodeStates;
-import dev.sheaf.server.information.Surroundings;
+import dev.sheaf.server.information.NodeFacts;
 import dev.sheaf.server.upkeep.Archive;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,31 +25,22 @@ public final class Planning {
 
   private final FilesResolver files;
   private final String version;
-  private final UUID node;
-  private final NodeStates nodes;
+  private final NodeFacts facts;
   private final Archive archive;
-  private final LoadHistory loads;
+
   private final InstantSource clock;
 
   public Planning(
-      FilesResolver files,
-      String version,
-      UUID node,
-      NodeStates nodes,
-      Archive archive,
-      LoadHistory loads,
-      InstantSource clock) {
-    this.loads = loads;
+      FilesResolver files, String version, NodeFacts facts, Archive archive, InstantSource clock) {
     this.files = files;
     this.version = version;
-    this.node = node;
-    this.nodes = nodes;
+    this.facts = facts;
     this.archive = archive;
     this.clock = clock;
   }
 
   boolean isUp(UUID other) {
-    return nodes.isUp(other);
+    return facts.nodes().isUp(other);
   }
 
   Instant now() {
@@ -91,13 +80,13 @@ public final class Planning {
         parameters,
         catalog,
         state,
-        parsed.copiesTableFunction() ? files.guessing() : files);
+        parsed.copiesTableFunction() ? filesOf(state).guessing() : filesOf(state));
   }
 
   /// Plans a statement again, after its files have turned out to be [Misjudged].
   Planned planWithoutGuessing(
       ParsedStatement parsed, Parameters parameters, Catalog catalog, SessionState state) {
-    return plan(parsed, parameters, catalog, state, files);
+    return plan(parsed, parameters, catalog, state, filesOf(state));
   }
 
   private Planned plan(
@@ -116,12 +105,25 @@ public final class Planning {
   }
 
   Planner planner(Catalog catalog, SessionState state, Instant now) {
-    return planner(observe(catalog, state, now), files, state, now);
+    return planner(observe(catalog, state, now), state, now);
   }
 
-  private ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
-    return new ObservedCatalog(
-        new Surroundings(catalog, state.settings(), node, nodes, loads), archive, now);
+  Planner planner(ObservedCatalog catalog, SessionState state, Instant now) {
+    return planner(catalog, filesOf(state), state, now);
+  }
+
+  /// Fails if the session's login no longer holds.
+  ObservedCatalog observe(Catalog catalog, SessionState state, Instant now) {
+    return new ObservedCatalog(catalog, state, facts, archive, now);
+  }
+
+  Destinations destinations(Catalog catalog, SessionState state) {
+    return new Destinations(observe(catalog, state, now()), state.database());
+  }
+
+  private FilesResolver filesOf(SessionState state) {
+    return files.with(
+        (path, workspace) -> facts.loads().tallyOfQuery(state.login().userId(), path, workspace));
   }
 
   private Planner planner(

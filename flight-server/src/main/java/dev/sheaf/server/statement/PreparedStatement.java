@@ -11,11 +11,12 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.file.Misjudged;
 import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.catalog.Catalog;
+import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.statement.Planning.Planned;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.write.PartitionLocks.Claim;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -88,15 +89,19 @@ public final class PreparedStatement {
   ///
   /// @return the rows written, never negative
   public long update(List<Parameter> parameters, Cancellation cancellation) {
-    return update(ParameterRows.of(parameters), cancellation);
+    return audit().around(() -> update(ParameterRows.of(parameters), cancellation));
   }
 
   /// Runs an INSERT for every row of parameters, all as one write.
   public long update(Upload parameterRows, Cancellation cancellation) {
+    return audit().around(() -> updateAll(parameterRows, cancellation));
+  }
+
+  private long updateAll(Upload parameterRows, Cancellation cancellation) {
     if (!parsed.insertsParameters()) {
       return updateEach(parameterRows, cancellation);
     }
-    try (MemoryScope memory = services.running().newScope()) {
+    try (MemoryScope memory = services.running().newScope(session.state())) {
       HeldUpload held = HeldUpload.of(parameterRows, new Workspace(memory, Kernels.BEST));
       return held.all().rows() < FEWEST_AS_COLUMNS
           ? updateEach(held, cancellation)
@@ -117,15 +122,26 @@ public final class PreparedStatement {
         state,
         cancellation,
         run -> {
-          Planner planner = services.planning().planner(run.catalog(), state, run.now());
-          return services.runner().write(planner.planInsert(parsed, rows.fields()), run, rows);
+          ObservedCatalog catalog = services.planning().observe(run.catalog(), state, run.now());
+          BoundStatement.Write write =
+              services
+                  .planning()
+                  .planner(catalog, state, run.now())
+                  .planInsert(parsed, rows.fields());
+          run.relyOn(catalog.clearance());
+          return services.runner().write(write, run, rows);
         });
   }
 
   Query bind(Parameters parameters) {
     checkState(returnsRows(), "The statement returns no rows");
-    catchUp();
-    Planned plan = plan(parameters, services.running().catalog(), session.state());
+    Planned plan =
+        audit()
+            .unlessDone(
+                () -> {
+                  catchUp();
+                  return plan(parameters, services.running().catalog(), session.state());
+                });
     return new Query(services, sql, parsed, parameters, plan);
   }
 
@@ -156,7 +172,7 @@ public final class PreparedStatement {
 
   private long retrying(SessionState state, Cancellation cancellation, ToLongFunction<Run> write) {
     for (int attempt = 0; ; attempt++) {
-      try (Run run = services.running().begin(state, cancellation)) {
+      try (Run run = services.running().begin(errand(state), cancellation)) {
         return write.applyAsLong(run);
       } catch (SheafException e) {
         if (Misjudged.isCauseOf(e) || e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
@@ -185,6 +201,14 @@ public final class PreparedStatement {
     return services.planning().plan(parsed, parameters, catalog, state, earlier);
   }
 
+  private Errand errand(SessionState state) {
+    return new Errand(state, sql, parsed.isWork());
+  }
+
+  private AuditLog.Entry audit() {
+    return services.running().audit(errand(session.state()));
+  }
+
   private void catchUp() {
     if (!runsAtOnce && parsed.needsLatestCatalog()) {
       services.running().catchUp();
@@ -192,7 +216,7 @@ public final class PreparedStatement {
   }
 
   private Parameters read(Upload upload) {
-    try (MemoryScope memory = services.running().newScope()) {
+    try (MemoryScope memory = services.running().newScope(session.state())) {
       return ParameterRows.read(upload, new Workspace(memory, Kernels.BEST));
     }
   }

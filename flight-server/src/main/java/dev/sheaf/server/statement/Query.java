@@ -10,7 +10,6 @@ import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.server.statement.Planning.Planned;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -51,7 +50,7 @@ public final class Query implements ResultSource {
     return services
         .running()
         .start(
-            state,
+            errand(),
             cancellation,
             run -> services.runner().query(planFor(run), run, results.apply(run.workspace())));
   }
@@ -62,13 +61,25 @@ public final class Query implements ResultSource {
 
   /// Ties the query to the latest data, in up to `mostPieces` pieces.
   public PinnedQuery pin(int mostPieces) {
-    try (Run run = services.running().begin(state, new Cancellation())) {
-      if (!(planFor(run) instanceof BoundStatement.Query(QueryPlan plan))) {
-        throw new SheafException(
-            ErrorCode.INVALID_STATEMENT, "EXPLAIN ANALYZE cannot be split into endpoints");
-      }
-      return new PinnedQuery(services, state, plan, run, mostPieces);
-    }
+    return services
+        .running()
+        .audit(errand())
+        .unlessDone(
+            () -> {
+              try (Run run =
+                  services.running().begin(new Errand(state, sql, false), new Cancellation())) {
+                if (!(planFor(run) instanceof BoundStatement.Query(QueryPlan plan))) {
+                  throw new SheafException(
+                      ErrorCode.INVALID_STATEMENT,
+                      "EXPLAIN ANALYZE cannot be split into endpoints");
+                }
+                return new PinnedQuery(services, errand(), plan, run, mostPieces);
+              }
+            });
+  }
+
+  private Errand errand() {
+    return new Errand(state, sql, parsed.isWork());
   }
 
   private BoundStatement planFor(Run run) {

@@ -5,40 +5,35 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.MemoryScope;
-import dev.sheaf.exec.pipeline.Completion;
-import dev.sheaf.exec.pipeline.Execution;
-import dev.sheaf.exec.pipeline.Source;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.catalog.WorkloadGroup;
 import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.query.RunContext;
+import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// The statements that hold some of the node's memory or files.
+/// The statements that hold some of the node's memory or files, or wait to.
 public final class RunningStatements implements AutoCloseable {
+  private final Run.Surroundings surroundings;
   private final CurrentCatalog catalog;
   private final Runnable catchUp;
-  private final MemoryBudget budget;
-  private final Archive archive;
-  private final PartitionLocks locks;
-  private final InstantSource clock;
+  private final Workloads workloads;
+  private final AuditLog audit;
   private final Set<Run> running = new HashSet<>();
+
+  /// Nodes start far apart, so that an id means one statement in the whole cluster.
+  private long lastId = ThreadLocalRandom.current().nextLong(1L << 40);
+
   private boolean closed;
   private long lastEndNanos = System.nanoTime();
 
@@ -49,13 +44,15 @@ public final class RunningStatements implements AutoCloseable {
       MemoryBudget budget,
       Archive archive,
       PartitionLocks locks,
+      AuditLog audit,
       InstantSource clock) {
     this.catalog = catalog;
     this.catchUp = catchUp;
-    this.budget = budget;
-    this.archive = archive;
-    this.locks = locks;
-    this.clock = clock;
+    this.workloads = new Workloads(budget);
+    this.audit = audit;
+    this.surroundings =
+        new Run.Surroundings(catalog, archive, locks, workloads, clock, this::remove);
+    catalog.watchAccess(this::review);
   }
 
   /// Each statement begins with this, so that it misses nothing which was acknowledged before.
@@ -70,47 +67,61 @@ public final class RunningStatements implements AutoCloseable {
     return catalog.get();
   }
 
-  MemoryScope newScope() {
-    return budget.newScope();
+  /// Its entry in the audit log, for the caller to end.
+  AuditLog.Entry audit(Errand errand) {
+    return errand.in(audit);
   }
 
-  Run begin(SessionState session, Cancellation cancellation) {
-    return begin(session, cancellation, budget::newScope);
+  /// One that counts against the session's workload group.
+  MemoryScope newScope(SessionState session) {
+    return workloads.newScope(groupOf(session));
   }
 
-  synchronized Run begin(
-      SessionState session, Cancellation cancellation, Supplier<MemoryScope> memory) {
+  /// Returns once it has its turn.
+  Run begin(Errand errand, Cancellation cancellation) {
+    return register(errand, cancellation, () -> newScope(errand.session())).awaitTurn();
+  }
+
+  /// The caller goes on with [Run#awaitTurn].
+  synchronized Run register(
+      Errand errand, Cancellation cancellation, Supplier<MemoryScope> memory) {
     if (closed) {
       throw stopping();
     }
     cancellation.check();
-    Run run = new Run(session, cancellation, memory.get());
+    Run run =
+        new Run(
+            ++lastId, errand, groupOf(errand.session()), cancellation, memory.get(), surroundings);
     running.add(run);
     return run;
   }
 
-  /// Starts some work in a run of its own.
+  /// Starts some work in a run of its own, and audits it.
   ///
   /// @return completes once the run is closed, or fails with a [SheafException]; this method itself
   ///   never throws
   CompletableFuture<Void> start(
-      SessionState session,
-      Cancellation cancellation,
-      Function<Run, CompletableFuture<Void>> work) {
+      Errand errand, Cancellation cancellation, Function<Run, CompletableFuture<Void>> work) {
+    AuditLog.Entry entry = errand.session().isNobody() ? _ -> {} : audit(errand);
     CompletableFuture<Void> outcome = new CompletableFuture<>();
     Run run = null;
     try {
-      run = begin(session, cancellation);
+      run = begin(errand, cancellation);
       Run started = run;
-      var _ = work.apply(run).whenComplete((_, failure) -> end(started, failure, outcome));
+      var _ = work.apply(run).whenComplete((_, failure) -> end(started, failure, entry, outcome));
     } catch (RuntimeException | Error e) {
-      end(run, e, outcome);
+      end(run, e, entry, outcome);
     }
     return outcome;
   }
 
-  synchronized List<Run> ofSession(long id) {
-    return running.stream().filter(run -> run.sessionId == id).toList();
+  List<Run> ofSession(long id) {
+    return ofSessions().stream().filter(run -> run.session().id() == id).toList();
+  }
+
+  /// Without the parts of other nodes' statements.
+  synchronized List<Run> ofSessions() {
+    return running.stream().filter(run -> !run.session().isNobody()).toList();
   }
 
   public synchronized boolean isIdleFor(Duration time) {
@@ -125,13 +136,19 @@ public final class RunningStatements implements AutoCloseable {
       closed = true;
       last = List.copyOf(running);
     }
-    stop(last, stopping());
+    Run.stop(last, stopping());
   }
 
-  /// Cancels them, and waits until they have ended.
-  static void stop(List<Run> runs, SheafException reason) {
-    runs.forEach(run -> run.cancellation.cancel(reason));
-    runs.forEach(run -> run.ended.join());
+  /// A change of rights or of groups also holds for what is under way.
+  private void review() {
+    catalog.get().access().groups().values().forEach(workloads::admit);
+    ofSessions().forEach(Run::cancelIfRevoked);
+  }
+
+  private WorkloadGroup groupOf(SessionState session) {
+    return session.isNobody()
+        ? session.settings().group()
+        : catalog.get().access().groupOf(session.login().userId());
   }
 
   private synchronized void remove(Run run) {
@@ -140,11 +157,15 @@ public final class RunningStatements implements AutoCloseable {
   }
 
   private static void end(
-      @Nullable Run run, @Nullable Throwable failure, CompletableFuture<Void> outcome) {
+      @Nullable Run run,
+      @Nullable Throwable failure,
+      AuditLog.Entry entry,
+      CompletableFuture<Void> outcome) {
     try {
       if (run != null) {
         run.close();
       }
+      entry.end(failure);
     } finally {
       if (failure == null) {
         outcome.complete(null);
@@ -156,150 +177,5 @@ public final class RunningStatements implements AutoCloseable {
 
   private static SheafException stopping() {
     return new SheafException(ErrorCode.UNAVAILABLE, "The node is stopping");
-  }
-
-  /// One execution of a statement: its version of the catalog, and its memory. It is closed only
-  /// after whatever it started has completed.
-  final class Run implements AutoCloseable {
-    private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final long sessionId;
-    private final Settings settings;
-    private final Cancellation cancellation;
-    private final Workspace workspace;
-    private Instant now = clock.instant();
-    private PinnedSnapshot snapshot = new PinnedSnapshot(catalog.pin(), archive);
-    private PartitionLocks.@Nullable Lease lease;
-    private volatile @Nullable Execution latest;
-
-    private Run(SessionState session, Cancellation cancellation, MemoryScope memory) {
-      this.sessionId = session.id();
-      this.settings = session.settings();
-      this.cancellation = cancellation;
-      this.workspace = new Workspace(memory, settings.kernels());
-      if (settings.queryMemLimit() > 0) {
-        workspace.memory().spillAbove(settings.queryMemLimit());
-      }
-      if (settings.timeoutSeconds() > 0) {
-        var _ =
-            ended
-                .copy()
-                .orTimeout(settings.timeoutSeconds(), TimeUnit.SECONDS)
-                .exceptionallyAsync(_ -> timeOut());
-      }
-    }
-
-    private @Nullable Void timeOut() {
-      cancellation.cancel(
-          new SheafException(
-              ErrorCode.TIMED_OUT,
-              "The statement ran for longer than the query_timeout of %d s"
-                  .formatted(settings.timeoutSeconds())));
-      return null;
-    }
-
-    void cancel() {
-      cancellation.cancel();
-    }
-
-    Completion completion() {
-      Execution execution = latest;
-      return execution == null ? Completion.UNKNOWN : execution.completion();
-    }
-
-    Catalog catalog() {
-      return snapshot.catalog();
-    }
-
-    PinnedSnapshot snapshot() {
-      return snapshot;
-    }
-
-    PartitionLocks.@Nullable Lease lease() {
-      return lease;
-    }
-
-    boolean holds(PartitionLocks.Claim claim) {
-      return lease != null && lease.claim().covers(claim);
-    }
-
-    /// Takes these locks in place of any that it holds, and then the latest snapshot.
-    void lock(PartitionLocks.Claim claim) {
-      release();
-      lease = locks.acquire(claim, this::checkNotCancelled);
-      snapshot = new PinnedSnapshot(catalog.pin(), archive);
-    }
-
-    Settings settings() {
-      return settings;
-    }
-
-    Workspace workspace() {
-      return workspace;
-    }
-
-    /// What `now()` returns.
-    Instant now() {
-      return now;
-    }
-
-    /// Takes on the plan's clock, so that what it has folded agrees with what it has not.
-    BoundStatement adopt(Planning.Planned plan) {
-      now = plan.now();
-      return plan.statement();
-    }
-
-    RunContext context(@Nullable Source upload) {
-      return new RunContext(settings, now, workspace, upload);
-    }
-
-    /// For a statement that reads no table, and may take long.
-    void unpin() {
-      snapshot.close();
-    }
-
-    void checkNotCancelled() {
-      cancellation.check();
-    }
-
-    CompletableFuture<Void> start(Execution execution) {
-      latest = execution;
-      AtomicBoolean ended = new AtomicBoolean();
-      cancellation.onCancel(
-          reason -> {
-            if (!ended.get()) {
-              execution.fail(reason.get());
-            }
-          });
-      CompletableFuture<Void> result = execution.start();
-      var _ = result.whenComplete((_, _) -> ended.set(true));
-      return result;
-    }
-
-    static void await(CompletableFuture<Void> work) {
-      try {
-        work.join();
-      } catch (CompletionException e) {
-        throw SheafException.from(e);
-      }
-    }
-
-    private void release() {
-      snapshot.close();
-      if (lease != null) {
-        lease.close();
-      }
-    }
-
-    /// A second call waits for the first, and does nothing.
-    @Override
-    public void close() {
-      try {
-        workspace.memory().close();
-      } finally {
-        release();
-        remove(this);
-        ended.complete(null);
-      }
-    }
   }
 }

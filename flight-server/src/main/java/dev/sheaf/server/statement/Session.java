@@ -2,28 +2,21 @@ package dev.sheaf.server.statement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.pipeline.Completion;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.Planner;
-import dev.sheaf.planner.catalog.CatalogView;
-import dev.sheaf.planner.catalog.Table;
-import dev.sheaf.planner.plan.BoundStatement;
-import dev.sheaf.planner.session.Parameters;
+import dev.sheaf.planner.catalog.Rights;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.server.catalog.Catalog;
-import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.Login;
 import dev.sheaf.server.information.InformationSchema;
 import dev.sheaf.server.information.Listing;
-import dev.sheaf.server.statement.RunningStatements.Run;
-import dev.sheaf.server.write.Transaction;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,20 +25,32 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// A connection's current database and settings. Its statements may run at the same time. It holds
-/// nothing that needs closing.
+/// A connection's user, current database and settings. Its statements may run at the same time. It
+/// holds nothing that needs closing.
 public final class Session {
   private static final AtomicLong IDS = new AtomicLong();
 
   private final Services services;
-  private final AtomicReference<SessionState> state =
-      new AtomicReference<>(
-          new SessionState(IDS.incrementAndGet(), Catalog.MAIN_DATABASE, Settings.DEFAULT));
+  private final AtomicReference<SessionState> state;
 
   private volatile Consumer<SessionState> onChange = _ -> {};
 
-  public Session(Services services) {
+  /// @param host the client's address, or empty for the node's own process
+  public Session(Services services, Login login, String host) {
     this.services = services;
+    this.state =
+        new AtomicReference<>(
+            new SessionState(
+                IDS.incrementAndGet(), login, host, Catalog.MAIN_DATABASE, Settings.DEFAULT));
+  }
+
+  public long userId() {
+    return state().login().userId();
+  }
+
+  /// As this node has them just now. Fails if the user has been dropped, or has a new password.
+  public Rights rights() {
+    return services.running().catalog().rightsOf(state().login());
   }
 
   /// Makes this stand in for a session of another node, whose state it takes on.
@@ -82,9 +87,12 @@ public final class Session {
         return services
             .running()
             .start(
-                own,
+                new Errand(own, piece.sql(), true),
                 cancellation,
-                run -> services.runner().query(piece.work(), run, results.apply(run.workspace())));
+                run -> {
+                  run.relyOn(piece.clearance());
+                  return services.runner().query(piece.work(), run, results.apply(run.workspace()));
+                });
       }
     };
   }
@@ -99,7 +107,7 @@ public final class Session {
   }
 
   public void use(String database) {
-    String name = existingName(services.running().catchUp(), database);
+    String name = destinations().database(database);
     change(old -> old.in(name));
   }
 
@@ -127,12 +135,19 @@ public final class Session {
 
   /// Parses and checks one statement.
   public PreparedStatement prepare(String sql) {
-    return new PreparedStatement(this, services, sql, false);
+    return prepare(sql, false);
   }
 
   /// For a statement that is run once, and at once.
   public PreparedStatement prepareToRun(String sql) {
-    return new PreparedStatement(this, services, sql, true);
+    return prepare(sql, true);
+  }
+
+  private PreparedStatement prepare(String sql, boolean runsAtOnce) {
+    return services
+        .running()
+        .audit(new Errand(state(), sql, false))
+        .unlessDone(() -> new PreparedStatement(this, services, sql, runsAtOnce));
   }
 
   /// Runs each statement of a script in turn, and stops at the first that fails.
@@ -156,34 +171,13 @@ public final class Session {
       IngestOptions options,
       Upload upload,
       Cancellation cancellation) {
-    IngestMode mode = options.mode();
-    if (mode != IngestMode.APPEND && !options.label().isEmpty()) {
-      throw new SheafException(
-          ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
-    }
-    SessionState current = stateFor(options.partialUpdate());
-    services.running().catchUp();
-    try (Run run = services.running().begin(current, cancellation)) {
-      String home = existingName(run.catalog(), database == null ? current.database() : database);
-      Planner planner = services.planning().planner(run.catalog(), current, run.now());
-      Optional<Table> existing = run.catalog().table(home, table);
-      boolean appends =
-          mode == IngestMode.APPEND
-              || (mode == IngestMode.CREATE_OR_APPEND && existing.isPresent());
-      if (appends) {
-        Table target = writable(run.catalog(), home, table);
-        return services
-            .runner()
-            .write(planner.planIngest(target, upload.fields(), options.label()), run, upload);
-      }
-      BoundStatement.CreateTable create = planner.planIngest(home, table, upload.fields());
-      return services.runner().createTable(create, mode == IngestMode.REPLACE, run, upload);
-    }
+    return new Ingests(services, stateFor(options.partialUpdate()))
+        .ingest(database, table, options, upload, cancellation);
   }
 
   /// Checks a load of files, which can then be run. An empty database's name means the current one.
   public FileLoad load(LoadRequest request) {
-    return new FileLoad(services, state(), request);
+    return FileLoad.of(services, state(), request);
   }
 
   /// Whether a write with this label has committed lately, to any table of the database.
@@ -191,6 +185,7 @@ public final class Session {
     Catalog catalog = services.running().catchUp();
     return catalog
         .database(database)
+        .filter(found -> rights().sees(Securable.of(found.name())))
         .filter(found -> catalog.labels().isUsed(found.id(), label))
         .isPresent();
   }
@@ -201,15 +196,8 @@ public final class Session {
   /// @param overwrites whether its rows take the place of all the table's
   public StagedLoad stage(
       @Nullable String database, String table, boolean overwrites, IngestOptions options) {
-    Catalog catalog = services.running().catchUp();
-    String home = existingName(catalog, database == null ? database() : database);
-    Transaction transaction = services.transactions().begin(writable(catalog, home, table).id());
-    return new StagedLoad(
-        services,
-        stateFor(options.partialUpdate()),
-        transaction,
-        overwrites,
-        Planner.checkedLabel(options.label()));
+    return new Ingests(services, stateFor(options.partialUpdate()))
+        .stage(database, table, overwrites, options.label());
   }
 
   /// Begins a write in parts to a table that nobody sees before its commit.
@@ -217,30 +205,17 @@ public final class Session {
   /// @param definition a CREATE TABLE statement
   /// @param replaces whether it takes the place of any table that has its name
   public StagedLoad stageTable(String definition, boolean replaces) {
-    Planner planner =
-        services
-            .planning()
-            .planner(services.running().catchUp(), state(), services.planning().now());
-    if (!(planner.plan(Planner.parse(definition), Parameters.NONE)
-            instanceof BoundStatement.CreateTable create)
-        || create.rows() != null) {
-      throw new SheafException(
-          ErrorCode.INVALID_STATEMENT, "A stage's definition must be a CREATE TABLE without AS");
-    }
-    Entry.NewTable table =
-        new Entry.NewTable(create.database(), create.definition(), create.partitions());
-    return new StagedLoad(
-        services, state(), services.transactions().create(table, replaces), false, "");
+    return new Ingests(services, state()).stageTable(definition, replaces);
   }
 
-  /// The names of all databases, in order.
+  /// The names of the databases that the user sees, in order.
   public List<String> databases() {
-    return InformationSchema.databaseNames(services.running().catchUp());
+    return destinations().catalog().databaseNames();
   }
 
   /// A database's tables and views in order of name, or none if there is no such database.
   public List<Listing> tables(String database) {
-    return InformationSchema.listings(services.running().catchUp(), database);
+    return InformationSchema.listings(visibleCatalog(), database);
   }
 
   public SessionState state() {
@@ -259,24 +234,19 @@ public final class Session {
     return partialUpdate ? state().with(Variables.PARTIAL_UPDATES, "true") : state();
   }
 
-  static Table writable(Catalog catalog, String database, String table) {
-    if (InformationSchema.is(database) || catalog.view(database, table).isPresent()) {
-      throw new SheafException(
-          ErrorCode.INVALID_STATEMENT, database + "." + table + " is a view, and is read-only");
+  /// Keeps the session going after it has set its own user's password.
+  void renew(Login login) {
+    if (login.userId() == userId() && login.passwordStamp() > state().login().passwordStamp()) {
+      change(old -> old.with(login));
     }
-    return catalog
-        .table(database, table)
-        .orElseThrow(() -> notFound("Table " + database + "." + table));
   }
 
-  static String existingName(Catalog catalog, String database) {
-    if (InformationSchema.is(database)) {
-      return CatalogView.INFORMATION_SCHEMA;
-    }
-    return catalog.database(database).orElseThrow(() -> notFound("Database " + database)).name();
+  private Destinations destinations() {
+    return services.planning().destinations(services.running().catchUp(), state());
   }
 
-  private static SheafException notFound(String what) {
-    return new SheafException(ErrorCode.NOT_FOUND, what + " does not exist");
+  private Catalog visibleCatalog() {
+    Catalog catalog = services.running().catchUp();
+    return catalog.visibleWith(catalog.rightsOf(state().login()));
   }
 }

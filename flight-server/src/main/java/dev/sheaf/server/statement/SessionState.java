@@ -2,25 +2,39 @@ package dev.sheaf.server.statement;
 
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
+import dev.sheaf.server.catalog.Login;
 import org.jspecify.annotations.Nullable;
 
 /// What a session brings to the meaning of a statement.
 ///
 /// @param id tells the session from all others
-public record SessionState(long id, String database, Settings settings) {
-  /// The id of no session.
-  static final long NOBODY = 0;
+/// @param host the client's address, or empty for the node's own process
+public record SessionState(long id, Login login, String host, String database, Settings settings) {
+  private static final long NOBODY = 0;
+
+  /// For a part of a statement whose rights have been checked by the node that runs the whole.
+  static SessionState ofNobody(Settings settings) {
+    return new SessionState(NOBODY, Login.ROOT, "", "", settings);
+  }
+
+  boolean isNobody() {
+    return id == NOBODY;
+  }
 
   SessionState in(String other) {
-    return new SessionState(id, other, settings);
+    return new SessionState(id, login, host, other, settings);
   }
 
   SessionState of(long session) {
-    return new SessionState(session, database, settings);
+    return new SessionState(session, login, host, database, settings);
+  }
+
+  SessionState with(Login other) {
+    return new SessionState(id, other, host, database, settings);
   }
 
   SessionState with(Settings others) {
-    return new SessionState(id, database, others);
+    return new SessionState(id, login, host, database, others);
   }
 
   /// @param value null for the default

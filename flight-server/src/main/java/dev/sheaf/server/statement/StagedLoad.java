@@ -5,8 +5,8 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.planner.Planner;
 import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.server.catalog.Clearance;
 import dev.sheaf.server.catalog.TableState;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.statement.WriteRunner.Piece;
 import dev.sheaf.server.write.Transaction;
 import java.util.HashSet;
@@ -23,7 +23,8 @@ public final class StagedLoad implements AutoCloseable {
   private static final int LONGEST_NAME = 128;
 
   private final Services services;
-  private final SessionState state;
+  private final Errand errand;
+  private final Clearance clearance;
   private final Transaction transaction;
   private final boolean overwrites;
   private final String label;
@@ -41,24 +42,27 @@ public final class StagedLoad implements AutoCloseable {
 
   StagedLoad(
       Services services,
-      SessionState state,
+      Errand errand,
+      Clearance clearance,
       Transaction transaction,
       boolean overwrites,
       String label) {
     this.services = services;
-    this.state = state;
+    this.errand = errand;
+    this.clearance = clearance;
     this.transaction = transaction;
     this.overwrites = overwrites;
     this.label = label;
-    this.memory = services.running().newScope();
+    this.memory = services.running().newScope(errand.session());
   }
 
   /// Writes one part durably, and returns the number of its rows.
   public long add(String name, Upload upload, Cancellation cancellation) {
     Run run = begin(name, cancellation);
     try (run) {
+      run.awaitTurn().relyOn(clearance);
       TableState table = services.transactions().tableOf(transaction);
-      Planner planner = services.planning().planner(run.catalog(), state, run.now());
+      Planner planner = services.planning().planner(run.catalog(), errand.session(), run.now());
       BoundStatement.Write write = planner.planIngest(table.table(), upload.fields(), "");
       Piece piece = services.writes().stage(write, table, transaction, run, upload);
       finished.put(name, piece);
@@ -73,12 +77,19 @@ public final class StagedLoad implements AutoCloseable {
   ///
   /// @return the rows written
   public long commit(List<String> parts, Cancellation cancellation) {
+    return services.running().audit(errand).around(() -> publish(parts, cancellation));
+  }
+
+  private long publish(List<String> parts, Cancellation cancellation) {
     synchronized (ending) {
       if (!seal()) {
         throw ended();
       }
       List<Piece> pieces = parts.stream().map(this::take).toList();
-      try (Run run = services.running().begin(state, cancellation, memory::newChild)) {
+      services.running().catchUp();
+      try (Run run =
+          services.running().register(errand, cancellation, memory::newChild).awaitTurn()) {
+        run.relyOn(clearance);
         return services.writes().commit(pieces, transaction, overwrites, label, run);
       }
     }
@@ -109,7 +120,7 @@ public final class StagedLoad implements AutoCloseable {
           ErrorCode.ALREADY_EXISTS,
           "The stage has had a part '%s'; give each attempt a name of its own".formatted(name));
     }
-    Run run = services.running().begin(state, cancellation, memory::newChild);
+    Run run = services.running().register(errand, cancellation, memory::newChild);
     running.add(run);
     return run;
   }
@@ -122,7 +133,7 @@ public final class StagedLoad implements AutoCloseable {
       }
       sealed = true;
     }
-    RunningStatements.stop(List.copyOf(running), ended());
+    Run.stop(List.copyOf(running), ended());
     return true;
   }
 

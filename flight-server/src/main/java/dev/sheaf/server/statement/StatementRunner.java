@@ -6,6 +6,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.export.FileExport;
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
@@ -23,7 +24,6 @@ import dev.sheaf.server.query.Assignment;
 import dev.sheaf.server.query.QueryEngine;
 import dev.sheaf.server.query.RunContext;
 import dev.sheaf.server.query.Snapshot;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.Committer;
@@ -44,6 +44,7 @@ public final class StatementRunner {
   private final Timetable timetable;
   private final UniqueIndexes uniqueIndexes;
   private final FilesResolver files;
+  private final Administration administration;
 
   public StatementRunner(
       QueryEngine engine,
@@ -52,7 +53,9 @@ public final class StatementRunner {
       Compactor compactor,
       Timetable timetable,
       UniqueIndexes uniqueIndexes,
-      FilesResolver files) {
+      FilesResolver files,
+      Administration administration) {
+    this.administration = administration;
     this.files = files;
     this.engine = engine;
     this.writes = writes;
@@ -154,13 +157,27 @@ public final class StatementRunner {
       }
       case BoundStatement.DropView(String database, String name, boolean ifExists) ->
           commit(new Entry.DropView(database, name), ifExists, ErrorCode.NOT_FOUND);
-      case BoundStatement.Analyze _ -> {}
+      case BoundStatement.Analyze _, BoundStatement.Nothing _ -> {}
+      case BoundStatement.CreateUser user -> administration.createUser(user);
+      case BoundStatement.SetPassword set -> administration.setPassword(set, session);
+      case BoundStatement.Administer(AccessChange change, boolean isLenient) ->
+          administration.change(change, isLenient);
+      case BoundStatement.Kill(long id) -> administration.kill(id, run);
+      case BoundStatement.Backup backup -> {
+        return administration.backUp(backup, run);
+      }
+      case BoundStatement.Restore restore -> {
+        return administration.restore(restore, run);
+      }
       case BoundStatement.Decommission(List<String> nodes, boolean isCancelled) ->
           committer.commit(
               new ClusterChange.SetLeaving(
                   nodes.stream().map(run.catalog().cluster()::named).toList(), !isCancelled));
       case BoundStatement.CreateDatabase(String name, boolean ifNotExists) ->
-          commit(new Entry.CreateDatabase(name), ifNotExists, ErrorCode.ALREADY_EXISTS);
+          commit(
+              Entry.By.of(run.userId(), new Entry.CreateDatabase(name)),
+              ifNotExists,
+              ErrorCode.ALREADY_EXISTS);
       case BoundStatement.DropDatabase(String name, boolean ifExists, boolean force) ->
           commit(new Entry.DropDatabase(name, force), ifExists, ErrorCode.NOT_FOUND);
       case BoundStatement.RecoverDatabase(String name) ->
@@ -181,7 +198,7 @@ public final class StatementRunner {
         new Entry.NewTable(create.database(), create.definition(), create.partitions());
     QueryPlan rows = create.rows();
     if (rows == null) {
-      committer.commit(new Entry.CreateTable(table));
+      committer.commit(Entry.By.of(run.userId(), new Entry.CreateTable(table)));
       return 0;
     }
     return writes.create(table, replaces, rows, "", run, upload);
@@ -235,7 +252,7 @@ public final class StatementRunner {
   }
 
   /// IF EXISTS and IF NOT EXISTS: only the log can say for sure, so its refusal is forgiven.
-  private static long unless(boolean tolerant, ErrorCode tolerated, LongSupplier action) {
+  static long unless(boolean tolerant, ErrorCode tolerated, LongSupplier action) {
     try {
       return action.getAsLong();
     } catch (SheafException e) {

@@ -29,7 +29,6 @@ import dev.sheaf.server.load.Loader;
 import dev.sheaf.server.load.RowDeletions;
 import dev.sheaf.server.load.RowMerging;
 import dev.sheaf.server.query.QueryEngine;
-import dev.sheaf.server.statement.RunningStatements.Run;
 import dev.sheaf.server.write.Counters;
 import dev.sheaf.server.write.PartitionLocks.Claim;
 import dev.sheaf.server.write.StagedWrite;
@@ -108,7 +107,7 @@ public final class WriteRunner {
       String label,
       Run run,
       @Nullable Upload upload) {
-    Transaction transaction = transactions.create(table, replaces);
+    Transaction transaction = transactions.create(table, replaces, run.userId());
     TableState state = transactions.tableOf(transaction);
     BoundStatement.Write write =
         new BoundStatement.Write(state.table(), rows, WriteKind.ADD, List.of(), label);

@@ -12,6 +12,7 @@ import dev.sheaf.exec.vector.Views;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.server.catalog.Entry;
+import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
@@ -20,6 +21,7 @@ import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Registration;
 import dev.sheaf.store.compaction.Merge;
+import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.segment.SegmentStore;
@@ -102,6 +104,22 @@ public final class Rewriter {
       }
       return true;
     }
+  }
+
+  /// Writes the buffered rows of a table that is in no catalog as segments of another's write.
+  ///
+  /// @return by bucket
+  public Map<Integer, List<Part>> flushApart(
+      TableState table,
+      TabletId tablet,
+      Rowset rowset,
+      Registration write,
+      Workspace workspace,
+      Runnable checkpoint) {
+    JobRun run =
+        new JobRun(table, new Job(tablet, List.of(rowset)), store, limits(table), workspace);
+    tasks(table, List.of(run), write, checkpoint, workspace).forEach(Runnable::run);
+    return run.finish(table, workspace).orElseThrow().parts();
   }
 
   private List<Runnable> tasks(

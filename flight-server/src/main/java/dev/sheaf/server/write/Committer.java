@@ -144,7 +144,8 @@ public final class Committer {
               Entry.Abort _,
               Entry.Expire _,
               Entry.ForgetFiles _,
-              Entry.OfCluster _ ->
+              Entry.OfCluster _,
+              Entry.OfAccess _ ->
               Log.Purpose.FREES_SPACE;
           case Entry.Change(_, _, TableChange.DropPartitions _) -> Log.Purpose.FREES_SPACE;
           default -> Log.Purpose.ORDINARY;

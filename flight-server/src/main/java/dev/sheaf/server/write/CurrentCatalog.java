@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /// The catalog as of the last entry that this node applied, and the older versions still in use.
 public final class CurrentCatalog implements LogState {
@@ -27,6 +28,12 @@ public final class CurrentCatalog implements LogState {
   private final TreeMultiset<Long> keptFrom = TreeMultiset.create();
 
   private volatile Catalog catalog = Catalog.INITIAL;
+  private final List<Runnable> accessWatchers = new CopyOnWriteArrayList<>();
+
+  /// Runs `watcher`, on a thread of its own, after each change of accounts or rights.
+  public void watchAccess(Runnable watcher) {
+    accessWatchers.add(watcher);
+  }
 
   /// The latest version, whose files may be deleted at any time. To read them, [#pin] it.
   public Catalog get() {
@@ -61,7 +68,7 @@ public final class CurrentCatalog implements LogState {
   public byte[] apply(long index, ByteBuffer entry) {
     Proposal proposal = EntryFormat.decodeProposal(entry);
     Catalog next = catalog.apply(index, proposal);
-    catalog = next;
+    advanceTo(next);
     return EntryFormat.encode(next.outcomes().of(proposal.id()).orElseThrow());
   }
 
@@ -73,7 +80,16 @@ public final class CurrentCatalog implements LogState {
 
   @Override
   public void restore(InputStream image) throws IOException {
-    catalog = SnapshotFormat.read(image);
+    advanceTo(SnapshotFormat.read(image));
+  }
+
+  private void advanceTo(Catalog next) {
+    boolean isRevised = next.access().revision() != catalog.access().revision();
+    catalog = next;
+    if (isRevised) {
+      accessWatchers.forEach(
+          watcher -> Thread.ofPlatform().name("sheaf-access").daemon().start(watcher));
+    }
   }
 
   private synchronized void release(List<SegmentId> segments, long index) {

@@ -19,7 +19,7 @@ public final class Registration implements AutoCloseable {
     this(committer, new Entry.BeginWrite(committer.node(), tableId));
   }
 
-  Registration(Committer committer, Entry begin) {
+  public Registration(Committer committer, Entry begin) {
     this.committer = committer;
     this.id = committer.begin(begin);
   }

@@ -60,9 +60,11 @@ public final class Transactions {
   }
 
   /// A write to a new table, which nobody sees before the commit.
-  public Transaction create(Entry.NewTable table, boolean replaces) {
+  public Transaction create(Entry.NewTable table, boolean replaces, long ownerId) {
     Registration write =
-        new Registration(committer, new Entry.BeginTable(committer.node(), table, replaces));
+        new Registration(
+            committer,
+            Entry.By.of(ownerId, new Entry.BeginTable(committer.node(), table, replaces)));
     long tableId = requireNonNull(committer.catalog().writes().get(write.id())).tableId();
     return new Transaction(committer, quota, options, tableId, write);
   }

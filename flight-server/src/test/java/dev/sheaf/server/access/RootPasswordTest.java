@@ -22,10 +22,10 @@ class RootPasswordTest {
     assertThat(Files.getPosixFilePermissions(RootPassword.generatedFile(folder)))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     RootPassword reopened = RootPassword.open(folder, "too late");
-    assertThat(reopened.accepts("root", password)).isTrue();
-    assertThat(reopened.accepts("admin", password)).isFalse();
-    assertThat(reopened.accepts("root", "too late")).isFalse();
-    assertThat(reopened.accepts("root", "")).isFalse();
+    assertThat(reopened.first().accepts(password)).isTrue();
+
+    assertThat(reopened.first().accepts("too late")).isFalse();
+    assertThat(reopened.first().accepts("")).isFalse();
   }
 
   @Test
@@ -37,10 +37,10 @@ class RootPasswordTest {
     String stored = folder.read("root.password-hash").orElseThrow();
     assertThat(stored).startsWith("pbkdf2-sha256:600000:").doesNotContain("same");
     RootPassword reopened = RootPassword.open(folder, "another");
-    assertThat(reopened.accepts("root", "another")).isFalse();
-    assertThat(reopened.accepts("root", "sésame\0")).isFalse();
-    assertThat(reopened.accepts("root", "sésame")).isTrue();
-    assertThat(reopened.accepts("root", "sesame")).isFalse();
+    assertThat(reopened.first().accepts("another")).isFalse();
+    assertThat(reopened.first().accepts("sésame\0")).isFalse();
+    assertThat(reopened.first().accepts("sésame")).isTrue();
+    assertThat(reopened.first().accepts("sesame")).isFalse();
 
     folder.write("root.password-hash", stored.replace("600000", "1"));
     assertThatThrownBy(() -> RootPassword.open(folder, null))

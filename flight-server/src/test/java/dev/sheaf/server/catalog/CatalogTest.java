@@ -59,6 +59,7 @@ class CatalogTest {
                 empty.dropped(),
                 empty.unflushed(),
                 0,
+                0,
                 20,
                 written,
                 0)

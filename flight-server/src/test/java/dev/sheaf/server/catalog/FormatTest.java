@@ -10,12 +10,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.scan.ColumnOrigin;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Compression;
@@ -23,6 +25,8 @@ import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.TableOptions;
@@ -42,7 +46,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /// A change to the pinned bytes makes existing data folders unreadable: it needs a new version.
-class FormatTest {
+public class FormatTest {
   private final History history = everyKindOfEntry();
 
   @Test
@@ -67,13 +71,13 @@ class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("a4499bfc2d9579ec9c015a274c46b45a823a7c928c0e664060cb721fab68ac5a");
+        .isEqualTo("7dc685169289d8aff28cc18a268c62b3aa079f7cfafea482c25e7eb39a8ba755");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("75119b5233ee5146f9257e11e5ffcf171cb663e176ab66129ed2cffc01b38d85");
+        .isEqualTo("bf84e367870f446b02beeeec47a429ea8fe59599eeee539c37e0c922305f509a");
   }
 
   @Test
@@ -102,6 +106,10 @@ class FormatTest {
     future[0] = 2;
     assertThatThrownBy(() -> SnapshotFormat.read(new ByteArrayInputStream(future)))
         .hasMessage("The snapshot has format version 2, and this Sheaf reads only 1");
+  }
+
+  public static List<byte[]> sampleEntries() {
+    return Lists.transform(everyKindOfEntry().proposals, EntryFormat::encode);
   }
 
   private static History everyKindOfEntry() {
@@ -207,7 +215,35 @@ class FormatTest {
             history.events().stamp(),
             history.change(new TableChange.DropHidden())));
     addEveryChangeToTheCluster(history, segment(load, 0).id());
+    addEveryChangeToAccess(history);
     return history;
+  }
+
+  private static void addEveryChangeToAccess(History history) {
+    Securable events = Securable.of("main", "events");
+    List<AccessChange> changes =
+        List.of(
+            new AccessChange.CreateRole("Crew"),
+            new AccessChange.CreateRole("gone"),
+            new AccessChange.CreateUser("Ann", "first hash", List.of("gone")),
+            new AccessChange.SetPassword("ann", "second hash"),
+            new AccessChange.SetRoles("ann", List.of("crew"), true),
+            new AccessChange.DropAccount("gone", true),
+            new AccessChange.SetRights(
+                "crew", List.of(Privilege.SELECT), events, List.of("day"), true),
+            new AccessChange.SetRights(
+                "ann", List.of(Privilege.FILE), Securable.EVERYTHING, List.of(), true),
+            new AccessChange.PutGroup("Night", Map.of("memory_limit", "30%"), true),
+            new AccessChange.PutGroup("gone", Map.of(), true),
+            new AccessChange.DropGroup("gone"),
+            new AccessChange.AssignGroup("ann", "night"),
+            new AccessChange.SetQuota("main", true, 500));
+    assertThat(changes.stream().map(Object::getClass).distinct())
+        .hasSameSizeAs(AccessChange.class.getPermittedSubclasses());
+    history.expect(new Entry.Together(Lists.transform(changes, Entry.OfAccess::new)));
+    history.expect(new Entry.OfAccess(new AccessChange.SetQuota("main", false, 1 << 30)));
+    long ann = history.catalog.access().named("ann").orElseThrow().id();
+    history.expect(new Entry.By(ann, new Entry.CreateDatabase("hers")));
   }
 
   /// Another node founds it, so that the open writes stay.

@@ -197,7 +197,8 @@ final class History {
         "SELECT m FROM t",
         "main",
         true,
-        "");
+        "",
+        7);
   }
 
   static Entry.NewTable newEvents(int... days) {

@@ -50,7 +50,7 @@ class PrintingTest {
     node = Node.start(Sql.config(folder.resolve("crashed")));
     RootPassword password = RootPassword.open(new AccessFolder(folder), "secret");
     InetAddress loopback = InetAddress.getLoopbackAddress();
-    server = FlightSqlServer.start(node, password, loopback, 0, null);
+    server = FlightSqlServer.start(node, node.openGate(password), loopback, 0, null);
     Address address =
         new Address(Address.url(false, loopback.getHostAddress(), server.port()), null);
     client = Connection.open(address, RootPassword.USER, "secret", () -> {});

@@ -31,7 +31,8 @@ class TlsTest {
       RootPassword root = RootPassword.open(access, null);
       String password = RootPassword.generated(access).orElseThrow();
       try (var server =
-          FlightSqlServer.start(node, root, Hosts.resolve("127.0.0.1"), 0, certificate)) {
+          FlightSqlServer.start(
+              node, node.openGate(root), Hosts.resolve("127.0.0.1"), 0, certificate)) {
         URI secure = Address.url(true, "localhost", server.port());
         try (var trusting =
             Connection.open(new Address(secure, certificate.chain()), "root", password, () -> {})) {

@@ -16,6 +16,7 @@ import dev.sheaf.server.node.Node;
 import dev.sheaf.server.node.NodeConfig;
 import dev.sheaf.server.statement.IngestMode;
 import dev.sheaf.server.statement.PreparedStatement;
+import dev.sheaf.server.statement.Session;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
@@ -75,7 +76,8 @@ class FlightSqlServerTest {
     AccessFolder access = new AccessFolder(data);
     root = RootPassword.open(access, null);
     password = RootPassword.generated(access).orElseThrow();
-    server = FlightSqlServer.start(node, root, InetAddress.getLoopbackAddress(), 0, null);
+    server =
+        FlightSqlServer.start(node, node.openGate(root), InetAddress.getLoopbackAddress(), 0, null);
     allocator = new RootAllocator();
     flight =
         FlightClient.builder(allocator, Location.forGrpcInsecure("127.0.0.1", server.port()))
@@ -110,7 +112,13 @@ class FlightSqlServerTest {
   @Test
   void aTokenExpiresOnlyWhenItIsIdle() {
     FakeClock clock = new FakeClock();
-    Logins logins = new Logins(root, node::openSession, Links.Link::new, Origins.ALONE, clock);
+    Logins logins =
+        new Logins(
+            node.openGate(root),
+            node::openSession,
+            () -> new Links.Link("", false),
+            Origins.ALONE,
+            clock);
     CallHeaders headers = new FlightCallHeaders();
     byte[] credentials = ("root:" + password).getBytes(StandardCharsets.UTF_8);
     headers.insert(
@@ -129,8 +137,11 @@ class FlightSqlServerTest {
   void aTicketThatNobodyFetchesExpires() {
     FakeClock clock = new FakeClock();
     Tickets tickets = new Tickets(Origins.ALONE, node::openSession, clock);
-    ByteString id =
-        tickets.issue(new Tickets.Entry(node.openSession().prepare("SELECT 1").bind(List.of())));
+    Session session = node.openSession();
+    Owned id =
+        new Owned(
+            tickets.issue(new Tickets.Entry(session.prepare("SELECT 1").bind(List.of())), session),
+            session);
     clock.advance(Tickets.LIFE);
     assertThatThrownBy(() -> tickets.claim(id)).hasMessageContaining("has expired");
   }

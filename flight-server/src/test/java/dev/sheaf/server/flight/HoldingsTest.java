@@ -86,7 +86,9 @@ class HoldingsTest {
     AccessFolder access = new AccessFolder(data);
     RootPassword root = RootPassword.open(access, null);
     password = RootPassword.generated(access).orElseThrow();
-    server = FlightSqlServer.start(node, root, InetAddress.getLoopbackAddress(), 0, null, clock);
+    server =
+        FlightSqlServer.start(
+            node, node.openGate(root), InetAddress.getLoopbackAddress(), 0, null, clock);
     flight = connect(server.port());
     sql = new FlightSqlClient(flight);
     login = flight.authenticateBasicToken("root", password).orElseThrow();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.server.Folders;
 import dev.sheaf.server.Jvms;
 import dev.sheaf.server.faults.Disk;
@@ -50,13 +51,13 @@ class LoadJobsTest extends NodeFixture {
     node.loads().endAfter(send(node, "open", "n\n1\n"), Duration.ofMinutes(10));
     send(node, "prepared", "n\n2\n").prepare(node.openSession(), new Cancellation());
     clock.advance(Duration.ofHours(1));
-    assertThat(node.loads().find("main", "open")).isEmpty();
-    assertThat(node.loads().find("main", "prepared")).isPresent();
+    assertThat(node.loads().find(Rights.OF_ROOT, "main", "open")).isEmpty();
+    assertThat(node.loads().find(Rights.OF_ROOT, "main", "prepared")).isPresent();
     assertThat(sql.rows("SELECT Label, State FROM information_schema.loads"))
         .containsExactly("open|CANCELLED", "prepared|PREPARED");
     // Past the life of a prepared load, and of the first one's place in the history.
     clock.advance(Duration.ofDays(4));
-    assertThat(node.loads().find("main", "prepared")).isEmpty();
+    assertThat(node.loads().find(Rights.OF_ROOT, "main", "prepared")).isEmpty();
     assertThat(Folders.find(folder.resolve("loads"), "0")).isEmpty();
     assertThat(sql.rows("SELECT Label, State FROM information_schema.loads"))
         .containsExactly("prepared|CANCELLED");
@@ -81,7 +82,11 @@ class LoadJobsTest extends NodeFixture {
     Files.writeString(body, "n\n1\n");
     Files.write(manifest, kept);
     start();
-    assertThat(node.loads().find("main", "once").orElseThrow().abort(node.openSession(), "aborted"))
+    assertThat(
+            node.loads()
+                .find(Rights.OF_ROOT, "main", "once")
+                .orElseThrow()
+                .abort(node.openSession(), "aborted"))
         .isFalse();
     assertThat(sql.rows("SELECT * FROM t")).containsExactly("1");
   }
@@ -89,7 +94,7 @@ class LoadJobsTest extends NodeFixture {
   private void commit(String label) {
     var _ =
         node.loads()
-            .find("main", label)
+            .find(Rights.OF_ROOT, "main", label)
             .orElseThrow()
             .commit(node.openSession(), new Cancellation());
   }

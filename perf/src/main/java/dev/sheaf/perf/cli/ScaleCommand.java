@@ -3,9 +3,11 @@ package dev.sheaf.perf.cli;
 import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
+import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
 import dev.sheaf.perf.suite.EventsSuite;
 import dev.sheaf.perf.suite.TpchSuite;
+import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -91,5 +93,26 @@ final class ScaleCommand {
       @Mixin EngineOptions engine)
       throws Exception {
     return engine.print(new ClusterCostsBenchmark(sizes, 1000, days)::run);
+  }
+
+  @Command(
+      name = "groups",
+      description = "Small queries beside a workload group that takes every core.")
+  int groups(
+      @Option(
+              names = "--rows",
+              paramLabel = "N",
+              defaultValue = "30000000",
+              description = "The rows of the table.")
+          long rows,
+      @Option(
+              names = "--connections",
+              paramLabel = "N",
+              defaultValue = "16",
+              description = "Those of the heavy group.")
+          int connections,
+      @Mixin EngineOptions engine)
+      throws Exception {
+    return engine.print(new SharingBenchmark(rows, connections, Duration.ofSeconds(5))::run);
   }
 }

@@ -42,14 +42,14 @@ public final class FlightConnection implements Engine.Instance {
   private final String password;
   private final boolean ownsServer;
 
-  private FlightConnection(ServerProcess server, String password, boolean ownsServer) {
+  private FlightConnection(ServerProcess server, String user, String password, boolean ownsServer) {
     this.server = server;
     this.password = password;
     this.ownsServer = ownsServer;
     Location location = new Location(server.url());
     this.flight = FlightClient.builder(allocator, location).build();
     this.sql = new FlightSqlClient(flight);
-    this.login = flight.authenticateBasicToken(RootPassword.USER, password).orElseThrow();
+    this.login = flight.authenticateBasicToken(user, password).orElseThrow();
   }
 
   /// The first connection, which stops the server when it is closed.
@@ -58,7 +58,7 @@ public final class FlightConnection implements Engine.Instance {
   static FlightConnection owning(ServerProcess server, Supplier<String> password) {
     try {
       var _ = server.url();
-      return new FlightConnection(server, password.get(), true);
+      return new FlightConnection(server, RootPassword.USER, password.get(), true);
     } catch (RuntimeException e) {
       server.close();
       throw e;
@@ -75,7 +75,11 @@ public final class FlightConnection implements Engine.Instance {
 
   /// Another connection to the same server.
   public FlightConnection another() {
-    return new FlightConnection(server, password, false);
+    return as(RootPassword.USER, password);
+  }
+
+  public FlightConnection as(String user, String usersPassword) {
+    return new FlightConnection(server, user, usersPassword, false);
   }
 
   @Override

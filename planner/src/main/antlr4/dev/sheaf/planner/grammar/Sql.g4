@@ -51,6 +51,7 @@ statement
   | ADMIN? SHOW report (WHERE expression)? orderBy? limit?                  # showReport
   | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND text (',' text)*           # decommission
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
+  | administration                                                          # administer
   | SET assignment (',' assignment)*                                        # set
   ;
 
@@ -69,6 +70,12 @@ report
   | kind=(BACKENDS | FRONTENDS)
   | REPLICA kind=(STATUS | DISTRIBUTION) FROM qualifiedName partitionNames?
   | STREAM? kind=LOAD (FROM qualifiedName)?
+  | ALL kind=GRANTS
+  | kind=GRANTS (FOR (USER | ROLE)? account)?
+  | kind=(USERS | ROLES)
+  | WORKLOAD kind=GROUPS
+  | FULL? kind=PROCESSLIST
+  | kind=BACKUPS FROM text
   ;
 
 fileOption : key=text '=' value=text ;
@@ -82,6 +89,43 @@ assignment
   ;
 
 settingValue : DEFAULT | ON | TRUE | FALSE | '-'? INTEGER | STRING | identifier ;
+
+// Users, rights, resources and backups
+
+administration
+  : CREATE USER ifNotExists? account IDENTIFIED BY text (DEFAULT ROLE accounts)?  # createUser
+  | ALTER USER account IDENTIFIED BY text                                   # setPassword
+  | SET PASSWORD (FOR account)? '=' (text | PASSWORD '(' text ')')          # setPassword
+  | CREATE ROLE ifNotExists? account                                        # createRole
+  | DROP (USER | ROLE) ifExists? account                                    # dropAccount
+  | GRANT privilege (',' privilege)* ON securable
+      direction=TO (USER | ROLE)? account (WITH GRANT OPTION)?              # grantRights
+  | REVOKE privilege (',' privilege)* ON securable
+      direction=FROM (USER | ROLE)? account                                 # grantRights
+  | GRANT accounts direction=TO USER? account                               # grantRoles
+  | REVOKE accounts direction=FROM USER? account                            # grantRoles
+  | CREATE WORKLOAD GROUP ifNotExists? account properties?                  # putGroup
+  | ALTER WORKLOAD GROUP account properties                                 # putGroup
+  | DROP WORKLOAD GROUP ifExists? account                                   # dropGroup
+  | SET PROPERTY FOR account property                                       # assignGroup
+  | ALTER DATABASE qualifiedName SET (DATA | REPLICA) QUOTA amount          # setQuota
+  | KILL QUERY? INTEGER                                                     # kill
+  | BACKUP kind=(DATABASE | TABLE) qualifiedName TO text                    # backup
+  | RESTORE kind=(DATABASE | TABLE) qualifiedName (AS qualifiedName)?
+      FROM text (BACKUP INTEGER)?                                           # restore
+  ;
+
+accounts : account (',' account)* ;
+account : (identifier | STRING) ('@' host=STRING)? ;
+privilege : ALL PRIVILEGES? | CREATE | (SELECT | identifier) names? ;
+
+securable
+  : SYSTEM
+  | kind=(CATALOG | DATABASE | TABLE | VIEW) identifier ('.' identifier)*
+  | (identifier '.')* (identifier | stars+='*' ('.' stars+='*')*)
+  ;
+
+amount : INTEGER IDENTIFIER? | MALFORMED_NUMBER | DEFAULT ;
 
 // Writes
 
@@ -400,7 +444,9 @@ plainName
   | THAN | TO | TRIM | TRUNCATE | UNBOUNDED | UNIQUE | UPDATE | USE | VARIABLES | VIEW | WINDOW
   | WITHIN
   | ADMIN | BACKEND | BACKENDS | CANCEL | DECOMMISSION | DISTRIBUTION | FRONTENDS | REPLICA | STATUS
-  | SYSTEM
+  | SYSTEM | BACKUP | BACKUPS | GRANT | GRANTS | IDENTIFIED | KILL | OPTION | PASSWORD
+  | PRIVILEGES | PROCESSLIST | PROPERTY | QUERY | QUOTA | RESTORE | REVOKE | ROLE
+  | ROLES | USER | USERS | WORKLOAD
   ;
 
 ADD : 'ADD' ;
@@ -421,6 +467,8 @@ AT : 'AT' ;
 AUTO : 'AUTO' ;
 BACKEND : 'BACKEND' ;
 BACKENDS : 'BACKENDS' ;
+BACKUP : 'BACKUP' ;
+BACKUPS : 'BACKUPS' ;
 BETWEEN : 'BETWEEN' ;
 BIN : 'BIN' ;
 BOTH : 'BOTH' ;
@@ -475,11 +523,14 @@ FRONTENDS : 'FRONTENDS' ;
 FULL : 'FULL' ;
 FUNCTIONS : 'FUNCTIONS' ;
 GLOBAL : 'GLOBAL' ;
+GRANT : 'GRANT' ;
+GRANTS : 'GRANTS' ;
 GROUP : 'GROUP' ;
 GROUPING : 'GROUPING' ;
 GROUPS : 'GROUPS' ;
 HASH : 'HASH' ;
 HAVING : 'HAVING' ;
+IDENTIFIED : 'IDENTIFIED' ;
 IF : 'IF' ;
 IGNORE : 'IGNORE' ;
 ILIKE : 'ILIKE' ;
@@ -495,6 +546,7 @@ IS : 'IS' ;
 JOIN : 'JOIN' ;
 KEY : 'KEY' ;
 KEYS : 'KEYS' ;
+KILL : 'KILL' ;
 LABEL : 'LABEL' ;
 LAST : 'LAST' ;
 LATERAL : 'LATERAL' ;
@@ -523,6 +575,7 @@ OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 ONLY : 'ONLY' ;
+OPTION : 'OPTION' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
 ORDINALITY : 'ORDINALITY' ;
@@ -531,13 +584,19 @@ OVER : 'OVER' ;
 OVERWRITE : 'OVERWRITE' ;
 PARTITION : 'PARTITION' ;
 PARTITIONS : 'PARTITIONS' ;
+PASSWORD : 'PASSWORD' ;
 POSITION : 'POSITION' ;
 PRECEDING : 'PRECEDING' ;
 PRECISION : 'PRECISION' ;
 PRIMARY : 'PRIMARY' ;
+PRIVILEGES : 'PRIVILEGES' ;
 PROC : 'PROC' ;
+PROCESSLIST : 'PROCESSLIST' ;
 PROPERTIES : 'PROPERTIES' ;
+PROPERTY : 'PROPERTY' ;
 QUALIFY : 'QUALIFY' ;
+QUERY : 'QUERY' ;
+QUOTA : 'QUOTA' ;
 RANDOM : 'RANDOM' ;
 RANGE : 'RANGE' ;
 RECOVER : 'RECOVER' ;
@@ -548,8 +607,12 @@ RENAME : 'RENAME' ;
 REPLACE : 'REPLACE' ;
 REPLICA : 'REPLICA' ;
 RESPECT : 'RESPECT' ;
+RESTORE : 'RESTORE' ;
+REVOKE : 'REVOKE' ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' ;
+ROLE : 'ROLE' ;
+ROLES : 'ROLES' ;
 ROLLUP : 'ROLLUP' ;
 ROW : 'ROW' ;
 ROWS : 'ROWS' ;
@@ -586,6 +649,8 @@ UNION : 'UNION' ;
 UNIQUE : 'UNIQUE' ;
 UPDATE : 'UPDATE' ;
 USE : 'USE' ;
+USER : 'USER' ;
+USERS : 'USERS' ;
 USING : 'USING' ;
 VALUES : 'VALUES' ;
 VARIABLES : 'VARIABLES' ;
@@ -595,6 +660,7 @@ WHERE : 'WHERE' ;
 WINDOW : 'WINDOW' ;
 WITH : 'WITH' ;
 WITHIN : 'WITHIN' ;
+WORKLOAD : 'WORKLOAD' ;
 
 OPEN : '(' ;
 OPEN_SQUARE : '[' ;

@@ -253,6 +253,8 @@ final class CallBinder {
       case "database", "schema", "current_database" ->
           Optional.of(environment.context().database());
       case "catalog", "current_catalog" -> Optional.of(CatalogView.NAME);
+      case "user", "current_user", "session_user" ->
+          Optional.of(environment.context().catalog().caller().userName());
       case "version" -> Optional.of(environment.context().version());
       default -> Optional.empty();
     };

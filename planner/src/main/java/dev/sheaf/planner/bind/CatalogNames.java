@@ -7,9 +7,11 @@ import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Statement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,17 +27,21 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
           .location()
           .error(ErrorCode.INVALID_STATEMENT, "The name has too many parts");
     }
-    Name first = name.getFirst();
-    if (name.size() == 2 && !isOwnCatalog(first)) {
-      throw first
-          .location()
+    if (name.size() == 2) {
+      requireOwnCatalog(name.getFirst());
+    }
+    return name.getLast();
+  }
+
+  private static void requireOwnCatalog(Name name) {
+    if (!isOwnCatalog(name)) {
+      throw name.location()
           .error(
               ErrorCode.NOT_FOUND,
               "There is no catalog %s; the only one is %s",
-              first.text(),
+              name.text(),
               CatalogView.NAME);
     }
-    return name.getLast();
   }
 
   static boolean isOwnCatalog(Name name) {
@@ -56,7 +62,9 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
     if (name.isEmpty()) {
       throw new SheafException(
           ErrorCode.NOT_FOUND,
-          "The current database, " + currentDatabase + ", no longer exists; USE another");
+          catalog.rights().isAdmin()
+              ? "The current database, " + currentDatabase + ", no longer exists; USE another"
+              : "You have no right in the current database, " + currentDatabase + "; USE another");
     }
     String wanted = name.getLast().text();
     throw name.getLast()
@@ -66,6 +74,24 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
             "There is no database %s%s",
             wanted,
             Names.suggest(wanted, catalog.databaseNames()));
+  }
+
+  /// That of a table or a view, whether or not it exists.
+  String databaseAsWritten(List<Name> relation) {
+    List<Name> qualifier = qualifier(relation);
+    return qualifier.isEmpty() ? currentDatabase : databasePart(qualifier).text();
+  }
+
+  /// Something that exists, and that rights can be held on.
+  Securable securable(Statement.Level level, List<Name> name) {
+    return switch (level) {
+      case CATALOG -> {
+        name.forEach(CatalogNames::requireOwnCatalog);
+        yield Securable.EVERYTHING;
+      }
+      case DATABASE -> Securable.of(writableDatabase(name));
+      case RELATION -> findView(name).map(Securable::of).orElseGet(() -> Securable.of(table(name)));
+    };
   }
 
   String writableDatabase(List<Name> name) {
@@ -101,7 +127,7 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
     return findView(name).orElseThrow(() -> missing(name, "view"));
   }
 
-  private Optional<Table> findTable(List<Name> name) {
+  Optional<Table> findTable(List<Name> name) {
     return findDatabase(qualifier(name)).flatMap(in -> catalog.table(in, name.getLast().text()));
   }
 

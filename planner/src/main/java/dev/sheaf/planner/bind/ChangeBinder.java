@@ -17,6 +17,8 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.BoundStatement;
@@ -62,6 +64,9 @@ final class ChangeBinder {
     this.definition = table.definition();
     this.changes = statement.changes();
     this.rowId = new Column(definition.columns().size(), DataType.BIGINT);
+    if (!environment.rights().holds(Privilege.SELECT, Securable.of(table))) {
+      environment.expansion().conceal();
+    }
     Relation rows = FromBinder.scan(table, statement.table().partitions());
     Plan.Scan scan = (Plan.Scan) rows.plan();
     List<ScanOutput> outputs = new ArrayList<>(scan.outputs());

@@ -3,6 +3,7 @@ package dev.sheaf.planner.bind;
 import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
@@ -96,5 +97,9 @@ record Environment(
 
   CatalogNames catalog() {
     return new CatalogNames(context.catalog(), context.database());
+  }
+
+  Rights rights() {
+    return context.catalog().rights();
   }
 }

@@ -29,9 +29,19 @@ final class Expansion {
   private int queries;
   private int operators;
   private int termDepth;
+  private boolean isConcealed;
 
   int newId() {
     return nextId++;
+  }
+
+  /// Notes that the plan would show names or figures which the session's user may not see.
+  void conceal() {
+    isConcealed = true;
+  }
+
+  boolean isConcealed() {
+    return isConcealed;
   }
 
   void countQuery() {

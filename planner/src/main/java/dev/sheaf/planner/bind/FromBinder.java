@@ -10,6 +10,8 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Plan;
@@ -49,6 +51,8 @@ final class FromBinder {
           table(table.name(), where);
       case Query.TableName(List<Name> name, List<Name> partitions, Term asOf) -> {
         Table table = where.catalog().table(name);
+        // Partitions tell of the columns that they are by, and the past had other columns.
+        where.rights().require(Privilege.SELECT, Securable.of(table));
         yield scan(asOf == null ? table : asOf(table, asOf, where), partitions);
       }
       case Query.TableFunction call -> new TableFunctions(where).bind(call);
@@ -82,7 +86,13 @@ final class FromBinder {
             () ->
                 catalog
                     .findView(name)
-                    .map(view -> new ViewBinder(where).read(view, name.getLast())))
+                    .map(
+                        view ->
+                            ReadRights.of(
+                                Securable.of(view),
+                                () -> new ViewBinder(where).read(view, name.getLast()),
+                                view.fields(),
+                                where)))
         .or(
             () ->
                 catalog
@@ -92,7 +102,15 @@ final class FromBinder {
                             scan(
                                 table,
                                 List.of(CatalogView.INFORMATION_SCHEMA, name.getLast().text()))))
-        .orElseGet(() -> scan(catalog.table(name), List.of()));
+        .orElseGet(
+            () -> {
+              Table table = catalog.table(name);
+              return ReadRights.of(
+                  Securable.of(table),
+                  () -> scan(table, List.of()),
+                  table.definition().fields(),
+                  where);
+            });
   }
 
   private static Table asOf(Table table, Term term, Environment where) {

@@ -14,6 +14,7 @@ import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
@@ -93,6 +94,18 @@ final class ShowBinder {
           case INDEXES -> indexes(names.table(show.table()).definition());
           case LOADS -> report(new Report.OfLoads(names.database(show.table())));
           case RECYCLE_BIN -> report(new Report.OfRecycleBin());
+          case GRANTS ->
+              report(
+                  new Report.OfGrants(
+                      show.argument().isEmpty()
+                          ? environment.rights().userName()
+                          : show.argument()));
+          case ALL_GRANTS -> report(new Report.OfGrants(""));
+          case USERS -> report(new Report.OfAccounts(false));
+          case ROLES -> report(new Report.OfAccounts(true));
+          case WORKLOAD_GROUPS -> report(new Report.OfWorkloadGroups());
+          case PROCESSES -> report(new Report.OfProcesses());
+          case BACKUPS -> report(new Report.OfBackups(show.argument()));
         };
     return new QueryBinder(environment).bind(show.query(), rows);
   }
@@ -149,6 +162,12 @@ final class ShowBinder {
                         .findSystemTable(name)
                         .map(table -> table.fields().stream().map(field -> column(field, ""))))
             .orElseGet(() -> columns(names.table(name).definition()));
+    if (names.findSystemTable(name).isEmpty()) {
+      Securable relation = names.securable(Statement.Level.RELATION, name);
+      rows =
+          rows.filter(
+              row -> environment.rights().sees(relation.withColumn((String) row.getFirst())));
+    }
     int width = full ? 7 : 6;
     return table(
         List.of("Field", "Type", "Null", "Key", "Default", "Extra", "Comment").subList(0, width),

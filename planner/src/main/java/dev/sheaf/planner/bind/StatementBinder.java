@@ -5,7 +5,11 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Password;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
@@ -21,7 +25,6 @@ import dev.sheaf.planner.syntax.Alteration;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.planner.syntax.Query;
-import dev.sheaf.planner.syntax.RowChange;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.TableClauses;
 import java.util.List;
@@ -35,11 +38,13 @@ public final class StatementBinder {
   private final List<Marks> markRows;
   private final CatalogNames names;
 
-  private StatementBinder(PlanningContext context, List<Marks> markRows) {
+  /// Fails unless the user may run the statement, so that no way to bind one can skip the check.
+  private StatementBinder(ParsedStatement parsed, PlanningContext context, List<Marks> markRows) {
     this.environment =
         new Environment(context, markRows.isEmpty() ? Marks.NONE : markRows.getFirst());
     this.markRows = markRows;
     this.names = environment.catalog();
+    Permissions.check(parsed.statement(), environment);
   }
 
   public static BoundStatement bind(
@@ -57,13 +62,13 @@ public final class StatementBinder {
         parameters.rows().stream()
             .<Marks>map(row -> new Marks.Given(parameters.types(), row))
             .toList();
-    return new StatementBinder(context, rows).bind(parsed.statement());
+    return new StatementBinder(parsed, context, rows).bind(parsed.statement());
   }
 
   public static BoundStatement.Write insert(
       ParsedStatement parsed, List<Field> parameters, PlanningContext context) {
     checkCount(parsed, parameters.size());
-    return new StatementBinder(context, List.of())
+    return new StatementBinder(parsed, context, List.of())
         .insert(
             (Statement.Insert) parsed.statement(),
             rows -> rows.cast(InsertBinder.relationOf(parameters)));
@@ -84,7 +89,7 @@ public final class StatementBinder {
       PlanningContext context,
       BiFunction<List<Field>, List<DataType>, T> description) {
     Marks.Inferred marks = Marks.Inferred.of(parsed.parameterCount());
-    StatementBinder binder = new StatementBinder(context, List.of(marks));
+    StatementBinder binder = new StatementBinder(parsed, context, List.of(marks));
     List<Field> fields =
         switch (parsed.statement()) {
           case Statement.Select(Query query) ->
@@ -134,6 +139,7 @@ public final class StatementBinder {
   }
 
   private BoundStatement bind(Statement statement) {
+    AdminBinder admin = new AdminBinder(names, environment.rights());
     return switch (statement) {
       case Statement.Select(Query query) -> query(new QueryBinder(environment).bind(query));
       case Statement.Show show -> query(new ShowBinder(environment).bind(show));
@@ -161,6 +167,20 @@ public final class StatementBinder {
           new AlterBinder(environment, names.table(name)).bind(alterations);
       case Statement.Decommission(List<String> nodes, boolean isCancelled) ->
           new BoundStatement.Decommission(nodes, isCancelled);
+      case Statement.CreateUser(
+              String name,
+              Password password,
+              List<String> roles,
+              boolean ifNotExists) ->
+          new BoundStatement.CreateUser(name, password, roles, ifNotExists);
+      case Statement.Administer(AccessChange change, boolean isLenient) ->
+          new BoundStatement.Administer(change, isLenient);
+      case Statement.Kill(long id) -> new BoundStatement.Kill(id);
+      case Statement.SetPassword set -> admin.bind(set);
+      case Statement.Grant grant -> admin.bind(grant);
+      case Statement.SetQuota quota -> admin.bind(quota);
+      case Statement.Backup backup -> admin.bind(backup);
+      case Statement.Restore restore -> admin.bind(restore);
       case Statement.RecoverDatabase(List<Name> name) ->
           new BoundStatement.RecoverDatabase(names.databasePart(name).text());
       case Statement.RecoverTable(List<Name> name) ->
@@ -181,13 +201,7 @@ public final class StatementBinder {
         String name = CatalogNames.checked(names.databasePart(create.name()).text(), "database");
         yield new BoundStatement.CreateDatabase(name, create.ifNotExists());
       }
-      case Statement.DropDatabase(List<Name> name, boolean ifExists, boolean force) ->
-          new BoundStatement.DropDatabase(
-              (ifExists || force) && names.findDatabase(name).isEmpty()
-                  ? name.getLast().text()
-                  : names.writableDatabase(name),
-              ifExists,
-              force);
+      case Statement.DropDatabase drop -> dropDatabase(drop);
       case Statement.Use(List<Name> name) -> new BoundStatement.Use(names.database(name));
       case Statement.Assign(List<Statement.Assignment> assignments) -> assign(assignments);
     };
@@ -223,11 +237,7 @@ public final class StatementBinder {
   /// Deleting every row needs no scan, unless each must leave a tombstone.
   private BoundStatement change(Statement.Change change) {
     Table table = names.table(change.table().name());
-    boolean deletesAll =
-        change.source() == null
-            && change.condition() == null
-            && change.changes().getFirst().action() == RowChange.Action.DELETE;
-    return deletesAll && table.definition().key().sequence().isEmpty()
+    return change.deletesAll() && table.definition().key().sequence().isEmpty()
         ? new BoundStatement.Truncate(
             table, CatalogNames.partitions(table, change.table().partitions()), true)
         : new ChangeBinder(environment, change).bind();
@@ -263,6 +273,13 @@ public final class StatementBinder {
           .location()
           .error(ErrorCode.INVALID_STATEMENT, "The statement has no plan to explain");
     }
+    if (environment.expansion().isConcealed()) {
+      throw explain
+          .location()
+          .error(
+              ErrorCode.PERMISSION_DENIED,
+              "EXPLAIN needs SELECT on the whole of each table, and ALTER on each view that it reads");
+    }
     if (!explain.analyze()) {
       String header = BoundStatement.ExplainAnalyze.FIELDS.getFirst().name();
       return query(
@@ -290,12 +307,36 @@ public final class StatementBinder {
         database, definition, table.partitions(), create.ifNotExists(), rows);
   }
 
+  private BoundStatement dropDatabase(Statement.DropDatabase drop) {
+    List<Name> name = drop.name();
+    if ((drop.ifExists() || drop.force()) && names.findDatabase(name).isEmpty()) {
+      if (mayDrop(Securable.EVERYTHING)) {
+        return new BoundStatement.DropDatabase(
+            name.getLast().text(), drop.ifExists(), drop.force());
+      } else if (drop.ifExists()) {
+        return new BoundStatement.Nothing();
+      }
+    }
+    return new BoundStatement.DropDatabase(
+        names.writableDatabase(name), drop.ifExists(), drop.force());
+  }
+
+  /// What seems not to exist may only be out of the user's sight.
+  private boolean mayDrop(Securable container) {
+    return environment.rights().holds(Privilege.DROP, container);
+  }
+
   /// FORCE also reaches a table that was dropped without it.
   private BoundStatement dropTable(Statement.DropTable drop) {
     List<Name> name = drop.name();
     if ((drop.ifExists() || drop.force()) && !names.exists(name)) {
-      return new BoundStatement.DropTable(
-          databaseAsWritten(name), name.getLast().text(), drop.ifExists(), drop.force());
+      String database = names.databaseAsWritten(name);
+      if (mayDrop(Securable.of(database))) {
+        return new BoundStatement.DropTable(
+            database, name.getLast().text(), drop.ifExists(), drop.force());
+      } else if (drop.ifExists()) {
+        return new BoundStatement.Nothing();
+      }
     }
     Table table = names.table(name);
     return new BoundStatement.DropTable(
@@ -304,15 +345,13 @@ public final class StatementBinder {
 
   private BoundStatement dropView(List<Name> name, boolean ifExists) {
     if (ifExists && !names.exists(name)) {
-      return new BoundStatement.DropView(databaseAsWritten(name), name.getLast().text(), true);
+      String database = names.databaseAsWritten(name);
+      return mayDrop(Securable.of(database))
+          ? new BoundStatement.DropView(database, name.getLast().text(), true)
+          : new BoundStatement.Nothing();
     }
     View view = names.view(name);
     return new BoundStatement.DropView(view.database(), view.name(), ifExists);
-  }
-
-  private String databaseAsWritten(List<Name> name) {
-    List<Name> qualifier = CatalogNames.qualifier(name);
-    return qualifier.isEmpty() ? names.currentDatabase() : names.databasePart(qualifier).text();
   }
 
   private BoundStatement assign(List<Statement.Assignment> assignments) {

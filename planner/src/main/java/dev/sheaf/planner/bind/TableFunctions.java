@@ -9,7 +9,9 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Report;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Name;
@@ -61,6 +63,7 @@ final class TableFunctions {
       if (call.withOrdinality()) {
         throw name.location().error(ErrorCode.INVALID_STATEMENT, "FILES takes no WITH ORDINALITY");
       }
+      environment.rights().require(Privilege.FILE, Securable.EVERYTHING);
       Map<String, String> properties = properties(call);
       ExternalTable table =
           name.location().blame(() -> environment.context().files().resolve(properties));

@@ -5,6 +5,8 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.parse.Parser;
 import dev.sheaf.planner.plan.BoundStatement;
@@ -57,8 +59,16 @@ final class ViewBinder {
             create.sql(),
             context.database(),
             context.settings().ansiQuotes(),
-            create.comment()),
-        create.ifPresent());
+            create.comment(),
+            environment.rights().userId()),
+        // Had it been made meanwhile, it would be somebody else's.
+        create.ifPresent() == Statement.IfPresent.REPLACE && !mayReplace(database, name)
+            ? Statement.IfPresent.FAIL
+            : create.ifPresent());
+  }
+
+  private boolean mayReplace(String database, String name) {
+    return environment.rights().holds(Privilege.ALTER, Securable.of(database, name));
   }
 
   Relation read(View view, Name reference) {
@@ -72,7 +82,12 @@ final class ViewBinder {
               String.join(" reads ", environment.views()),
               name);
     }
-    Relation rows = query(view, reference);
+    boolean isOpen =
+        environment.context().catalog().caller().holds(Privilege.ALTER, Securable.of(view));
+    if (!isOpen) {
+      environment.expansion().conceal();
+    }
+    Relation rows = query(view, reference, isOpen);
     List<Field> fields = view.fields();
     if (!rows.scope().types().equals(fields.stream().map(Field::type).toList())) {
       throw reference
@@ -86,11 +101,13 @@ final class ViewBinder {
   }
 
   /// Places in an error are in the view's own text, so the error says which view that is.
-  private Relation query(View view, Name reference) {
+  ///
+  /// @param isOpen whether the user may see that text
+  private Relation query(View view, Name reference, boolean isOpen) {
     PlanningContext context = environment.context();
     PlanningContext own =
         new PlanningContext(
-            context.catalog(),
+            context.catalog().seenBy(view.ownerId()),
             context.files(),
             view.currentDatabase(),
             Variables.set(context.settings(), "sql_mode", view.ansiQuotes() ? "ANSI_QUOTES" : ""),
@@ -100,9 +117,16 @@ final class ViewBinder {
       return new QueryBinder(environment.inView(view.qualifiedName(), own))
           .bind(Parser.query(view.sql()), reference.location());
     } catch (SheafException e) {
-      throw e.code() == ErrorCode.LIMIT_EXCEEDED
-          ? e
-          : new SheafException(e.code(), e.getMessage() + " in view " + view.qualifiedName(), e);
+      if (e.code() == ErrorCode.LIMIT_EXCEEDED) {
+        throw e;
+      }
+      throw new SheafException(
+          e.code(),
+          isOpen
+              ? e.getMessage() + " in view " + view.qualifiedName()
+              : "View %s cannot be read: what it reads has changed, or its owner has lost a right"
+                  .formatted(view.qualifiedName()),
+          e);
     }
   }
 

@@ -44,6 +44,21 @@ public interface CatalogView {
     return Optional.empty();
   }
 
+  /// Those of the user whose sight this is. It has nothing that they may not see.
+  default Rights rights() {
+    return Rights.OF_ROOT;
+  }
+
+  /// Those of the session's user, also inside a view.
+  default Rights caller() {
+    return rights();
+  }
+
+  /// The same version, in the sight of a view's owner.
+  default CatalogView seenBy(long ownerId) {
+    return this;
+  }
+
   /// A table of the present as it was at a time in the past.
   ///
   /// @throws SheafException if its history does not reach that far

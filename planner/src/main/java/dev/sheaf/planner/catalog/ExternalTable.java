@@ -12,7 +12,7 @@ public interface ExternalTable {
   /// A few words for EXPLAIN, such as the format and the number of files.
   String description();
 
-  /// How many rows there were when the table was found.
+  /// How many rows there were when the table was found, or an estimate of that.
   long rows();
 
   /// Starts reading. The planner never calls this.

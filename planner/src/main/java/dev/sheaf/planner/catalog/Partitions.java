@@ -21,6 +21,9 @@ public final class Partitions {
   /// The most partitions in one table.
   public static final int MAX_COUNT = 10_000;
 
+  /// The most buckets in all of them, each of which takes some of every node's heap.
+  public static final int MAX_TABLETS = 500_000;
+
   private final List<Partition> list;
   private final List<Span> spans;
   private final Supplier<Map<String, Partition>> byName = Suppliers.memoize(this::indexNames);

@@ -2,7 +2,7 @@ package dev.sheaf.planner.catalog;
 
 import java.util.List;
 
-/// What a SHOW may ask about how tables are stored.
+/// What a SHOW may ask of the node, beyond the definitions of tables.
 public sealed interface Report {
   record OfPartitions(Table table) implements Report {}
 
@@ -28,6 +28,17 @@ public sealed interface Report {
   record OfRecycleBin() implements Report {}
 
   record OfLoads(String database) implements Report {}
+
+  /// Those of one user or role, or with an empty name those of all.
+  record OfGrants(String account) implements Report {}
+
+  record OfAccounts(boolean ofRoles) implements Report {}
+
+  record OfWorkloadGroups() implements Report {}
+
+  record OfProcesses() implements Report {}
+
+  record OfBackups(String folder) implements Report {}
 
   /// The rows that a load, which is named by its label or its id, found bad.
   record OfRejectedRows(String load) implements Report {}

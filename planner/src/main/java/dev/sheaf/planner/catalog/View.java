@@ -11,6 +11,7 @@ import java.util.List;
 /// @param currentDatabase where the query's unqualified names are looked up
 /// @param ansiQuotes whether double quotes make a name in `sql`
 /// @param comment empty if there is none
+/// @param ownerId the user who last defined it, with whose rights it reads
 public record View(
     String database,
     String name,
@@ -18,7 +19,8 @@ public record View(
     String sql,
     String currentDatabase,
     boolean ansiQuotes,
-    String comment) {
+    String comment,
+    long ownerId) {
 
   /// The comment is empty if there is none.
   public record Column(Field field, String comment) {}
@@ -29,7 +31,13 @@ public record View(
 
   /// The same view in a database of this spelling.
   public View in(String holder) {
-    return new View(holder, name, columns, sql, currentDatabase, ansiQuotes, comment);
+    return new View(holder, name, columns, sql, currentDatabase, ansiQuotes, comment, ownerId);
+  }
+
+  /// A copy for a restored database, whose unqualified names follow it there.
+  public View movedTo(String holder, long userId) {
+    String current = Names.same(currentDatabase, database) ? holder : currentDatabase;
+    return new View(holder, name, columns, sql, current, ansiQuotes, comment, userId);
   }
 
   public String qualifiedName() {

@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CharStream;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -29,6 +28,9 @@ import org.antlr.v4.runtime.tree.Trees;
 public final class Parser {
   /// A parse tree takes some hundred bytes of heap for each token, outside the memory budget.
   public static final int MAX_TOKENS = 1_000_000;
+
+  /// The lexer copies the text, and then each token.
+  public static final int MAX_CHARACTERS = 32 << 20;
 
   private Parser() {}
 
@@ -104,7 +106,7 @@ public final class Parser {
 
   /// The statements of a script, without their semicolons or the comments between them.
   public static List<String> split(String script) {
-    SqlLexer lexer = new SqlLexer(CharStreams.fromString(script));
+    SqlLexer lexer = Tokenizer.lexerOf(script);
     List<String> statements = new ArrayList<>();
     int start = -1;
     int stop = -1;

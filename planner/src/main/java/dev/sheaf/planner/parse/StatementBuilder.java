@@ -99,6 +99,7 @@ final class StatementBuilder {
       case SqlParser.DecommissionContext node ->
           new Statement.Decommission(
               node.text().stream().map(Tokens::string).toList(), node.CANCEL() != null);
+      case SqlParser.AdministerContext node -> AdminBuilder.statement(node.administration());
       case SqlParser.ShowVariablesContext _ -> show(Listing.VARIABLES, name, tree);
       case SqlParser.SetContext node ->
           new Statement.Assign(
@@ -157,6 +158,13 @@ final class StatementBuilder {
           case SqlLexer.FRONTENDS -> Statement.Subject.FRONTENDS;
           case SqlLexer.STATUS -> Statement.Subject.REPLICA_STATUS;
           case SqlLexer.DISTRIBUTION -> Statement.Subject.REPLICA_DISTRIBUTION;
+          case SqlLexer.GRANTS ->
+              report.ALL() == null ? Statement.Subject.GRANTS : Statement.Subject.ALL_GRANTS;
+          case SqlLexer.USERS -> Statement.Subject.USERS;
+          case SqlLexer.ROLES -> Statement.Subject.ROLES;
+          case SqlLexer.GROUPS -> Statement.Subject.WORKLOAD_GROUPS;
+          case SqlLexer.PROCESSLIST -> Statement.Subject.PROCESSES;
+          case SqlLexer.BACKUPS -> Statement.Subject.BACKUPS;
           default -> Statement.Subject.INDEXES;
         };
     Term where = node.expression() == null ? null : terms.expression(node.expression());
@@ -165,7 +173,7 @@ final class StatementBuilder {
         Tokens.parts(report.qualifiedName()),
         RelationBuilder.partitions(report.partitionNames()),
         report.INTEGER() == null
-            ? Tokens.string(report.text())
+            ? Tokens.string(report.text()) + AdminBuilder.account(report.account())
             : Long.toString(Tokens.positive(report.INTEGER().getSymbol())),
         queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
   }

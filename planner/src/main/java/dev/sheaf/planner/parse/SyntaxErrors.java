@@ -6,9 +6,11 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Location;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -22,19 +24,11 @@ final class SyntaxErrors {
   private static final int LONGEST_QUOTATION = 40;
 
   private static final Set<String> OTHER_STATEMENTS =
-      Set.of("GRANT", "REVOKE", "BEGIN", "COMMIT", "ROLLBACK", "KILL", "REFRESH");
+      Set.of("BEGIN", "COMMIT", "ROLLBACK", "REFRESH");
 
   /// What may follow CREATE or DROP in the peers' SQL.
   private static final Set<String> OTHER_OBJECTS =
-      Set.of(
-          "MATERIALIZED",
-          "USER",
-          "ROLE",
-          "EXTERNAL",
-          "TEMPORARY",
-          "CATALOG",
-          "FUNCTION",
-          "TRIGGER");
+      Set.of("MATERIALIZED", "EXTERNAL", "TEMPORARY", "CATALOG", "FUNCTION", "TRIGGER");
 
   private SyntaxErrors() {}
 
@@ -56,12 +50,20 @@ final class SyntaxErrors {
     String found =
         token.getType() == Token.EOF
             ? "the statement ends too soon"
-            : "unexpected " + Ascii.truncate(token.getText(), LONGEST_QUOTATION, "...");
+            : "unexpected " + quotation(token, tokens);
     // A failed choice knows only what could have begun it.
     boolean lookedAhead =
         failure instanceof NoViableAltException choice && !choice.getStartToken().equals(token);
     return at(
         Tokens.location(token), lookedAhead ? found : found + expected(failure, token, tokens));
+  }
+
+  private static String quotation(Token token, TokenStream tokens) {
+    List<String> before =
+        IntStream.range(0, token.getTokenIndex()).mapToObj(at -> tokens.get(at).getText()).toList();
+    return Redaction.isSecret(before, token.getText())
+        ? "text where a password or a key may stand"
+        : Ascii.truncate(token.getText(), LONGEST_QUOTATION, "...");
   }
 
   private static String expected(RecognitionException failure, Token token, TokenStream tokens) {
@@ -109,7 +111,7 @@ final class SyntaxErrors {
     }
     boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;
     return alters && token.getTokenIndex() == 1
-        ? "any ALTER but ALTER TABLE, VIEW and SYSTEM"
+        ? "any ALTER but ALTER TABLE, VIEW, DATABASE, USER, WORKLOAD GROUP and SYSTEM"
         : null;
   }
 

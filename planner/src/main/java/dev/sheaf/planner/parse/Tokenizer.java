@@ -24,7 +24,17 @@ final class Tokenizer {
   private record Bracket(Token token, boolean isFirst) {}
 
   private Tokenizer(String sql) {
-    this.tokens = new CommonTokenStream(new SqlLexer(CharStreams.fromString(sql)));
+    this.tokens = new CommonTokenStream(lexerOf(sql));
+  }
+
+  static SqlLexer lexerOf(String sql) {
+    if (sql.length() > Parser.MAX_CHARACTERS) {
+      throw new SheafException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The SQL has more than %d characters; split it, or use bulk ingest"
+              .formatted(Parser.MAX_CHARACTERS));
+    }
+    return new SqlLexer(CharStreams.fromString(sql));
   }
 
   static CommonTokenStream tokenize(String sql) {

@@ -2,8 +2,11 @@ package dev.sheaf.planner.plan;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
+import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
+import dev.sheaf.planner.catalog.Password;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
@@ -93,6 +96,28 @@ public sealed interface BoundStatement {
   ///
   /// @param nodes each by its id, or as `HOST:PORT`
   record Decommission(List<String> nodes, boolean isCancelled) implements BoundStatement {}
+
+  record CreateUser(String name, Password password, List<String> roles, boolean ifNotExists)
+      implements BoundStatement {}
+
+  record SetPassword(String user, Password password) implements BoundStatement {}
+
+  /// With `isLenient`, what it creates may exist, and what it drops need not.
+  record Administer(AccessChange change, boolean isLenient) implements BoundStatement {}
+
+  record Kill(long id) implements BoundStatement {}
+
+  /// Of a database or a table.
+  record Backup(Securable source, String folder) implements BoundStatement {}
+
+  /// Brings back a database or a table.
+  ///
+  /// @param backup its number in the folder, or 0 for the latest that has the source
+  record Restore(Securable source, Securable target, String folder, long backup)
+      implements BoundStatement {}
+
+  /// A DROP … IF EXISTS of what the user cannot see.
+  record Nothing() implements BoundStatement {}
 
   record RecoverDatabase(String name) implements BoundStatement {}
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import dev.sheaf.exec.kernel.Kernels;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.WorkloadGroup;
 import java.time.ZoneId;
 import java.util.Set;
 
@@ -19,6 +20,7 @@ import java.util.Set;
 /// @param distributionThreshold the rows from which a cluster's nodes share a scan
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
 /// @param switchedOff the names of the shortcuts' own switches that are off
+/// @param group that of the session's user, which is filled in as each statement begins
 public record Settings(
     ZoneId timeZone,
     boolean ansiQuotes,
@@ -30,7 +32,8 @@ public record Settings(
     JoinDistribution joinDistribution,
     long distributionThreshold,
     boolean shortcuts,
-    Set<String> switchedOff) {
+    Set<String> switchedOff,
+    WorkloadGroup group) {
 
   public static final Settings DEFAULT =
       new Settings(
@@ -44,11 +47,28 @@ public record Settings(
           JoinDistribution.AUTO,
           500_000,
           true,
-          Set.of());
+          Set.of(),
+          WorkloadGroup.NORMAL);
 
   static final String SIMD = "enable_simd";
 
   private static final Set<PruningStep> ALL_STEPS = Set.of(PruningStep.values());
+
+  public Settings in(WorkloadGroup other) {
+    return new Settings(
+        timeZone,
+        ansiQuotes,
+        maxThreads,
+        queryMemLimit,
+        timeoutSeconds,
+        maxRecursionDepth,
+        partialUpdates,
+        joinDistribution,
+        distributionThreshold,
+        shortcuts,
+        switchedOff,
+        other);
+  }
 
   public boolean isOn(Rewrite rewrite) {
     return shortcuts && (switchedOff.isEmpty() || !switchedOff.contains(switchName(rewrite)));

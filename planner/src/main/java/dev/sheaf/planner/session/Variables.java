@@ -143,7 +143,8 @@ public final class Variables {
         joins,
         threshold,
         shortcuts,
-        Set.copyOf(switchedOff));
+        Set.copyOf(switchedOff),
+        old.group());
   }
 
   private static String ownName(String variable) {

@@ -37,6 +37,23 @@ public record ParsedStatement(Statement statement, int parameterCount) {
         && rows.getFirst().stream().allMatch(cell -> cell.form() instanceof Term.Parameter);
   }
 
+  /// Whether it may read or write many rows, and so waits its turn in its workload group.
+  public boolean isWork() {
+    return switch (statement) {
+      case Statement.Select _,
+          Statement.Insert _,
+          Statement.Change _,
+          Statement.Export _,
+          Statement.AlterTable _,
+          Statement.Backup _,
+          Statement.Restore _ ->
+          true;
+      case Statement.CreateTable create -> create.query() != null;
+      case Statement.Explain explain -> explain.analyze();
+      default -> false;
+    };
+  }
+
   /// False for those that must work on a node that is cut off from its cluster.
   public boolean needsLatestCatalog() {
     return !(statement instanceof Statement.Assign

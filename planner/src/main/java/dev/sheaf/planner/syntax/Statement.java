@@ -1,5 +1,8 @@
 package dev.sheaf.planner.syntax;
 
+import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Password;
+import dev.sheaf.planner.catalog.Privilege;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +42,13 @@ public sealed interface Statement {
       @Nullable Term condition,
       List<RowChange> changes,
       boolean isMerge)
-      implements Statement {}
+      implements Statement {
+    public boolean deletesAll() {
+      return source == null
+          && condition == null
+          && changes.getFirst().action() == RowChange.Action.DELETE;
+    }
+  }
 
   record Truncate(List<Name> table, List<Name> partitions) implements Statement {}
 
@@ -63,6 +72,42 @@ public sealed interface Statement {
   record DropTable(List<Name> name, boolean ifExists, boolean force) implements Statement {}
 
   record Decommission(List<String> nodes, boolean isCancelled) implements Statement {}
+
+  record CreateUser(String name, Password password, List<String> roles, boolean ifNotExists)
+      implements Statement {}
+
+  /// An empty `user` is the session's own.
+  record SetPassword(String user, Password password) implements Statement {}
+
+  /// One that names no database or table. `isLenient` stands for IF EXISTS or IF NOT EXISTS.
+  record Administer(AccessChange change, boolean isLenient) implements Statement {}
+
+  /// What a name is the name of.
+  enum Level {
+    CATALOG,
+    DATABASE,
+    RELATION
+  }
+
+  /// GRANT, or unless it `adds`, REVOKE.
+  record Grant(
+      String account,
+      List<Privilege> privileges,
+      Level level,
+      List<Name> name,
+      List<Name> columns,
+      boolean adds)
+      implements Statement {}
+
+  record SetQuota(List<Name> database, boolean ofReplicas, long most) implements Statement {}
+
+  record Kill(long id) implements Statement {}
+
+  record Backup(Level level, List<Name> name, String folder) implements Statement {}
+
+  /// `backup` is its number in the folder, or 0 for the latest.
+  record Restore(Level level, List<Name> name, List<Name> newName, String folder, long backup)
+      implements Statement {}
 
   record RecoverDatabase(List<Name> name) implements Statement {}
 
@@ -118,7 +163,7 @@ public sealed interface Statement {
 
   /// A SHOW that takes WHERE, ORDER BY and LIMIT.
   ///
-  /// @param argument a tablet's id, or a path
+  /// @param argument a tablet's id, an account's name, or a path
   /// @param query selects from the rows, though it has no FROM
   record ShowReport(
       Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
@@ -136,6 +181,13 @@ public sealed interface Statement {
     FRONTENDS,
     REPLICA_STATUS,
     REPLICA_DISTRIBUTION,
-    LOADS
+    LOADS,
+    GRANTS,
+    ALL_GRANTS,
+    USERS,
+    ROLES,
+    WORKLOAD_GROUPS,
+    PROCESSES,
+    BACKUPS
   }
 }

@@ -24,14 +24,17 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.LongFunction;
+import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
 
 /// The segment files in one folder, and the caches in front of them. It does not know which files
 /// are live: that is the catalog's business.
 public final class SegmentStore implements AutoCloseable {
   private static final String DRAFT = ".part";
+  private static final int COPIED_BYTES = 2 << 20;
 
   private final Path folder;
   private final OtherCopies others;
@@ -130,6 +133,49 @@ public final class SegmentStore implements AutoCloseable {
     }
   }
 
+  /// Gives another store a sound copy of a segment, from this node's file or else from another's.
+  ///
+  /// @param name what the other store is to know it by
+  /// @param checkpoint runs often, and gives up by throwing
+  public SegmentInfo copyTo(
+      SegmentStore target, SegmentInfo info, SegmentId name, Runnable checkpoint) {
+    SegmentInfo copy = new SegmentInfo(name, info.rows(), info.bytes(), info.checksum());
+    LongToIntFunction length =
+        offset -> {
+          checkpoint.run();
+          return (int) Math.min(COPIED_BYTES, info.bytes() - offset);
+        };
+    try {
+      target.receive(copy, offset -> readRaw(info.id(), offset, length.applyAsInt(offset)));
+    } catch (SheafException e) {
+      if (e.code() != ErrorCode.CORRUPT_DATA) {
+        throw e;
+      }
+      SheafException failure = damageOf(info).orElse(e);
+      target.receive(
+          copy,
+          offset -> {
+            ByteBuffer piece = ByteBuffer.allocate(length.applyAsInt(offset));
+            others.read(info.id().fileName(), offset, piece, () -> {}, failure);
+            return piece.array();
+          });
+    }
+    return copy;
+  }
+
+  /// What is wrong with this store's file, if it is missing or fails its checksums.
+  public Optional<SheafException> damageOf(SegmentInfo info) {
+    try {
+      verify(info);
+      return Optional.empty();
+    } catch (SheafException e) {
+      if (e.code() != ErrorCode.CORRUPT_DATA && e.code() != ErrorCode.IO_ERROR) {
+        throw e;
+      }
+      return Optional.of(e);
+    }
+  }
+
   /// Removes what [#receive] left when the node last stopped.
   public void deleteDrafts() {
     try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, "*" + DRAFT)) {
@@ -171,6 +217,7 @@ public final class SegmentStore implements AutoCloseable {
   @Override
   public void close() {
     dropCaches();
+    budget.removeReclaimer(pages);
   }
 
   private void verify(SegmentInfo info, Path file) {

@@ -67,8 +67,17 @@ public final class MemoryBudget implements AutoCloseable {
     reclaimers.add(reclaimer);
   }
 
+  public void removeReclaimer(Reclaimer reclaimer) {
+    reclaimers.remove(reclaimer);
+  }
+
   public MemoryScope newScope() {
-    return new MemoryScope(this, null, new SpillFile(spillFolder));
+    return newScope(null);
+  }
+
+  /// One that also counts against `cap`, unless that is null.
+  public MemoryScope newScope(@Nullable MemoryCap cap) {
+    return new MemoryScope(this, null, new SpillFile(spillFolder), cap);
   }
 
   public Block allocate(long bytes) {

@@ -21,6 +21,7 @@ public final class MemoryScope implements AutoCloseable {
   private final @Nullable MemoryScope parent;
   private final MemoryScope root;
   private final SpillFile spillFile;
+  private final @Nullable MemoryCap cap;
   private final Set<Block> blocks = Collections.newSetFromMap(new IdentityHashMap<>(8));
   private final Set<MemoryScope> children = ConcurrentHashMap.newKeySet(1);
   private final Deque<Runnable> cleanups = new ArrayDeque<>();
@@ -31,7 +32,12 @@ public final class MemoryScope implements AutoCloseable {
   private long reservedBytes;
   private boolean closed;
 
-  MemoryScope(MemoryBudget budget, @Nullable MemoryScope parent, SpillFile spillFile) {
+  MemoryScope(
+      MemoryBudget budget,
+      @Nullable MemoryScope parent,
+      SpillFile spillFile,
+      @Nullable MemoryCap cap) {
+    this.cap = cap;
     this.budget = budget;
     this.parent = parent;
     this.root = parent == null ? this : parent.root;
@@ -45,7 +51,7 @@ public final class MemoryScope implements AutoCloseable {
   /// A part of this scope that may be closed before it, and is closed with it otherwise.
   public synchronized MemoryScope newChild() {
     checkState(!closed, "Memory was asked of a closed scope");
-    MemoryScope child = new MemoryScope(budget, this, spillFile);
+    MemoryScope child = new MemoryScope(budget, this, spillFile, cap);
     children.add(child);
     return child;
   }
@@ -73,8 +79,13 @@ public final class MemoryScope implements AutoCloseable {
   public long allowance() {
     long held = heldBytes();
     return Math.min(
-        share(budget.limit(), budget.committed() - held),
+        Math.min(share(budget.limit(), budget.committed() - held), allowanceUnderCap()),
         share(root.spillLimit, root.heldBytes() - held));
+  }
+
+  /// Likewise, counting only the scopes that have the same cap. Without one, it has no bound.
+  public long allowanceUnderCap() {
+    return cap == null ? Long.MAX_VALUE : share(cap.limit(), cap.heldBytes() - heldBytes());
   }
 
   private static long share(long limit, long heldByOthers) {
@@ -83,6 +94,7 @@ public final class MemoryScope implements AutoCloseable {
 
   /// Counts heap memory against the budget until [#unreserve] or [#close].
   public void reserve(long bytes) {
+    requireRoom(bytes);
     budget.take(bytes);
     synchronized (this) {
       if (closed) {
@@ -149,6 +161,7 @@ public final class MemoryScope implements AutoCloseable {
   }
 
   Block allocate(long bytes) {
+    requireRoom(bytes);
     Block block = budget.allocate(bytes);
     synchronized (this) {
       if (closed) {
@@ -168,8 +181,17 @@ public final class MemoryScope implements AutoCloseable {
     }
   }
 
+  private void requireRoom(long bytes) {
+    if (cap != null) {
+      cap.requireRoom(bytes);
+    }
+  }
+
   private void hold(long bytes) {
     ownBytes += bytes;
+    if (cap != null) {
+      cap.hold(bytes);
+    }
     budget.commit(bytes);
     for (MemoryScope scope = this; scope != null; scope = scope.parent) {
       scope.peakBytes.accumulateAndGet(scope.heldBytes.addAndGet(bytes), Math::max);

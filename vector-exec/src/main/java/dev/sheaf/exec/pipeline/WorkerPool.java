@@ -10,9 +10,15 @@ import java.util.concurrent.TimeUnit;
 public final class WorkerPool implements AutoCloseable {
   private final int threads;
   private final ThreadPoolExecutor executor;
+  private final Lanes lanes;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("sheaf-worker-timer").daemon().factory());
+
+  /// While several names have work, each gets of the threads' time in proportion to its weight.
+  public record Share(String name, int weight) {
+    static final Share DEFAULT = new Share("", 1024);
+  }
 
   public WorkerPool(int threads) {
     this.threads = threads;
@@ -24,6 +30,7 @@ public final class WorkerPool implements AutoCloseable {
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
             Thread.ofPlatform().name("sheaf-worker-", 0).daemon().factory());
+    this.lanes = new Lanes(executor, System::nanoTime);
   }
 
   public int threads() {
@@ -40,12 +47,20 @@ public final class WorkerPool implements AutoCloseable {
   /// @param maxThreads how many threads it may use at once
   /// @param timed whether the profiles are to get times, as well as row counts
   public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed) {
-    return new Execution(graph, executor, timer, Math.clamp(maxThreads, 1, threads), timed);
+    return prepare(graph, maxThreads, timed, Share.DEFAULT);
+  }
+
+  public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed, Share share) {
+    return new Execution(graph, lanes.of(share), timer, Math.clamp(maxThreads, 1, threads), timed);
   }
 
   /// A crew whose helpers take turns with the queries.
   public Crew crew(int maxThreads) {
-    return new Crew(executor, threads, true).atMost(maxThreads);
+    return crew(maxThreads, Share.DEFAULT);
+  }
+
+  public Crew crew(int maxThreads, Share share) {
+    return new Crew(lanes.of(share), threads, true).atMost(maxThreads);
   }
 
   /// Waits for the running executions: cancel them first.

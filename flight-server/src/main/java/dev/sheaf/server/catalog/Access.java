@@ -1,0 +1,62 @@
+package dev.sheaf.server.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Rights;
+import dev.sheaf.planner.catalog.WorkloadGroup;
+import java.util.Optional;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
+
+/// The accounts and workload groups. Rights within a database are kept by that.
+///
+/// @param revision grows with each change of rights or accounts
+/// @param accounts by id, so that one which gets the name of a dropped one inherits nothing
+/// @param grants those on everything
+/// @param groups by [Names#key]
+public record Access(
+    long revision,
+    PSortedMap<Long, Account> accounts,
+    Grants grants,
+    PSortedMap<String, WorkloadGroup> groups) {
+
+  static final Access INITIAL =
+      new Access(
+          0,
+          TreePMap.singleton(Rights.ROOT_ID, Account.of(Rights.ROOT_ID, Rights.ROOT_NAME, false)),
+          Grants.NONE,
+          TreePMap.singleton(WorkloadGroup.NORMAL.name(), WorkloadGroup.NORMAL));
+
+  public Optional<Account> named(String name) {
+    return accounts.values().stream().filter(each -> Names.same(each.name(), name)).findFirst();
+  }
+
+  public Account root() {
+    return requireNonNull(accounts.get(Rights.ROOT_ID));
+  }
+
+  public WorkloadGroup groupOf(long userId) {
+    return requireNonNull(groups.get(accounts.getOrDefault(userId, root()).group()));
+  }
+
+  Access with(Account account) {
+    return new Access(revision, accounts.plus(account.id(), account), grants, groups);
+  }
+
+  Access without(Account account) {
+    return new Access(revision, accounts.minus(account.id()), grants, groups);
+  }
+
+  Access with(Grants others) {
+    return new Access(revision, accounts, others, groups);
+  }
+
+  Access withGroups(PSortedMap<String, WorkloadGroup> others) {
+    return new Access(revision, accounts, grants, others);
+  }
+
+  Access revised() {
+    return new Access(revision + 1, accounts, grants, groups);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.sheaf.planner.catalog;
+
+/// What a right is held on: everything, a database, a table or view, or a column. The parts that do
+/// not apply are empty. A right on one is also a right on all that it contains.
+public record Securable(String database, String relation, String column) {
+  public static final Securable EVERYTHING = new Securable("", "", "");
+
+  public static Securable of(String database) {
+    return new Securable(database, "", "");
+  }
+
+  public static Securable of(String database, String relation) {
+    return new Securable(database, relation, "");
+  }
+
+  public static Securable of(Table table) {
+    return of(table.database(), table.definition().name());
+  }
+
+  public static Securable of(View view) {
+    return of(view.database(), view.name());
+  }
+
+  public Securable withColumn(String name) {
+    return new Securable(database, relation, name);
+  }
+
+  /// As GRANT names it, without the column.
+  @Override
+  public String toString() {
+    return (database.isEmpty() ? "*" : database) + "." + (relation.isEmpty() ? "*" : relation);
+  }
+}
