@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pytest
 from clusters import EXPECTED, NUMBERS, ROWS, TOTALS, Client, Cluster, Node
-from harness import eventually
+from harness import PASSWORD, eventually
 from pyarrow import flight
 
 ENDLESS = "SELECT count(*) FROM numbers a JOIN numbers b ON a.n * b.n % 1000003 = a.n + b.n"
@@ -19,14 +19,15 @@ def cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
     with Cluster(tmp_path_factory.mktemp("cluster"), 4, "--tls") as nodes:
         for node, zone in zip(nodes.nodes, "aabc", strict=True):
             node.options += ["--zone", zone]
+        nodes.nodes[0].options += ["--files", str(tmp_path_factory.mktemp("files"))]
         connect(nodes.start(), nodes.nodes[0]).rows(NUMBERS)
         yield nodes
 
 
-def connect(cluster: Cluster, node: Node) -> Client:
+def connect(cluster: Cluster, node: Node, user: str = "root") -> Client:
     """Every node is trusted by the first one's file."""
     authority = (cluster.nodes[0].data / "access" / "authority.pem").read_bytes()
-    return Client(node.url.replace("grpc", "grpc+tls"), tls_root_certs=authority)
+    return Client(node.url.replace("grpc", "grpc+tls"), user=user, tls_root_certs=authority)
 
 
 def plan(client: Client, sql: str, *headers: tuple[bytes, bytes]) -> flight.FlightInfo:
@@ -95,6 +96,41 @@ def test_cancelling_stops_every_node(cluster: Cluster) -> None:
     reader.cancel()
     for node in cluster.nodes:
         eventually(lambda node=node: not is_busy(node))
+
+
+def test_rights_and_kill_reach_every_node(cluster: Cluster) -> None:
+    root = connect(cluster, cluster.nodes[0])
+    root.rows(f"CREATE USER ann IDENTIFIED BY '{PASSWORD}'")
+    root.rows("GRANT SELECT ON numbers TO ann")
+    ann, elsewhere = (connect(cluster, node, "ann") for node in cluster.nodes[1:3])
+    assert ann.rows(TOTALS) == EXPECTED
+    split = plan(ann, "SELECT n FROM numbers", (b"max_endpoints", b"2")).endpoints[0].ticket
+    for ticket in (plan(ann, TOTALS).endpoints[0].ticket, split):
+        with pytest.raises(pa.ArrowException, match="NOT_FOUND"):
+            root.flight.do_get(ticket, root.options).read_all()
+        assert elsewhere.flight.do_get(ticket, elsewhere.options).read_all().num_rows > 0
+
+    reader = ann.flight.do_get(flight.Ticket(ENDLESS), ann.options)
+    hers = "SHOW PROCESSLIST WHERE User = 'ann'"
+    eventually(lambda: len(root.rows(hers)) == 1)
+    root.rows(f"KILL {root.column(hers, 'Id')[0]}")
+    with pytest.raises(flight.FlightCancelledError, match="killed by root"):
+        reader.read_all()
+
+    root.rows("REVOKE SELECT ON numbers FROM ann")
+    with pytest.raises(pa.ArrowException, match="no right in"):
+        elsewhere.rows(TOTALS)
+    with pytest.raises(flight.FlightUnauthorizedError, match="revoked"):
+        elsewhere.flight.do_get(split, elsewhere.options).read_all()
+
+
+def test_a_backup_gathers_what_other_nodes_hold(cluster: Cluster) -> None:
+    client = connect(cluster, cluster.nodes[0])
+    client.rows("BACKUP TABLE numbers TO 'kept'")
+    client.rows("RESTORE TABLE numbers AS restored FROM 'kept'")
+    other = connect(cluster, cluster.nodes[1])
+    assert other.rows(TOTALS.replace("numbers", "restored")) == EXPECTED
+    eventually(lambda: len(other.rows("SHOW REPLICA STATUS FROM restored WHERE Status = 'OK'")) == 36)
 
 
 def test_a_read_that_loses_a_node_is_retried_or_fails(cluster: Cluster) -> None:

@@ -134,7 +134,7 @@ CALLS: dict[str, tuple[str, Callable[[User], object]]] = {
         ),
     ),
 }
-FAILURES = (pa.ArrowException, Error, RefusedError)
+FAILURES = (pa.ArrowException, OSError, Error, RefusedError)
 
 
 @pytest.fixture(scope="module")

@@ -115,6 +115,7 @@ public final class AuditLog implements Closeable {
     if (current == null || currentBytes >= FILE_BYTES) {
       close();
       Path file = nextFile();
+      // A channel would be closed for good by an interrupt of any thread that writes to it.
       current = new FileOutputStream(file.toString(), true);
       currentBytes = Files.size(file);
     }

@@ -144,6 +144,7 @@ final class Load {
   private synchronized void record(LoadResult.NewPart part, RowSummary written) {
     parts.add(part);
     summary = summary.merge(written);
+    transaction.wrote(part.part().bytes());
   }
 
   private static IntToLongFunction asStored(Workspace unused) {

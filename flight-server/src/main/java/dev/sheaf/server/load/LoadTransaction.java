@@ -23,6 +23,9 @@ public interface LoadTransaction {
   /// remove.
   SegmentId nextSegmentId();
 
+  /// Hears of each file that is written, and stops the load by throwing.
+  default void wrote(long bytes) {}
+
   /// Takes what is to be committed. Called once, as the last step of a load that succeeds.
   void stage(LoadResult result);
 }

@@ -65,6 +65,7 @@ final class RoutingSink implements Sink {
 
     @Override
     public Push push(Batch batch) {
+      target.checkLengths(batch);
       buffers.startBatch();
       route(batch);
       Push push = Push.NEEDS_INPUT;

@@ -2,10 +2,14 @@ package dev.sheaf.server.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.server.catalog.Database;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.Epochs;
+import dev.sheaf.server.catalog.Quota;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.load.LoadResult;
@@ -13,6 +17,7 @@ import dev.sheaf.server.load.LoadTransaction;
 import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +29,7 @@ public final class Transaction implements AutoCloseable {
   private final WriteOptions options;
   private final long tableId;
   private @Nullable Registration registration;
+  private final AtomicLong writtenBytes = new AtomicLong();
   private long admittedBytes;
 
   /// It registers only if it comes to need that, unless it has a `registration` already.
@@ -96,11 +102,13 @@ public final class Transaction implements AutoCloseable {
   /// One load, and then what it has left to be committed.
   public final class Staging implements LoadTransaction {
     private final Epochs epochs;
+    private final String database;
     private final long mostLoggedBytes;
     private @Nullable LoadResult result;
 
     private Staging(TableState basis, long mostLoggedBytes) {
       this.epochs = basis.epochs();
+      this.database = basis.table().database();
       this.mostLoggedBytes = mostLoggedBytes;
     }
 
@@ -119,6 +127,19 @@ public final class Transaction implements AutoCloseable {
     @Override
     public SegmentId nextSegmentId() {
       return register().nextSegmentId();
+    }
+
+    /// Only the commit knows what the write replaces, but none can be larger than the whole quota.
+    @Override
+    public void wrote(long bytes) {
+      long most =
+          committer.catalog().database(database).map(Database::quota).orElse(Quota.NONE).bytes();
+      if (writtenBytes.addAndGet(bytes) > most) {
+        throw new SheafException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The write is larger than database %s may be, for its quota is %d bytes; the statement had no effect"
+                .formatted(database, most));
+      }
     }
 
     @Override

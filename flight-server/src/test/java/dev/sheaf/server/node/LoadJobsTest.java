@@ -39,7 +39,12 @@ class LoadJobsTest extends NodeFixture {
     List<String> lines = child.inputReader().lines().toList();
     assertThat(child.waitFor()).as("%s", lines).isZero();
     assertThat(lines)
-        .contains("upload: IO_ERROR, 0 rows", "segments: IO_ERROR, 0 rows", "export: IO_ERROR, []");
+        .contains(
+            "upload: IO_ERROR, 0 rows",
+            "segments: IO_ERROR, 0 rows",
+            "export: IO_ERROR, []",
+            "full: IO_ERROR, 300000 rows, tables [t]",
+            "freed: 1 row");
     start();
     assertThat(sql.number("SELECT count(*) FROM t")).isEqualTo(OnAFullDisk.ROWS);
   }
@@ -136,12 +141,20 @@ class LoadJobsTest extends NodeFixture {
         }
         disk.leaveFree(1L << 40);
         load.run();
+        sql.update("CREATE TABLE spare (n INT)");
         disk.leaveFree(100_000);
         System.out.printf(
             "export: %s, %s%n",
             codeOf(() -> sql.update("INSERT INTO FILES('t.parquet') SELECT * FROM t")),
             Folders.find(files, "*.*"));
+
+        ErrorCode refusal = codeOf(() -> sql.update("INSERT INTO spare VALUES (1)"));
+        sql.update("DROP TABLE spare FORCE");
+        System.out.printf(
+            "full: %s, %d rows, tables %s%n",
+            refusal, sql.number("SELECT count(DISTINCT n) FROM t"), sql.rows("SHOW TABLES"));
         disk.leaveFree(1L << 40);
+        System.out.printf("freed: %d row%n", sql.update("CREATE TABLE later AS SELECT 1 AS n"));
       }
     }
 

@@ -20,6 +20,9 @@ class ResourcesTest extends NodeFixture {
     assertThatThrownBy(() -> sql.update(fill)).hasMessageContaining("its quota is 1048576");
     assertThatThrownBy(() -> sql.update("CREATE TABLE u AS SELECT * FROM t"))
         .hasMessageContaining("its quota is");
+    assertThatThrownBy(
+            () -> sql.update(fill.replace("200000", "1000000000000000").replace("n * n", "n")))
+        .hasMessageContaining("The write is larger");
     assertThat(sql.number("SELECT count(*) FROM t")).isEqualTo(200_000);
 
     sql.update("ALTER DATABASE main SET DATA QUOTA 1K");

@@ -37,6 +37,8 @@ final class ScanPlacement {
   /// Buffered rows have to be sent to their bucket's node with each query.
   private static final long MOST_SENT_BYTES = 1 << 20;
 
+  private static final double ROWS_FOR_A_TOP = 10_000;
+
   private final Locations locations;
   private final Settings settings;
   private final Estimator estimator;
@@ -103,7 +105,7 @@ final class ScanPlacement {
         && spread.containsKey(scan)
         && settings.distributionThreshold() > 0
         && areAtHome(spread.get(scan))
-        && estimator.rows(plan) >= work(scan) / 4;
+        && estimator.rows(plan) >= work(scan, spread.get(scan)) / 4;
   }
 
   private void consider(Plan.Scan scan) {
@@ -113,7 +115,7 @@ final class ScanPlacement {
       scan.tablets().buckets(partition).stream()
           .forEach(bucket -> tablets.add(new Tablet(bucket, holdings.get(bucket))));
     }
-    boolean isLarge = work(scan) >= settings.distributionThreshold();
+    boolean isLarge = work(scan, tablets) >= settings.distributionThreshold();
     if (isLarge || !areAtHome(tablets)) {
       spread.put(scan, tablets);
       for (Tablet tablet : tablets) {
@@ -130,8 +132,9 @@ final class ScanPlacement {
     return tablets.stream().allMatch(tablet -> tablet.isOnAnyOf(home));
   }
 
-  /// About the rows that it has to look at, once the order of its segments has spared it others.
-  private double work(Plan.Scan scan) {
+  /// About the rows that it has to look at, once pruning and the order of its segments have spared
+  /// it others.
+  private double work(Plan.Scan scan, List<Tablet> tablets) {
     boolean isSummary =
         scan.outputs().stream().anyMatch(each -> each.role() != ScanOutput.Role.VALUES);
     if (scan.isLookup() || (isSummary && scan.filters().isEmpty())) {
@@ -140,7 +143,19 @@ final class ScanPlacement {
     List<Integer> order = scan.table().definition().sortColumnIds();
     List<ColumnFilter> seeks =
         scan.filters().stream().filter(filter -> order.indexOf(filter.columnId()) == 0).toList();
-    return estimator.rows(new Plan.Scan(scan.table(), scan.tablets(), List.of(), seeks, List.of()));
+    double sought =
+        estimator.rows(new Plan.Scan(scan.table(), scan.tablets(), List.of(), seeks, List.of()));
+    double rows =
+        Math.min(
+            sought, (double) tablets.stream().mapToLong(tablet -> tablet.holding.rows()).sum());
+    // Zone maps lead a top N to its rows, and it stops once enough of those have passed its
+    // filters.
+    boolean stopsEarly =
+        scan.thresholds().stream()
+            .anyMatch(each -> scan.filters().isEmpty() || order.indexOf(each.columnId()) == 0);
+    return stopsEarly
+        ? Math.min(rows, ROWS_FOR_A_TOP * sought / Math.max(1, estimator.rows(scan)))
+        : rows;
   }
 
   /// None if the scan cannot be read by bucket, or should not. Tables whose buckets are on the same

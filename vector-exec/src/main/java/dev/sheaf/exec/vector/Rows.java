@@ -38,7 +38,7 @@ public final class Rows {
     switch (values) {
       case BytesVector strings -> {
         for (int row = 0; row < strings.length(); row++) {
-          int length = strings.isNull(row) ? 0 : Views.length(strings.view(row));
+          int length = lengthAt(strings, row);
           bytes += length > above ? length : 0;
         }
       }
@@ -55,5 +55,32 @@ public final class Rows {
       case FlatVector _ -> {}
     }
     return bytes;
+  }
+
+  /// The length of a vector's longest string. It takes no longer for a large dictionary.
+  public static int longestString(Vector values) {
+    int longest = 0;
+    switch (values) {
+      case BytesVector strings -> {
+        for (int row = 0; row < strings.length(); row++) {
+          longest = Math.max(longest, lengthAt(strings, row));
+        }
+      }
+      case DictionaryVector(Dictionary dictionary, IntegerVector codes) -> {
+        BytesVector entries = (BytesVector) dictionary.entries();
+        for (int row = 0; row < codes.length(); row++) {
+          longest =
+              Math.max(
+                  longest, codes.isNull(row) ? 0 : lengthAt(entries, (int) codes.getLong(row)));
+        }
+      }
+      case ConstantVector constant -> longest = longestString(constant.value());
+      case FlatVector _ -> {}
+    }
+    return longest;
+  }
+
+  private static int lengthAt(BytesVector strings, int row) {
+    return strings.isNull(row) ? 0 : Views.length(strings.view(row));
   }
 }
