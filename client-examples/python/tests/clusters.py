@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import threading
+import traceback
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -215,6 +216,8 @@ def repeating(*steps: Callable[[], None], pause: float = 0.02) -> Iterator[None]
             while not ended.wait(pause):
                 step()
         except BaseException as failure:
+            # A long run goes on for a while, and should show at once that it has failed.
+            traceback.print_exc()
             failures.append(failure)
 
     threads = [threading.Thread(target=repeat, args=(step,)) for step in steps]

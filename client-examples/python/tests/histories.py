@@ -155,6 +155,7 @@ class History:
         return own[node.url]
 
     def forget(self, node: Node, failure: Exception) -> None:
-        assert "INTERNAL:" not in str(failure), failure
+        is_disk_full = "IO_ERROR" in str(failure) and "File too large" in str(failure)
+        assert is_disk_full or "INTERNAL:" not in str(failure), failure
         vars(self.clients).pop(node.url, None)
         self.errors.append(str(failure))

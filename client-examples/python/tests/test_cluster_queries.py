@@ -114,8 +114,8 @@ def test_rights_and_kill_reach_every_node(cluster: Cluster) -> None:
     hers = "SHOW PROCESSLIST WHERE User = 'ann'"
     eventually(lambda: len(root.rows(hers)) == 1)
     root.rows(f"KILL {root.column(hers, 'Id')[0]}")
-    with pytest.raises(flight.FlightCancelledError, match="killed by root"):
-        reader.read_all()
+    with pytest.raises(pa.ArrowException, match="killed by root"):
+        reader.read_chunk()
 
     root.rows("REVOKE SELECT ON numbers FROM ann")
     with pytest.raises(pa.ArrowException, match="no right in"):

@@ -33,6 +33,7 @@ public final class Disk {
   private Path trash;
   private long freeBytes = Long.MAX_VALUE;
   private int kept;
+ private volatile long reportedFree = Long.MAX_VALUE;
 
   interface Action {
     void run() throws IOException;
@@ -59,6 +60,15 @@ public final class Disk {
   /// Writes that make a file grow fail once they have taken so many bytes.
   public synchronized void leaveFree(long bytes) {
     freeBytes = bytes;
+  }
+
+  /// What those who ask are told. Unless this is called, a disk fills up without warning.
+  public void reportFree(long bytes) {
+    reportedFree = bytes;
+  }
+
+  long reportedFree() {
+    return reportedFree;
   }
 
   /// Loses some or all of what was not synced, and stops the process.

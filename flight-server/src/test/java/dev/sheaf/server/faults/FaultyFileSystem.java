@@ -1,4 +1,5 @@
 package dev.sheaf.server.faults;
+import java.io.File;
 
 import com.google.common.collect.Iterables;
 import java.lang.reflect.InvocationHandler;
@@ -45,7 +46,10 @@ final class FaultyFileSystem extends FileSystem {
 
     @Override
     public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
-      if (method.isDefault()) {
+      if (method.getName().equals("toFile")) {
+ return new Gauged(path.toString());
+ }
+ if (method.isDefault()) {
         return InvocationHandler.invokeDefault(proxy, method, arguments);
       }
       if (method.getName().equals("getFileSystem")) {
@@ -120,5 +124,18 @@ final class FaultyFileSystem extends FileSystem {
   @Override
   public WatchService newWatchService() {
     throw new UnsupportedOperationException();
+  }
+
+  private static final class Gauged extends File {
+    private static final long serialVersionUID = 1;
+
+    Gauged(String name) {
+      super(name);
+    }
+
+    @Override
+    public long getUsableSpace() {
+      return Math.min(super.getUsableSpace(), Disk.ONLY.reportedFree());
+    }
   }
 }
