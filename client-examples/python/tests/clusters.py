@@ -9,8 +9,8 @@ import signal
 import socket
 import subprocess
 import threading
-import traceback
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path

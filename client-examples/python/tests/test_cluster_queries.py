@@ -130,7 +130,9 @@ def test_a_backup_gathers_what_other_nodes_hold(cluster: Cluster) -> None:
     client.rows("RESTORE TABLE numbers AS restored FROM 'kept'")
     other = connect(cluster, cluster.nodes[1])
     assert other.rows(TOTALS.replace("numbers", "restored")) == EXPECTED
-    eventually(lambda: len(other.rows("SHOW REPLICA STATUS FROM restored WHERE Status = 'OK'")) == 36)
+    eventually(
+        lambda: len(other.rows("SHOW REPLICA STATUS FROM restored WHERE Status = 'OK'")) == 36
+    )
 
 
 def test_a_read_that_loses_a_node_is_retried_or_fails(cluster: Cluster) -> None:

@@ -275,5 +275,7 @@ def test_sigterm_lets_what_is_under_way_finish(tmp_path: Path) -> None:
         load.join()
         assert replies[0]["Status"] == "Success"
         assert server.process.wait() == 0
-    total = output(SHEAF, "sql", "--data", tmp_path, "--format", "csv", "-c", "SELECT sum(n) FROM t")
+    total = output(
+        SHEAF, "sql", "--data", tmp_path, "--format", "csv", "-c", "SELECT sum(n) FROM t"
+    )
     assert total.split() == ["sum(n)", "15"]

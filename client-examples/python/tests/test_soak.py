@@ -95,7 +95,9 @@ class Work:
             assert client.rows("SELECT count(*), sum(balance) FROM accounts") == [
                 (ACCOUNTS, 100 * ACCOUNTS)
             ]
-            sums = client.rows("SELECT DISTINCT count(*), sum(n) FROM batches GROUP BY loader, batch")
+            sums = client.rows(
+                "SELECT DISTINCT count(*), sum(n) FROM batches GROUP BY loader, batch"
+            )
             assert sums in ([], [(BATCH, BATCH * (BATCH - 1) // 2)])
 
         return step

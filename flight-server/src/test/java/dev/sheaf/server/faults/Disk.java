@@ -33,7 +33,7 @@ public final class Disk {
   private Path trash;
   private long freeBytes = Long.MAX_VALUE;
   private int kept;
- private volatile long reportedFree = Long.MAX_VALUE;
+  private volatile long reportedFree = Long.MAX_VALUE;
 
   interface Action {
     void run() throws IOException;

@@ -1,7 +1,7 @@
 package dev.sheaf.server.faults;
-import java.io.File;
 
 import com.google.common.collect.Iterables;
+import java.io.File;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -47,9 +47,9 @@ final class FaultyFileSystem extends FileSystem {
     @Override
     public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
       if (method.getName().equals("toFile")) {
- return new Gauged(path.toString());
- }
- if (method.isDefault()) {
+        return new Gauged(path.toString());
+      }
+      if (method.isDefault()) {
         return InvocationHandler.invokeDefault(proxy, method, arguments);
       }
       if (method.getName().equals("getFileSystem")) {

@@ -149,14 +149,14 @@ class LoadJobsTest extends NodeFixture {
             Folders.find(files, "*.*"));
 
         // Less than the log keeps in reserve.
- disk.reportFree(1000);
- ErrorCode refusal = codeOf(() -> sql.update("INSERT INTO spare VALUES (1)"));
+        disk.reportFree(1000);
+        ErrorCode refusal = codeOf(() -> sql.update("INSERT INTO spare VALUES (1)"));
         sql.update("DROP TABLE spare FORCE");
         System.out.printf(
             "full: %s, %d rows, tables %s%n",
             refusal, sql.number("SELECT count(DISTINCT n) FROM t"), sql.rows("SHOW TABLES"));
         disk.leaveFree(1L << 40);
- disk.reportFree(1L << 40);
+        disk.reportFree(1L << 40);
         System.out.printf("freed: %d row%n", sql.update("CREATE TABLE later AS SELECT 1 AS n"));
       }
     }
