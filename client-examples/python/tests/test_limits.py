@@ -23,7 +23,7 @@ def listed(count: int, item: str, separator: str = ", ") -> str:
 
 
 STATEMENTS: dict[str, Callable[[], str]] = {
-    "request": lambda: "SELECT 1" + " " * (140 * MIB),
+    "request": lambda: "SELECT 1" + " " * (56 * MIB),
     "characters": lambda: "SELECT 1" + " " * (32 * MIB),
     "tokens": lambda: f"SELECT 1 IN ({listed(500_000, '{}')})",
     "parentheses": lambda: "SELECT " + "(" * 100_000 + "1" + ")" * 100_000,
@@ -97,8 +97,7 @@ def test_connections_past_the_limit_are_refused_until_others_close(url: str) -> 
     apart = {"generic_options": [("grpc.use_local_subchannel_pool", 1)]}
     others = []
     with pytest.raises(pa.ArrowInvalid, match="2048 from this address"):
-        while len(others) <= 2048:
-            others.append(Client(url, 60, "root", **apart))
+        others.extend(Client(url, 60, "root", **apart) for _ in range(2049))
     assert len(others) > 2000
     with refused(client, "connections"):
         Client(url, 60, "root", **apart)

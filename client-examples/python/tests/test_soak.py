@@ -132,7 +132,8 @@ class Work:
         def step() -> None:
             with pytest.raises(pa.ArrowException, match="OUT_OF_MEMORY"):
                 client.rows(
-                    "SELECT repeat(CAST(n AS STRING), 1000000) FROM generate_series(1, 9999) AS t(n)"
+                    "SELECT repeat(CAST(n AS STRING), 1000000)"
+                    " FROM generate_series(1, 9999) AS t(n)"
                 )
 
         return step

@@ -2,7 +2,6 @@ package dev.sheaf.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.hash.Hashing;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.external.file.InputFile;
@@ -106,7 +105,7 @@ final class BackupFolder implements AutoCloseable {
       Durable.sync(Files.write(draft, image.toBytes()));
       synchronized (BackupFolder.class) {
         // Without options, a move fails rather than replace another's backup.
-        Files.move(draft, fileOf(Iterables.getLast(numbers(), 0L) + 1));
+        Files.move(draft, fileOf(numbers().stream().reduce(0L, Math::max) + 1));
       }
       Durable.sync(folder);
     }

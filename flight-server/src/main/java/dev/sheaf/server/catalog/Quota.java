@@ -26,8 +26,8 @@ public record Quota(long bytes, long replicas) {
       }
     }
     for (OpenWrite write : writes) {
-      if (write.placement() instanceof OpenWrite.Placement place
-          && place.databaseId() == database.id()) {
+      if (write.placement() instanceof OpenWrite.Placement(long databaseId, _, _)
+          && databaseId == database.id()) {
         ids.add(write.tableId());
       }
     }

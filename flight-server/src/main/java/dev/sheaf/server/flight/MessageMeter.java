@@ -20,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 /// Counts a large message against the budget while it arrives, since gRPC holds all of it before it
 /// tells anyone. A call whose message does not fit is ended.
 final class MessageMeter extends ServerStreamTracer.Factory implements ServerInterceptor {
-  /// Of anything but an upload. It is read onto the heap.
-  static final int LARGEST_REQUEST = 128 << 20;
+  /// Of anything but an upload. It is read onto the heap, and one that is too large is refused only
+  /// when this much has arrived.
+  static final int LARGEST_REQUEST = 48 << 20;
 
   private static final long STEP = 4 << 20;
   private static final Context.Key<Meter> METER = Context.key("meter");

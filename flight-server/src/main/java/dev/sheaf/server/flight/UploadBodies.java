@@ -87,7 +87,9 @@ final class UploadBodies extends BinaryLog {
             body = allocator.buffer(length);
             fill(body, length, wire);
           } else if ((room -= length) < 0) {
-            throw new IOException("All but a message's body may have up to 128 MiB");
+            throw new IOException(
+                "All but a message's body may have up to %d MiB"
+                    .formatted(MessageMeter.LARGEST_REQUEST >> 20));
           } else {
             ByteString value = UnsafeByteOperations.unsafeWrap(wire.readNBytes(length));
             others.mergeLengthDelimitedField(field, value);

@@ -2,11 +2,18 @@ package dev.sheaf.perf.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.perf.run.ClusterBenchmark;
+import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
+import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ScaleBenchmarksTest {
@@ -22,6 +29,28 @@ class ScaleBenchmarksTest {
   void tabletsAreCounted() throws Exception {
     assertThat(new TabletsBenchmark(3, 4).run(Suites.SHEAF, Suites.LIMITS, data))
         .containsPattern("\\| +12 +\\||\\| 12 ");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void twoNodesAreTimedBesideOne() throws Exception {
+    Suite suite = EventsSuite.of(20_000);
+
+    assertThat(new ClusterBenchmark(suite).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains(suite.queries().stream().map(Query::name).toList());
+  }
+
+  @Test
+  void theCostsOfNodesAreTaken() throws Exception {
+    assertThat(new ClusterCostsBenchmark(List.of(2), 1, 1).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("One that also shuffles", "With 100 tablets");
+  }
+
+  @Test
+  void smallQueriesAreTimedBesideAHeavyGroup() throws Exception {
+    SharingBenchmark benchmark = new SharingBenchmark(10_000, 2, Duration.ofMillis(50));
+
+    assertThat(benchmark.run(Suites.SHEAF, Suites.LIMITS, data)).contains("All rows, summed");
   }
 
   @Test
