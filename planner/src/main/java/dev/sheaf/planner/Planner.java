@@ -6,11 +6,13 @@ import dev.sheaf.planner.bind.LoadBinder;
 import dev.sheaf.planner.bind.StatementBinder;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.parse.Parser;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.ParsedStatement;
+import dev.sheaf.planner.view.ViewShape;
 import java.util.List;
 
 /// From SQL text to a statement that is ready to run. It does no I/O of its own, and is made anew
@@ -70,6 +72,11 @@ public final class Planner {
   /// Creates a table with the columns of some files and every default, and adds their rows.
   public BoundStatement.CreateTable planLoad(String database, String table, ExternalTable files) {
     return StatementBinder.load(database, table, files, context);
+  }
+
+  /// What a materialized view stores, if its query is bound in this context.
+  public ViewShape shapeOf(View view) {
+    return StatementBinder.shapeOf(view, context);
   }
 
   /// For files that are loaded into a table that exists.

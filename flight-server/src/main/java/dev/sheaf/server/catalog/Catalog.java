@@ -31,6 +31,7 @@ import org.pcollections.TreePMap;
 /// @param writes those that may still commit, by id
 /// @param freed files that wait for deletion, by the index of the entry that freed them
 /// @param bufferedBytes the memory that all unflushed rows take
+/// @param coverages by the ids of the tables that hold the rows of materialized views
 public record Catalog(
     long index,
     Instant time,
@@ -45,7 +46,8 @@ public record Catalog(
     RecentOutcomes outcomes,
     long bufferedBytes,
     Cluster cluster,
-    Access access) {
+    Access access,
+    PMap<Long, Coverage> coverages) {
   public static final String MAIN_DATABASE = "main";
 
   /// The catalog of a new node.
@@ -64,7 +66,8 @@ public record Catalog(
           RecentOutcomes.NONE,
           0,
           Cluster.NONE,
-          Access.INITIAL);
+          Access.INITIAL,
+          HashTreePMap.empty());
 
   /// The version after an entry. This is deterministic and never fails: an entry that does not fit
   /// is refused, and one whose id is among the recent outcomes changes nothing.
@@ -110,6 +113,11 @@ public record Catalog(
   /// Those that have a name, by database and then by name.
   public Stream<TableState> namedTables() {
     return databases.values().stream().flatMap(this::tablesOf);
+  }
+
+  /// Those that hold the rows of materialized views.
+  public Stream<TableState> storageTables() {
+    return coverages.keySet().stream().map(id -> requireNonNull(tables.get(id)));
   }
 
   public Stream<TableState> tablesOf(Database database) {

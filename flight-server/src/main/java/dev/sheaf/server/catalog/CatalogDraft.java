@@ -3,6 +3,7 @@ package dev.sheaf.server.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentId;
 import dev.sheaf.store.segment.SegmentInfo;
 import dev.sheaf.store.statistics.RowSummary;
@@ -24,6 +25,7 @@ final class CatalogDraft {
   PMap<Long, TableHistory> histories;
   PMap<Long, OpenWrite> writes;
   PSortedMap<Long, FreedFiles> freed;
+  PMap<Long, Coverage> coverages;
   Labels labels;
   Cluster cluster;
   Access access;
@@ -42,6 +44,7 @@ final class CatalogDraft {
     this.histories = before.histories();
     this.writes = before.writes();
     this.freed = before.freed();
+    this.coverages = before.coverages();
     this.labels = before.labels();
     this.cluster = before.cluster();
     this.access = before.access();
@@ -73,7 +76,8 @@ final class CatalogDraft {
         outcomes,
         bufferedBytes,
         cluster,
-        access);
+        access,
+        coverages);
   }
 
   long takeIds(long count) {
@@ -168,13 +172,23 @@ final class CatalogDraft {
   /// With its tables, and those that were dropped from it.
   void purgeDatabase(Database database) {
     database.tableIds().values().forEach(this::purgeTable);
+    database.views().values().forEach(this::purgeStorageOf);
     dropped = dropped.minus(database.id());
     for (Dropped each : dropped.values()) {
-      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _, _)
+      if (each instanceof Dropped.OfTable(long databaseId, long tableId, _, _, _)
           && databaseId == database.id()) {
         purgeTable(tableId);
       }
     }
+  }
+
+  void purgeStorageOf(View view) {
+    view.storageId()
+        .ifPresent(
+            id -> {
+              purgeTable(id);
+              coverages = coverages.minus(id);
+            });
   }
 
   void free(TableHistory.Era era) {

@@ -2,6 +2,7 @@ package dev.sheaf.server.catalog;
 
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.View;
+import java.util.List;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
 
@@ -23,6 +24,11 @@ public record Database(
 
   boolean hasTable(String table) {
     return tableIds.containsKey(Names.key(table));
+  }
+
+  /// The views that are written in the same commits as a table.
+  public List<View> followersOf(String table) {
+    return views.values().stream().filter(view -> view.follows(table)).toList();
   }
 
   boolean hasView(String view) {

@@ -21,6 +21,7 @@ import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.Distribution;
 import dev.sheaf.planner.catalog.IndexDefinition;
 import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
@@ -33,6 +34,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 
 /// The stored form of the definitions of tables, views and partitions.
@@ -74,32 +76,10 @@ final class DefinitionCodecs {
               out.put(STRING, field.name()).put(TYPE, field.type()).put(BOOLEAN, field.nullable()),
           in -> new Field(in.get(STRING), in.get(TYPE), in.get(BOOLEAN)));
 
-  private static final Codec<View.Column> VIEW_COLUMN =
+  static final Codec<View.Column> VIEW_COLUMN =
       new Codec<>(
           (out, column) -> out.put(FIELD, column.field()).put(STRING, column.comment()),
           in -> new View.Column(in.get(FIELD), in.get(STRING)));
-
-  static final Codec<View> VIEW =
-      new Codec<>(
-          (out, view) ->
-              out.put(STRING, view.database())
-                  .put(STRING, view.name())
-                  .putAll(VIEW_COLUMN, view.columns())
-                  .put(STRING, view.sql())
-                  .put(STRING, view.currentDatabase())
-                  .put(BOOLEAN, view.ansiQuotes())
-                  .put(STRING, view.comment())
-                  .put(LONG, view.ownerId()),
-          in ->
-              new View(
-                  in.get(STRING),
-                  in.get(STRING),
-                  in.getAll(VIEW_COLUMN),
-                  in.get(STRING),
-                  in.get(STRING),
-                  in.get(BOOLEAN),
-                  in.get(STRING),
-                  in.get(LONG)));
 
   private static final Codec<ColumnOrigin> ORIGIN =
       new Codec<>(DefinitionCodecs::writeOrigin, DefinitionCodecs::readOrigin);
@@ -203,6 +183,55 @@ final class DefinitionCodecs {
                   in.get(BOOLEAN),
                   in.get(SECONDS),
                   ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));
+
+  private static final Codec<Materialization.Refresh> REFRESH =
+      Codec.named(Materialization.Refresh.class);
+
+  private static final Codec<Materialization> MATERIALIZATION =
+      new Codec<>(
+          (out, stored) ->
+              out.put(REFRESH, stored.refresh())
+                  .put(STRING, stored.table())
+                  .put(SECONDS, stored.every())
+                  .put(STRING, stored.zone().getId())
+                  .putAll(INT, stored.sortColumns())
+                  .put(OPTIONS, stored.options())
+                  .put(LONG, stored.storage().tableId())
+                  .put(LONG, stored.storage().driverId())
+                  .put(FIXED_LONG, stored.storage().fingerprint()),
+          in ->
+              new Materialization(
+                  in.get(REFRESH),
+                  in.get(STRING),
+                  in.get(SECONDS),
+                  ZoneId.of(in.get(STRING)),
+                  in.getAll(INT),
+                  in.get(OPTIONS),
+                  new Materialization.Storage(in.get(LONG), in.get(LONG), in.get(FIXED_LONG))));
+
+  static final Codec<View> VIEW =
+      new Codec<>(
+          (out, view) ->
+              out.put(STRING, view.database())
+                  .put(STRING, view.name())
+                  .putAll(VIEW_COLUMN, view.columns())
+                  .put(STRING, view.sql())
+                  .put(STRING, view.currentDatabase())
+                  .put(BOOLEAN, view.ansiQuotes())
+                  .put(STRING, view.comment())
+                  .put(LONG, view.ownerId())
+                  .putOptional(MATERIALIZATION, view.materialization()),
+          in ->
+              new View(
+                  in.get(STRING),
+                  in.get(STRING),
+                  in.getAll(VIEW_COLUMN),
+                  in.get(STRING),
+                  in.get(STRING),
+                  in.get(BOOLEAN),
+                  in.get(STRING),
+                  in.get(LONG),
+                  in.getOptional(MATERIALIZATION)));
 
   static final Codec<TableDefinition> TABLE =
       new Codec<>(

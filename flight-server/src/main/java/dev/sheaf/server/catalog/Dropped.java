@@ -1,5 +1,6 @@
 package dev.sheaf.server.catalog;
 
+import dev.sheaf.planner.catalog.View;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,7 +14,8 @@ public sealed interface Dropped {
 
   record OfDatabase(Database database, Instant time) implements Dropped {}
 
-  /// The rights on it come back with it.
-  record OfTable(long databaseId, long tableId, Instant time, List<Grants.Grant> grants)
+  /// The rights on it come back with it, and so do its synchronous views, to be built again.
+  record OfTable(
+      long databaseId, long tableId, Instant time, List<Grants.Grant> grants, List<View> followers)
       implements Dropped {}
 }

@@ -8,6 +8,7 @@ import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /// A change to the catalog. Each names what it was worked out from, and is refused if that is gone.
@@ -39,6 +40,27 @@ public sealed interface Entry {
   record PutView(View view, boolean mayCreate, boolean mayReplace) implements Entry {}
 
   record DropView(String database, String name) implements Entry {}
+
+  /// Gives a materialized view empty storage, in the place of any that it has.
+  ///
+  /// @param view as it must still be
+  /// @param columns those that it is to have
+  record StoreView(
+      View view,
+      List<View.Column> columns,
+      TableDefinition storage,
+      long driverId,
+      long fingerprint)
+      implements Entry {}
+
+  /// Changes some slices of a view, and ends the write. On its own, it is a refresh.
+  record FillView(long writeId, long storageId, TableChange rows, Map<Long, Coverage.Step> steps)
+      implements Entry {}
+
+  /// A commit, and what it means for views. One that no longer fits is left out, and so is stale.
+  record WithViews(Entry commit, List<FillView> views) implements Entry {}
+
+  record RefreshFailed(long storageId, String error) implements Entry {}
 
   /// Registers a write, which may then make files and partitions.
   record BeginWrite(UUID node, long tableId) implements Entry {}

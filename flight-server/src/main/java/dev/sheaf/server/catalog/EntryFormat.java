@@ -195,7 +195,36 @@ public final class EntryFormat {
                   24,
                   Entry.Together.class,
                   (out, entry) -> out.putAll(EntryFormat.ENTRY, entry.entries()),
-                  in -> new Entry.Together(in.getAll(EntryFormat.ENTRY)))));
+                  in -> new Entry.Together(in.getAll(EntryFormat.ENTRY))),
+              variant(
+                  25,
+                  Entry.StoreView.class,
+                  (out, entry) ->
+                      out.put(DefinitionCodecs.VIEW, entry.view())
+                          .putAll(DefinitionCodecs.VIEW_COLUMN, entry.columns())
+                          .put(TABLE, entry.storage())
+                          .put(LONG, entry.driverId())
+                          .put(Codec.FIXED_LONG, entry.fingerprint()),
+                  in ->
+                      new Entry.StoreView(
+                          in.get(DefinitionCodecs.VIEW),
+                          in.getAll(DefinitionCodecs.VIEW_COLUMN),
+                          in.get(TABLE),
+                          in.get(LONG),
+                          in.get(Codec.FIXED_LONG))),
+              variant(26, Entry.FillView.class, ViewCodecs.FILL.writer(), ViewCodecs.FILL.reader()),
+              variant(
+                  27,
+                  Entry.WithViews.class,
+                  (out, entry) ->
+                      out.put(EntryFormat.ENTRY, entry.commit())
+                          .putAll(ViewCodecs.FILL, entry.views()),
+                  in -> new Entry.WithViews(in.get(EntryFormat.ENTRY), in.getAll(ViewCodecs.FILL))),
+              variant(
+                  28,
+                  Entry.RefreshFailed.class,
+                  (out, entry) -> out.put(LONG, entry.storageId()).put(STRING, entry.error()),
+                  in -> new Entry.RefreshFailed(in.get(LONG), in.get(STRING)))));
 
   private static final Codec<Proposal> PROPOSAL =
       new Codec<>(

@@ -3,6 +3,8 @@ package dev.sheaf.server.catalog;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.view.ViewShape;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
@@ -24,6 +26,7 @@ final class Expiry {
     catalog.dropped.forEach(this::purgeIfOld);
     catalog.tables().forEach(this::purgePartitions);
     new TreeMap<>(catalog.histories).forEach(this::shorten);
+    new TreeMap<>(catalog.coverages).forEach(this::purgeSlices);
     return found;
   }
 
@@ -42,6 +45,30 @@ final class Expiry {
     if (!ids.isEmpty()) {
       found = true;
       Refusal.never(() -> catalog.change(table, new TableChange.DropPartitions(ids, true)));
+    }
+  }
+
+  /// Those of partitions that can no longer be recovered.
+  private void purgeSlices(long storageId, Coverage coverage) {
+    TableState driver = catalog.find(coverage.driverId());
+    List<Long> gone =
+        coverage.slices().keySet().stream()
+            .filter(
+                id ->
+                    id != ViewShape.WHOLE
+                        && (driver == null || !driver.partitions().containsKey(id)))
+            .sorted()
+            .toList();
+    if (!gone.isEmpty()) {
+      found = true;
+      TableState storage = requireNonNull(catalog.find(storageId));
+      List<Long> ids =
+          gone.stream()
+              .flatMap(slice -> ViewShape.partitionOf(storage.table(), slice).stream())
+              .map(Partition::id)
+              .toList();
+      Refusal.never(() -> catalog.change(storage, new TableChange.DropPartitions(ids, true)));
+      catalog.coverages = catalog.coverages.plus(storageId, coverage.without(gone));
     }
   }
 

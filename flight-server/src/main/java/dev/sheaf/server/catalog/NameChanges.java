@@ -6,6 +6,7 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.TableDefinition;
+import dev.sheaf.planner.catalog.View;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -71,13 +72,25 @@ record NameChanges(CatalogDraft catalog) {
       earlier.forEach(each -> catalog.purgeTable(each.tableId()));
       return;
     }
-    catalog.put(database.without(name));
+    List<View> followers = database.followersOf(name);
+    Database rest = database.without(name);
+    for (View view : followers) {
+      catalog.purgeStorageOf(view);
+      rest = rest.without(view.name());
+    }
+    catalog.put(rest);
     if (force) {
       catalog.purgeTable(id);
     } else {
       catalog.dropped =
           catalog.dropped.plus(
-              id, new Dropped.OfTable(database.id(), id, catalog.time, database.grants().on(name)));
+              id,
+              new Dropped.OfTable(
+                  database.id(),
+                  id,
+                  catalog.time,
+                  database.grants().on(name),
+                  followers.stream().map(View::withoutStorage).toList()));
     }
   }
 
@@ -86,8 +99,14 @@ record NameChanges(CatalogDraft catalog) {
     Dropped.OfTable table =
         latest(droppedTables(database, name), "table " + database.name() + "." + name);
     catalog.dropped = catalog.dropped.minus(table.tableId());
-    catalog.put(
-        database.with(name, table.tableId()).with(database.grants().plus(table.grants(), name)));
+    Database next =
+        database.with(name, table.tableId()).with(database.grants().plus(table.grants(), name));
+    for (View view : table.followers()) {
+      if (!next.has(view.name()) && catalog.access.accounts().containsKey(view.ownerId())) {
+        next = next.withOwner(view.ownerId(), view.name()).with(view);
+      }
+    }
+    catalog.put(next);
   }
 
   void rename(TableState table, String name) throws Refusal {
@@ -119,14 +138,28 @@ record NameChanges(CatalogDraft catalog) {
       throw missing(database, name, "View");
     }
     checkName(database, name, false, put.mayReplace());
-    catalog.put(
-        database.withOwner(put.view().ownerId(), name).with(put.view().in(database.name())));
+    View view = put.view().in(database.name());
+    View old = database.views().get(Names.key(name));
+    if (old != null && old.isMaterialized() != view.isMaterialized()) {
+      throw new Refusal(
+          ErrorCode.INVALID_STATEMENT,
+          "View %s is %smaterialized; drop it first"
+              .formatted(old.qualifiedName(), old.isMaterialized() ? "" : "not "));
+    }
+    if (view.isMaterialized()) {
+      view =
+          old == null
+              ? view.withoutStorage()
+              : view.with(view.stored().with(old.stored().storage()));
+    }
+    catalog.put(database.withOwner(view.ownerId(), name).with(view));
   }
 
   void dropView(Database database, String name) throws Refusal {
     if (!database.hasView(name)) {
       throw missing(database, name, "View");
     }
+    catalog.purgeStorageOf(requireNonNull(database.views().get(Names.key(name))));
     catalog.put(database.without(name));
   }
 

@@ -16,10 +16,12 @@ import java.util.function.ToLongFunction;
 public record Quota(long bytes, long replicas) {
   public static final Quota NONE = new Quota(Long.MAX_VALUE, Long.MAX_VALUE);
 
-  /// The tables that count: also those in the recycle bin, and those that are being filled.
+  /// The tables that count: also those of views, those in the recycle bin, and those that are being
+  /// filled.
   static Set<Long> tableIds(
       Database database, Collection<Dropped> bin, Collection<OpenWrite> writes) {
     Set<Long> ids = new HashSet<>(database.tableIds().values());
+    database.views().values().forEach(view -> view.storageId().ifPresent(ids::add));
     for (Dropped dropped : bin) {
       if (dropped instanceof Dropped.OfTable table && table.databaseId() == database.id()) {
         ids.add(table.tableId());

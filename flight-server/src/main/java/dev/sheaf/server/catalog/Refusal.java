@@ -39,6 +39,10 @@ final class Refusal extends Exception {
     void run() throws Refusal;
   }
 
+  boolean isConflict() {
+    return code == ErrorCode.CONFLICT;
+  }
+
   SheafException toFailure() {
     return new SheafException(code, requireNonNull(getMessage()));
   }

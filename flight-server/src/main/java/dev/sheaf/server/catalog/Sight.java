@@ -44,7 +44,8 @@ record Sight(Catalog catalog, Rights rights) {
         catalog.outcomes(),
         catalog.bufferedBytes(),
         catalog.cluster(),
-        catalog.access());
+        catalog.access(),
+        catalog.coverages());
   }
 
   /// @param outlines gets what stands for the tables that may be seen, but not read whole
@@ -97,7 +98,8 @@ record Sight(Catalog catalog, Rights rights) {
         view.currentDatabase(),
         view.ansiQuotes(),
         view.comment(),
-        view.ownerId());
+        view.ownerId(),
+        view.materialization());
   }
 
   private boolean mayRead(Dropped dropped) {

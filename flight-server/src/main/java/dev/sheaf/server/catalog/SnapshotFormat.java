@@ -62,13 +62,15 @@ public final class SnapshotFormat {
                       out.put(LONG, dropped.databaseId())
                           .put(LONG, dropped.tableId())
                           .put(TIME, dropped.time())
-                          .putAll(AccessCodecs.GRANT, dropped.grants()),
+                          .putAll(AccessCodecs.GRANT, dropped.grants())
+                          .putAll(DefinitionCodecs.VIEW, dropped.followers()),
                   in ->
                       new Dropped.OfTable(
                           in.get(LONG),
                           in.get(LONG),
                           in.get(TIME),
-                          in.getAll(AccessCodecs.GRANT)))));
+                          in.getAll(AccessCodecs.GRANT),
+                          in.getAll(DefinitionCodecs.VIEW)))));
 
   private static final Codec<Labels.Key> LABEL =
       new Codec<>(
@@ -155,7 +157,8 @@ public final class SnapshotFormat {
                   .put(OUTCOMES, catalog.outcomes())
                   .put(LONG, catalog.bufferedBytes())
                   .put(ClusterCodecs.CLUSTER, catalog.cluster())
-                  .put(AccessCodecs.ACCESS, catalog.access()),
+                  .put(AccessCodecs.ACCESS, catalog.access())
+                  .put(map(LONG, ViewCodecs.COVERAGE), catalog.coverages()),
           in ->
               new Catalog(
                   in.get(LONG),
@@ -171,7 +174,8 @@ public final class SnapshotFormat {
                   in.get(OUTCOMES),
                   in.get(LONG),
                   in.get(ClusterCodecs.CLUSTER),
-                  in.get(AccessCodecs.ACCESS)));
+                  in.get(AccessCodecs.ACCESS),
+                  HashTreePMap.from(in.get(map(LONG, ViewCodecs.COVERAGE)))));
 
   private SnapshotFormat() {}
 

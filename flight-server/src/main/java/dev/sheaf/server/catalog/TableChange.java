@@ -23,6 +23,9 @@ public sealed interface TableChange {
       Map<Long, Long> revisions,
       RowSummary summary)
       implements TableChange {
+    public static final Write NOTHING =
+        new Write(List.of(), List.of(), Map.of(), Map.of(), RowSummary.EMPTY);
+
     public Write with(List<Deletion> others, RowSummary otherSummary) {
       return new Write(additions, others, statements, revisions, otherSummary);
     }

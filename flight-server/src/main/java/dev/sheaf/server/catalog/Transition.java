@@ -20,6 +20,7 @@ final class Transition {
   private final CatalogDraft catalog;
   private final NameChanges names;
   private final ClusterChanges cluster;
+  private final ViewChanges views;
   private final Catalog before;
   private long ownerId = Rights.ROOT_ID;
 
@@ -27,6 +28,7 @@ final class Transition {
     this.catalog = new CatalogDraft(before, time);
     this.names = new NameChanges(catalog);
     this.cluster = new ClusterChanges(catalog, this::abortWritesOf);
+    this.views = new ViewChanges(catalog, names);
     this.before = before;
   }
 
@@ -59,6 +61,8 @@ final class Transition {
       case Entry.Commit commit -> commit.writeId();
       case Entry.ArchiveEra archive -> archive.writeId();
       case Entry.Checked checked -> writeOf(checked.entry());
+      case Entry.WithViews both -> writeOf(both.commit());
+      case Entry.FillView fill -> fill.writeId();
       default -> Entry.NO_WRITE;
     };
   }
@@ -81,6 +85,21 @@ final class Transition {
       case Entry.PutView put -> names.putView(put);
       case Entry.DropView(String database, String name) ->
           names.dropView(names.database(database), name);
+      case Entry.StoreView store -> views.store(store);
+      case Entry.FillView fill -> views.put(fill.storageId(), fill(fill).with(catalog.time, ""));
+      case Entry.WithViews(Entry commit, List<Entry.FillView> fills) -> {
+        Outcome outcome = apply(commit);
+        if (outcome instanceof Outcome.Applied) {
+          for (Entry.FillView each : fills) {
+            follow(each);
+          }
+        }
+        return outcome;
+      }
+      case Entry.RefreshFailed(long storageId, String error) -> {
+        Coverage coverage = views.of(storageId);
+        views.put(storageId, coverage.with(coverage.refreshedAt(), error));
+      }
       case Entry.BeginWrite(UUID node, long tableId) -> {
         return begin(node, catalog.table(tableId), null);
       }
@@ -198,6 +217,25 @@ final class Transition {
     return DONE;
   }
 
+  /// Returns what the view then covers.
+  private Coverage fill(Entry.FillView fill) throws Refusal {
+    Coverage next = views.of(fill.storageId()).after(fill.steps());
+    var _ = commit(new Entry.Commit(fill.writeId(), fill.storageId(), fill.rows(), ""), false);
+    return next;
+  }
+
+  /// A conflict shows before anything is changed, so the rest of the entry can stand.
+  private void follow(Entry.FillView fill) throws Refusal {
+    try {
+      views.put(fill.storageId(), fill(fill));
+    } catch (Refusal refusal) {
+      if (!refusal.isConflict()) {
+        throw refusal;
+      }
+      abort(fill.writeId());
+    }
+  }
+
   private void archive(Entry.ArchiveEra archive) throws Refusal {
     TableHistory history = catalog.histories.get(archive.tableId());
     if (history == null) {
@@ -215,7 +253,9 @@ final class Transition {
       throws Refusal {
     TableState table = catalog.table(tableId);
     boolean isUpkeep = change instanceof TableChange.Seal || change instanceof TableChange.Rewrite;
-    if (!isUpkeep && (write == null || write.placement() == null)) {
+    if (!isUpkeep
+        && !catalog.coverages.containsKey(tableId)
+        && (write == null || write.placement() == null)) {
       var _ = catalog.homeOf(table);
     }
     return table;

@@ -3,6 +3,7 @@ package dev.sheaf.server.information;
 import dev.sheaf.server.catalog.BackupImage;
 import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.history.LoadHistory;
+import dev.sheaf.server.view.ViewIndex;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.UUID;
@@ -19,4 +20,5 @@ public record NodeFacts(
     LoadHistory loads,
     AuditLog audit,
     Supplier<List<Activity>> activities,
-    Function<String, SortedMap<Long, BackupImage>> backups) {}
+    Function<String, SortedMap<Long, BackupImage>> backups,
+    ViewIndex views) {}

@@ -87,6 +87,7 @@ public record Reports(Surroundings here) {
       case Report.OfWorkloadGroups _ -> new AccessReports(here).groups().in(here);
       case Report.OfProcesses _ -> AccessReports.processes().in(here);
       case Report.OfBackups(String folder) -> backups(folder).in(here);
+      case Report.OfMaterializedViews(String database) -> ViewReport.of(database).in(here);
       case Report.OfRecycleBin _ -> recycleBin().in(here);
       case Report.OfLoads(String database) -> LoadTables.loads(database).in(here);
       case Report.OfRejectedRows(String load) -> LoadTables.rejectedRows(load, here);
@@ -296,7 +297,7 @@ public record Reports(Surroundings here) {
                     null,
                     time,
                     bytesOf(catalog.tablesOf(database)));
-            case Dropped.OfTable(long databaseId, long tableId, Instant time, _) -> {
+            case Dropped.OfTable(long databaseId, long tableId, Instant time, _, _) -> {
               TableState table = catalog.tableState(tableId).orElseThrow();
               yield new InBin(
                   "Table",

@@ -24,6 +24,7 @@ final class ServerTables {
   static List<SystemTable<?>> all() {
     return List.of(
         LoadTables.loads(null),
+        ViewReport.all(),
         AccessReports.processes(),
         AccessReports.auditLog(),
         variables("session_variables", Surroundings::settings),

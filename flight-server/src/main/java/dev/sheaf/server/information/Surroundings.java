@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 /// What the tables of `information_schema` describe.
 ///
 /// @param catalog with only what `rights` let the user know of
-public record Surroundings(Catalog catalog, Rights rights, Settings settings, NodeFacts facts) {
+/// @param whole the same version with everything, from which the state of a view is worked out
+public record Surroundings(
+    Catalog catalog, Rights rights, Settings settings, NodeFacts facts, Catalog whole) {
   UUID node() {
     return facts.node();
   }

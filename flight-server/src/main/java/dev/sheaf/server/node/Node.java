@@ -29,22 +29,28 @@ import dev.sheaf.server.statement.Administration;
 import dev.sheaf.server.statement.Assistant;
 import dev.sheaf.server.statement.Planning;
 import dev.sheaf.server.statement.Processes;
+import dev.sheaf.server.statement.Refresher;
+import dev.sheaf.server.statement.ResultCache;
 import dev.sheaf.server.statement.RunningStatements;
 import dev.sheaf.server.statement.Services;
 import dev.sheaf.server.statement.Session;
 import dev.sheaf.server.statement.StatementRunner;
+import dev.sheaf.server.statement.ViewKeeper;
 import dev.sheaf.server.statement.WriteRunner;
 import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Maintenance;
 import dev.sheaf.server.upkeep.Rewriter;
 import dev.sheaf.server.upkeep.Timetable;
+import dev.sheaf.server.view.ViewIndex;
 import dev.sheaf.server.write.BufferQuota;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.Counters;
 import dev.sheaf.server.write.CurrentCatalog;
+import dev.sheaf.server.write.Followers;
 import dev.sheaf.server.write.PartitionLocks;
 import dev.sheaf.server.write.Publisher;
+import dev.sheaf.server.write.SliceWriter;
 import dev.sheaf.server.write.Transactions;
 import dev.sheaf.server.write.UniqueIndexes;
 import dev.sheaf.store.segment.SegmentStore;
@@ -134,7 +140,8 @@ public final class Node implements AutoCloseable {
     parts.register(maintenance::close);
     WorkerPool pool = new WorkerPool(config.threads());
     parts.register(pool::close);
-    parts.register(running::close);
+    ResultCache cache = new ResultCache(budget);
+    parts.register(cache::close);
     PostOffice post = footing.postOffice();
     QueryEngine engine = new QueryEngine(pool, store, query -> requireNonNull(post).teamOf(query));
     if (post != null) {
@@ -142,7 +149,11 @@ public final class Node implements AutoCloseable {
     }
     Loader loader = new Loader(store, budget);
     UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, locks, store, pool);
-    Publisher publisher = new Publisher(catalog, committer, store, loader, pool, uniqueIndexes);
+    ViewIndex views = new ViewIndex(VERSION);
+    SliceWriter slices = new SliceWriter(engine, loader, committer);
+    Publisher publisher =
+        new Publisher(
+            catalog, committer, store, loader, pool, uniqueIndexes, new Followers(views, slices));
     Transactions transactions =
         new Transactions(
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
@@ -157,9 +168,16 @@ public final class Node implements AutoCloseable {
     Backups backups = new Backups(resolver::place, store, committer, rewriter, budget);
     Processes processes = new Processes(running, id, footing.neighbours());
     NodeFacts facts =
-        new NodeFacts(id, footing.nodes(), loads.history(), audit, processes::all, backups::list);
+        new NodeFacts(
+            id, footing.nodes(), loads.history(), audit, processes::all, backups::list, views);
+    Planning planning = new Planning(resolver, VERSION, facts, archive, clock);
+    Refresher refresher = new Refresher(views, slices, transactions, committer, planning);
+    ViewKeeper keeper = new ViewKeeper(views, refresher, running, clock);
+    parts.register(keeper::close);
+    parts.register(running::close);
+    keeper.start(footing.duties());
     return new Services(
-        new Planning(resolver, VERSION, facts, archive, clock),
+        planning,
         running,
         new StatementRunner(
             engine,
@@ -169,7 +187,9 @@ public final class Node implements AutoCloseable {
             timetable,
             uniqueIndexes,
             resolver,
-            new Administration(committer, processes, backups)),
+            new Administration(committer, processes, backups),
+            refresher,
+            cache),
         writes,
         transactions);
   }

@@ -50,7 +50,8 @@ final class Analysis implements Source {
         plan.fragments().stream()
             .map(each -> new Fragment(each.id(), copy(each.root()), each.parallel()))
             .toList();
-    return new QueryPlan(fragments, plan.fields(), plan.estimates(), plan.dispersal());
+    return new QueryPlan(
+        fragments, plan.fields(), plan.estimates(), plan.dispersal(), plan.notes());
   }
 
   private static Plan copy(Plan node) {

@@ -11,6 +11,9 @@ import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.view.StoredView;
+import dev.sheaf.planner.view.ViewCatalog;
+import dev.sheaf.planner.view.ViewShape;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Clearance;
 import dev.sheaf.server.catalog.TableState;
@@ -19,6 +22,8 @@ import dev.sheaf.server.information.NodeFacts;
 import dev.sheaf.server.information.Reports;
 import dev.sheaf.server.information.Surroundings;
 import dev.sheaf.server.upkeep.Archive;
+import dev.sheaf.server.view.BoundView;
+import dev.sheaf.server.view.ViewContents;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +35,7 @@ import java.util.function.Predicate;
 
 /// The catalog as a user sees it. It remembers what was asked of it, and so can tell whether a plan
 /// that was made from it holds for a later version, and which rights that rests on.
-final class ObservedCatalog implements CatalogView {
+final class ObservedCatalog implements ViewCatalog {
   private final Shared shared;
   private final Catalog catalog;
   private final Rights rights;
@@ -175,6 +180,41 @@ final class ObservedCatalog implements CatalogView {
   }
 
   @Override
+  public boolean hasStoredViews() {
+    return !catalog.coverages().isEmpty();
+  }
+
+  @Override
+  public List<StoredView> storedViews(long tableId) {
+    return shared.facts.views().reading(catalog, tableId);
+  }
+
+  @Override
+  public List<View> followersOf(Table table) {
+    return ask(
+        version ->
+            version
+                .database(table.database())
+                .map(found -> found.followersOf(table.definition().name()))
+                .orElse(List.of()));
+  }
+
+  @Override
+  public Optional<ViewShape> shapeOf(View view) {
+    return shared
+        .facts
+        .views()
+        .find(catalog, view.database(), view.name())
+        .flatMap(BoundView::shape);
+  }
+
+  @Override
+  public Contents contentsOf(StoredView view) {
+    var _ = ask(Catalog::index);
+    return new ViewContents(view, catalog);
+  }
+
+  @Override
   public ExternalTable report(Report report) {
     return new Reports(surroundings()).of(report);
   }
@@ -185,7 +225,11 @@ final class ObservedCatalog implements CatalogView {
     // Asked of the others, so that the work ends if the user stops being an administrator.
     var _ = rights.isAdmin();
     return new Surroundings(
-        catalog.visibleWith(unobserved), unobserved, shared.session.settings(), shared.facts);
+        catalog.visibleWith(unobserved),
+        unobserved,
+        shared.session.settings(),
+        shared.facts,
+        catalog);
   }
 
   private List<String> visible(String database, List<String> names) {

@@ -108,7 +108,8 @@ public final class PinnedQuery implements AutoCloseable {
                       run.relyOn(clearance);
                       return services
                           .runner()
-                          .query(plan, rows, now, run, results.apply(run.workspace()));
+                          .queries()
+                          .start(plan, rows, now, run, results.apply(run.workspace()));
                     });
         var _ = outcome.whenComplete((_, _) -> dismiss(cancellation));
         return outcome;

@@ -52,7 +52,11 @@ public final class Query implements ResultSource {
         .start(
             errand(),
             cancellation,
-            run -> services.runner().query(planFor(run), run, results.apply(run.workspace())));
+            run ->
+                services
+                    .runner()
+                    .queries()
+                    .start(planFor(run), run, results.apply(run.workspace())));
   }
 
   public Portable portable() {

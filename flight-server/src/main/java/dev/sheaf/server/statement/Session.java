@@ -91,7 +91,10 @@ public final class Session {
                 cancellation,
                 run -> {
                   run.relyOn(piece.clearance());
-                  return services.runner().query(piece.work(), run, results.apply(run.workspace()));
+                  return services
+                      .runner()
+                      .queries()
+                      .start(piece.work(), run, results.apply(run.workspace()));
                 });
       }
     };

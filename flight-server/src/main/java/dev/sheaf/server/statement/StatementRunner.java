@@ -7,6 +7,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.export.FileExport;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Table;
@@ -20,19 +21,15 @@ import dev.sheaf.server.catalog.ClusterChange;
 import dev.sheaf.server.catalog.Entry;
 import dev.sheaf.server.catalog.Epochs;
 import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.server.query.Assignment;
 import dev.sheaf.server.query.QueryEngine;
-import dev.sheaf.server.query.RunContext;
-import dev.sheaf.server.query.Snapshot;
 import dev.sheaf.server.upkeep.Compactor;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.UniqueIndexes;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Carries out planned statements.
@@ -45,6 +42,8 @@ public final class StatementRunner {
   private final UniqueIndexes uniqueIndexes;
   private final FilesResolver files;
   private final Administration administration;
+  private final Refresher refresher;
+  private final Queries queries;
 
   public StatementRunner(
       QueryEngine engine,
@@ -54,7 +53,11 @@ public final class StatementRunner {
       Timetable timetable,
       UniqueIndexes uniqueIndexes,
       FilesResolver files,
-      Administration administration) {
+      Administration administration,
+      Refresher refresher,
+      ResultCache cache) {
+    this.refresher = refresher;
+    this.queries = new Queries(engine, cache);
     this.administration = administration;
     this.files = files;
     this.engine = engine;
@@ -65,50 +68,15 @@ public final class StatementRunner {
     this.uniqueIndexes = uniqueIndexes;
   }
 
-  /// Starts a statement that returns rows.
-  CompletableFuture<Void> query(BoundStatement statement, Run run, Sink results) {
-    RunContext context = run.context(null);
-    return switch (statement) {
-      case BoundStatement.Query(QueryPlan plan) ->
-          query(plan, run.snapshot(), context, run, results);
-      case BoundStatement.ExplainAnalyze(QueryPlan plan) ->
-          Attempts.start(
-              plan,
-              run,
-              results,
-              (each, memory, sink) ->
-                  engine.explainAnalyze(each, run.snapshot(), context.with(memory), sink));
-      default -> throw new IllegalArgumentException("Not a query: " + statement);
-    };
-  }
-
-  /// Starts a query that another node has pinned.
-  CompletableFuture<Void> query(Assignment work, Run run, Sink results) {
-    run.unpin();
-    return run.start(engine.query(work, run.workspace(), results));
-  }
-
-  /// Starts a query on rows that were pinned, and planned for, earlier.
-  CompletableFuture<Void> query(QueryPlan plan, Snapshot rows, Instant now, Run run, Sink results) {
-    run.unpin();
-    return query(
-        plan, rows, new RunContext(run.settings(), now, run.workspace(), null), run, results);
-  }
-
-  private CompletableFuture<Void> query(
-      QueryPlan plan, Snapshot rows, RunContext context, Run run, Sink results) {
-    return Attempts.start(
-        plan,
-        run,
-        results,
-        (each, memory, sink) -> engine.query(each, rows, context.with(memory), sink));
+  Queries queries() {
+    return queries;
   }
 
   /// Runs any statement to its end, and returns the number of rows that it wrote or deleted.
   long update(BoundStatement statement, Run run, Session session) {
     switch (statement) {
       case BoundStatement.Query _, BoundStatement.ExplainAnalyze _ ->
-          Run.await(query(statement, run, () -> _ -> Sink.Push.NEEDS_INPUT));
+          Run.await(queries.start(statement, run, () -> _ -> Sink.Push.NEEDS_INPUT));
       case BoundStatement.Write write -> {
         return write(write, run, null);
       }
@@ -134,8 +102,13 @@ public final class StatementRunner {
           committer.commit(new Entry.RecoverTable(database, name));
       case BoundStatement.Redefine(Table table, TableDefinition definition) ->
           redefine(table, definition, run);
-      case BoundStatement.RenameTable(Table table, String name) ->
-          committer.commit(new Entry.RenameTable(table.id(), name));
+      case BoundStatement.RenameTable(Table table, String name, List<View> followers) ->
+          committer.commit(
+              new Entry.Together(
+                  Stream.<Entry>concat(
+                          Stream.of(new Entry.RenameTable(table.id(), name)),
+                          followers.stream().map(view -> new Entry.PutView(view, false, true)))
+                      .toList()));
       case BoundStatement.SwapTables(Table table, Table other) ->
           committer.commit(new Entry.SwapTables(table.id(), other.id()));
       case BoundStatement.AddPartitions(Table table, List<PartitionDefinition> partitions) ->
@@ -150,11 +123,13 @@ public final class StatementRunner {
         run.unpin();
         compactor.compact(table.id(), partitions, cumulative, run::checkNotCancelled);
       }
-      case BoundStatement.CreateView(View view, IfPresent ifPresent) -> {
-        boolean alters = ifPresent == IfPresent.ALTER;
-        Entry put = new Entry.PutView(view, !alters, alters || ifPresent == IfPresent.REPLACE);
-        commit(put, ifPresent == IfPresent.KEEP, ErrorCode.ALREADY_EXISTS);
-      }
+      case BoundStatement.CreateView(View view, IfPresent ifPresent) ->
+          unless(
+              ifPresent == IfPresent.KEEP,
+              ErrorCode.ALREADY_EXISTS,
+              () -> putView(view, ifPresent, run));
+      case BoundStatement.RefreshView(View view, boolean force) ->
+          refresher.refresh(view, force, run);
       case BoundStatement.DropView(String database, String name, boolean ifExists) ->
           commit(new Entry.DropView(database, name), ifExists, ErrorCode.NOT_FOUND);
       case BoundStatement.Analyze _, BoundStatement.Nothing _ -> {}
@@ -204,6 +179,17 @@ public final class StatementRunner {
     return writes.create(table, replaces, rows, "", run, upload);
   }
 
+  private long putView(View view, IfPresent ifPresent, Run run) {
+    boolean alters = ifPresent == IfPresent.ALTER;
+    committer.commit(new Entry.PutView(view, !alters, alters || ifPresent == IfPresent.REPLACE));
+    if (view.isMaterialized()
+        && !alters
+        && view.stored().refresh() != Materialization.Refresh.DEFERRED) {
+      refresher.build(view, run);
+    }
+    return 0;
+  }
+
   private long export(Map<String, String> options, QueryPlan rows, Run run) {
     FileExport file =
         files.export(options, rows.fields(), engine.crew(run.settings()), run.workspace());
@@ -213,7 +199,7 @@ public final class StatementRunner {
               file.write(batch);
               return Sink.Push.NEEDS_INPUT;
             };
-    Run.await(query(rows, run.snapshot(), run.context(null), run, writer));
+    Run.await(queries.start(rows, run.snapshot(), run.context(null), run, writer));
     run.checkNotCancelled();
     return file.commit();
   }

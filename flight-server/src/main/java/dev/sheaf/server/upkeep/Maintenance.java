@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -123,7 +124,7 @@ public final class Maintenance implements AutoCloseable {
     now.tables().values().stream()
         .filter(table -> isFlushDue(now, table))
         .forEach(table -> flush(table.id()));
-    now.namedTables()
+    Stream.concat(now.namedTables(), now.storageTables())
         .filter(table -> compacts && settled.getIfPresent(table) == null)
         .forEach(this::compact);
     if (tasks.duties.leads()) {

@@ -141,6 +141,7 @@ public final class Committer {
         switch (entry) {
           case Entry.DropDatabase _,
               Entry.DropTable _,
+              Entry.DropView _,
               Entry.Abort _,
               Entry.Expire _,
               Entry.ForgetFiles _,

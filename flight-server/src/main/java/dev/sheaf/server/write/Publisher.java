@@ -43,6 +43,7 @@ public final class Publisher {
   private final Loader loader;
   private final WorkerPool pool;
   private final UniqueIndexes uniqueIndexes;
+  private final Followers followers;
 
   public Publisher(
       CurrentCatalog catalog,
@@ -50,7 +51,9 @@ public final class Publisher {
       SegmentStore store,
       Loader loader,
       WorkerPool pool,
-      UniqueIndexes uniqueIndexes) {
+      UniqueIndexes uniqueIndexes,
+      Followers followers) {
+    this.followers = followers;
     this.uniqueIndexes = uniqueIndexes;
     this.catalog = catalog;
     this.committer = committer;
@@ -101,12 +104,14 @@ public final class Publisher {
           && transaction.writeId() == Entry.NO_WRITE) {
         return true;
       }
+      List<Entry.FillView> views =
+          followers.stage(pin.catalog(), change, first, transaction, workspace, checkpoint);
       change = sendDeletionsAhead(change, transaction);
       Entry commit = new Entry.Commit(transaction.writeId(), table.id(), change, first.label());
-      return committer.commitOnce(
-          table.definition().uniqueIndexes().isEmpty()
-              ? commit
-              : new Entry.Checked(table.id(), table.stamp(), commit));
+      if (!table.definition().uniqueIndexes().isEmpty()) {
+        commit = new Entry.Checked(table.id(), table.stamp(), commit);
+      }
+      return committer.commitOnce(views.isEmpty() ? commit : new Entry.WithViews(commit, views));
     }
   }
 
@@ -152,7 +157,11 @@ public final class Publisher {
   }
 
   static void run(PipelineGraph graph, WorkerPool pool, Runnable checkpoint) {
-    Execution execution = pool.prepare(graph, pool.threads(), false);
+    await(pool.prepare(graph, pool.threads(), false), checkpoint);
+  }
+
+  /// Starts it, and returns or fails only once it has ended.
+  static void await(Execution execution, Runnable checkpoint) {
     CountDownLatch ended = new CountDownLatch(1);
     CompletableFuture<Void> result = execution.start().whenComplete((_, _) -> ended.countDown());
     try {

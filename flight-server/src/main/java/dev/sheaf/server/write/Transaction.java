@@ -16,6 +16,7 @@ import dev.sheaf.server.load.LoadResult;
 import dev.sheaf.server.load.LoadTransaction;
 import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.segment.SegmentId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -31,6 +32,7 @@ public final class Transaction implements AutoCloseable {
   private @Nullable Registration registration;
   private final AtomicLong writtenBytes = new AtomicLong();
   private long admittedBytes;
+  private final List<Transaction> others = new ArrayList<>();
 
   /// It registers only if it comes to need that, unless it has a `registration` already.
   Transaction(
@@ -71,6 +73,16 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  /// One on another table, which commits with this one and is closed with it.
+  synchronized Transaction beside(long otherId) {
+    others.add(new Transaction(committer, quota, options, otherId, null));
+    return others.getLast();
+  }
+
+  synchronized long admittedBytes() {
+    return admittedBytes;
+  }
+
   synchronized Registration register() {
     if (registration == null) {
       registration = new Registration(committer, tableId);
@@ -84,6 +96,7 @@ public final class Transaction implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    others.forEach(Transaction::close);
     if (admittedBytes > 0) {
       quota.settle(tableId, admittedBytes);
       admittedBytes = 0;

@@ -10,28 +10,19 @@ import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.IndexDefinition;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.server.catalog.Entry;
-import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableChange;
-import dev.sheaf.server.catalog.TableChange.Deletion;
 import dev.sheaf.server.catalog.TableState;
-import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.store.rowset.Part;
 import dev.sheaf.store.rowset.PartRange;
 import dev.sheaf.store.segment.SegmentStore;
 import java.lang.ref.Reference;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.roaringbitmap.RoaringBitmap;
 
 /// Keeps tables to their unique indexes. Every write commits through its table's gate, which it has
 /// to itself if there is such an index, and so does the making of one. So what was checked is still
@@ -48,8 +39,6 @@ public final class UniqueIndexes {
       CacheBuilder.newBuilder()
           .weakValues()
           .build(CacheLoader.from(() -> new ReentrantReadWriteLock()));
-
-  private record Place(TabletId tablet, long rowsetId, int position) {}
 
   public UniqueIndexes(
       CurrentCatalog catalog, PartitionLocks locks, SegmentStore store, WorkerPool pool) {
@@ -84,8 +73,12 @@ public final class UniqueIndexes {
               try (CurrentCatalog.Pin pin = catalog.pin()) {
                 TableState table = Committer.present(pin.catalog(), tableId);
                 RepeatSearch search = new RepeatSearch(store, pool, table, workspace, checkpoint);
-                added.forEach(
-                    index -> search.refuseRepeats(index, oldRows(table, Map.of()), List.of()));
+                List<PartRange> all =
+                    rowsOf(
+                        table,
+                        new ChangedRows(table, TableChange.Write.NOTHING),
+                        ChangedRows.Kind.AFTER);
+                added.forEach(index -> search.refuseRepeats(index, all, List.of()));
                 commit.accept(new Entry.Checked(tableId, table.stamp(), entry));
               }
               return true;
@@ -113,44 +106,20 @@ public final class UniqueIndexes {
     if (table.definition().uniqueIndexes().isEmpty() || change.additions().isEmpty()) {
       return;
     }
-    Map<Place, RoaringBitmap> gone = new HashMap<>();
-    for (Deletion deletion : change.deletions()) {
-      gone.put(
-          new Place(deletion.tablet(), deletion.rowsetId(), deletion.position()), deletion.rows());
-    }
-    List<PartRange> added = new ArrayList<>();
-    for (TableChange.Addition addition : change.additions()) {
-      added.add(
-          left(
-              addition.part(),
-              gone.get(new Place(addition.tablet(), Deletion.ADDED, added.size()))));
-    }
-    List<PartRange> all = new ArrayList<>(oldRows(table, gone));
-    all.addAll(added);
+    ChangedRows rows = new ChangedRows(table, change);
+    List<PartRange> added = rowsOf(table, rows, ChangedRows.Kind.ADDED);
+    List<PartRange> all = rowsOf(table, rows, ChangedRows.Kind.AFTER);
     RepeatSearch search = new RepeatSearch(store, pool, table, workspace, checkpoint);
     for (IndexDefinition index : table.definition().uniqueIndexes()) {
       search.refuseRepeats(index, all, search.filtersFor(index, added));
     }
   }
 
-  private static List<PartRange> oldRows(TableState table, Map<Place, RoaringBitmap> gone) {
-    List<PartRange> rows = new ArrayList<>();
-    for (TabletId tablet :
-        table.visiblePartitions().flatMap(each -> each.tabletIds().stream()).toList()) {
-      for (Rowset rowset : table.rowsets(tablet)) {
-        for (int position = 0; position < rowset.parts().size(); position++) {
-          rows.add(
-              left(
-                  rowset.parts().get(position),
-                  gone.get(new Place(tablet, rowset.id(), position))));
-        }
-      }
-    }
-    return rows;
-  }
-
-  private static PartRange left(Part part, @Nullable RoaringBitmap gone) {
-    return PartRange.of(gone == null ? part : part.without(gone), 0);
+  /// A hidden partition has rows only once this write gives it some.
+  private static List<PartRange> rowsOf(TableState table, ChangedRows rows, ChangedRows.Kind kind) {
+    return table.writablePartitions().list().stream()
+        .flatMap(each -> rows.of(kind, each.id()).stream())
+        .toList();
   }
 
   private static Set<String> uniqueNames(TableDefinition table) {

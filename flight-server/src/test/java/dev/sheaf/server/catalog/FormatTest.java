@@ -22,6 +22,7 @@ import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Compression;
 import dev.sheaf.planner.catalog.KeyModel;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
@@ -30,6 +31,7 @@ import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.TableOptions;
+import dev.sheaf.planner.catalog.View;
 import dev.sheaf.store.segment.SegmentId;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -38,6 +40,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -71,13 +74,13 @@ public class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("7dc685169289d8aff28cc18a268c62b3aa079f7cfafea482c25e7eb39a8ba755");
+        .isEqualTo("db4d62e5f29b30a88813fcf80127ca63cad15ca90f69b44476a17d0fd3c5f0b7");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("bf84e367870f446b02beeeec47a429ea8fe59599eeee539c37e0c922305f509a");
+        .isEqualTo("a4dfa039647cf36ae79a3c3e88c9ee581841a9b8e7066675a1fcf794d79d9219");
   }
 
   @Test
@@ -216,7 +219,39 @@ public class FormatTest {
             history.change(new TableChange.DropHidden())));
     addEveryChangeToTheCluster(history, segment(load, 0).id());
     addEveryChangeToAccess(history);
+    addEveryChangeToAView(history);
     return history;
+  }
+
+  private static void addEveryChangeToAView(History history) {
+    Materialization stored =
+        new Materialization(
+            Materialization.Refresh.SYNC,
+            "events",
+            Duration.ofMinutes(5),
+            ZoneId.of("Europe/Paris"),
+            List.of(0),
+            TableOptions.DEFAULT,
+            Materialization.Storage.NONE);
+    View view = History.view("main", "daily").with(stored);
+    history.expect(new Entry.PutView(view, true, false));
+    history.expect(
+        new Entry.StoreView(view, view.columns(), History.EVENTS, history.events().id(), -9));
+    long storage = history.catalog.view("main", "daily").orElseThrow().storageId().orElseThrow();
+    Entry.FillView renewal =
+        new Entry.FillView(
+            Entry.NO_WRITE,
+            storage,
+            TableChange.Write.NOTHING,
+            Map.of(5L, new Coverage.Step(2, 1, new Coverage.Renewal(0, -3, 40))));
+    history.expect(renewal);
+    history.expectRefusal(renewal, ErrorCode.CONFLICT);
+    history.expect(
+        new Entry.WithViews(
+            history.commit(Entry.NO_WRITE, TableChange.Write.NOTHING), List.of(renewal)));
+    history.expect(new Entry.RefreshFailed(storage, "a reason"));
+    assertThat(history.catalog.coverages().get(storage).slice(5))
+        .isEqualTo(new Coverage.Slice(3, -3, 1, 1, 40));
   }
 
   private static void addEveryChangeToAccess(History history) {

@@ -198,7 +198,8 @@ final class History {
         "main",
         true,
         "",
-        7);
+        7,
+        null);
   }
 
   static Entry.NewTable newEvents(int... days) {

@@ -49,7 +49,10 @@ class CrashTest {
       // Mostly the next writer recovers by itself, and so may be stopped while it tidies up.
       if (round % 4 == 3 || round == ROUNDS - 1) {
         try (Node node = Node.start(Sql.config(folder))) {
-          checkTables(new Sql(node));
+          Sql plain = new Sql(node);
+          plain.update("SET enable_materialized_view_rewrite = false");
+          checkTables(plain);
+          checkViews(new Sql(node), plain);
         }
         assertThat(Folders.find(folder, "*.seg"))
             .isNotEmpty()
@@ -79,6 +82,18 @@ class CrashTest {
         .containsExactly(CrashWriter.KEYS + "|0");
     assertThat(sql.number("SELECT balance FROM accounts WHERE n = 1"))
         .isGreaterThanOrEqualTo(acknowledged.get("accounts").size());
+  }
+
+  /// Both as the crash left them, and once they have been refreshed.
+  private static void checkViews(Sql sql, Sql plain) {
+    for (String view : sql.rows("SELECT table_name FROM information_schema.materialized_views")) {
+      String query = "SELECT * FROM " + view;
+      assertThat(sql.rows(query)).containsExactlyInAnyOrderElementsOf(plain.rows(query));
+      sql.update("REFRESH MATERIALIZED VIEW " + view);
+      assertThat(sql.rows(query)).containsExactlyInAnyOrderElementsOf(plain.rows(query));
+    }
+    assertThat(sql.rows("EXPLAIN SELECT * FROM by_size"))
+        .contains("MATERIALIZED VIEW main.by_size is used");
   }
 
   /// They are all from one statement, no earlier than the last that was acknowledged.

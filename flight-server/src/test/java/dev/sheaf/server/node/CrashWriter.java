@@ -32,7 +32,9 @@ final class CrashWriter {
       PRIMARY KEY (size, n) DISTRIBUTED BY HASH (spread) BUCKETS 2 ORDER BY (spread)
       PROPERTIES ("history_retention" = "2 SECOND");
       CREATE TABLE summed (n INT, writes BIGINT SUM, statement BIGINT MAX);
-      CREATE TABLE accounts (n INT PRIMARY KEY, balance BIGINT) AS SELECT n, 0 FROM %s
+      CREATE TABLE accounts (n INT PRIMARY KEY, balance BIGINT) AS SELECT n, 0 FROM %s;
+      CREATE MATERIALIZED VIEW by_statement AS SELECT statement, size, count(*) AS n FROM appended GROUP BY statement, size;
+      CREATE MATERIALIZED VIEW by_size REFRESH ASYNC AS SELECT size, count(*) AS n, max(statement) AS last FROM replaced GROUP BY size
       """
           .formatted(Sql.series(KEYS));
 
@@ -102,6 +104,12 @@ final class CrashWriter {
         id ->
             "UPDATE accounts SET balance = balance + if(n = 1, 1, -1) WHERE n IN (1, %d)"
                 .formatted(2 + id % (KEYS - 1)));
+    repeat(
+        "view",
+        id ->
+            id % 2 == 0
+                ? "REFRESH MATERIALIZED VIEW by_statement FORCE"
+                : "DROP MATERIALIZED VIEW IF EXISTS total; CREATE MATERIALIZED VIEW total AS SELECT count(*) AS n, sum(balance) AS money FROM accounts");
     repeat(
         "other",
         id ->

@@ -35,6 +35,8 @@ class RightsTableTest extends NodeFixture {
       INSERT INTO shop.orders VALUES (1, 1);
       CREATE TABLE shop.spare (id INT); CREATE TABLE shop.old (id INT); DROP TABLE shop.old;
       CREATE VIEW shop.totals AS SELECT sum(n) AS total FROM shop.orders;
+      CREATE MATERIALIZED VIEW shop.stored REFRESH DEFERRED MANUAL AS SELECT max(n) AS most FROM shop.orders;
+      GRANT SELECT ON shop.stored TO reader;
       GRANT SELECT ON shop.orders TO reader; GRANT SELECT ON shop.totals TO reader;
       GRANT SELECT, INSERT, UPDATE, DELETE ON shop.orders TO writer;
       GRANT ALL ON shop.* TO owner WITH GRANT OPTION;
@@ -80,6 +82,13 @@ class RightsTableTest extends NodeFixture {
       ---oa CREATE OR REPLACE VIEW shop.totals AS SELECT 1 AS n
       ---oa ALTER VIEW shop.totals AS SELECT 1 AS n
       ---oa DROP VIEW shop.totals
+      ---oa CREATE MATERIALIZED VIEW shop.fresh AS SELECT count(*) AS n FROM shop.orders
+      ---oa ALTER MATERIALIZED VIEW shop.stored REFRESH MANUAL
+      ---oa REFRESH MATERIALIZED VIEW shop.stored
+      ---oa DROP MATERIALIZED VIEW shop.stored
+      ---oa ALTER TABLE shop.orders ADD ROLLUP fresh (n, id)
+      ---oa ALTER TABLE shop.orders DROP ROLLUP IF EXISTS fresh
+      -rwoa SHOW MATERIALIZED VIEWS FROM shop
       ---oa ALTER TABLE shop.orders ADD COLUMN m INT
       ---oa CREATE INDEX i ON shop.orders (n)
       ---oa ALTER TABLE shop.orders RENAME fresh
@@ -232,6 +241,8 @@ class RightsTableTest extends NodeFixture {
         CREATE TABLE shop.staff (name STRING, hush_pay INT NOT NULL, INDEX hush_index (hush_pay)) PARTITION BY (hush_pay);
         INSERT INTO shop.staff VALUES ('Ada', 987654);
         CREATE VIEW shop.names AS SELECT name, hush_pay AS hush_alias FROM shop.staff WHERE hush_pay > 0;
+        CREATE MATERIALIZED VIEW shop.hush_rollup AS SELECT count(*) AS hush_count FROM shop.orders;
+        CREATE MATERIALIZED VIEW shop.hush_unfit AS SELECT max(id) AS hush_most FROM shop.orders;
         GRANT SELECT (name) ON shop.staff TO reader; GRANT SELECT (name) ON shop.names TO reader
         """);
     Sql reader = sessions.get("reader");
@@ -242,6 +253,9 @@ class RightsTableTest extends NodeFixture {
     Stream<String> others =
         Stream.of(
             "SHOW FULL TABLES",
+            "SHOW MATERIALIZED VIEWS",
+            "EXPLAIN ANALYZE SELECT count(*) FROM orders",
+            "EXPLAIN SELECT sum(n) FROM orders",
             "SHOW DATA",
             "SHOW RECYCLE BIN",
             "SHOW FULL COLUMNS FROM staff",
@@ -272,7 +286,7 @@ class RightsTableTest extends NodeFixture {
     assertThat(
             reader.session().tables("shop").stream()
                 .map(each -> each.name() + each.fields().size()))
-        .containsExactly("names1", "orders2", "staff1", "totals1");
+        .containsExactly("names1", "orders2", "staff1", "stored1", "totals1");
     assertThat(Users.outcome(reader, "SELECT name FROM staff WHERE hush_pay > 0"))
         .startsWith("NOT_FOUND There is no column");
     sql.update("ALTER TABLE shop.staff RENAME hush_staff");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.fail;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.sheaf.planner.session.JoinDistribution;
+import dev.sheaf.server.node.ViewHistory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /// Three nodes must give the answers of one, however they share the work.
 class ClusterSqlTest {
@@ -145,6 +148,13 @@ class ClusterSqlTest {
       }
     }
     assertThat(agreed).isGreaterThan(90 * RANDOM_SCHEMAS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {101, 102, 105})
+  void viewsAndTheCacheChangeNoAnswer(int seed) {
+    new SqlClient(cluster.first.openSession()).dropAll();
+    new ViewHistory(seed).run(() -> cluster.first, "distribution_threshold = 0");
   }
 
   private static void check(SqlCase statements, boolean flushes) {

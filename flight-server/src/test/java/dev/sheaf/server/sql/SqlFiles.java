@@ -32,7 +32,7 @@ final class SqlFiles {
   static Stream<Path> shared() {
     Path folder = ROOT.resolve("../shared/cases");
     assumeTrue(Files.exists(folder), "The shared cases are absent");
-    return Stream.of("keys.sql", "pruning.sql", "queries.sql").map(folder::resolve);
+    return Stream.of("keys.sql", "pruning.sql", "queries.sql", "views.sql").map(folder::resolve);
   }
 
   /// Cases write files too, so they get a copy.

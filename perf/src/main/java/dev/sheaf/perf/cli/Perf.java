@@ -23,6 +23,7 @@ import picocli.CommandLine.ScopeType;
       ClientsCommand.class,
       ScaleCommand.class,
       ClusterCommand.class,
+      ViewsCommand.class,
       KernelsCommand.class
     })
 public final class Perf {

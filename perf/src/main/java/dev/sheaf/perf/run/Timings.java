@@ -23,12 +23,17 @@ final class Timings {
 
   /// The same for several, which take turns so that the machine's moods touch them alike.
   static double[] warmMillisInTurn(List<Variant> variants) throws Exception {
+    return warmMillisInTurn(variants, 2, 5);
+  }
+
+  static double[] warmMillisInTurn(List<Variant> variants, int untimed, int timed)
+      throws Exception {
     List<Timings> timings = Stream.generate(Timings::new).limit(variants.size()).toList();
-    for (int run = 0; run < 7; run++) {
+    for (int run = 0; run < untimed + timed; run++) {
       int number = run;
       for (int i = 0; i < variants.size(); i++) {
         Variant variant = variants.get(i);
-        (run < 2 ? new Timings() : timings.get(i)).time(() -> variant.run(number));
+        (run < untimed ? new Timings() : timings.get(i)).time(() -> variant.run(number));
       }
     }
     return timings.stream().mapToDouble(Timings::medianMillis).toArray();

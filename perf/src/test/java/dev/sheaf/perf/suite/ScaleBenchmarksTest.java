@@ -8,6 +8,7 @@ import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
 import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
+import dev.sheaf.perf.run.ViewsBenchmark;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -51,6 +52,12 @@ class ScaleBenchmarksTest {
     SharingBenchmark benchmark = new SharingBenchmark(10_000, 2, Duration.ofMillis(50));
 
     assertThat(benchmark.run(Suites.SHEAF, Suites.LIMITS, data)).contains("All rows, summed");
+  }
+
+  @Test
+  void viewsAreTimed() throws Exception {
+    assertThat(new ViewsBenchmark(100_000, 2, 2).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("by-hour", "All the events", "Totals by product", "With 2 views");
   }
 
   @Test

@@ -38,6 +38,12 @@ statement
   | (CREATE (OR REPLACE)? | ALTER) VIEW ifNotExists? qualifiedName
       ('(' viewColumn (',' viewColumn)* ')')? (COMMENT text)? AS query      # createView
   | DROP VIEW ifExists? qualifiedName                                       # dropView
+  | CREATE MATERIALIZED VIEW ifNotExists? qualifiedName
+      ('(' viewColumn (',' viewColumn)* ')')? viewClause* AS query          # createMaterializedView
+  | ALTER MATERIALIZED VIEW qualifiedName refreshing                        # alterMaterializedView
+  | DROP MATERIALIZED VIEW ifExists? qualifiedName (ON qualifiedName)?      # dropMaterializedView
+  | REFRESH MATERIALIZED VIEW qualifiedName (FORCE | AUTO | level=IDENTIFIER)?
+      (WITH manner=IDENTIFIER noun=IDENTIFIER)?                               # refresh
   | ANALYZE (FULL | level=IDENTIFIER)? TABLE qualifiedName names?
       (WITH IDENTIFIER+ INTEGER?)* properties?                              # analyze
   | SHOW FULL? BUILTIN? FUNCTIONS ((FROM | IN) qualifiedName)? (LIKE text)? # showFunctions
@@ -46,7 +52,7 @@ statement
   | SHOW FULL? COLUMNS (FROM | IN) table=qualifiedName
       ((FROM | IN) database=qualifiedName)? (LIKE text)?                    # showColumns
   | (DESCRIBE | DESC) qualifiedName                                         # describe
-  | SHOW CREATE (TABLE | VIEW) qualifiedName                                # showCreateTable
+  | SHOW CREATE (TABLE | MATERIALIZED? VIEW) qualifiedName                  # showCreateTable
   | INSERT INTO identifier '(' (STRING | fileOption) (',' fileOption)* ')' query # export
   | ADMIN? SHOW report (WHERE expression)? orderBy? limit?                  # showReport
   | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND text (',' text)*           # decommission
@@ -76,11 +82,19 @@ report
   | WORKLOAD kind=GROUPS
   | FULL? kind=PROCESSLIST
   | kind=BACKUPS FROM text
+  | MATERIALIZED kind=VIEWS ((FROM | IN) qualifiedName)? (LIKE text)?
   ;
 
 fileOption : key=text '=' value=text ;
 
 viewColumn : identifier (COMMENT text)? ;
+
+viewClause : refreshing | BUILD IDENTIFIER | tableClause ;
+
+refreshing
+  : REFRESH (words+=IDENTIFIER | words+=AUTO)* (ON trigger=IDENTIFIER)? (START '(' text ')')?
+      (EVERY ('(' INTERVAL INTEGER unit=IDENTIFIER ')' | INTEGER unit=IDENTIFIER))?
+  ;
 
 assignment
   : NAMES settingValue
@@ -153,9 +167,11 @@ mergeClause
 alteration
   : ADD INDEX ifNotExists? identifier indexBody                             # addIndex
   | ADD (partition | PARTITIONS partition) distribution?                    # addPartitions
+  | ADD ROLLUP identifier columns=names (DUPLICATE KEY key=names)? properties?  # addRollup
   | ADD COLUMN? (column place? | '(' column (',' column)* ')')              # addColumns
   | DROP INDEX ifExists? identifier                                         # removeIndex
   | DROP (PARTITION ifExists? identifier | PARTITIONS ifExists? names) FORCE?  # dropPartitions
+  | DROP ROLLUP ifExists? identifier                                        # dropRollup
   | DROP COLUMN? identifier                                                 # dropColumn
   | MODIFY? COMMENT '='? text                                               # setComment
   | (MODIFY IDENTIFIER)? distribution                                       # setDistribution
@@ -446,7 +462,7 @@ plainName
   | ADMIN | BACKEND | BACKENDS | CANCEL | DECOMMISSION | DISTRIBUTION | FRONTENDS | REPLICA | STATUS
   | SYSTEM | BACKUP | BACKUPS | GRANT | GRANTS | IDENTIFIED | KILL | OPTION | PASSWORD
   | PRIVILEGES | PROCESSLIST | PROPERTY | QUERY | QUOTA | RESTORE | REVOKE | ROLE
-  | ROLES | USER | USERS | WORKLOAD
+  | ROLES | USER | USERS | WORKLOAD | BUILD | REFRESH | VIEWS
   ;
 
 ADD : 'ADD' ;
@@ -473,6 +489,7 @@ BETWEEN : 'BETWEEN' ;
 BIN : 'BIN' ;
 BOTH : 'BOTH' ;
 BUCKETS : 'BUCKETS' ;
+BUILD : 'BUILD' ;
 BUILTIN : 'BUILTIN' ;
 BY : 'BY' ;
 CANCEL : 'CANCEL' ;
@@ -603,6 +620,7 @@ RECOVER : 'RECOVER' ;
 RECURSIVE : 'RECURSIVE' ;
 RECYCLE : 'RECYCLE' ;
 REGEXP : 'REGEXP' ;
+REFRESH : 'REFRESH' ;
 RENAME : 'RENAME' ;
 REPLACE : 'REPLACE' ;
 REPLICA : 'REPLICA' ;
@@ -655,6 +673,7 @@ USING : 'USING' ;
 VALUES : 'VALUES' ;
 VARIABLES : 'VARIABLES' ;
 VIEW : 'VIEW' ;
+VIEWS : 'VIEWS' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WINDOW : 'WINDOW' ;

@@ -25,11 +25,18 @@ record AlterBinder(Environment environment, Table table) {
         for (Alteration alteration : alterations) {
           definition = apply((Alteration.Redefinition) alteration, definition);
         }
+        new SynchronousViews(environment, table).requireColumnsIn(definition);
         yield new BoundStatement.Redefine(
             table, TableChecks.checked(definition, environment.context().now()));
       }
       case Alteration.Rename(Name to) ->
-          new BoundStatement.RenameTable(table, CatalogNames.checked(to.text(), "table"));
+          new BoundStatement.RenameTable(
+              table,
+              CatalogNames.checked(to.text(), "table"),
+              new SynchronousViews(environment, table).afterRenaming(to.text()));
+      case Alteration.AddRollup add -> new SynchronousViews(environment, table).addRollup(add);
+      case Alteration.DropRollup(Name name, boolean ifExists) ->
+          new SynchronousViews(environment, table).drop(name, ifExists);
       case Alteration.Swap(Name other) ->
           new BoundStatement.SwapTables(
               table,

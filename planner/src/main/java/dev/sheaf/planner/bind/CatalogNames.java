@@ -127,6 +127,16 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
     return findView(name).orElseThrow(() -> missing(name, "view"));
   }
 
+  View materializedView(List<Name> name) {
+    View view = view(name);
+    if (!view.isMaterialized()) {
+      throw name.getLast()
+          .location()
+          .error(ErrorCode.INVALID_STATEMENT, "View %s is not materialized", view.qualifiedName());
+    }
+    return view;
+  }
+
   Optional<Table> findTable(List<Name> name) {
     return findDatabase(qualifier(name)).flatMap(in -> catalog.table(in, name.getLast().text()));
   }

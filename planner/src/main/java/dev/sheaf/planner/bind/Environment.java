@@ -2,6 +2,7 @@ package dev.sheaf.planner.bind;
 
 import dev.sheaf.exec.eval.ConstantFolder;
 import dev.sheaf.exec.expr.Expression;
+import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.optimize.Optimizer;
@@ -11,6 +12,7 @@ import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.view.ViewCatalog;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,11 @@ record Environment(
   }
 
   QueryPlan planQuery(Relation result) {
-    return optimizer().planQuery(expansion.finish(result.plan()), result.scope().fields());
+    Plan plan = expansion.finish(result.plan());
+    List<Field> fields = result.scope().fields();
+    return context.catalog() instanceof ViewCatalog stored && stored.hasStoredViews()
+        ? optimizer().planQuery(plan, fields, stored, expansion.isExplained())
+        : optimizer().planQuery(plan, fields);
   }
 
   /// One that is only described never runs, and the NULLs that stand for its marks must not fail
@@ -87,7 +93,7 @@ record Environment(
             marks instanceof Marks.Inferred ? Plans.noRows(rows.types()) : expansion.finish(rows));
   }
 
-  private Optimizer optimizer() {
+  Optimizer optimizer() {
     return new Optimizer(
         context.settings(),
         time(),

@@ -30,6 +30,7 @@ final class Expansion {
   private int operators;
   private int termDepth;
   private boolean isConcealed;
+  private boolean isExplained;
 
   int newId() {
     return nextId++;
@@ -42,6 +43,14 @@ final class Expansion {
 
   boolean isConcealed() {
     return isConcealed;
+  }
+
+  void explain() {
+    isExplained = true;
+  }
+
+  boolean isExplained() {
+    return isExplained;
   }
 
   void countQuery() {

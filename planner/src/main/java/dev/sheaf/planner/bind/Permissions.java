@@ -49,6 +49,15 @@ record Permissions(CatalogNames names, Rights rights) {
               Stream.concat(creating(create.name()), on(table(create.model()), Privilege.SELECT));
           case Statement.RecoverTable recover -> creating(recover.name());
           case Statement.CreateView create -> of(create);
+          case Statement.CreateMaterializedView create -> of(create.view());
+          case Statement.AlterMaterializedView alter ->
+              on(Securable.of(names.view(alter.name())), Privilege.ALTER);
+          case Statement.RefreshView refresh ->
+              on(Securable.of(names.view(refresh.name())), Privilege.ALTER);
+          case Statement.DropMaterializedView drop ->
+              drop.table().isEmpty()
+                  ? dropping(drop.name())
+                  : on(table(drop.table()), Privilege.ALTER);
           case Statement.DropTable drop -> dropping(drop.name());
           case Statement.DropView drop -> dropping(drop.name());
           case Statement.AlterTable alter -> of(alter);
@@ -91,7 +100,16 @@ record Permissions(CatalogNames names, Rights rights) {
       case PARTITIONS, TABLETS, INDEXES, REPLICA_STATUS, REPLICA_DISTRIBUTION ->
           on(table(show.table()), Privilege.SELECT);
       case DATA -> show.table().isEmpty() ? none() : on(table(show.table()), Privilege.SELECT);
-      case TABLET, RECYCLE_BIN, LOADS, GRANTS, USERS, ROLES, WORKLOAD_GROUPS, PROCESSES -> none();
+      case TABLET,
+          RECYCLE_BIN,
+          LOADS,
+          GRANTS,
+          USERS,
+          ROLES,
+          WORKLOAD_GROUPS,
+          PROCESSES,
+          MATERIALIZED_VIEWS ->
+          none();
       case PROC, BACKENDS, FRONTENDS, ALL_GRANTS, BACKUPS -> admin();
     };
   }
@@ -123,7 +141,8 @@ record Permissions(CatalogNames names, Rights rights) {
           on(table, Privilege.ALTER, Privilege.SELECT);
       case Alteration.DropPartitions _ ->
           on(table, Privilege.ALTER, Privilege.SELECT, Privilege.DELETE);
-      case Alteration.Rename _ ->
+      case Alteration.DropRollup _ -> on(table, Privilege.ALTER);
+      case Alteration.Rename _, Alteration.AddRollup _ ->
           Stream.concat(on(table, Privilege.ALTER), creating(alter.table()));
       // Rights stay with the names, so each table's rows go to the other's users.
       case Alteration.Swap(Name other) ->

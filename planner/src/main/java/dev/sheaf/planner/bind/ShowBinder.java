@@ -2,6 +2,7 @@ package dev.sheaf.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Answers SHOW and DESCRIBE, as queries over constant rows.
 final class ShowBinder {
@@ -66,11 +68,16 @@ final class ShowBinder {
                   Variables.of(environment.context().settings()).entrySet().stream()
                       .map(variable -> List.of(variable.getKey(), variable.getValue())));
         };
-    if (show.pattern() == null) {
+    return like(all, show.pattern());
+  }
+
+  /// The rows whose first column is like the pattern, if there is one.
+  private static Relation like(Relation all, @Nullable String pattern) {
+    if (pattern == null) {
       return all;
     }
     Expression matches =
-        Calls.like(all.scope().column(0), Expressions.literal(show.pattern()), null, true);
+        Calls.like(all.scope().column(0), Expressions.literal(pattern), null, true);
     return new Relation(new Plan.Filter(all.plan(), matches), all.scope());
   }
 
@@ -106,6 +113,10 @@ final class ShowBinder {
           case WORKLOAD_GROUPS -> report(new Report.OfWorkloadGroups());
           case PROCESSES -> report(new Report.OfProcesses());
           case BACKUPS -> report(new Report.OfBackups(show.argument()));
+          case MATERIALIZED_VIEWS ->
+              like(
+                  report(new Report.OfMaterializedViews(names.database(show.table()))),
+                  Strings.emptyToNull(show.argument()));
         };
     return new QueryBinder(environment).bind(show.query(), rows);
   }

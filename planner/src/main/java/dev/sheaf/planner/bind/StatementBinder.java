@@ -27,6 +27,7 @@ import dev.sheaf.planner.syntax.ParsedStatement;
 import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Statement;
 import dev.sheaf.planner.syntax.TableClauses;
+import dev.sheaf.planner.view.ViewShape;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -128,6 +129,10 @@ public final class StatementBinder {
     return createFrom(database, name, FromBinder.scan(files, List.of()), context);
   }
 
+  public static ViewShape shapeOf(View view, PlanningContext context) {
+    return new ViewBinder(new Environment(context, Marks.NONE)).shapeOf(view);
+  }
+
   private static BoundStatement.CreateTable createFrom(
       String database, String name, Relation source, PlanningContext context) {
     Environment environment = new Environment(context, Marks.NONE);
@@ -189,6 +194,22 @@ public final class StatementBinder {
           new BoundStatement.RecoverPartition(names.table(table), partition.text());
       case Statement.CreateView create -> new ViewBinder(environment).create(create);
       case Statement.DropView(List<Name> name, boolean ifExists) -> dropView(name, ifExists);
+      case Statement.CreateMaterializedView create ->
+          new MaterializedViewBinder(environment).create(create);
+      case Statement.AlterMaterializedView alter ->
+          new MaterializedViewBinder(environment).alter(alter);
+      case Statement.RefreshView(List<Name> name, boolean force) ->
+          new BoundStatement.RefreshView(names.materializedView(name), force);
+      case Statement.DropMaterializedView(List<Name> name, boolean ifExists, List<Name> table) -> {
+        if (!table.isEmpty()) {
+          yield new SynchronousViews(environment, names.table(table))
+              .drop(name.getLast(), ifExists);
+        }
+        if (!ifExists || names.exists(name)) {
+          var _ = names.materializedView(name);
+        }
+        yield dropView(name, ifExists);
+      }
       case Statement.Analyze(List<Name> name, List<Name> columns) -> {
         Table table = names.table(name);
         var _ = new TableColumns(table.definition()).findAll(columns);
@@ -256,6 +277,7 @@ public final class StatementBinder {
   }
 
   private BoundStatement explain(Statement.Explain explain) {
+    environment.expansion().explain();
     BoundStatement bound =
         explain.statement() instanceof Statement.Change change
             ? new ChangeBinder(environment, change).bind()

@@ -117,6 +117,11 @@ public final class Partitions {
     return list.hashCode();
   }
 
+  @Override
+  public String toString() {
+    return list.toString();
+  }
+
   private Map<String, Partition> indexNames() {
     Map<String, Partition> names = new HashMap<>();
     list.forEach(partition -> names.put(Names.key(partition.name()), partition));

@@ -25,6 +25,8 @@ public sealed interface Report {
 
   record OfTableSize(Table table) implements Report {}
 
+  record OfMaterializedViews(String database) implements Report {}
+
   record OfRecycleBin() implements Report {}
 
   record OfLoads(String database) implements Report {}

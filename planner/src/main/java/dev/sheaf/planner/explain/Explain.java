@@ -62,6 +62,7 @@ public final class Explain {
           "FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : "") + place);
       explain.print(fragment.root(), "  ", "  ");
     }
+    plan.notes().forEach(explain::add);
     return explain.lines;
   }
 

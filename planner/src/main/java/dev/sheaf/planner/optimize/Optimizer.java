@@ -15,6 +15,8 @@ import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.Rewrite;
 import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.view.ViewCatalog;
+import dev.sheaf.planner.view.ViewRewrite;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,33 @@ public final class Optimizer {
   /// For rows that go to a client, in order.
   public QueryPlan planQuery(Plan plan, List<Field> fields) {
     return finish(optimize(plan), fields, /* gatherResult= */ true);
+  }
+
+  /// Likewise, with the help of materialized views.
+  ///
+  /// @param explains whether the plan is to say which were used, or why none was
+  public QueryPlan planQuery(Plan plan, List<Field> fields, ViewCatalog views, boolean explains) {
+    // A view's joins come back as cross joins.
+    if (!settings.isOn(Rewrite.MATERIALIZED_VIEW_REWRITE)
+        || !settings.isOn(Rewrite.PREDICATE_PUSHDOWN)) {
+      return planQuery(plan, fields);
+    }
+    ViewRewrite rewrite = new ViewRewrite(views, time, this::narrow, explains);
+    QueryPlan best = planQuery(rewrite.apply(normalize(plan)), fields);
+    return explains ? best.with(rewrite.notes()) : best;
+  }
+
+  /// The form in which queries are compared with views.
+  public Plan normalize(Plan bound) {
+    return apply(
+        Rewrite.CONSTANT_FOLDING,
+        Decorrelator.apply(bound),
+        new FoldConstants(new ConstantFolder(time)));
+  }
+
+  private Plan narrow(Plan plan) {
+    Plan pushed = new PushDownPredicates(settings, new ConstantFolder(time)).apply(plan);
+    return apply(Rewrite.SCAN_FILTERS, pushed, new FilterInScan(settings, time));
   }
 
   /// For rows that go into a table, from any thread.

@@ -20,7 +20,7 @@ final class AlterationBuilder {
     if (all.size() > 1 && !all.stream().allMatch(Alteration.Redefinition.class::isInstance)) {
       throw SyntaxErrors.at(
           Tokens.location(node),
-          "RENAME, SWAP, COMPACT and changes of partitions each need a statement of their own");
+          "RENAME, SWAP, COMPACT and changes of partitions or rollups each need a statement of their own");
     }
     return all;
   }
@@ -70,6 +70,14 @@ final class AlterationBuilder {
                   : Tokens.names(node.names()),
               node.ifExists() != null,
               node.FORCE() != null);
+      case SqlParser.AddRollupContext node ->
+          new Alteration.AddRollup(
+              Tokens.name(node.identifier()),
+              Tokens.names(node.columns),
+              Tokens.names(node.key),
+              TableClausesBuilder.properties(node.properties()));
+      case SqlParser.DropRollupContext node ->
+          new Alteration.DropRollup(Tokens.name(node.identifier()), node.ifExists() != null);
       case SqlParser.CompactContext node -> {
         StatementBuilder.expectOneOf(node.level, "BASE", "CUMULATIVE");
         yield new Alteration.Compact(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.LoadClauses;
@@ -13,6 +14,7 @@ import dev.sheaf.planner.syntax.Query;
 import dev.sheaf.planner.syntax.Term;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -102,6 +104,32 @@ public final class Parser {
       }
     }
     return text + source.getText(Interval.of(copied, source.size() - 1));
+  }
+
+  /// A query that reads a table under its new name, and still calls it by the old. Empty unless the
+  /// query has the name just once.
+  public static Optional<String> withTableRenamed(String query, String from, String to) {
+    CommonTokenStream tokens = Tokenizer.tokenize(query);
+    List<SqlParser.SourceContext> uses =
+        Trees.findAllRuleNodes(parse(tokens, SqlParser::singleQuery), SqlParser.RULE_source)
+            .stream()
+            .filter(
+                node ->
+                    node instanceof SqlParser.TableSourceContext table
+                        && Tokens.parts(table.qualifiedName()).getLast().is(from))
+            .map(SqlParser.SourceContext.class::cast)
+            .toList();
+    if (uses.size() != 1) {
+      return Optional.empty();
+    }
+    boolean hasAlias =
+        ((SqlParser.AliasedSourceContext) uses.getFirst().getParent()).identifier() != null;
+    Token name = uses.getFirst().getStop();
+    return Optional.of(
+        query.substring(0, query.offsetByCodePoints(0, name.getStartIndex()))
+            + Names.quote(to)
+            + (hasAlias ? "" : " AS " + Names.quote(from))
+            + query.substring(query.offsetByCodePoints(0, name.getStopIndex() + 1)));
   }
 
   /// The statements of a script, without their semicolons or the comments between them.

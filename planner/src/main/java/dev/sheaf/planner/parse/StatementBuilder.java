@@ -1,6 +1,5 @@
 package dev.sheaf.planner.parse;
 
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.grammar.SqlLexer;
 import dev.sheaf.planner.grammar.SqlParser;
 import dev.sheaf.planner.syntax.Alteration;
@@ -53,7 +52,7 @@ final class StatementBuilder {
           new Statement.CreateTable(
               name,
               node.ifNotExists() != null,
-              new TableClausesBuilder(terms).build(node),
+              new TableClausesBuilder(terms).build(node.tableClause(), node.tableElement()),
               node.query() == null ? null : queries.query(node.query()));
       case SqlParser.DropTableContext node ->
           new Statement.DropTable(name, node.ifExists() != null, node.FORCE() != null);
@@ -63,7 +62,21 @@ final class StatementBuilder {
           node.TABLE() == null
               ? new Statement.RecoverDatabase(name)
               : new Statement.RecoverTable(name);
-      case SqlParser.CreateViewContext node -> createView(name, node);
+      case SqlParser.CreateViewContext node -> new ViewBuilder(terms).create(name, node);
+      case SqlParser.CreateMaterializedViewContext node ->
+          new ViewBuilder(terms).create(name, node);
+      case SqlParser.AlterMaterializedViewContext node ->
+          new Statement.AlterMaterializedView(
+              name, ViewBuilder.refreshing(node.refreshing(), false));
+      case SqlParser.DropMaterializedViewContext node ->
+          new Statement.DropMaterializedView(
+              name, node.ifExists() != null, Tokens.parts(node.qualifiedName(1)));
+      case SqlParser.RefreshContext node -> {
+        expectOneOf(node.level, "COMPLETE");
+        expectOneOf(node.manner, "SYNC", "ASYNC");
+        expectOneOf(node.noun, "MODE");
+        yield new Statement.RefreshView(name, node.FORCE() != null || node.level != null);
+      }
       case SqlParser.DropViewContext node -> new Statement.DropView(name, node.ifExists() != null);
       case SqlParser.AnalyzeContext node -> {
         expectOneOf(node.level, "SAMPLE");
@@ -108,32 +121,6 @@ final class StatementBuilder {
     };
   }
 
-  private Statement createView(List<Name> name, SqlParser.CreateViewContext node) {
-    Statement.IfPresent ifPresent = Statement.IfPresent.FAIL;
-    if (node.ALTER() != null || node.REPLACE() != null) {
-      if (node.ifNotExists() != null) {
-        throw SyntaxErrors.at(
-            Tokens.location(node.ifNotExists()), "IF NOT EXISTS goes with a plain CREATE VIEW");
-      }
-      ifPresent = node.ALTER() == null ? Statement.IfPresent.REPLACE : Statement.IfPresent.ALTER;
-    } else if (node.ifNotExists() != null) {
-      ifPresent = Statement.IfPresent.KEEP;
-    }
-    if (terms.parameterCount() > 0) {
-      throw Tokens.location(node.query())
-          .error(ErrorCode.INVALID_STATEMENT, "The query of a view cannot have a ?");
-    }
-    return new Statement.CreateView(
-        name,
-        ifPresent,
-        node.viewColumn().stream()
-            .map(each -> new Statement.ViewColumn(Tokens.name(each), Tokens.string(each.text())))
-            .toList(),
-        Tokens.string(node.text()),
-        Tokens.source(node.query()),
-        queries.query(node.query()));
-  }
-
   private static Statement show(Listing listing, List<Name> name, SqlParser.StatementContext node) {
     SqlParser.TextContext pattern = node.getRuleContext(SqlParser.TextContext.class, 0);
     return new Statement.Show(
@@ -165,6 +152,7 @@ final class StatementBuilder {
           case SqlLexer.GROUPS -> Statement.Subject.WORKLOAD_GROUPS;
           case SqlLexer.PROCESSLIST -> Statement.Subject.PROCESSES;
           case SqlLexer.BACKUPS -> Statement.Subject.BACKUPS;
+          case SqlLexer.VIEWS -> Statement.Subject.MATERIALIZED_VIEWS;
           default -> Statement.Subject.INDEXES;
         };
     Term where = node.expression() == null ? null : terms.expression(node.expression());

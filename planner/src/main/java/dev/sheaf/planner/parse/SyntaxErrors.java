@@ -23,12 +23,11 @@ final class SyntaxErrors {
   private static final int MOST_ALTERNATIVES = 8;
   private static final int LONGEST_QUOTATION = 40;
 
-  private static final Set<String> OTHER_STATEMENTS =
-      Set.of("BEGIN", "COMMIT", "ROLLBACK", "REFRESH");
+  private static final Set<String> OTHER_STATEMENTS = Set.of("BEGIN", "COMMIT", "ROLLBACK");
 
   /// What may follow CREATE or DROP in the peers' SQL.
   private static final Set<String> OTHER_OBJECTS =
-      Set.of("MATERIALIZED", "EXTERNAL", "TEMPORARY", "CATALOG", "FUNCTION", "TRIGGER");
+      Set.of("EXTERNAL", "TEMPORARY", "CATALOG", "FUNCTION", "TRIGGER");
 
   private SyntaxErrors() {}
 
@@ -111,7 +110,7 @@ final class SyntaxErrors {
     }
     boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;
     return alters && token.getTokenIndex() == 1
-        ? "any ALTER but ALTER TABLE, VIEW, DATABASE, USER, WORKLOAD GROUP and SYSTEM"
+        ? "any ALTER but ALTER TABLE, VIEW, MATERIALIZED VIEW, DATABASE, USER, WORKLOAD GROUP and SYSTEM"
         : null;
   }
 

@@ -41,16 +41,17 @@ final class TableClausesBuilder {
     this.terms = terms;
   }
 
-  TableClauses build(SqlParser.CreateTableContext node) {
+  TableClauses build(
+      List<SqlParser.TableClauseContext> clauses, List<SqlParser.TableElementContext> elements) {
     Set<Integer> seen = new HashSet<>();
-    for (SqlParser.TableClauseContext clause : node.tableClause()) {
+    for (SqlParser.TableClauseContext clause : clauses) {
       int first = clause.getStart().getType();
       if (!seen.add(first == SqlLexer.AUTO ? SqlLexer.PARTITION : first)) {
         throw SyntaxErrors.at(Tokens.location(clause), "the table already has such a clause");
       }
       add(clause);
     }
-    node.tableElement().forEach(this::add);
+    elements.forEach(this::add);
     return new TableClauses(
         columns, indexes, model, key, sortKey, partitioning, bucketing, properties, comment);
   }

@@ -82,7 +82,8 @@ public sealed interface BoundStatement {
   /// Gives a table another definition, with the same name, key and partitioning.
   record Redefine(Table table, TableDefinition definition) implements BoundStatement {}
 
-  record RenameTable(Table table, String name) implements BoundStatement {}
+  /// @param followers its synchronous views, as they are to be
+  record RenameTable(Table table, String name, List<View> followers) implements BoundStatement {}
 
   record SwapTables(Table table, Table other) implements BoundStatement {}
 
@@ -125,7 +126,10 @@ public sealed interface BoundStatement {
 
   record RecoverPartition(Table table, String name) implements BoundStatement {}
 
+  /// A new materialized view is also built.
   record CreateView(View view, Statement.IfPresent ifPresent) implements BoundStatement {}
+
+  record RefreshView(View view, boolean force) implements BoundStatement {}
 
   /// With `ifExists`, the database need not exist either.
   record DropView(String database, String name, boolean ifExists) implements BoundStatement {}

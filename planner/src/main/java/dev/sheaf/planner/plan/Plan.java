@@ -18,6 +18,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.routing.Readers;
@@ -129,6 +130,16 @@ public sealed interface Plan {
       }
       TableKey key = table.definition().key();
       return key.model().hasUniqueKeys() && fixed.containsAll(key.columnIds());
+    }
+
+    /// Whether it was given its table's partitions as they come, with no choice among them.
+    public boolean isWhole() {
+      return Plans.isSame(tablets.partitions(), table.partitions().list());
+    }
+
+    /// The same columns of some partitions of a table.
+    public Scan of(Table other, List<Partition> partitions) {
+      return new Scan(other, new TabletSelection(partitions, null), outputs, filters, thresholds);
     }
 
     public Scan withOutputs(List<ScanOutput> outputs) {

@@ -7,6 +7,7 @@ import dev.sheaf.planner.catalog.Table;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A query, ready to run.
@@ -16,11 +17,31 @@ import org.jspecify.annotations.Nullable;
 /// @param fields the result's columns; a write has none
 /// @param estimates makes a function from each operator to the rows that it is thought to give
 /// @param dispersal null if one node runs it all
+/// @param notes lines for the end of EXPLAIN
 public record QueryPlan(
     List<Fragment> fragments,
     List<Field> fields,
     Supplier<ToDoubleFunction<Plan>> estimates,
-    @Nullable Dispersal dispersal) {
+    @Nullable Dispersal dispersal,
+    List<String> notes) {
+
+  public QueryPlan(
+      List<Fragment> fragments,
+      List<Field> fields,
+      Supplier<ToDoubleFunction<Plan>> estimates,
+      @Nullable Dispersal dispersal) {
+    this(fragments, fields, estimates, dispersal, List.of());
+  }
+
+  public QueryPlan with(List<String> moreNotes) {
+    return new QueryPlan(
+        fragments,
+        fields,
+        estimates,
+        dispersal,
+        Stream.concat(notes.stream(), moreNotes.stream()).toList());
+  }
+
   /// The same query, run by one node.
   public QueryPlan alone() {
     return dispersal == null ? this : dispersal.alone();

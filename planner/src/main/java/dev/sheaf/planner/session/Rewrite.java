@@ -3,6 +3,8 @@ package dev.sheaf.planner.session;
 /// The optimizer's shortcuts. None changes an answer, and each has a setting that turns it off.
 public enum Rewrite {
   CONSTANT_FOLDING,
+  /// Reads the fresh rows of a materialized view in the place of its tables.
+  MATERIALIZED_VIEW_REWRITE,
   /// Takes what all the operands of an OR demand out of it, and makes lists of its equalities.
   CONDITION_SIMPLIFICATION,
   PREDICATE_PUSHDOWN,

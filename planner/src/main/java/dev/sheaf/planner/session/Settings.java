@@ -16,6 +16,7 @@ import java.util.Set;
 /// @param timeoutSeconds how long a statement may run, where 0 means for ever
 /// @param maxRecursionDepth the most rounds of a recursive query
 /// @param partialUpdates whether a write to a Unique table keeps the columns that it leaves out
+/// @param cachesResults whether queries use the SQL cache
 /// @param joinDistribution what a cluster's joins use where they can
 /// @param distributionThreshold the rows from which a cluster's nodes share a scan
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
@@ -29,6 +30,7 @@ public record Settings(
     long timeoutSeconds,
     long maxRecursionDepth,
     boolean partialUpdates,
+    boolean cachesResults,
     JoinDistribution joinDistribution,
     long distributionThreshold,
     boolean shortcuts,
@@ -43,6 +45,7 @@ public record Settings(
           0,
           0,
           1_000_000,
+          false,
           false,
           JoinDistribution.AUTO,
           500_000,
@@ -63,6 +66,7 @@ public record Settings(
         timeoutSeconds,
         maxRecursionDepth,
         partialUpdates,
+        cachesResults,
         joinDistribution,
         distributionThreshold,
         shortcuts,

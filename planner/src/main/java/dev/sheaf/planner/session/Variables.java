@@ -32,7 +32,6 @@ public final class Variables {
           "enable_profile",
           "enable_query_cache",
           "enable_spill",
-          "enable_sql_cache",
           "net_read_timeout",
           "net_write_timeout",
           "parallel_fragment_exec_instance_num",
@@ -49,6 +48,8 @@ public final class Variables {
 
   public static final String PARTIAL_UPDATES = "enable_unique_key_partial_update";
 
+  private static final String SQL_CACHE = "enable_sql_cache";
+
   private Variables() {}
 
   /// Every variable that has an effect, in order of name.
@@ -60,6 +61,7 @@ public final class Variables {
     values.put("join_distribution", Names.key(settings.joinDistribution().name()));
     values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
     values.put(PARTIAL_UPDATES, String.valueOf(settings.partialUpdates()));
+    values.put(SQL_CACHE, String.valueOf(settings.cachesResults()));
     values.put("max_threads", String.valueOf(settings.maxThreads()));
     values.put("query_mem_limit", String.valueOf(settings.queryMemLimit()));
     values.put("query_timeout", String.valueOf(settings.timeoutSeconds()));
@@ -105,6 +107,7 @@ public final class Variables {
     long timeout = old.timeoutSeconds();
     long rounds = old.maxRecursionDepth();
     boolean partialUpdates = old.partialUpdates();
+    boolean caches = old.cachesResults();
     JoinDistribution joins = old.joinDistribution();
     long threshold = old.distributionThreshold();
     boolean shortcuts = old.shortcuts();
@@ -117,6 +120,7 @@ public final class Variables {
       case "join_distribution" -> joins = joinDistribution(name, value);
       case "enable_shortcuts" -> shortcuts = flag(name, value);
       case PARTIAL_UPDATES -> partialUpdates = flag(name, value);
+      case SQL_CACHE -> caches = flag(name, value);
       case "max_threads" -> threads = threads(value);
       case "query_mem_limit" ->
           memory = count(name, value, 0, "a number of bytes, or 0 for no limit");
@@ -140,6 +144,7 @@ public final class Variables {
         timeout,
         rounds,
         partialUpdates,
+        caches,
         joins,
         threshold,
         shortcuts,

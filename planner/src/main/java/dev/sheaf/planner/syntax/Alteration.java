@@ -43,6 +43,12 @@ public sealed interface Alteration {
 
   record Compact(boolean cumulative, List<Name> partitions) implements Alteration {}
 
+  record AddRollup(
+      Name name, List<Name> columns, List<Name> sortKey, List<TableClauses.Property> properties)
+      implements Alteration {}
+
+  record DropRollup(Name name, boolean ifExists) implements Alteration {}
+
   /// Where a column is to stand: first, after another, or if neither, at the end or where it is.
   record Place(boolean first, @Nullable Name after) {
     public static final Place ANY = new Place(false, null);

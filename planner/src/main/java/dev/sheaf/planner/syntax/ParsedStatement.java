@@ -46,7 +46,9 @@ public record ParsedStatement(Statement statement, int parameterCount) {
           Statement.Export _,
           Statement.AlterTable _,
           Statement.Backup _,
-          Statement.Restore _ ->
+          Statement.Restore _,
+          Statement.CreateMaterializedView _,
+          Statement.RefreshView _ ->
           true;
       case Statement.CreateTable create -> create.query() != null;
       case Statement.Explain explain -> explain.analyze();

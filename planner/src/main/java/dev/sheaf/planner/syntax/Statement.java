@@ -1,8 +1,10 @@
 package dev.sheaf.planner.syntax;
 
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Password;
 import dev.sheaf.planner.catalog.Privilege;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +140,21 @@ public sealed interface Statement {
 
   record DropView(List<Name> name, boolean ifExists) implements Statement {}
 
+  record CreateMaterializedView(CreateView view, Refreshing refreshing, TableClauses clauses)
+      implements Statement {}
+
+  /// `every` is zero unless it is on a schedule.
+  record Refreshing(Materialization.Refresh refresh, Duration every) {}
+
+  record AlterMaterializedView(List<Name> name, Refreshing refreshing) implements Statement {}
+
+  /// `table`, if it is named, is the one whose writes the view must follow.
+  record DropMaterializedView(List<Name> name, boolean ifExists, List<Name> table)
+      implements Statement {}
+
+  /// With `force`, even what is fresh is worked out again.
+  record RefreshView(List<Name> name, boolean force) implements Statement {}
+
   record Analyze(List<Name> table, List<Name> columns) implements Statement {}
 
   record AlterTable(List<Name> table, List<Alteration> alterations) implements Statement {}
@@ -163,7 +180,7 @@ public sealed interface Statement {
 
   /// A SHOW that takes WHERE, ORDER BY and LIMIT.
   ///
-  /// @param argument a tablet's id, an account's name, or a path
+  /// @param argument a tablet's id, an account's name, a path, or a pattern of names
   /// @param query selects from the rows, though it has no FROM
   record ShowReport(
       Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
@@ -188,6 +205,7 @@ public sealed interface Statement {
     ROLES,
     WORKLOAD_GROUPS,
     PROCESSES,
-    BACKUPS
+    BACKUPS,
+    MATERIALIZED_VIEWS
   }
 }

@@ -160,7 +160,7 @@ final class ScanReader implements Source.Reader {
         if (candidates.ranges.size() == 0) {
           return new Pull.Progress(morselIndex);
         }
-        if (request.isSummary() && isAnsweredByMetadata(segment)) {
+        if (request.isSummary() && morsel.only() == null && isAnsweredByMetadata(segment)) {
           return summarize(segment, morsel.from());
         }
         candidates.filters.sort(

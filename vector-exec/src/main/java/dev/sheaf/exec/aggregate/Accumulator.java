@@ -84,7 +84,8 @@ interface Accumulator {
       case MAP_AGG -> collecting.mapAgg();
       case WINDOW_FUNNEL -> new Funnel(call, types, workspace);
       case RETENTION -> new Retention(types, call.type(), workspace);
-      case APPROX_COUNT_DISTINCT, HLL_UNION, HLL_UNION_AGG -> new HllUnion(function, workspace);
+      case APPROX_COUNT_DISTINCT, HLL_AGG, HLL_UNION, HLL_UNION_AGG ->
+          new HllUnion(function, workspace);
       case BITMAP_AGG, BITMAP_UNION, BITMAP_UNION_COUNT, BITMAP_INTERSECT, INTERSECT_COUNT ->
           new BitmapLog(call, workspace);
       case MULTI_DISTINCT_COUNT,

@@ -171,6 +171,7 @@ public enum AggregateFunction {
       "conditions ARRAY<BOOLEAN> -> ARRAY<BOOLEAN>; condition BOOLEAN... -> ARRAY<BOOLEAN>",
       "For each of up to 64 conditions, whether some row met it and some row met the first."),
 
+  HLL_AGG("", "x T -> HLL", "The sketch whose `hll_cardinality` is `approx_count_distinct(x)`."),
   HLL_UNION("hll_raw_agg", "x HLL -> HLL", "The sketch of all that the sketches have seen."),
   HLL_UNION_AGG("", "x HLL -> BIGINT", "`hll_cardinality(hll_union(x))`."),
   BITMAP_AGG("", "x INTEGER -> BITMAP", "A bitmap of the values, which are 0 to 2^64 - 1."),
@@ -254,7 +255,7 @@ public enum AggregateFunction {
     return switch (this) {
       case MIN, MAX, ANY_VALUE, MIN_BY, MAX_BY, BOOL_AND, BOOL_OR, BIT_AND, BIT_OR -> true;
       case APPROX_COUNT_DISTINCT, ARRAY_UNIQUE_AGG, MAP_AGG, RETENTION -> true;
-      case HLL_UNION, HLL_UNION_AGG, BITMAP_AGG, BITMAP_UNION, BITMAP_UNION_COUNT -> true;
+      case HLL_AGG, HLL_UNION, HLL_UNION_AGG, BITMAP_AGG, BITMAP_UNION, BITMAP_UNION_COUNT -> true;
       case BITMAP_INTERSECT, INTERSECT_COUNT -> true;
       default -> false;
     };
@@ -276,6 +277,7 @@ public enum AggregateFunction {
     return switch (this) {
       case COUNT, COUNT_IF, REGR_COUNT, SUM -> Optional.of(SUM);
       case MIN, MAX, ANY_VALUE, BIT_AND, BIT_OR, BIT_XOR, HLL_UNION -> Optional.of(this);
+      case HLL_AGG -> Optional.of(HLL_UNION);
       case BITMAP_AGG, BITMAP_UNION -> Optional.of(BITMAP_UNION);
       default -> Optional.empty();
     };
@@ -286,7 +288,7 @@ public enum AggregateFunction {
     return switch (this) {
       case COUNT, COUNT_IF, REGR_COUNT, APPROX_COUNT_DISTINCT, WINDOW_FUNNEL -> Value.of(0);
       case HLL_UNION_AGG, BITMAP_UNION_COUNT, INTERSECT_COUNT -> Value.of(0);
-      case HLL_UNION -> Hll.empty();
+      case HLL_AGG, HLL_UNION -> Hll.empty();
       case BITMAP_AGG, BITMAP_UNION, BITMAP_INTERSECT -> Bitmaps.empty();
       // An array or a map of no entries has no bytes.
       case COLLECT_LIST, ARRAY_UNIQUE_AGG, MAP_AGG -> Value.of(new byte[0]);

@@ -27,7 +27,8 @@ final class HllUnion implements Accumulator {
   private static final int QUEUED_BYTES = 8 << 10;
   private static final int CACHE_LINE = 64;
 
-  private final AggregateFunction function;
+  private final boolean takesValues;
+  private final boolean givesSketches;
   private final Kernels kernels;
   private final RowHashes hasher;
   private final VectorBuffer flat;
@@ -39,7 +40,11 @@ final class HllUnion implements Accumulator {
   private long fetched;
 
   HllUnion(AggregateFunction function, Workspace workspace) {
-    this.function = function;
+    this.takesValues =
+        function == AggregateFunction.APPROX_COUNT_DISTINCT
+            || function == AggregateFunction.HLL_AGG;
+    this.givesSketches =
+        function == AggregateFunction.HLL_AGG || function == AggregateFunction.HLL_UNION;
     this.kernels = workspace.kernels();
     this.hasher = new RowHashes(kernels);
     this.flat = workspace.newVectorBuffer();
@@ -58,7 +63,7 @@ final class HllUnion implements Accumulator {
   @Override
   public void add(States states, Groups groups, Batch values) {
     int rows = groups.count();
-    if (function == AggregateFunction.APPROX_COUNT_DISTINCT) {
+    if (takesValues) {
       long[] hashes = hasher.of(List.of(values.column(0)), rows);
       for (int row = 0; row < rows; row++) {
         hashes[row] = Hll.hash(hashes[row]);
@@ -100,7 +105,7 @@ final class HllUnion implements Accumulator {
       emptyQueue(states, groups.get(i));
       long word = states.at(groups.get(i), 0);
       long count = states.getLong(groups.get(i), 1);
-      if (function != AggregateFunction.HLL_UNION) {
+      if (!givesSketches) {
         results.set(i, count == DENSE ? Hll.estimate(Blobs.data(word)) : count);
       } else if (count == DENSE) {
         byte[] registers = Memory.toArray(Blobs.data(word), Hll.REGISTERS);
@@ -115,9 +120,7 @@ final class HllUnion implements Accumulator {
         results.copyBytes(i, out);
       }
     }
-    return function == AggregateFunction.HLL_UNION
-        ? results.asBytes()
-        : results.asIntegers(kernels);
+    return givesSketches ? results.asBytes() : results.asIntegers(kernels);
   }
 
   private void offer(States states, int group, long hash) {

@@ -5,11 +5,11 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /// Computes values that the statement may not need, such as a dictionary's unused entries.
-final class Speculation {
+public final class Speculation {
   private Speculation() {}
 
   /// The result, or nothing if some value could not be computed. Other failures pass through.
-  static <T> Optional<T> attempt(Supplier<T> work) {
+  public static <T> Optional<T> attempt(Supplier<T> work) {
     try {
       return Optional.of(work.get());
     } catch (SheafException e) {

@@ -244,11 +244,19 @@ public sealed interface Expression {
 
   /// Whether equal rows give equal values throughout a statement.
   default boolean isDeterministic() {
-    return !anyMatch(
+    return !calls(Volatility.VOLATILE);
+  }
+
+  default boolean readsClock() {
+    return calls(Volatility.CLOCK);
+  }
+
+  private boolean calls(Volatility volatility) {
+    return anyMatch(
         node ->
             node instanceof Mapping mapping
-                ? !mapping.bodies().stream().allMatch(Expression::isDeterministic)
-                : node instanceof Call call && call.function().isVolatile());
+                ? mapping.bodies().stream().anyMatch(body -> body.calls(volatility))
+                : node instanceof Call call && call.function().volatility() == volatility);
   }
 
   /// Whether the value depends on the row alone: not on chance, the time or the time zone.

@@ -68,7 +68,7 @@ final class UnixTimeFunctions {
   @Scalar(
       name = "unix_timestamp",
       type = "-> BIGINT",
-      volatility = STABLE,
+      volatility = Volatility.CLOCK,
       doc = "The seconds from 1970-01-01 UTC to now, or to a time in the session's zone.")
   static long seconds(Invocation call) {
     return seconds(call.statementStart());

@@ -3,8 +3,10 @@ package dev.sheaf.exec.function;
 /// What a function's result depends on besides its arguments.
 public enum Volatility {
   IMMUTABLE,
-  /// The statement's start or time zone.
+  /// The statement's time zone.
   STABLE,
+  /// The statement's start.
+  CLOCK,
   /// Chance. Such a function never fails.
   VOLATILE
 }

@@ -1,0 +1,21 @@
+package dev.sheaf.planner.view;
+
+import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.session.Variables;
+
+/// A materialized view whose stored rows are those of its query as that binds at present.
+public record StoredView(View view, ViewShape shape) {
+  public long storageId() {
+    return view.stored().storage().tableId();
+  }
+
+  public long driverId() {
+    return view.stored().storage().driverId();
+  }
+
+  /// Those with which a view's rows are worked out, whoever asks for that.
+  public static Settings settingsOf(View view) {
+    return Variables.set(Settings.DEFAULT, "time_zone", view.stored().zone().getId());
+  }
+}
