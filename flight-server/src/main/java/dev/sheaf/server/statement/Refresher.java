@@ -65,7 +65,13 @@ public final class Refresher {
       refresh(view, false, run);
     } catch (SheafException e) {
       try {
-        committer.commit(new Entry.DropView(view.database(), view.name()));
+        if (committer
+            .catalog()
+            .view(view.database(), view.name())
+            .map(View::withoutStorage)
+            .equals(Optional.of(view))) {
+          committer.commit(new Entry.DropView(view.database(), view.name()));
+        }
       } catch (SheafException dropping) {
         e.addSuppressed(dropping);
       }
@@ -110,6 +116,7 @@ public final class Refresher {
     BoundView bound =
         index
             .find(catalog, view.database(), view.name())
+            .filter(found -> found.view().ownerId() == view.ownerId())
             .orElseThrow(
                 () ->
                     new SheafException(

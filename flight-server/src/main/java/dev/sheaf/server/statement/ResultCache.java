@@ -35,8 +35,8 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   /// It takes at most one part in so many of the budget and of the heap, and a result of it.
   private static final int PARTS = 16;
 
-  private static final int BYTES_PER_OPERATOR = 1024;
-  private static final int BYTES_PER_VERSION = 32;
+  /// About what a key takes, for each character of its text.
+  private static final int BYTES_PER_CHARACTER = 8;
 
   private final MemoryBudget budget;
   private final long limit;
@@ -45,13 +45,7 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
 
   /// @param versions of each scan, its table's definition, and then its partitions' ids and
   ///   versions
-  record Key(List<Plan> fragments, List<List<Long>> versions, ZoneId zone) {
-    long bytes() {
-      return fragments.stream().mapToLong(each -> Plans.operators(each).size()).sum()
-              * BYTES_PER_OPERATOR
-          + versions.stream().mapToLong(List::size).sum() * BYTES_PER_VERSION;
-    }
-  }
+  record Key(List<Plan> fragments, List<List<Long>> versions, ZoneId zone) {}
 
   private record Block(ByteBuffer bytes, int rows) {}
 
@@ -121,7 +115,7 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
       this.key = key;
       this.next = next;
       this.workspace = workspace;
-      this.bytes = key.bytes();
+      this.bytes = (long) BYTES_PER_CHARACTER * key.toString().length();
     }
 
     @Override
@@ -157,9 +151,8 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
     private void record(Batch batch, BatchEncoder encoder) {
       long size = encoder.encode(batch);
       bytes += size;
-      isWhole = bytes <= limit / PARTS;
+      isWhole = bytes <= limit / PARTS && hasRoom(() -> workspace.memory().reserve(size));
       if (isWhole) {
-        workspace.memory().reserve(size);
         blocks.add(
             new Block(
                 ByteBuffer.wrap(Memory.toArray(encoder.address(), (int) size)), batch.rows()));
@@ -189,10 +182,8 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   }
 
   private void put(Key key, Result result) {
-    try {
-      budget.reserve(result.bytes);
-    } catch (SheafException _) {
-      return; // The query has its answer, whether or not there is room for a copy.
+    if (result.bytes > limit / PARTS || !hasRoom(() -> budget.reserve(result.bytes))) {
+      return;
     }
     synchronized (this) {
       Result old = results.put(key, result);
@@ -204,6 +195,16 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
       while (heldBytes > limit) {
         var _ = reclaim();
       }
+    }
+  }
+
+  /// A query gets its answer whether or not there is room for a copy.
+  private static boolean hasRoom(Runnable reservation) {
+    try {
+      reservation.run();
+      return true;
+    } catch (SheafException _) {
+      return false;
     }
   }
 

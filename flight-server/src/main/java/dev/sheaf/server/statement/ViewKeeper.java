@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.MapMaker;
 import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Materialization.Refresh;
@@ -44,7 +45,10 @@ public final class ViewKeeper implements AutoCloseable {
   /// without pause does not keep the node busy.
   private static final int REST = 3;
 
-  private static final Duration REST_AFTER_FAILURE = Duration.ofSeconds(10);
+  /// After a failure it also pauses, for twice as long each time.
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
+
+  private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
 
   /// The id of its sessions, which no client's has.
   private static final long SESSION = -1;
@@ -64,6 +68,7 @@ public final class ViewKeeper implements AutoCloseable {
 
   private static final class Watch {
     volatile long restsUntilNanos = System.nanoTime();
+    volatile Duration pause = Duration.ZERO;
 
     /// The versions of its tables in which nothing can come due. They are told apart by identity.
     final Set<TableState> settled = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
@@ -119,9 +124,12 @@ public final class ViewKeeper implements AutoCloseable {
     workers.execute(
         () -> {
           long start = System.nanoTime();
-          Duration pause = refresh(view, owner) ? Duration.ZERO : REST_AFTER_FAILURE;
+          Duration longer =
+              Comparators.min(
+                  Comparators.max(watch.pause.multipliedBy(2), FIRST_PAUSE), LONGEST_PAUSE);
+          watch.pause = refresh(view, owner) ? Duration.ZERO : longer;
           long end = System.nanoTime();
-          watch.restsUntilNanos = end + REST * (end - start) + pause.toNanos();
+          watch.restsUntilNanos = end + REST * (end - start) + watch.pause.toNanos();
           underWay.remove(view.qualifiedName());
         });
   }
@@ -136,7 +144,7 @@ public final class ViewKeeper implements AutoCloseable {
           case SYNC, ON_CHANGE -> true;
           case SCHEDULED ->
               coverage == null || !now.isBefore(coverage.refreshedAt().plus(policy.every()));
-          case MANUAL -> isUnbuilt;
+          case MANUAL -> isUnbuilt && (coverage == null || coverage.error().isEmpty());
           case DEFERRED -> false;
         };
     StoredView view = bound.stored().orElse(null);

@@ -3,6 +3,8 @@ package dev.sheaf.server.write;
 import com.google.common.base.Suppliers;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.session.Settings;
@@ -62,7 +64,7 @@ public final class Followers {
     List<Entry.FillView> fills = new ArrayList<>();
     long loggedBytes = 0;
     for (StoredView view : index.reading(catalog, table.id())) {
-      if (!view.view().stored().isSynchronous() || !view.shape().canFollowWrites()) {
+      if (!follows(view, table.table())) {
         continue;
       }
       try {
@@ -109,6 +111,13 @@ public final class Followers {
       }
     }
     return fills;
+  }
+
+  /// What it reads may have changed since it was allowed to slow this table's writes.
+  private static boolean follows(StoredView view, Table table) {
+    return view.view().follows(table.definition().name())
+        && Names.same(view.view().database(), table.database())
+        && view.shape().canFollowWrites();
   }
 
   private static Optional<Work> workFor(

@@ -122,6 +122,20 @@ class BackupTest extends NodeFixture {
   }
 
   @Test
+  void aRestoredRollupFollowsTheRestoredTable() {
+    sql.update(
+        """
+      CREATE TABLE t (k INT, j INT, n INT SUM); INSERT INTO t VALUES (1, 1, 1), (1, 2, 2);
+      ALTER TABLE t ADD ROLLUP r (k, n);
+      BACKUP DATABASE main TO 'kept'; RESTORE DATABASE main AS copy FROM 'kept';
+      REFRESH MATERIALIZED VIEW copy.r; INSERT INTO copy.t VALUES (1, 3, 4)
+      """);
+    assertThat(sql.rows("SELECT * FROM copy.r")).containsExactly("1|7");
+    assertThat(sql.rows("EXPLAIN SELECT sum(n) FROM copy.t"))
+        .contains("MATERIALIZED VIEW copy.r is used");
+  }
+
+  @Test
   void aLaterBackupCopiesOnlyWhatIsNewOrDamaged() throws IOException {
     sql.update(
         "CREATE TABLE a AS SELECT * FROM %s; BACKUP DATABASE main TO 'kept'"

@@ -45,6 +45,19 @@ record Environment(
     return new Environment(context, marks, expansion, enclosing, table, views, depth);
   }
 
+  /// With another current database.
+  Environment in(String database) {
+    PlanningContext other =
+        new PlanningContext(
+            context.catalog(),
+            context.files(),
+            database,
+            context.settings(),
+            context.now(),
+            context.version());
+    return new Environment(other, marks, expansion, enclosing, commonTable, views, depth);
+  }
+
   Environment within(Enclosing query) {
     return new Environment(context, marks, expansion, query, commonTable, views, depth);
   }
@@ -80,7 +93,10 @@ record Environment(
   QueryPlan planQuery(Relation result) {
     Plan plan = expansion.finish(result.plan());
     List<Field> fields = result.scope().fields();
-    return context.catalog() instanceof ViewCatalog stored && stored.hasStoredViews()
+    return context.catalog() instanceof ViewCatalog stored
+            && stored.hasStoredViews()
+            && Plans.scans(plan).stream()
+                .anyMatch(scan -> !stored.storedViews(scan.table().id()).isEmpty())
         ? optimizer().planQuery(plan, fields, stored, expansion.isExplained())
         : optimizer().planQuery(plan, fields);
   }

@@ -36,12 +36,11 @@ record SynchronousViews(Environment environment, Table table) {
         definition.model() == KeyModel.AGGREGATE
             && keys.size() < definition.key().columnIds().size();
     String sql =
-        "SELECT %s FROM %s.%s%s"
+        "SELECT %s FROM %s%s"
             .formatted(
                 columns.stream()
                     .map(each -> groups ? merged(each) : Names.quote(each.name()))
                     .collect(Collectors.joining(", ")),
-                Names.quote(table.database()),
                 Names.quote(definition.name()),
                 groups && !keys.isEmpty()
                     ? keys.stream()
@@ -56,11 +55,12 @@ record SynchronousViews(Environment environment, Table table) {
                 .map(each -> new Name(each.name(), null, location))
                 .toList()
             : add.sortKey();
-    return new MaterializedViewBinder(environment)
+    // The table's name has no database, so that a restored rollup reads the restored table.
+    return new MaterializedViewBinder(environment.in(table.database()))
         .create(
             new Statement.CreateMaterializedView(
                 new Statement.CreateView(
-                    List.of(new Name(table.database(), null, location), add.name()),
+                    List.of(add.name()),
                     Statement.IfPresent.FAIL,
                     List.of(),
                     "",

@@ -82,7 +82,7 @@ public sealed interface BoundStatement {
   /// Gives a table another definition, with the same name, key and partitioning.
   record Redefine(Table table, TableDefinition definition) implements BoundStatement {}
 
-  /// @param followers its synchronous views, as they are to be
+  /// `followers` are its synchronous views, as they are to be.
   record RenameTable(Table table, String name, List<View> followers) implements BoundStatement {}
 
   record SwapTables(Table table, Table other) implements BoundStatement {}
