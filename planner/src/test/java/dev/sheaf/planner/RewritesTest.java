@@ -24,10 +24,12 @@ class RewritesTest {
   private record Example(String query, String line) {}
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MATERIALIZED_VIEW_REWRITE")
   void showsUnlessItIsOff(Rewrite rewrite) {
     Example example =
         switch (rewrite) {
+          case MATERIALIZED_VIEW_REWRITE ->
+              throw new AssertionError("It needs a node that stores rows");
           case CONSTANT_FOLDING -> new Example("SELECT a + 2 * 3 FROM t", "PROJECT a + 6");
           case PREDICATE_PUSHDOWN ->
               new Example(

@@ -74,6 +74,8 @@ class MaterializedViewTest extends NodeFixture {
     }
     start();
     assertThat(notes(TOTALS)).containsExactly("MATERIALIZED VIEW main.totals is used");
+    sql.update("SET enable_materialized_view_rewrite = false");
+    assertThat(sql.rows("EXPLAIN " + TOTALS)).noneMatch(line -> line.contains("main.totals"));
   }
 
   @Test

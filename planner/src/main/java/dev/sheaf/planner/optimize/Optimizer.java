@@ -39,7 +39,7 @@ public final class Optimizer {
 
   /// For rows that go to a client, in order.
   public QueryPlan planQuery(Plan plan, List<Field> fields) {
-    return finish(optimize(plan), fields, /* gatherResult= */ true);
+    return finish(optimize(normalize(plan)), fields, /* gatherResult= */ true);
   }
 
   /// Likewise, with the help of materialized views.
@@ -52,16 +52,23 @@ public final class Optimizer {
       return planQuery(plan, fields);
     }
     ViewRewrite rewrite = new ViewRewrite(views, time, this::narrow, explains);
-    QueryPlan best = planQuery(rewrite.apply(normalize(plan)), fields);
+    Plan normal = normalize(plan);
+    Plan rewritten = rewrite.apply(normal);
+    QueryPlan best =
+        finish(
+            optimize(Plans.isSame(rewritten, normal) ? normal : fold(rewritten)),
+            fields,
+            /* gatherResult= */ true);
     return explains ? best.with(rewrite.notes()) : best;
   }
 
   /// The form in which queries are compared with views.
   public Plan normalize(Plan bound) {
-    return apply(
-        Rewrite.CONSTANT_FOLDING,
-        Decorrelator.apply(bound),
-        new FoldConstants(new ConstantFolder(time)));
+    return fold(Decorrelator.apply(bound));
+  }
+
+  private Plan fold(Plan plan) {
+    return apply(Rewrite.CONSTANT_FOLDING, plan, new FoldConstants(new ConstantFolder(time)));
   }
 
   private Plan narrow(Plan plan) {
@@ -74,7 +81,7 @@ public final class Optimizer {
     // A single-row INSERT would spend more time in the other rules than in its commit.
     boolean isValues =
         Plans.count(plan, it -> !(it instanceof Plan.Project || it instanceof Plan.Values)) == 0;
-    Plan best = isValues ? simplify(plan) : optimize(plan);
+    Plan best = isValues ? simplify(fold(plan)) : optimize(normalize(plan));
     return finish(best, List.of(), /* gatherResult= */ false);
   }
 
@@ -83,8 +90,8 @@ public final class Optimizer {
         new Distributor.Request(plan, fields, gatherResult, statistics, settings), locations);
   }
 
-  private Plan optimize(Plan bound) {
-    Plan plan = simplify(Decorrelator.apply(bound));
+  private Plan optimize(Plan normal) {
+    Plan plan = simplify(normal);
     plan = apply(Rewrite.WINDOW_TOTALS, plan, JoinWindowTotals::apply);
     boolean combinesRows =
         Plans.count(plan, it -> it.inputs().size() > 1 || it instanceof Plan.Expand) > 0;
@@ -105,10 +112,9 @@ public final class Optimizer {
   }
 
   /// The rewrites that are right to make whatever the tables hold.
-  private Plan simplify(Plan decorrelated) {
+  private Plan simplify(Plan normal) {
     ConstantFolder constants = new ConstantFolder(time);
-    Plan plan = apply(Rewrite.CONSTANT_FOLDING, decorrelated, new FoldConstants(constants));
-    plan = apply(Rewrite.SHARED_TABLE_INLINING, plan, InlineSharedTables::apply);
+    Plan plan = apply(Rewrite.SHARED_TABLE_INLINING, normal, InlineSharedTables::apply);
     plan = apply(Rewrite.CONDITION_SIMPLIFICATION, plan, SimplifyConditions::apply);
     if (settings.isOn(Rewrite.PREDICATE_PUSHDOWN)) {
       plan = new PushDownPredicates(settings, constants).apply(plan);

@@ -1,5 +1,6 @@
 package dev.sheaf.planner.view;
 
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.session.Settings;
 import dev.sheaf.planner.session.Variables;
@@ -17,5 +18,10 @@ public record StoredView(View view, ViewShape shape) {
   /// Those with which a view's rows are worked out, whoever asks for that.
   public static Settings settingsOf(View view) {
     return Variables.set(Settings.DEFAULT, "time_zone", view.stored().zone().getId());
+  }
+
+  /// That of the table which is its one leaf, or [Materialization.Storage#NO_TABLE].
+  long soleTableId() {
+    return shape.readsOneScan() ? driverId() : Materialization.Storage.NO_TABLE;
   }
 }

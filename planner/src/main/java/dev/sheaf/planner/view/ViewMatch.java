@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Puts one view in the place of a part of one query.
 final class ViewMatch {
+  static final String LEAVES_OUT_ROWS = "it leaves out rows that the query may need";
+
   private final StoredView view;
   private final Block query;
   private final int leaves;
@@ -108,7 +110,7 @@ final class ViewMatch {
     }
     for (Expression condition : terms.conditions()) {
       if (!implies(left, condition)) {
-        throw new Mismatch(() -> "it leaves out rows that the query may need");
+        throw new Mismatch(() -> LEAVES_OUT_ROWS);
       }
     }
     return left.stream().filter(each -> !implies(terms.conditions(), each)).toList();
@@ -191,7 +193,9 @@ final class ViewMatch {
                     ComparisonOperator operator,
                     Expression left,
                     Expression right)
-            && facts.contains(new Expression.Comparison(operator.mirrored(), right, left)))) {
+            && facts.contains(
+                new Expression.Comparison(
+                    operator.mirrored(), /* left= */ right, /* right= */ left)))) {
       return true;
     }
     if (facts.isEmpty()) {

@@ -1,11 +1,14 @@
 package dev.sheaf.planner.view;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
@@ -35,6 +38,36 @@ public final class ViewRewrite {
 
   private record Candidate(StoredView view, double cost, Supplier<Plan> plan, String use) {}
 
+  /// What a query asks of any view with certain leaves.
+  private static final class Demand {
+    final long soleTableId;
+
+    /// With those leaves first, or null if it lacks one.
+    final @Nullable Block query;
+
+    /// The columns of them that it reads.
+    final int[] read;
+
+    /// Those that its conditions read.
+    final BitSet restricted;
+
+    Demand(StoredView view, Block block) {
+      int[] places = ViewMatch.align(view, block.leaves());
+      int count = view.shape().layout().rows().leaves().size();
+      this.soleTableId = view.soleTableId();
+      this.query = places == null ? null : block.reordered(places);
+      this.read =
+          query == null
+              ? new int[0]
+              : query.read().stream().filter(column -> Block.leafOf(column) < count).toArray();
+      this.restricted = query == null ? new BitSet() : Columns.readBy(query.conditions());
+    }
+
+    boolean isFor(StoredView view) {
+      return soleTableId != Materialization.Storage.NO_TABLE && soleTableId == view.soleTableId();
+    }
+  }
+
   /// @param narrow takes a plan's conditions into its scans
   /// @param explains whether [#notes] will be asked for
   public ViewRewrite(
@@ -45,7 +78,7 @@ public final class ViewRewrite {
     this.explains = explains;
   }
 
-  /// @param plan without correlation, with its constants folded, and otherwise as it was bound
+  /// Takes a plan without correlation, with its constants folded, and otherwise as it was bound.
   public Plan apply(Plan plan) {
     collectViews(plan, new HashSet<>());
     return views.isEmpty() ? plan : rewrite(plan);
@@ -114,16 +147,18 @@ public final class ViewRewrite {
   }
 
   private @Nullable Candidate cheapest(Block block, Plan.@Nullable Aggregate aggregate) {
-    int[] read = block.read().stream().toArray();
     Candidate best = null;
+    Demand demand = null;
     for (StoredView view : views) {
-      int[] places = ViewMatch.align(view, block.leaves());
-      if (places == null || !mayAnswer(view, block, places, read, aggregate != null)) {
+      // Most of a table's views read nothing else, and so need the query in the same form.
+      if (demand == null || !demand.isFor(view)) {
+        demand = new Demand(view, block);
+      }
+      if (demand.query == null || !mayAnswer(view, demand, aggregate != null)) {
         continue;
       }
       try {
-        Candidate next =
-            candidate(view, new ViewMatch(view, block.reordered(places), time), aggregate);
+        Candidate next = candidate(view, new ViewMatch(view, demand.query, time), aggregate);
         refuse(view, () -> "another view costs less");
         best = best == null || next.cost < best.cost ? next : best;
       } catch (Mismatch mismatch) {
@@ -134,19 +169,25 @@ public final class ViewRewrite {
   }
 
   /// The tests that take next to no time, since a table may have many views.
-  private boolean mayAnswer(
-      StoredView view, Block block, int[] places, int[] read, boolean isGrouped) {
+  private boolean mayAnswer(StoredView view, Demand demand, boolean isGrouped) {
     ViewShape shape = view.shape();
     if (shape.isGrouped() && !isGrouped) {
       return refuse(view, () -> "it has groups, and the query reads rows");
     }
-    int leaves = shape.layout().rows().leaves().size();
-    for (int column : read) {
-      int place = places[Block.leafOf(column)];
-      if (place < leaves && !shape.terms().mentions(Block.index(place, Block.keyOf(column)))) {
+    for (int column : demand.read) {
+      if (!shape.terms().mentions(column)) {
         return explains
             && refuse(
-                view, () -> "it lacks " + block.sql(new Expression.Column(column, DataType.NULL)));
+                view,
+                () ->
+                    "it lacks "
+                        + requireNonNull(demand.query)
+                            .sql(new Expression.Column(column, DataType.NULL)));
+      }
+    }
+    for (int column : shape.terms().restricted()) {
+      if (!demand.restricted.get(column)) {
+        return refuse(view, () -> ViewMatch.LEAVES_OUT_ROWS);
       }
     }
     return !shape.readsZone()
@@ -182,7 +223,7 @@ public final class ViewRewrite {
                 Plans.scans(
                     shape.isGrouped() ? stored : narrow.apply(match.filtered(stored, filters))))
             + tables * costs.shareOf(scans.get(), view.driverId(), slices.stale());
-    if (cost > tables || (cost == tables && isPlainCopy(shape.layout()))) {
+    if (cost > tables || (cost == tables && isPlainCopy(shape))) {
       throw new Mismatch(() -> "it would cost no less than the tables");
     }
     ViewMatch.Sources sources =
@@ -198,11 +239,8 @@ public final class ViewRewrite {
                 .formatted(slices.stale().size(), partitions.get().size()));
   }
 
-  private static boolean isPlainCopy(ViewLayout layout) {
-    return !layout.isGrouped()
-        && layout.rows().leaves().size() == 1
-        && layout.rows().leaves().getFirst() instanceof Plan.Scan
-        && Columns.areBare(layout.values());
+  private static boolean isPlainCopy(ViewShape shape) {
+    return !shape.isGrouped() && shape.readsOneScan() && Columns.areBare(shape.layout().values());
   }
 
   private static Table withoutName(Table storage) {

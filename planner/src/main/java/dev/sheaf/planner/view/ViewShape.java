@@ -49,6 +49,8 @@ public final class ViewShape {
   private final List<Plan.Scan> scans;
   private final List<Field> fields;
   private final boolean readsZone;
+  private final boolean canFollowWrites;
+  private final boolean readsOneScan;
   private final long fingerprint;
   private final ViewTerms terms;
 
@@ -59,6 +61,10 @@ public final class ViewShape {
     this.scans = Plans.scans(plan);
     this.fields = fields;
     this.readsZone = !Outlines.expressions(plan).allMatch(Expression::isImmutable);
+    this.readsOneScan =
+        layout.rows().leaves().size() == 1
+            && layout.rows().leaves().getFirst() instanceof Plan.Scan;
+    this.canFollowWrites = scans.size() == 1 && !drivers().isEmpty();
     this.terms = new ViewTerms(layout);
     this.fingerprint = fingerprintOf(layout);
     check(plan);
@@ -92,7 +98,7 @@ public final class ViewShape {
 
   /// Whether a write's own rows tell what it adds to the view.
   public boolean canFollowWrites() {
-    return scans.size() == 1 && !drivers().isEmpty();
+    return canFollowWrites;
   }
 
   /// Whether it may read a column of its one table.
@@ -177,6 +183,10 @@ public final class ViewShape {
   public Plan consolidation(Table storage, Partition partition) {
     Plan rows = netted(scan(storage, List.of(partition)));
     return inSlice(rows, Columns.of(rows), sliceOf(partition));
+  }
+
+  boolean readsOneScan() {
+    return readsOneScan;
   }
 
   ViewLayout layout() {

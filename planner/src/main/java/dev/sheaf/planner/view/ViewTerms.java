@@ -24,6 +24,7 @@ final class ViewTerms {
   private final Map<Expression, Expression> values = new LinkedHashMap<>();
   private final Map<Measure, Expression> measures = new HashMap<>();
   private final BitSet mentioned;
+  private final int[] restricted;
   private final List<Plan> outlines;
 
   ViewTerms(ViewLayout layout) {
@@ -34,6 +35,13 @@ final class ViewTerms {
         rows.conditions().stream().filter(each -> !isEquality(each)).map(this::canonical).toList();
     this.outlines = rows.leaves().stream().map(Outlines::of).toList();
     this.mentioned = rows.read();
+    this.restricted =
+        conditions.stream()
+            .filter(each -> equalities.isEmpty())
+            .map(Expression::columns)
+            .filter(read -> read.cardinality() == 1)
+            .mapToInt(read -> read.nextSetBit(0))
+            .toArray();
     int position = 0;
     for (Expression value : layout.values()) {
       values.put(canonical(value), new Column(Block.index(0, position++), value.type()));
@@ -105,6 +113,11 @@ final class ViewTerms {
   /// False if no query that reads this column can be answered.
   boolean mentions(int column) {
     return mentioned.get(column);
+  }
+
+  /// Some columns on which a query must have conditions, since the view has.
+  int[] restricted() {
+    return restricted;
   }
 
   Plan outlineOf(int leaf) {
