@@ -19,7 +19,6 @@ import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.server.catalog.TableState;
-import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -47,7 +46,8 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   ///   versions
   record Key(List<Plan> fragments, List<List<Long>> versions, ZoneId zone) {}
 
-  private record Block(ByteBuffer bytes, int rows) {}
+  @SuppressWarnings("ArrayRecordComponent") // Blocks are never compared.
+  private record Block(byte[] bytes, int rows) {}
 
   private record Result(List<Block> blocks, long bytes) {}
 
@@ -153,9 +153,7 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
       bytes += size;
       isWhole = bytes <= limit / PARTS && hasRoom(() -> workspace.memory().reserve(size));
       if (isWhole) {
-        blocks.add(
-            new Block(
-                ByteBuffer.wrap(Memory.toArray(encoder.address(), (int) size)), batch.rows()));
+        blocks.add(new Block(Memory.toArray(encoder.address(), (int) size), batch.rows()));
       } else {
         blocks.clear();
       }
@@ -218,8 +216,8 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   }
 
   private static Batch decode(Block block, int columns, Buffer buffer) {
-    long address = buffer.grow(block.bytes.capacity());
-    Memory.copy(block.bytes.array(), 0, address, block.bytes.capacity());
+    long address = buffer.grow(block.bytes.length);
+    Memory.copy(block.bytes, 0, address, block.bytes.length);
     return BatchEncoder.decode(address, block.rows, columns);
   }
 }

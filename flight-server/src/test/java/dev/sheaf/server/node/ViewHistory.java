@@ -42,6 +42,8 @@ public final class ViewHistory {
     this.views = new RandomViews(random);
   }
 
+  /// Fails at the first difference.
+  ///
   /// @param nodes gives the node at first, and again now and then, when it may be a new one
   /// @param setting is made in each session
   public void run(Supplier<Node> nodes, String setting) {
