@@ -155,6 +155,7 @@ public final class MemoryScope implements AutoCloseable {
     hold(-ownBytes);
     if (parent == null) {
       spillFile.close();
+if (cap != null) { cap.leave(this); }
     } else {
       parent.children.remove(this);
     }
@@ -183,7 +184,7 @@ public final class MemoryScope implements AutoCloseable {
 
   private void requireRoom(long bytes) {
     if (cap != null) {
-      cap.requireRoom(bytes);
+      cap.requireRoom(root, bytes);
     }
   }
 
