@@ -78,8 +78,10 @@ public final class MemoryBudget implements AutoCloseable {
   /// One that also counts against `cap`, unless that is null.
   public MemoryScope newScope(@Nullable MemoryCap cap) {
     MemoryScope scope = new MemoryScope(this, null, new SpillFile(spillFolder), cap);
-if (cap != null) { cap.join(scope); }
-return scope;
+    if (cap != null) {
+      cap.join(scope);
+    }
+    return scope;
   }
 
   public Block allocate(long bytes) {

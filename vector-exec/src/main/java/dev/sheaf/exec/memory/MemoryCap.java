@@ -1,9 +1,9 @@
 package dev.sheaf.exec.memory;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// A limit on what some scopes hold together, inside the budget.
@@ -44,7 +44,10 @@ public final class MemoryCap {
   /// Threads that ask at once may together pass it by what they ask for.
   void requireRoom(MemoryScope statement, long bytes) {
     long left = limit - heldBytes.get();
-    if (bytes > left && (bytes - limit / 2 > left || statements.stream().noneMatch(other -> other.heldBytes() > statement.heldBytes() + bytes))) {
+    if (bytes > left
+        && (bytes - limit / 2 > left
+            || statements.stream()
+                .noneMatch(other -> other.heldBytes() > statement.heldBytes() + bytes))) {
       throw new SheafException(
           ErrorCode.OUT_OF_MEMORY,
           "The statement needs more memory than is left of the %d MiB of %s"

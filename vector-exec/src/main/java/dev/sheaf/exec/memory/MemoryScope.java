@@ -155,7 +155,9 @@ public final class MemoryScope implements AutoCloseable {
     hold(-ownBytes);
     if (parent == null) {
       spillFile.close();
-if (cap != null) { cap.leave(this); }
+      if (cap != null) {
+        cap.leave(this);
+      }
     } else {
       parent.children.remove(this);
     }

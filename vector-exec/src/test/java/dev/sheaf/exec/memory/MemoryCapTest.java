@@ -9,7 +9,8 @@ class MemoryCapTest {
   @Test
   void theStatementThatHoldsTheMostIsTheOneThatIsRefused() {
     MemoryCap cap = new MemoryCap("a group", 1000);
-    try (MemoryBudget budget = new MemoryBudget(10_000); MemoryScope modest = budget.newScope(cap)) {
+    try (MemoryBudget budget = new MemoryBudget(10_000);
+        MemoryScope modest = budget.newScope(cap)) {
       try (MemoryScope greedy = budget.newScope(cap)) {
         greedy.reserve(1000);
         modest.newChild().reserve(400);
