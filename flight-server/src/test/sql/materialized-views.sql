@@ -106,6 +106,16 @@ SELECT sum(v) FROM ticks WHERE seen >= '2026-01-31 11:00:00' AND seen < '2026-02
 SELECT sum(v) FROM ticks WHERE seen >= '2026-01-31 10:15:00'; -- => 14
 SELECT sum(v) FROM ticks WHERE seen <= '2026-01-31 10:00:00'; -- => 1
 
+-- case: Units of time that hold a whole partition, and those that cut one
+CREATE TABLE ticks (seen DATETIME, v INT) PARTITION BY date_trunc('week', seen);
+INSERT INTO ticks VALUES ('2026-01-05 00:00:00', 1), ('2026-01-11 23:59:59', 2), ('2026-01-31 12:00:00', 4), ('2026-01-31 13:00:00', 8), (NULL, 16);
+CREATE MATERIALIZED VIEW monthly AS SELECT date_trunc('month', seen) AS month, sum(v) AS total FROM ticks GROUP BY 1;
+INSERT INTO ticks VALUES ('2026-02-01 00:00:00', 32), ('2026-02-02 00:00:00', 64), ('2026-01-06 00:00:00', 128);
+DELETE FROM ticks WHERE v = 2;
+SELECT * FROM monthly; -- => 2026-01-01 00:00:00|141;2026-02-01 00:00:00|96;NULL|16
+DELETE FROM ticks WHERE v = 64;
+SELECT * FROM monthly; -- => 2026-01-01 00:00:00|141;2026-02-01 00:00:00|32;NULL|16
+
 -- case: A view of one time zone does not answer for another
 CREATE TABLE ticks (seen TIMESTAMPTZ, v INT);
 INSERT INTO ticks VALUES ('2026-01-01 23:00:00+00', 1), ('2026-01-01 23:30:00+00', 2), ('2026-01-01 01:00:00+00', 4);

@@ -15,6 +15,6 @@ final class ViewsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    return engine.print(new ViewsBenchmark(rows, 100, 2000)::run);
+    return engine.print(new ViewsBenchmark(rows, 100, 1000)::run);
   }
 }

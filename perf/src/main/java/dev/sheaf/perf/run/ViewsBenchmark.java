@@ -26,7 +26,8 @@ import java.util.stream.IntStream;
 /// What materialized views save a dashboard, and what they cost writes, refreshes and planning.
 ///
 /// @param unusedViews how many views that do not apply stand beside a query that is planned
-/// @param repeats how often each small statement is timed, after as many runs that are not
+/// @param repeats how often each small statement is timed, after five times as many runs that are
+///   not
 public record ViewsBenchmark(long rows, int unusedViews, int repeats) {
   private static final int ROUNDS = 5;
 
@@ -201,7 +202,7 @@ public record ViewsBenchmark(long rows, int unusedViews, int repeats) {
 
   /// The median milliseconds of each.
   private double[] inTurn(Timings.Variant... variants) throws Exception {
-    return Timings.warmMillisInTurn(List.of(variants), repeats, repeats);
+    return Timings.warmMillisInTurn(List.of(variants), ROUNDS * repeats, repeats);
   }
 
   private static boolean isFresh(FlightConnection server) throws Exception {

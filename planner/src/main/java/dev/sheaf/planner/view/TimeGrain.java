@@ -15,12 +15,18 @@ import dev.sheaf.exec.function.ScalarFunction;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.value.StatementTime;
+import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.Period;
+import dev.sheaf.planner.plan.Plan;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// Says that an expression's value is the same throughout each unit of some time.
 record TimeGrain(Expression time, Period unit) {
@@ -65,6 +71,37 @@ record TimeGrain(Expression time, Period unit) {
           new TimeGrain(arguments.getFirst(), requireNonNull(PARTS.get(function.name()))));
     }
     return ofStart(expression);
+  }
+
+  /// A constant in the place of a unit's start that is the same throughout the one partition which
+  /// is read, so that the column of times is not. Any other value stays as it is.
+  static Expression settled(Expression value, List<Plan> leaves) {
+    if (!(value.isImmutable()
+        && ofStart(value).map(TimeGrain::time).orElse(null) instanceof Expression.Column column
+        && leaves.get(Block.leafOf(column.index())) instanceof Plan.Scan scan
+        && scan.table()
+            .definition()
+            .partitioning()
+            .columnIds()
+            .equals(List.of(Block.keyOf(column.index())))
+        && scan.tablets().partitions().size() == 1
+        && scan.tablets().partitions().getFirst().keys()
+            instanceof PartitionKeys.Between(List<Value> lower, List<Value> upper)
+        && Stream.of(lower, upper).allMatch(end -> !end.isEmpty() && !end.getFirst().isNull()))) {
+      return value;
+    }
+    ConstantFolder constants = new ConstantFolder(new StatementTime(ZoneOffset.UTC, Instant.EPOCH));
+    LongFunction<Value> startOf =
+        time ->
+            constants.evaluate(
+                value.replaceColumns(_ -> new Literal(Value.of(time), column.type())));
+    return Speculation.attempt(() -> startOf.apply(lower.getFirst().asLong()))
+        .filter(
+            first ->
+                Speculation.attempt(() -> startOf.apply(upper.getFirst().asLong() - 1))
+                    .equals(Optional.of(first)))
+        .<Expression>map(start -> new Literal(start, value.type()))
+        .orElse(value);
   }
 
   /// Whether each of its units lies within one of the other's.

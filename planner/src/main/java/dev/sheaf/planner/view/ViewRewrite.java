@@ -204,7 +204,7 @@ public final class ViewRewrite {
             ? match.ofRows(rows -> rows)
             : shape.isGrouped() ? match.ofGroups(aggregate) : match.ofRows(aggregate::withInput);
     Supplier<List<Plan.Scan>> scans =
-        Suppliers.memoize(() -> Plans.scans(narrow.apply(match.replaced().toPlan())));
+        Suppliers.memoize(() -> Plans.scans(narrowed(match.replaced())));
     Supplier<List<Partition>> partitions =
         () ->
             scans.get().stream()
@@ -237,6 +237,13 @@ public final class ViewRewrite {
             ? ""
             : ", but not for %d of %d partitions, which are stale"
                 .formatted(slices.stale().size(), partitions.get().size()));
+  }
+
+  private Plan narrowed(Block rows) {
+    return rows.conditions().isEmpty()
+            && rows.leaves().stream().allMatch(Plan.Scan.class::isInstance)
+        ? rows.toPlan()
+        : narrow.apply(rows.toPlan());
   }
 
   private static boolean isPlainCopy(ViewShape shape) {

@@ -233,10 +233,11 @@ public final class ViewShape {
 
   private Plan rowsOf(UnaryOperator<Plan.Scan> sources) {
     Block rows = layout.rows().withScans(layout.rows().leaves().size(), sources);
+    List<Expression> values =
+        layout.values().stream().map(value -> TimeGrain.settled(value, rows.leaves())).toList();
     return isGrouped()
-        ? new Plan.Filter(
-            Measure.aggregate(rows, layout.values(), layout.measures()), isAny(Measure.ROWS))
-        : rows.toPlan();
+        ? new Plan.Filter(Measure.aggregate(rows, values, layout.measures()), isAny(Measure.ROWS))
+        : rows.with(values).toPlan();
   }
 
   private static Plan inSlice(Plan rows, List<Expression> columns, long slice) {

@@ -77,11 +77,7 @@ public final class MemoryBudget implements AutoCloseable {
 
   /// One that also counts against `cap`, unless that is null.
   public MemoryScope newScope(@Nullable MemoryCap cap) {
-    MemoryScope scope = new MemoryScope(this, null, new SpillFile(spillFolder), cap);
-    if (cap != null) {
-      cap.join(scope);
-    }
-    return scope;
+    return new MemoryScope(this, null, new SpillFile(spillFolder), cap);
   }
 
   public Block allocate(long bytes) {

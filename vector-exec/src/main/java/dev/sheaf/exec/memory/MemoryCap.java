@@ -2,15 +2,12 @@ package dev.sheaf.exec.memory;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /// A limit on what some scopes hold together, inside the budget.
 public final class MemoryCap {
   private final String owner;
   private final AtomicLong heldBytes = new AtomicLong();
-  private final Set<MemoryScope> statements = ConcurrentHashMap.newKeySet();
   private volatile long limit;
 
   /// @param owner what a message calls those who share it
@@ -31,23 +28,14 @@ public final class MemoryCap {
     return heldBytes.get();
   }
 
-  void join(MemoryScope statement) {
-    statements.add(statement);
-  }
-
-  void leave(MemoryScope statement) {
-    statements.remove(statement);
-  }
-
-  /// The statement that holds the most is the one to be refused. Until it asks again or ends, the
-  /// others may pass the limit by half, since even one that spills needs some room to do that.
-  /// Threads that ask at once may together pass it by what they ask for.
-  void requireRoom(MemoryScope statement, long bytes) {
-    long left = limit - heldBytes.get();
-    if (bytes > left
-        && (bytes - limit / 2 > left
-            || statements.stream()
-                .noneMatch(other -> other.heldBytes() > statement.heldBytes() + bytes))) {
+  /// Even a statement that spills needs some room, which one that cannot may have taken. So one
+  /// that stays within two thirds of the limit is refused only once all together would pass it by
+  /// half. Threads that ask at once may together pass either bound by what they ask for.
+  ///
+  /// @param ownBytes what the statement that asks holds
+  void requireRoom(long ownBytes, long bytes) {
+    long grace = bytes <= limit / 3 * 2 - ownBytes ? limit / 2 : 0;
+    if (bytes - grace > limit - heldBytes.get()) {
       throw new SheafException(
           ErrorCode.OUT_OF_MEMORY,
           "The statement needs more memory than is left of the %d MiB of %s"

@@ -155,9 +155,6 @@ public final class MemoryScope implements AutoCloseable {
     hold(-ownBytes);
     if (parent == null) {
       spillFile.close();
-      if (cap != null) {
-        cap.leave(this);
-      }
     } else {
       parent.children.remove(this);
     }
@@ -186,7 +183,7 @@ public final class MemoryScope implements AutoCloseable {
 
   private void requireRoom(long bytes) {
     if (cap != null) {
-      cap.requireRoom(root, bytes);
+      cap.requireRoom(root.heldBytes(), bytes);
     }
   }
 

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class MemoryCapTest {
   @Test
-  void theStatementThatHoldsTheMostIsTheOneThatIsRefused() {
+  void aGreedyStatementLeavesAModestOneRoom() {
     MemoryCap cap = new MemoryCap("a group", 1000);
     try (MemoryBudget budget = new MemoryBudget(10_000);
         MemoryScope modest = budget.newScope(cap)) {

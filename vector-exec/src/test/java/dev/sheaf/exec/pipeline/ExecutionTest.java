@@ -117,7 +117,10 @@ class ExecutionTest {
         .into(PipelineRig.sinkOf(_ -> {}), new Profile());
     Execution execution = rig.prepare(1);
     CompletableFuture<Void> done = execution.start();
-
+    // On a busy machine the first slice of time may end before the source is asked.
+    while (calls.get() == 0) {
+      Thread.onSpinWait();
+    }
     execution.cancel();
     assertFails(done, ErrorCode.CANCELLED);
     gate.complete(null);
