@@ -1,4 +1,5 @@
 package dev.sheaf.external.file;
+import java.nio.file.NoSuchFileException;
 
 import static java.util.Objects.requireNonNull;
 
@@ -104,15 +105,25 @@ public final class FileFinder {
     }
   }
 
+  /// The path of exactly this name, whose folder must exist.
+  public Path locate(String name) {
+    return walk(name, false);
+  }
+
   /// Where a file of this name is to be written. The folders that lead to it are made.
   public Path place(String name) {
+return walk(name, true);
+}
+
+private Path walk(String name, boolean makesFolders) {
     try {
       Path path = fromBase(Path.of(name), name);
       Path place = path.isAbsolute() ? path.getRoot() : base.toAbsolutePath();
       for (Path step : path) {
         if (Files.notExists(place)) {
-          Files.createDirectories(place);
-        }
+  if (!makesFolders) { throw new NoSuchFileException(name); }
+  Files.createDirectories(place);
+}
         place = place.resolve(step);
         if (Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
           checkInside(place, name);

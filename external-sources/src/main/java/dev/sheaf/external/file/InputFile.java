@@ -1,4 +1,5 @@
 package dev.sheaf.external.file;
+import java.util.NavigableMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -17,8 +18,20 @@ import java.nio.file.attribute.FileTime;
 /// A regular file, as it was when it was found.
 ///
 /// @param name what messages call it
-/// @param path a path with no links in it
-public record InputFile(String name, Path path, long size, FileTime modified) {
+public record InputFile(String name, long size, Place place) {
+  public sealed interface Place {}
+
+  /// `path` has no links in it.
+  record OnDisk(Path path, FileTime modified) implements Place {}
+
+  /// Those parts of a file elsewhere that will be read, by their positions.
+  public record Fetched(NavigableMap<Long, byte[]> spans) implements Place {}
+
+  /// That of one on the disk.
+  public Path path() {
+    return ((OnDisk) place).path;
+  }
+
   /// The file at exactly this path: no character is a wildcard.
   public static InputFile of(Path path) {
     return of(path.toString(), path);
@@ -32,7 +45,7 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
         String problem = attributes.isDirectory() ? "is a folder" : "is not a regular file";
         throw new SheafException(ErrorCode.INVALID_INPUT, name + " " + problem);
       }
-      return new InputFile(name, real, attributes.size(), attributes.lastModifiedTime());
+      return new InputFile(name, attributes.size(), new OnDisk(real, attributes.lastModifiedTime()));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
@@ -41,7 +54,7 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
   /// Whatever was learnt about a file that has changed may no longer hold.
   public void checkUnchanged() {
     try {
-      if (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified)) {
+      if (place instanceof OnDisk(Path path, FileTime modified) && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
         throw changed();
       }
     } catch (IOException e) {
@@ -52,8 +65,7 @@ public record InputFile(String name, Path path, long size, FileTime modified) {
   public OpenFile open() {
     checkUnchanged();
     try {
-      return new OpenFile(
-          this, FileChannel.open(path, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
+      return new OpenFile(this, place instanceof Fetched ? null : FileChannel.open(path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
     } catch (IOException e) {
       throw unreadable(name, e);
     }

@@ -1,4 +1,8 @@
 package dev.sheaf.external.file;
+import static java.util.Objects.requireNonNull;
+import java.util.Map;
+import dev.sheaf.exec.error.ErrorCode;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,9 +16,11 @@ public final class OpenFile implements AutoCloseable {
   private static final int MAX_READ_BYTES = 256 << 10;
 
   private final InputFile file;
-  private final FileChannel channel;
+  
+/// Null if it has been fetched.
+private final @Nullable FileChannel channel;
 
-  OpenFile(InputFile file, FileChannel channel) {
+  OpenFile(InputFile file, @Nullable FileChannel channel) {
     this.file = file;
     this.channel = channel;
   }
@@ -32,10 +38,8 @@ public final class OpenFile implements AutoCloseable {
   }
 
   /// Reads at least one byte, which must lie within the file, and returns how many it read.
-  public int read(long position, byte[] into, int offset, int length) {
-    try {
-      int count =
-          channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MAX_READ_BYTES)), position);
+  public int read(long position, byte[] into, int offset, int length) { if (channel == null) { return readFetched(position, into, offset, length); }
+try { int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MAX_READ_BYTES)), position);
       if (count < 0) {
         throw file.changed();
       }
@@ -47,7 +51,7 @@ public final class OpenFile implements AutoCloseable {
 
   /// For libraries that read by themselves. Closing it closes the file.
   public SeekableByteChannel channel() {
-    return channel;
+    return requireNonNull(channel);
   }
 
   /// The bytes from `start` on, unbuffered. Any number of streams may be in use at once.
@@ -75,9 +79,21 @@ public final class OpenFile implements AutoCloseable {
   @Override
   public void close() {
     try {
-      channel.close();
+      if (channel != null) { channel.close(); }
     } catch (IOException e) {
       throw InputFile.unreadable(file.name(), e);
     }
+  }
+
+
+  private int readFetched(long position, byte[] into, int offset, int length) {
+    Map.Entry<Long, byte[]> span = ((InputFile.Fetched) file.place()).spans().floorEntry(position);
+    long left = span == null ? 0 : span.getKey() + span.getValue().length - position;
+    if (span == null || left <= 0) {
+      throw file.error(ErrorCode.INVALID_INPUT, "a part of the file reaches past its stated end");
+    }
+    int count = (int) Math.min(length, left);
+    System.arraycopy(span.getValue(), (int) (position - span.getKey()), into, offset, count);
+    return count;
   }
 }

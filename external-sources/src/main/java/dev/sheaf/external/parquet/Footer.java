@@ -1,4 +1,5 @@
 package dev.sheaf.external.parquet;
+import dev.sheaf.external.storage.Blob;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -15,9 +16,10 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
 /// What the end of a Parquet file says about the rest.
-record Footer(List<ParquetColumn> columns, List<RowGroup> groups) {
+record Footer(SchemaTree schema, List<RowGroup> groups) {
   private static final int MAX_BYTES = 64 << 20;
-  private static final int MAGIC_BYTES = 4;
+  private static final int USUAL_BYTES = 64 << 10;
+private static final int MAGIC_BYTES = 4;
 
   /// The length of the metadata, and then the magic.
   private static final int TRAILER_BYTES = Integer.BYTES + MAGIC_BYTES;
@@ -33,6 +35,20 @@ record Footer(List<ParquetColumn> columns, List<RowGroup> groups) {
     } catch (IOException | RuntimeException e) {
       throw Damage.report(file, "the footer", e);
     }
+  }
+
+  /// Most footers come with the first request.
+  static Footer read(Blob blob) {
+    InputFile tail = blob.fetch(List.of(new Blob.Span(blob.size() - USUAL_BYTES, blob.size())));
+    long bytes;
+    try (OpenFile open = tail.open()) {
+      bytes = metadataLength(tail, open) + TRAILER_BYTES;
+    }
+    return read(bytes <= USUAL_BYTES ? tail : blob.fetch(List.of(new Blob.Span(blob.size() - bytes, blob.size()))));
+  }
+
+  List<ParquetColumn> columns() {
+    return schema.columns();
   }
 
   private static int metadataLength(InputFile file, OpenFile open) {
@@ -66,7 +82,7 @@ record Footer(List<ParquetColumn> columns, List<RowGroup> groups) {
           group.getColumnsSize() == schema.leaves() && group.getNum_rows() >= 0,
           "a row group does not match the schema");
     }
-    return new Footer(schema.columns(), metadata.getRow_groups());
+    return new Footer(schema, metadata.getRow_groups());
   }
 
   private static SheafException encrypted(InputFile file) {

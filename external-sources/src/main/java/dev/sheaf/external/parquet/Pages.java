@@ -28,14 +28,18 @@ final class Pages {
   record Page(PageHeader header, ByteBuffer body) {}
 
   Pages(OpenFile open, ColumnMetaData chunk, ChunkMemory memory) {
+    
+    this.file = open.file();
+    this.input = new BufferedInputStream(open.streamFrom(startOf(chunk)));
+    this.codec = chunk.getCodec();
+    this.memory = memory;
+  }
+
+  static long startOf(ColumnMetaData chunk) {
     // Some writers give a dictionary's offset as zero, meaning that there is none.
     long dictionary = chunk.getDictionary_page_offset();
     long data = chunk.getData_page_offset();
-    long start = dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
-    this.file = open.file();
-    this.input = new BufferedInputStream(open.streamFrom(start));
-    this.codec = chunk.getCodec();
-    this.memory = memory;
+    return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
   }
 
   Page next() throws IOException {

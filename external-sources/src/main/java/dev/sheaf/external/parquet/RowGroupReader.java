@@ -1,4 +1,7 @@
 package dev.sheaf.external.parquet;
+import com.google.common.collect.Lists;
+import org.apache.parquet.format.RowGroup;
+import dev.sheaf.external.file.InputFile;
 
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.type.DataType;
@@ -21,7 +24,7 @@ final class RowGroupReader implements PartReading.Reader<ParquetRows.Part> {
   private final List<Integer> columns;
   private final Workspace workspace;
   private final List<ChunkMemory> memory = new ArrayList<>();
-  private final Map<Integer, Assembler.Output> outputs = new HashMap<>();
+  private final Map<Map.Entry<Integer, DataType>, Assembler.Output> outputs = new HashMap<>();
   private final List<ColumnReader> readers = new ArrayList<>();
   private final Scratch scratch = new Scratch();
   private @Nullable OpenFile file;
@@ -35,27 +38,22 @@ final class RowGroupReader implements PartReading.Reader<ParquetRows.Part> {
 
   @Override
   public void open(ParquetRows.Part part) {
+open(part.file(), part.group(), Lists.transform(columns, part.columns()::get));
+}
+
+void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
     close();
     readers.clear();
     openChunks = 0;
-    rowsLeft = part.group().getNum_rows();
+    rowsLeft = group.getNum_rows();
     if (rowsLeft == 0) {
       return;
     }
-    OpenFile open = part.file().open();
+    OpenFile open = input.open();
     file = open;
     Function<ParquetColumn.Flat, ChunkReader> chunks =
-        leaf -> new ChunkReader(open, leaf, part.group(), nextMemory(), scratch);
-    for (int column : columns) {
-      readers.add(
-          part.columns().get(column) instanceof ParquetColumn.Nested nested
-              ? new Assembler(
-                  part.file(),
-                  nested,
-                  chunks,
-                  outputs.computeIfAbsent(column, _ -> newOutput(nested.field().type())))
-              : chunks.apply((ParquetColumn.Flat) part.columns().get(column)));
-    }
+        leaf -> new ChunkReader(open, leaf, group, nextMemory(), scratch);
+    for (ParquetColumn column : wanted) { readers.add(column instanceof ParquetColumn.Nested nested ? new Assembler(input, nested, chunks, outputs.computeIfAbsent(Map.entry(readers.size(), nested.field().type()), key -> newOutput(key.getValue()))) : chunks.apply((ParquetColumn.Flat) column)); }
   }
 
   @Override

@@ -1,4 +1,6 @@
 package dev.sheaf.external.parquet;
+import static java.util.Objects.requireNonNull;
+import java.util.IdentityHashMap;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
@@ -20,7 +22,8 @@ final class SchemaTree {
 
   private final Iterator<SchemaElement> elements;
   private final List<ParquetColumn> columns = new ArrayList<>();
-  private int leaves;
+  private final IdentityHashMap<ParquetColumn, SchemaElement> elementsByColumn = new IdentityHashMap<>();
+private int leaves;
 
   private record Node(SchemaElement element, List<Node> children, int chunk) {
     boolean repeats() {
@@ -52,6 +55,11 @@ final class SchemaTree {
     return columns;
   }
 
+  /// That of a top-level column, or of a struct's part.
+  SchemaElement elementOf(ParquetColumn column) {
+    return requireNonNull(elementsByColumn.get(column));
+  }
+
   /// How many chunks each row group has.
   int leaves() {
     return leaves;
@@ -68,21 +76,16 @@ final class SchemaTree {
   }
 
   /// Every part goes by the name of its top-level column, for errors.
-  private static ParquetColumn field(Node node, String name, Levels above) {
+  private ParquetColumn field(Node node, String name, Levels above) {
     Levels own = above.below(node.element.getRepetition_type());
     ParquetColumn value = value(node, name, own);
-    return node.repeats()
-        ? nested(
-            name,
-            above.definition(),
-            own,
-            List.of(value),
-            types -> DataType.array(types.getFirst()))
-        : value;
+    ParquetColumn column = node.repeats() ? nested(name, above.definition(), own, List.of(value), types -> DataType.array(types.getFirst())) : value;
+elementsByColumn.put(column, node.element);
+return column;
   }
 
   /// One occurrence of a node.
-  private static ParquetColumn value(Node node, String name, Levels own) {
+  private ParquetColumn value(Node node, String name, Levels own) {
     if (node.children.isEmpty()) {
       return ParquetTypes.columnOf(node.element, name, node.chunk, own);
     }
@@ -117,7 +120,7 @@ final class SchemaTree {
         name, own.definition(), inner, element, types -> DataType.array(types.getFirst()));
   }
 
-  private static List<ParquetColumn> fields(Node group, String name, Levels levels) {
+  private List<ParquetColumn> fields(Node group, String name, Levels levels) {
     return group.children.stream().map(child -> field(child, name, levels)).toList();
   }
 

@@ -1,4 +1,6 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import org.pcollections.TreePMap;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
@@ -28,7 +30,14 @@ record AccessChanges(CatalogDraft catalog, NameChanges names) {
           put(account(user, false).withPassword(hash, catalog.takeIds(1)));
       case AccessChange.SetRoles roles -> setRoles(roles);
       case AccessChange.SetRights rights -> setRights(rights);
-      case AccessChange.PutGroup group -> putGroup(group);
+      case AccessChange.CreateCatalog(CatalogDefinition definition) -> {
+  if (catalog.access.mounts().containsKey(Names.key(definition.name()))) {
+    throw new Refusal(ErrorCode.ALREADY_EXISTS, "There is already a catalog " + definition.name());
+  }
+  catalog.access = catalog.access.with(new Mount(definition, TreePMap.empty()));
+}
+case AccessChange.DropCatalog(String name) -> catalog.access = catalog.access.withMounts(catalog.access.mounts().minus(Names.key(mount(name).definition().name())));
+case AccessChange.PutGroup group -> putGroup(group);
       case AccessChange.DropGroup(String name) -> dropGroup(Names.key(group(name).name()));
       case AccessChange.AssignGroup(String user, String group) ->
           put(account(user, false).in(Names.key(group(group).name())));
@@ -59,7 +68,12 @@ record AccessChanges(CatalogDraft catalog, NameChanges names) {
     Predicate<Grants.Grant> isOwn = grant -> grant.accountId() == account.id();
     catalog.access = catalog.access.without(account).with(catalog.access.grants().minus(isOwn));
     catalog.databases.values().forEach(each -> catalog.put(each.with(each.grants().minus(isOwn))));
-    for (Account user : catalog.access.accounts().values()) {
+    for (Mount mount : catalog.access.mounts().values()) {
+  Mount left = mount;
+  for (String database : mount.grants().keySet()) { left = left.with(database, mount.grantsIn(database).minus(isOwn)); }
+  catalog.access = catalog.access.with(left);
+}
+for (Account user : catalog.access.accounts().values()) {
       if (user.roleIds().contains(account.id())) {
         put(user.withRoles(Collections2.filter(user.roleIds(), id -> id != account.id())));
       }
@@ -85,7 +99,12 @@ record AccessChanges(CatalogDraft catalog, NameChanges names) {
                 .named(change.account())
                 .orElseThrow(() -> missing("user or role", change.account())));
     Securable on = change.on();
-    if (on.equals(Securable.EVERYTHING)) {
+    if (on.isExternal()) {
+  Mount mount = mount(on.catalog());
+  catalog.access = catalog.access.with(mount.with(on.database(), changed(mount.grantsIn(on.database()), account, change)));
+  return;
+}
+if (on.equals(Securable.EVERYTHING)) {
       catalog.access = catalog.access.with(changed(catalog.access.grants(), account, change));
       return;
     }
@@ -150,7 +169,11 @@ record AccessChanges(CatalogDraft catalog, NameChanges names) {
     catalog.access = catalog.access.withGroups(catalog.access.groups().minus(key));
   }
 
-  private WorkloadGroup group(String name) throws Refusal {
+  private Mount mount(String name) throws Refusal {
+  return Optional.ofNullable(catalog.access.mounts().get(Names.key(name))).orElseThrow(() -> missing("external catalog", name));
+}
+
+private WorkloadGroup group(String name) throws Refusal {
     return Optional.ofNullable(catalog.access.groups().get(Names.key(name)))
         .orElseThrow(() -> missing("workload group", name));
   }

@@ -1,4 +1,6 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import com.google.common.collect.ImmutableSortedMap;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.INT;
@@ -72,19 +74,27 @@ final class AccessCodecs {
                   in.get(INT),
                   in.get(INT)));
 
-  static final Codec<Access> ACCESS =
+  private static final Codec<CatalogDefinition> CATALOG = new Codec<>(
+  (out, catalog) -> out.put(STRING, catalog.name()).put(STRING, catalog.comment()).put(map(STRING, STRING), catalog.properties()),
+  in -> new CatalogDefinition(in.get(STRING), in.get(STRING), ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));
+
+private static final Codec<Mount> MOUNT = new Codec<>(
+  (out, mount) -> out.put(CATALOG, mount.definition()).put(map(STRING, GRANTS), mount.grants()),
+  in -> new Mount(in.get(CATALOG), TreePMap.from(in.get(map(STRING, GRANTS)))));
+
+static final Codec<Access> ACCESS =
       new Codec<>(
           (out, access) ->
               out.put(LONG, access.revision())
                   .putAll(ACCOUNT, access.accounts().values())
                   .put(GRANTS, access.grants())
-                  .put(map(STRING, GROUP), access.groups()),
+                  .put(map(STRING, GROUP), access.groups()).put(map(STRING, MOUNT), access.mounts()),
           in ->
               new Access(
                   in.get(LONG),
                   TreePMap.from(Maps.uniqueIndex(in.getAll(ACCOUNT), Account::id)),
                   in.get(GRANTS),
-                  TreePMap.from(in.get(map(STRING, GROUP)))));
+                  TreePMap.from(in.get(map(STRING, GROUP))), TreePMap.from(in.get(map(STRING, MOUNT)))));
 
   /// Checked as they are read, since applying an entry must not fail.
   private static final Codec<Map<String, String>> GROUP_PROPERTIES =
@@ -142,14 +152,14 @@ final class AccessCodecs {
                       out.put(STRING, set.account())
                           .putAll(PRIVILEGE, set.privileges())
                           .put(STRING, set.on().database())
-                          .put(STRING, set.on().relation())
+                          .put(STRING, set.on().relation()).put(STRING, set.on().catalog())
                           .putAll(STRING, set.columns())
                           .put(BOOLEAN, set.adds()),
                   in ->
                       new AccessChange.SetRights(
                           in.get(STRING),
                           in.getAll(PRIVILEGE),
-                          Securable.of(in.get(STRING), in.get(STRING)),
+                          Securable.of(in.get(STRING), in.get(STRING)).in(in.get(STRING)),
                           in.getAll(STRING),
                           in.get(BOOLEAN))),
               variant(
@@ -167,7 +177,9 @@ final class AccessCodecs {
                   AccessChange.DropGroup.class,
                   (out, drop) -> out.put(STRING, drop.name()),
                   in -> new AccessChange.DropGroup(in.get(STRING))),
-              variant(
+              variant(10, AccessChange.CreateCatalog.class, (out, create) -> out.put(CATALOG, create.catalog()), in -> new AccessChange.CreateCatalog(in.get(CATALOG))),
+variant(11, AccessChange.DropCatalog.class, (out, drop) -> out.put(STRING, drop.name()), in -> new AccessChange.DropCatalog(in.get(STRING))),
+variant(
                   8,
                   AccessChange.AssignGroup.class,
                   (out, assign) -> out.put(STRING, assign.user()).put(STRING, assign.group()),

@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+import dev.sheaf.planner.catalog.CatalogView;
 
 import static java.util.Objects.requireNonNull;
 
@@ -48,7 +49,7 @@ public record Catalog(
     Cluster cluster,
     Access access,
     PMap<Long, Coverage> coverages) {
-  public static final String MAIN_DATABASE = "main";
+  public static final String MAIN_DATABASE = CatalogView.MAIN_DATABASE;
 
   /// The catalog of a new node.
   public static final Catalog INITIAL =

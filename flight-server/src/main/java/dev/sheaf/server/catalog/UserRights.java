@@ -30,11 +30,11 @@ record UserRights(Catalog catalog, long userId, String userName, List<Long> acco
 
   @Override
   public boolean holds(Privilege privilege, Securable on) {
-    Grants everywhere = catalog.access().grants();
+    Grants everywhere = grantsAround(on);
     Grants within = grantsIn(on);
     String relation = Names.key(on.relation());
     for (long id : accountIds) {
-      if (everywhere.has(id, "", "", Privilege.ADMIN)
+      if (catalog.access().grants().has(id, "", "", Privilege.ADMIN)
           || everywhere.has(id, "", "", privilege)
           || within.has(id, "", "", privilege)
           || within.has(id, relation, "", privilege)
@@ -51,7 +51,7 @@ record UserRights(Catalog catalog, long userId, String userName, List<Long> acco
     String relation = Names.key(on.relation());
     String column = Names.key(on.column());
     for (long id : accountIds) {
-      if (isAt(catalog.access().grants().from(id, "", ""), "", "")
+      if (isAt(grantsAround(on).from(id, "", ""), "", "") || (on.database().isEmpty() && hasAnyIn(on, id))
           || isAt(within.from(id, "", ""), "", "")
           || isAt(within.from(id, relation, ""), relation, "")
           || within
@@ -73,7 +73,20 @@ record UserRights(Catalog catalog, long userId, String userName, List<Long> acco
         .isPresent();
   }
 
-  private Grants grantsIn(Securable on) {
-    return catalog.database(on.database()).map(Database::grants).orElse(Grants.NONE);
-  }
+  private boolean hasAnyIn(Securable on, long id) {
+  return mountOf(on).stream().flatMap(mount -> mount.grants().values().stream()).anyMatch(grants -> grants.from(id, "", "").isPresent());
+}
+
+/// Those on its whole catalog. What is granted on `*.*` does not reach external ones.
+private Grants grantsAround(Securable on) {
+  return on.isExternal() ? grantsIn(Securable.EVERYTHING.in(on.catalog())) : catalog.access().grants();
+}
+
+private Grants grantsIn(Securable on) {
+  return (on.isExternal() ? mountOf(on).map(mount -> mount.grantsIn(on.database())) : catalog.database(on.database()).map(Database::grants)).orElse(Grants.NONE);
+}
+
+private Optional<Mount> mountOf(Securable on) {
+  return Optional.ofNullable(catalog.access().mounts().get(Names.key(on.catalog())));
+}
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.server.flight;
+import java.util.TreeMap;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.Any;
@@ -47,8 +48,8 @@ import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema
-/// in the one catalog.
+/// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema.
+/// An external catalog is listed only for a call that names it, since its source may be slow.
 abstract class MetadataProducer extends BasicFlightSqlProducer {
   private static final String SYSTEM_VIEW = "SYSTEM VIEW";
   private static final String TABLE = "TABLE";
@@ -119,7 +120,7 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
 
   @Override
   public void getStreamCatalogs(CallContext context, ServerStreamListener listener) {
-    send(Schemas.GET_CATALOGS_SCHEMA, List.of(row(WireSchemas.CATALOG)), listener);
+    send(Schemas.GET_CATALOGS_SCHEMA, Stream.concat(Stream.of(WireSchemas.CATALOG), session(context).externalCatalogs().catalogs().stream()).sorted().map(name -> row(name)).toList(), listener);
   }
 
   @Override
@@ -146,12 +147,10 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   @Override
   public void getStreamSchemas(
       CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
-    List<List<ByteString>> rows =
-        databases(
-                session(context),
-                command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG,
+    String catalog = command.hasCatalog() && !isOurCatalog(command.getCatalog()) ? command.getCatalog() : WireSchemas.CATALOG;
+List<List<ByteString>> rows = databases(session(context), catalog,
                 command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
-            .map(database -> row(WireSchemas.CATALOG, database))
+            .map(database -> row(catalog, database))
             .toList();
     send(Schemas.GET_SCHEMAS_SCHEMA, rows, listener);
   }
@@ -169,10 +168,8 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
         schemas.equals("%") ? List.of(TABLE, VIEW) : List.of(SYSTEM_VIEW, TABLE, VIEW);
     List<String> types =
         command.getTableTypesCount() == 0 ? usualTypes : command.getTableTypesList();
-    List<List<ByteString>> rows =
-        databases(
-                session, command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG, schemas)
-            .flatMap(database -> session.tables(database).stream())
+    String catalog = command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG;
+List<List<ByteString>> rows = databases(session, catalog, schemas).flatMap(database -> (isOurCatalog(catalog) ? session.tables(database) : session.externalCatalogs().tables(catalog, database)).stream())
             .filter(table -> types.contains(typeOf(table)) && name.test(table.name()))
             .map(table -> row(table, command.getIncludeSchema()))
             .toList();
@@ -261,7 +258,7 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
       CallContext context,
       StreamListener<GetSessionOptionsResult> listener) {
     Map<String, String> options = new HashMap<>(session(context).variables());
-    options.put(CATALOG_OPTION, WireSchemas.CATALOG);
+    options.put(CATALOG_OPTION, session(context).catalog());
     options.put(SCHEMA_OPTION, session(context).database());
     reply(
         listener,
@@ -276,13 +273,13 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
       CallContext context,
       StreamListener<SetSessionOptionsResult> listener) {
     Map<String, SetSessionOptionsResult.Error> errors = new HashMap<>();
-    for (var option : request.getSessionOptions().entrySet()) {
+    // In order, so that a schema is looked for in the catalog that is set with it.
+for (var option : new TreeMap<>(request.getSessionOptions()).entrySet()) {
       String value = option.getValue().acceptVisitor(TEXT);
       switch (option.getKey()) {
         case SCHEMA_OPTION ->
             session(context).use(Objects.requireNonNullElse(value, Catalog.MAIN_DATABASE));
-        case CATALOG_OPTION ->
-            requireOurCatalog(Objects.requireNonNullElse(value, WireSchemas.CATALOG));
+        case CATALOG_OPTION -> session(context).useCatalog(value == null || isOurCatalog(value) ? WireSchemas.CATALOG : value);
         default -> {
           try {
             session(context).set(option.getKey(), value);
@@ -307,7 +304,7 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
     if (!isOurCatalog(name)) {
       throw new SheafException(
           ErrorCode.NOT_FOUND,
-          "There is no catalog '%s'; the only one is %s, and a database is a schema in it"
+          "There is no catalog '%s' that takes rows; only %s does, and a database is a schema in it"
               .formatted(name, WireSchemas.CATALOG));
     }
   }
@@ -318,14 +315,12 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   }
 
   private static Stream<String> databases(Session session, String catalog, String pattern) {
-    return isOurCatalog(catalog)
-        ? session.databases().stream().filter(NamePattern.of(pattern))
-        : Stream.empty();
+    return (isOurCatalog(catalog) ? session.databases() : session.externalCatalogs().databases(catalog)).stream().filter(NamePattern.of(pattern));
   }
 
   private static List<ByteString> row(Listing table, boolean withSchema) {
     List<ByteString> row =
-        new ArrayList<>(row(WireSchemas.CATALOG, table.database(), table.name(), typeOf(table)));
+        new ArrayList<>(row(table.catalog(), table.database(), table.name(), typeOf(table)));
     if (withSchema) {
       row.add(WireSchemas.serialize(WireSchemas.ofTable(table)));
     }
@@ -334,7 +329,7 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
 
   private static String typeOf(Listing table) {
     return switch (table) {
-      case Listing.OfTable _ -> TABLE;
+      case Listing.OfTable _, Listing.OfExternal _ -> TABLE;
       case Listing.OfView _ -> VIEW;
       case Listing.OfSystem _ -> SYSTEM_VIEW;
     };

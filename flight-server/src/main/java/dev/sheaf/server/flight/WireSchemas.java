@@ -35,7 +35,7 @@ final class WireSchemas {
         table.fields(),
         field ->
             describe(field.type())
-                .catalogName(CATALOG)
+                .catalogName(table.catalog())
                 .schemaName(table.database())
                 .tableName(table.name())
                 .typeName(field.type().kind().name())

@@ -127,7 +127,8 @@ record AccessReports(Surroundings here) {
             rolesOf(account).map(role -> "GRANT " + Names.quote(role)),
             grantsOf(account, access().grants(), "*"),
             here.catalog().databases().values().stream()
-                .flatMap(each -> grantsOf(account, each.grants(), Names.quote(each.name()))))
+                .flatMap(each -> grantsOf(account, each.grants(), Names.quote(each.name()))),
+access().mounts().values().stream().flatMap(mount -> mount.grants().entrySet().stream().flatMap(each -> grantsOf(account, each.getValue(), Names.quote(mount.definition().name()) + "." + (each.getKey().isEmpty() ? "*" : Names.quote(each.getKey()))))))
         .map(statement -> statement + to);
   }
 

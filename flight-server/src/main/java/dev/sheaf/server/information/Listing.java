@@ -1,4 +1,6 @@
 package dev.sheaf.server.information;
+import java.util.function.Supplier;
+import dev.sheaf.planner.catalog.Securable;
 
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.CatalogView;
@@ -9,7 +11,9 @@ import java.util.List;
 
 /// Anything that a query can name in FROM, as a list of a database's contents shows it.
 public sealed interface Listing {
-  String database();
+  default String catalog() { return CatalogView.NAME; }
+
+String database();
 
   String name();
 
@@ -53,7 +57,18 @@ public sealed interface Listing {
     }
   }
 
-  record OfSystem(String name, List<Field> fields) implements Listing {
+  /// Its source is asked for its columns only if they are wanted.
+record OfExternal(Securable table, Supplier<List<Field>> columns) implements Listing {
+  @Override public String catalog() { return table.catalog(); }
+
+  @Override public String database() { return table.database(); }
+
+  @Override public String name() { return table.relation(); }
+
+  @Override public List<Field> fields() { return columns.get(); }
+}
+
+record OfSystem(String name, List<Field> fields) implements Listing {
     @Override
     public String database() {
       return CatalogView.INFORMATION_SCHEMA;

@@ -1,4 +1,5 @@
 package dev.sheaf.server.information;
+import dev.sheaf.external.Connectors;
 
 import dev.sheaf.server.catalog.BackupImage;
 import dev.sheaf.server.history.AuditLog;
@@ -21,4 +22,4 @@ public record NodeFacts(
     AuditLog audit,
     Supplier<List<Activity>> activities,
     Function<String, SortedMap<Long, BackupImage>> backups,
-    ViewIndex views) {}
+    ViewIndex views, Connectors connectors) {}

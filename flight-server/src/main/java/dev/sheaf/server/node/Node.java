@@ -1,4 +1,5 @@
 package dev.sheaf.server.node;
+import dev.sheaf.external.Connectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -159,17 +160,19 @@ public final class Node implements AutoCloseable {
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
+FileFinder finder = files == null ? null : FileFinder.within(files);
     FilesResolver resolver =
-        new FilesResolver(
-            files == null ? null : FileFinder.within(files),
+        new FilesResolver(finder,
             budget,
             Crew.withOwnThreads(config.threads()),
             (_, _) -> new Tally(_ -> {}));
     Backups backups = new Backups(resolver::place, store, committer, rewriter, budget);
-    Processes processes = new Processes(running, id, footing.neighbours());
+    Connectors connectors = new Connectors(finder);
+parts.register(connectors::close);
+Processes processes = new Processes(running, id, footing.neighbours());
     NodeFacts facts =
         new NodeFacts(
-            id, footing.nodes(), loads.history(), audit, processes::all, backups::list, views);
+            id, footing.nodes(), loads.history(), audit, processes::all, backups::list, views, connectors);
     Planning planning = new Planning(resolver, VERSION, facts, archive, clock);
     Refresher refresher = new Refresher(views, slices, transactions, committer, planning);
     ViewKeeper keeper = new ViewKeeper(views, refresher, running, clock);
@@ -187,8 +190,7 @@ public final class Node implements AutoCloseable {
             timetable,
             uniqueIndexes,
             resolver,
-            new Administration(committer, processes, backups),
-            refresher,
+            new Administration(committer, processes, backups, connectors), refresher,
             cache),
         writes,
         transactions);

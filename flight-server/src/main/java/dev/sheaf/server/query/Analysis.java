@@ -67,7 +67,7 @@ final class Analysis implements Source {
               scan.filters(),
               scan.thresholds(),
               scan.joinFilters());
-      case Plan.ExternalScan scan -> new Plan.ExternalScan(scan.table(), scan.columns());
+      case Plan.ExternalScan scan -> scan.withColumns(scan.columns());
       case Plan.Values values -> new Plan.Values(values.types(), values.rows());
       case Plan.Series(long start, long step, long count) -> new Plan.Series(start, step, count);
       case Plan.SharedScan scan -> new Plan.SharedScan(scan.id(), scan.types());

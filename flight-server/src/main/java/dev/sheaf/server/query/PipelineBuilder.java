@@ -1,4 +1,5 @@
 package dev.sheaf.server.query;
+import dev.sheaf.planner.catalog.SourceTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -62,9 +63,10 @@ record PipelineBuilder(
   Flow build(Plan plan) {
     Profile profile = run.profileOf(plan);
     return switch (plan) {
-      case Plan.Scan scan -> scan(scan, profile);
-      case Plan.ExternalScan(ExternalTable table, List<Integer> columns) ->
-          graph.from(table.open(columns, workspace), profile);
+      case Plan.Scan scan -> scan(scan.thresholds(), scan.joinFilters(), profile, filters -> run.scan(scan, filters, workspace));
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table -> scan(List.of(), scan.joinFilters(), profile,
+  filters -> table.open(new SourceTable.Demand(scan.columns(), scan.filters(), filters, scan.limit(), run.context().settings().pruningSteps()), workspace, profile));
+case Plan.ExternalScan scan -> graph.from(scan.table().open(scan.columns(), workspace), profile);
       case Plan.Values(List<DataType> types, List<List<Value>> rows) ->
           graph.from(new ValuesSource(types, rows, workspace), profile);
       case Plan.Series(long start, long step, long count) ->
@@ -147,19 +149,18 @@ record PipelineBuilder(
     return new PipelineBuilder(run, graph, outer, workspace, more);
   }
 
-  private Flow scan(Plan.Scan scan, Profile profile) {
+  private Flow scan(List<Plan.ThresholdFilter> thresholds, List<Plan.JoinFilter> joinFilters, Profile profile, Function<List<RuntimeFilter>, Source> source) {
     List<RuntimeFilter> filters = new ArrayList<>();
     List<Task> ready = new ArrayList<>();
     for (Object key :
-        Iterables.<Object>concat(
-            scan.thresholds(), Lists.transform(scan.joinFilters(), Plan.JoinFilter::id))) {
+        Iterables.<Object>concat(thresholds, Lists.transform(joinFilters, Plan.JoinFilter::id))) {
       Links.Filter link = links.filter(key);
       if (link != null) {
         filters.add(link.filter());
         ready.addAll(link.ready());
       }
     }
-    return graph.from(run.scan(scan, filters, workspace), profile).after(ready);
+    return graph.from(source.apply(filters), profile).after(ready);
   }
 
   private Flow limit(Plan.Limit limit, Profile profile) {

@@ -1,4 +1,6 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import dev.sheaf.external.Connectors;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.AccessChange;
@@ -14,8 +16,10 @@ public final class Administration {
   private final Committer committer;
   private final Processes processes;
   private final Backups backups;
+private final Connectors connectors;
 
-  public Administration(Committer committer, Processes processes, Backups backups) {
+  public Administration(Committer committer, Processes processes, Backups backups, Connectors connectors) {
+this.connectors = connectors;
     this.committer = committer;
     this.processes = processes;
     this.backups = backups;
@@ -36,14 +40,20 @@ public final class Administration {
 
   void change(AccessChange change, boolean isLenient) {
     boolean drops =
-        change instanceof AccessChange.DropAccount || change instanceof AccessChange.DropGroup;
+        change instanceof AccessChange.DropAccount || change instanceof AccessChange.DropGroup || change instanceof AccessChange.DropCatalog;
     StatementRunner.unless(
         isLenient,
         drops ? ErrorCode.NOT_FOUND : ErrorCode.ALREADY_EXISTS,
         () -> committer.commit(new Entry.OfAccess(change)));
   }
 
-  void kill(long id, Run run) {
+  /// Its source is not asked, and need not be there yet.
+void createCatalog(CatalogDefinition catalog, boolean ifNotExists) {
+  connectors.check(catalog);
+  change(new AccessChange.CreateCatalog(catalog), ifNotExists);
+}
+
+void kill(long id, Run run) {
     processes.kill(id, run.catalog().rightsOf(run.userId()));
   }
 

@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.CatalogView;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -12,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /// Finds what the writes that come without SQL name, and holds them to the rights that their SQL
 /// would need.
-record Destinations(ObservedCatalog catalog, String currentDatabase) {
+record Destinations(ObservedCatalog catalog, SessionState session) {
   /// Its name as it was created.
   ///
   /// @param name null for the current one
   String database(@Nullable String name) {
-    String wanted = name == null ? currentDatabase : name;
+    if (name == null && !session.catalog().isEmpty()) {
+  throw new SheafException(ErrorCode.NOT_SUPPORTED, "Catalog %s can only be queried; name a database of %s".formatted(session.catalog(), CatalogView.NAME));
+}
+String wanted = name == null ? session.database() : name;
     return catalog.databaseNames().stream()
         .filter(known -> Names.same(known, wanted))
         .findFirst()

@@ -1,4 +1,7 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import dev.sheaf.server.catalog.Mount;
 
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
@@ -180,6 +183,16 @@ final class ObservedCatalog implements ViewCatalog {
   }
 
   @Override
+public List<CatalogDefinition> externalCatalogs() {
+  return catalog.access().mounts().values().stream().map(Mount::definition).filter(each -> rights.sees(Securable.EVERYTHING.in(each.name()))).toList();
+}
+
+@Override
+public ExternalCatalog connect(CatalogDefinition external) {
+  return shared.facts.connectors().connect(external);
+}
+
+@Override
   public boolean hasStoredViews() {
     return !catalog.coverages().isEmpty();
   }

@@ -118,7 +118,7 @@ public final class Planning {
   }
 
   Destinations destinations(Catalog catalog, SessionState state) {
-    return new Destinations(observe(catalog, state, now()), state.database());
+    return new Destinations(observe(catalog, state, now()), state);
   }
 
   private FilesResolver filesOf(SessionState state) {
@@ -129,6 +129,6 @@ public final class Planning {
   private Planner planner(
       CatalogView catalog, FileResolver resolver, SessionState state, Instant now) {
     return new Planner(
-        new PlanningContext(catalog, resolver, state.database(), state.settings(), now, version));
+        new PlanningContext(catalog, resolver, state.catalog(), state.database(), state.settings(), now, version));
   }
 }

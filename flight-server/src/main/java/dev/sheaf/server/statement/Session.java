@@ -1,4 +1,6 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.Names;
 
 import static java.util.Objects.requireNonNull;
 
@@ -41,7 +43,7 @@ public final class Session {
     this.state =
         new AtomicReference<>(
             new SessionState(
-                IDS.incrementAndGet(), login, host, Catalog.MAIN_DATABASE, Settings.DEFAULT));
+                IDS.incrementAndGet(), login, host, "", Catalog.MAIN_DATABASE, Settings.DEFAULT));
   }
 
   public long userId() {
@@ -110,9 +112,26 @@ public final class Session {
   }
 
   public void use(String database) {
-    String name = destinations().database(database);
-    change(old -> old.in(name));
-  }
+    run("USE " + Names.quote(database));
+}
+
+/// Its name, as clients know it.
+public String catalog() {
+  return state().catalog().isEmpty() ? CatalogView.NAME : state().catalog();
+}
+
+/// The current database stays, if the catalog does.
+public void useCatalog(String name) {
+  if (!Names.same(name, catalog())) { run("SET CATALOG " + Names.quote(name)); }
+}
+
+private void run(String statement) {
+  var _ = prepareToRun(statement).update(List.of(), new Cancellation());
+}
+
+void enter(String catalog, String database) {
+  change(old -> old.in(catalog, database));
+}
 
   /// As SHOW VARIABLES has them.
   public Map<String, String> variables() {
@@ -221,7 +240,12 @@ public final class Session {
     return InformationSchema.listings(visibleCatalog(), database);
   }
 
-  public SessionState state() {
+  /// The external catalogs that the user sees.
+public ExternalListings externalCatalogs() {
+  return new ExternalListings(destinations().catalog());
+}
+
+public SessionState state() {
     return requireNonNull(state.get());
   }
 

@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -157,7 +158,8 @@ public final class StatementRunner {
           commit(new Entry.DropDatabase(name, force), ifExists, ErrorCode.NOT_FOUND);
       case BoundStatement.RecoverDatabase(String name) ->
           committer.commit(new Entry.RecoverDatabase(name));
-      case BoundStatement.Use(String database) -> session.use(database);
+      case BoundStatement.Use(String catalog, String database) -> session.enter(catalog, database);
+case BoundStatement.CreateCatalog(CatalogDefinition catalog, boolean ifNotExists) -> administration.createCatalog(catalog, ifNotExists);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
     }
     return 0;

@@ -175,7 +175,7 @@ public final class ViewKeeper implements AutoCloseable {
   private boolean refresh(View view, Login owner) {
     Errand errand =
         new Errand(
-            new SessionState(SESSION, owner, "", view.database(), Settings.DEFAULT),
+            new SessionState(SESSION, owner, "", "", view.database(), Settings.DEFAULT),
             "REFRESH MATERIALIZED VIEW " + view.qualifiedName(),
             true);
     try (Run run = running.begin(errand, new Cancellation())) {

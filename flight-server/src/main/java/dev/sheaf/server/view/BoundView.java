@@ -31,7 +31,7 @@ public final class BoundView {
             _ -> {
               throw ViewShape.refusal("read files");
             },
-            view.currentDatabase(),
+            "", view.currentDatabase(),
             Settings.DEFAULT,
             Instant.EPOCH,
             version);

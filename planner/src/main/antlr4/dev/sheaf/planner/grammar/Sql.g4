@@ -24,6 +24,12 @@ statement
   | EXPLAIN (ANALYZE | level=IDENTIFIER)? statement                         # explain
   | CREATE (DATABASE | SCHEMA) ifNotExists? qualifiedName properties?       # createDatabase
   | DROP (DATABASE | SCHEMA) ifExists? qualifiedName FORCE?                 # dropDatabase
+  | CREATE EXTERNAL? CATALOG ifNotExists? identifier (COMMENT text)? properties  # createCatalog
+  | DROP CATALOG ifExists? identifier                                       # dropCatalog
+  | (SET CATALOG | SWITCH) (identifier | STRING)                            # setCatalog
+  | REFRESH (CATALOG identifier | EXTERNAL? TABLE qualifiedName)            # refreshExternal
+  | SHOW CATALOGS (LIKE text)?                                              # showCatalogs
+  | SHOW CREATE CATALOG identifier                                          # showCreateCatalog
   | USE qualifiedName                                                       # use
   | CREATE TABLE ifNotExists? qualifiedName
       (LIKE qualifiedName
@@ -47,7 +53,7 @@ statement
   | ANALYZE (FULL | level=IDENTIFIER)? TABLE qualifiedName names?
       (WITH IDENTIFIER+ INTEGER?)* properties?                              # analyze
   | SHOW FULL? BUILTIN? FUNCTIONS ((FROM | IN) qualifiedName)? (LIKE text)? # showFunctions
-  | SHOW (DATABASES | SCHEMAS) (LIKE text)?                                 # showDatabases
+  | SHOW (DATABASES | SCHEMAS) ((FROM | IN) qualifiedName)? (LIKE text)?    # showDatabases
   | SHOW FULL? TABLES ((FROM | IN) qualifiedName)? (LIKE text)?             # showTables
   | SHOW FULL? COLUMNS (FROM | IN) table=qualifiedName
       ((FROM | IN) database=qualifiedName)? (LIKE text)?                    # showColumns
@@ -462,7 +468,7 @@ plainName
   | ADMIN | BACKEND | BACKENDS | CANCEL | DECOMMISSION | DISTRIBUTION | FRONTENDS | REPLICA | STATUS
   | SYSTEM | BACKUP | BACKUPS | GRANT | GRANTS | IDENTIFIED | KILL | OPTION | PASSWORD
   | PRIVILEGES | PROCESSLIST | PROPERTY | QUERY | QUOTA | RESTORE | REVOKE | ROLE
-  | ROLES | USER | USERS | WORKLOAD | BUILD | REFRESH | VIEWS
+  | ROLES | USER | USERS | WORKLOAD | BUILD | REFRESH | VIEWS | CATALOGS | EXTERNAL | SWITCH
   ;
 
 ADD : 'ADD' ;
@@ -496,6 +502,7 @@ CANCEL : 'CANCEL' ;
 CASE : 'CASE' ;
 CAST : 'CAST' ;
 CATALOG : 'CATALOG' ;
+CATALOGS : 'CATALOGS' ;
 COLUMN : 'COLUMN' ;
 COLUMNS : 'COLUMNS' ;
 COMMENT : 'COMMENT' ;
@@ -527,6 +534,7 @@ EXCEPT : 'EXCEPT' ;
 EXCLUDE : 'EXCLUDE' ;
 EXISTS : 'EXISTS' ;
 EXPLAIN : 'EXPLAIN' ;
+EXTERNAL : 'EXTERNAL' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
 FETCH : 'FETCH' ;
@@ -649,6 +657,7 @@ STATUS : 'STATUS' ;
 STREAM : 'STREAM' ;
 STRUCT : 'STRUCT' ;
 SWAP : 'SWAP' ;
+SWITCH : 'SWITCH' ;
 SYSTEM : 'SYSTEM' ;
 TABLE : 'TABLE' ;
 TABLES : 'TABLES' ;

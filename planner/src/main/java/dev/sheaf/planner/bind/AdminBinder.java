@@ -1,4 +1,6 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.Privilege;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -16,18 +18,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Binds the statements about rights and backups.
-record AdminBinder(CatalogNames names, Rights rights) {
+record AdminBinder(CatalogNames names, ExternalNames externalNames, Rights rights) {
   BoundStatement bind(Statement.Grant grant) {
-    Securable on = names.securable(grant.level(), grant.name());
-    List<String> known =
-        grant.columns().isEmpty()
-            ? List.of()
-            : Lists.transform(
-                names
-                    .findView(grant.name())
-                    .map(View::fields)
-                    .orElseGet(() -> names.table(grant.name()).definition().fields()),
-                Field::name);
+    Securable on = externalNames.securable(grant.level(), grant.name()).orElseGet(() -> names.securable(grant.level(), grant.name()));
+    if (on.isExternal() && grant.privileges().stream().anyMatch(Privilege::isOfSystem)) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, "FILE and ADMIN are granted ON SYSTEM");
+    }
+    List<String> known = grant.columns().isEmpty() ? List.of() : Lists.transform(fieldsOf(grant.name()), Field::name);
     List<String> columns = new ArrayList<>();
     for (Name column : grant.columns()) {
       columns.add(
@@ -79,5 +76,11 @@ record AdminBinder(CatalogNames names, Rights rights) {
         : Securable.of(
             CatalogNames.checked(names.databaseAsWritten(name), "database"),
             CatalogNames.checked(name.getLast().text(), "table"));
+  }
+
+
+  private List<Field> fieldsOf(List<Name> relation) {
+    return externalNames.isExternal(relation) ? externalNames.table(relation, ExternalCatalog.Moment.PRESENT).table().fields()
+        : names.findView(relation).map(View::fields).orElseGet(() -> names.table(relation).definition().fields());
   }
 }

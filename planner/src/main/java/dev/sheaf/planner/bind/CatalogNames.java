@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/// Resolves the names of databases and tables.
-record CatalogNames(CatalogView catalog, String currentDatabase) {
+/// Resolves the names of Sheaf's own databases and tables.
+record CatalogNames(CatalogView catalog, String externalCatalog, String currentDatabase) {
   /// The database's own name out of `[catalog.]database`, whether or not it exists.
   Name databasePart(List<Name> name) {
     if (name.size() > 2) {
@@ -27,21 +27,15 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
           .location()
           .error(ErrorCode.INVALID_STATEMENT, "The name has too many parts");
     }
-    if (name.size() == 2) {
-      requireOwnCatalog(name.getFirst());
-    }
-    return name.getLast();
+    requireOwnCatalog(name.subList(0, name.size() - 1));
+return name.getLast();
   }
 
-  private static void requireOwnCatalog(Name name) {
-    if (!isOwnCatalog(name)) {
-      throw name.location()
-          .error(
-              ErrorCode.NOT_FOUND,
-              "There is no catalog %s; the only one is %s",
-              name.text(),
-              CatalogView.NAME);
-    }
+  /// An empty name means the current catalog.
+  private void requireOwnCatalog(List<Name> name) {
+    new ExternalNames(catalog, externalCatalog, currentDatabase).catalog(name).ifPresent(external -> {
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "Catalog %s can only be queried; this statement is for %s".formatted(external.name(), CatalogView.NAME));
+    });
   }
 
   static boolean isOwnCatalog(Name name) {
@@ -50,7 +44,7 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
 
   /// An empty name means the current database.
   Optional<String> findDatabase(List<Name> name) {
-    String wanted = name.isEmpty() ? currentDatabase : databasePart(name).text();
+    String wanted = asWritten(name);
     return catalog.databaseNames().stream().filter(known -> Names.same(known, wanted)).findFirst();
   }
 
@@ -78,17 +72,23 @@ record CatalogNames(CatalogView catalog, String currentDatabase) {
 
   /// That of a table or a view, whether or not it exists.
   String databaseAsWritten(List<Name> relation) {
-    List<Name> qualifier = qualifier(relation);
-    return qualifier.isEmpty() ? currentDatabase : databasePart(qualifier).text();
+    return asWritten(qualifier(relation)); }
+
+private String asWritten(List<Name> database) {
+  if (database.isEmpty()) {
+    requireOwnCatalog(database);
+    return currentDatabase;
   }
+  return databasePart(database).text();
+}
 
   /// Something that exists, and that rights can be held on.
   Securable securable(Statement.Level level, List<Name> name) {
     return switch (level) {
       case CATALOG -> {
-        name.forEach(CatalogNames::requireOwnCatalog);
-        yield Securable.EVERYTHING;
-      }
+  name.forEach(each -> requireOwnCatalog(List.of(each)));
+  yield Securable.EVERYTHING;
+}
       case DATABASE -> Securable.of(writableDatabase(name));
       case RELATION -> findView(name).map(Securable::of).orElseGet(() -> Securable.of(table(name)));
     };

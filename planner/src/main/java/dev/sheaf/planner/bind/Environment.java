@@ -50,8 +50,7 @@ record Environment(
     PlanningContext other =
         new PlanningContext(
             context.catalog(),
-            context.files(),
-            database,
+            context.files(), "", database,
             context.settings(),
             context.now(),
             context.version());
@@ -118,8 +117,9 @@ record Environment(
   }
 
   CatalogNames catalog() {
-    return new CatalogNames(context.catalog(), context.database());
-  }
+    return new CatalogNames(context.catalog(), context.externalCatalog(), context.database()); }
+
+  ExternalNames externalNames() { return new ExternalNames(context.catalog(), context.externalCatalog(), context.database()); }
 
   Rights rights() {
     return context.catalog().rights();

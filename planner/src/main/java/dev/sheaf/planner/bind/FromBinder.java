@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -47,9 +48,10 @@ final class FromBinder {
       return generator.get().appendTo(nothing, false, where);
     }
     return switch (relation) {
-      case Query.TableName table when table.asOf() == null && table.partitions().isEmpty() ->
-          table(table.name(), where);
-      case Query.TableName(List<Name> name, List<Name> partitions, Term asOf) -> {
+      case Query.TableName table when table.asOf() == null && table.partitions().isEmpty() -> table(table, where);
+      case Query.TableName table when where.externalNames().isExternal(table.name()) -> external(table, where);
+case Query.TableName(List<Name> name, List<Name> partitions, Term asOf, boolean isVersion) -> {
+if (isVersion) { throw name.getLast().location().unsupported("FOR VERSION AS OF on a table of its own; use FOR TIMESTAMP AS OF"); }
         Table table = where.catalog().table(name);
         // Partitions tell of the columns that they are by, and the past had other columns.
         where.rights().require(Privilege.SELECT, Securable.of(table));
@@ -77,11 +79,12 @@ final class FromBinder {
     };
   }
 
-  private static Relation table(List<Name> name, Environment where) {
+  private static Relation table(Query.TableName written, Environment where) {
+List<Name> name = written.name();
     CatalogNames catalog = where.catalog();
     return (name.size() == 1
             ? CommonTable.find(name.getFirst(), where)
-            : Optional.<Relation>empty())
+            : Optional.<Relation>empty()).or(() -> where.externalNames().isExternal(name) ? Optional.of(external(written, where)) : Optional.empty())
         .or(
             () ->
                 catalog
@@ -113,27 +116,43 @@ final class FromBinder {
             });
   }
 
+  private static Relation external(Query.TableName written, Environment where) {
+    if (!written.partitions().isEmpty()) {
+      throw written.partitions().getFirst().location().unsupported("naming the partitions of an external table");
+    }
+    Term asOf = written.asOf();
+    ExternalCatalog.Moment moment = asOf == null ? ExternalCatalog.Moment.PRESENT
+        : (written.isVersion()
+            ? constant(asOf, DataType.BIGINT, DataType.BIGINT, where).<ExternalCatalog.Moment>map(ExternalCatalog.AtVersion::new)
+            : time(asOf, where).<ExternalCatalog.Moment>map(ExternalCatalog.AtTime::new)).orElse(ExternalCatalog.Moment.PRESENT);
+    ExternalNames.Found found = where.externalNames().table(written.name(), moment);
+    Securable name = found.name();
+    if (asOf != null) {
+      where.rights().require(Privilege.SELECT, name);
+    }
+    return ReadRights.of(name, () -> scan(found.table(), List.of(name.catalog(), name.database(), name.relation())), found.table().fields(), where);
+  }
+
   private static Table asOf(Table table, Term term, Environment where) {
-    Expression time = TermBinder.withoutColumns(where, "AS OF").bind(term, DataType.DATETIME);
-    Field field = new Field("AS OF", DataType.TIMESTAMPTZ, true);
-    return term.location()
-        .blame(
-            () -> {
-              Value micros = where.evaluate(Expressions.assign(time, field)).value();
-              // A ? is NULL until it has a value.
-              if (micros.isNull() && where.marks() instanceof Marks.Inferred) {
-                return table;
-              }
-              Instant instant =
-                  micros.isNull()
-                      ? Instant.MAX
-                      : Instant.EPOCH.plus(micros.asLong(), ChronoUnit.MICROS);
-              if (instant.isAfter(where.context().now())) {
-                throw new SheafException(
-                    ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
-              }
-              return where.context().catalog().asOf(table, instant);
-            });
+    return time(term, where).map(time -> term.location().blame(() -> where.context().catalog().asOf(table, time))).orElse(table);
+  }
+
+  private static Optional<Instant> time(Term term, Environment where) {
+    Optional<Instant> time = constant(term, DataType.DATETIME, DataType.TIMESTAMPTZ, where).map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+    if (time.filter(where.context().now()::isBefore).isPresent()) {
+      throw term.location().error(ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
+    }
+    return time;
+  }
+
+  /// Empty for a ? that has no value yet.
+  private static Optional<Long> constant(Term term, DataType written, DataType type, Environment where) {
+    Expression bound = TermBinder.withoutColumns(where, "AS OF").bind(term, written);
+    Value value = term.location().blame(() -> where.evaluate(Expressions.assign(bound, new Field("AS OF", type, true))).value());
+    if (value.isNull() && !(where.marks() instanceof Marks.Inferred)) {
+      throw term.location().error(ErrorCode.INVALID_VALUE, "AS OF takes a %s", type.isInteger() ? "version, not NULL" : "time that has passed");
+    }
+    return value.isNull() ? Optional.empty() : Optional.of(value.asLong());
   }
 
   /// No `partitions` means all.

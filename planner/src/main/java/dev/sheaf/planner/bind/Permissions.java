@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 
 /// Says which rights each kind of statement needs. What its queries read is checked apart, as each
 /// table is bound: see [ReadRights].
-record Permissions(CatalogNames names, Rights rights) {
+record Permissions(CatalogNames names, ExternalNames externalNames, Rights rights) {
   static void check(Statement statement, Environment environment) {
     Rights rights = environment.rights();
     if (!rights.isAdmin()) {
-      new Permissions(environment.catalog(), rights).check(statement);
+      new Permissions(environment.catalog(), environment.externalNames(), rights).check(statement);
     }
   }
 
@@ -25,7 +25,7 @@ record Permissions(CatalogNames names, Rights rights) {
     // An expression without a default, so that a statement without a rule does not compile.
     Stream<Need> needs =
         switch (statement) {
-          case Statement.Select _, Statement.Use _, Statement.Assign _, Statement.Kill _ -> none();
+          case Statement.Select _, Statement.Use _, Statement.SetCatalog _, Statement.RefreshExternal _, Statement.Assign _, Statement.Kill _ -> none();
           case Statement.Explain explain -> {
             check(explain.statement());
             yield none();
@@ -71,7 +71,7 @@ record Permissions(CatalogNames names, Rights rights) {
                   on(Securable.EVERYTHING, Privilege.FILE),
                   on(names.securable(backup.level(), backup.name()), Privilege.SELECT));
           case Statement.Restore _,
-              Statement.CreateUser _,
+              Statement.CreateUser _, Statement.CreateCatalog _, Statement.DropCatalog _,
               Statement.Administer _,
               Statement.SetQuota _,
               Statement.Decommission _ ->
@@ -84,7 +84,8 @@ record Permissions(CatalogNames names, Rights rights) {
 
   private Stream<Need> of(Statement.Show show) {
     return switch (show.listing()) {
-      case DATABASES, TABLES, COLUMNS, FUNCTIONS, VARIABLES -> none();
+      case CATALOGS, DATABASES, TABLES, COLUMNS, FUNCTIONS, VARIABLES -> none();
+case CREATE_CATALOG -> admin();
       // A view's text names things that its readers may not see.
       case CREATE_TABLE, CREATE_VIEW ->
           names
@@ -153,9 +154,9 @@ record Permissions(CatalogNames names, Rights rights) {
   }
 
   private Stream<Need> of(Statement.Grant grant) {
-    Securable on = names.securable(grant.level(), grant.name());
+    Securable on = externalNames.securable(grant.level(), grant.name()).orElseGet(() -> names.securable(grant.level(), grant.name()));
     return Stream.concat(Stream.of(Privilege.GRANT), grant.privileges().stream())
-        .map(each -> new Need(each.isOfSystem() ? Privilege.ADMIN : each, on));
+        .map(each -> each.isOfSystem() ? new Need(Privilege.ADMIN, Securable.EVERYTHING) : new Need(each, on));
   }
 
   private Stream<Need> creating(List<Name> relation) {

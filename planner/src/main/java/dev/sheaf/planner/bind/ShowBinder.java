@@ -1,4 +1,6 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -45,11 +47,13 @@ final class ShowBinder {
 
   Relation bind(Statement.Show show) {
     CatalogNames names = environment.catalog();
-    Relation all =
+    ExternalNames external = environment.externalNames();
+Relation all =
         switch (show.listing()) {
-          case DATABASES ->
-              table(List.of("Database"), sorted(catalog.databaseNames()).map(List::of));
-          case TABLES -> tables(names.database(show.name()), show.full());
+          case CATALOGS -> table(List.of("Catalog", "Type", "Comment"), Stream.concat(Stream.of(List.of(CatalogView.NAME, "internal", "")), catalog.externalCatalogs().stream().map(each -> List.of(each.name(), each.type(), each.comment()))));
+case CREATE_CATALOG -> table(List.of("Catalog", "Create Catalog"), external.catalog(show.name()).stream().map(found -> List.of(found.name(), CatalogBinder.createStatement(found))));
+case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()).map(external::databaseNames).orElseGet(catalog::databaseNames)).map(List::of));
+          case TABLES -> tables(show.name(), show.full());
           case COLUMNS -> columns(show.name(), show.full());
           case CREATE_VIEW -> createView(names.view(show.name()));
           case FUNCTIONS -> functions(show.full());
@@ -145,13 +149,19 @@ final class ShowBinder {
                         index.comment())));
   }
 
-  private Relation tables(String database, boolean full) {
+  private Relation tables(List<Name> written, boolean full) {
     int width = full ? 2 : 1;
-    String tableType =
-        Names.same(database, CatalogView.INFORMATION_SCHEMA) ? "SYSTEM VIEW" : "BASE TABLE";
+    ExternalNames external = environment.externalNames();
+    CatalogDefinition source = external.catalogOf(written).orElse(null);
+    String database = source == null ? environment.catalog().database(written) : external.database(source, written);
     Map<String, String> types = new HashMap<>();
-    catalog.tableNames(database).forEach(name -> types.put(name, tableType));
-    catalog.viewNames(database).forEach(name -> types.put(name, "VIEW"));
+    if (source == null) {
+      String tableType = Names.same(database, CatalogView.INFORMATION_SCHEMA) ? "SYSTEM VIEW" : "BASE TABLE";
+      catalog.tableNames(database).forEach(name -> types.put(name, tableType));
+      catalog.viewNames(database).forEach(name -> types.put(name, "VIEW"));
+    } else {
+      external.tableNames(source, database).forEach(name -> types.put(name, "BASE TABLE"));
+    }
     return table(
         List.of("Tables_in_" + database, "Table_type").subList(0, width),
         sorted(List.copyOf(types.keySet()))
@@ -159,6 +169,10 @@ final class ShowBinder {
   }
 
   private Relation columns(List<Name> name, boolean full) {
+if (environment.externalNames().isExternal(name)) {
+  ExternalNames.Found found = environment.externalNames().table(name, ExternalCatalog.Moment.PRESENT);
+  return columns(visible(found.table().fields().stream().map(field -> column(field, "")), found.name()), full);
+}
     CatalogNames names = environment.catalog();
     Stream<List<?>> rows =
         names
@@ -173,12 +187,14 @@ final class ShowBinder {
                         .findSystemTable(name)
                         .map(table -> table.fields().stream().map(field -> column(field, ""))))
             .orElseGet(() -> columns(names.table(name).definition()));
-    if (names.findSystemTable(name).isEmpty()) {
-      Securable relation = names.securable(Statement.Level.RELATION, name);
-      rows =
-          rows.filter(
-              row -> environment.rights().sees(relation.withColumn((String) row.getFirst())));
-    }
+    return columns(names.findSystemTable(name).isPresent() ? rows : visible(rows, names.securable(Statement.Level.RELATION, name)), full);
+}
+
+private Stream<List<?>> visible(Stream<List<?>> columns, Securable relation) {
+  return columns.filter(row -> environment.rights().sees(relation.withColumn((String) row.getFirst())));
+}
+
+private static Relation columns(Stream<List<?>> rows, boolean full) {
     int width = full ? 7 : 6;
     return table(
         List.of("Field", "Type", "Null", "Key", "Default", "Extra", "Comment").subList(0, width),

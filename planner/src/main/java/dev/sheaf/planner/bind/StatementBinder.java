@@ -144,7 +144,7 @@ public final class StatementBinder {
   }
 
   private BoundStatement bind(Statement statement) {
-    AdminBinder admin = new AdminBinder(names, environment.rights());
+    AdminBinder admin = new AdminBinder(names, environment.externalNames(), environment.rights());
     return switch (statement) {
       case Statement.Select(Query query) -> query(new QueryBinder(environment).bind(query));
       case Statement.Show show -> query(new ShowBinder(environment).bind(show));
@@ -223,7 +223,11 @@ public final class StatementBinder {
         yield new BoundStatement.CreateDatabase(name, create.ifNotExists());
       }
       case Statement.DropDatabase drop -> dropDatabase(drop);
-      case Statement.Use(List<Name> name) -> new BoundStatement.Use(names.database(name));
+      case Statement.Use(List<Name> name) -> new CatalogBinder(environment).use(name);
+case Statement.SetCatalog(Name name) -> new CatalogBinder(environment).set(name);
+case Statement.CreateCatalog create -> new CatalogBinder(environment).create(create);
+case Statement.DropCatalog(Name name, boolean ifExists) -> new BoundStatement.Administer(new AccessChange.DropCatalog(name.text()), ifExists);
+case Statement.RefreshExternal refresh -> new CatalogBinder(environment).refresh(refresh);
       case Statement.Assign(List<Statement.Assignment> assignments) -> assign(assignments);
     };
   }

@@ -42,6 +42,9 @@ final class ViewBinder {
     CatalogNames names = environment.catalog();
     String database = names.writableDatabase(CatalogNames.qualifier(create.name()));
     Name written = create.name().getLast();
+if (!environment.context().externalCatalog().isEmpty()) {
+  throw written.location().unsupported("defining a view while the current catalog is an external one");
+}
     String name =
         create.ifPresent() == Statement.IfPresent.ALTER
             ? names.view(create.name()).name()
@@ -144,8 +147,7 @@ final class ViewBinder {
         view.qualifiedName(),
         new PlanningContext(
             context.catalog().seenBy(view.ownerId()),
-            files,
-            view.currentDatabase(),
+            files, "", view.currentDatabase(),
             Variables.set(settings, "sql_mode", view.ansiQuotes() ? "ANSI_QUOTES" : ""),
             context.now(),
             context.version()));
@@ -190,7 +192,7 @@ final class ViewBinder {
             view.ansiQuotes() ? view.sql() : Parser.withSingleQuotes(view.sql()));
   }
 
-  private static String comment(String text) {
+  static String comment(String text) {
     return text.isEmpty() ? "" : " COMMENT " + Expressions.literal(text).toSql(_ -> "");
   }
 }

@@ -29,6 +29,11 @@ public sealed interface AccessChange {
 
   record DropGroup(String name) implements AccessChange {}
 
+  record CreateCatalog(CatalogDefinition catalog) implements AccessChange {}
+
+  /// The rights in it go too.
+  record DropCatalog(String name) implements AccessChange {}
+
   record AssignGroup(String user, String group) implements AccessChange {}
 
   /// Limits a database's replicas, or else its bytes. [Long#MAX_VALUE] lifts the limit.

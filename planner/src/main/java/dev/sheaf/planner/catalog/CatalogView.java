@@ -10,7 +10,9 @@ public interface CatalogView {
   /// The name of the catalog that holds Sheaf's own databases.
   String NAME = "default_catalog";
 
-  /// The read-only database whose tables describe the others. It is among [#databaseNames].
+  String MAIN_DATABASE = "main";
+
+/// The read-only database whose tables describe the others. It is among [#databaseNames].
   String INFORMATION_SCHEMA = "information_schema";
 
   List<String> databaseNames();
@@ -32,6 +34,16 @@ public interface CatalogView {
   /// A table of [#INFORMATION_SCHEMA], which [#table] does not find.
   default Optional<ExternalTable> systemTable(String database, String name) {
     return Optional.empty();
+  }
+
+  /// In the order of their names.
+  default List<CatalogDefinition> externalCatalogs() {
+    return List.of();
+  }
+
+  /// One of [#externalCatalogs], with all that it has, whoever may see that.
+  default ExternalCatalog connect(CatalogDefinition external) {
+    throw new IllegalArgumentException("There is no catalog " + external);
   }
 
   /// Empty if the catalog keeps none.

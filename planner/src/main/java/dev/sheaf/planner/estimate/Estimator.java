@@ -1,4 +1,6 @@
 package dev.sheaf.planner.estimate;
+import java.util.function.IntFunction;
+import dev.sheaf.planner.catalog.SourceTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -67,7 +69,8 @@ public final class Estimator {
   private Estimate estimate(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scan(scan);
-      case Plan.ExternalScan scan -> widened(plan, (double) scan.table().rows(), List.of());
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table -> scan(scan, table);
+case Plan.ExternalScan scan -> widened(plan, (double) scan.table().rows(), List.of());
       case Plan.Values values -> widened(plan, values.rows().size(), List.of());
       case Plan.Series(long start, long step, long count) -> {
         double end = start + (double) step * (count - 1);
@@ -144,6 +147,17 @@ public final class Estimator {
               : ColumnEstimate.unknown(rows));
     }
     return new Estimate(rows, columns);
+  }
+
+  /// The filters that it does not enforce are counted where they stand, above it.
+  private static Estimate scan(Plan.ExternalScan scan, SourceTable table) {
+    Origin origin = new Origin((double) table.rows(), /* hasStatistics= */ true);
+    IntFunction<ColumnEstimate> stored = column -> table.statistics(column).map(known -> ColumnEstimate.of(known, origin)).orElseGet(() -> ColumnEstimate.unknown(origin.rows()));
+    double rows = origin.rows();
+    for (ColumnFilter filter : scan.filters()) {
+      rows *= table.enforces(filter) ? stored.apply(filter.columnId()).fractionIn(filter.domain()) : 1;
+    }
+    return new Estimate(Math.min(rows, (double) scan.limit()), scan.columns().stream().map(stored::apply).toList());
   }
 
   private Estimate aggregate(Plan.Aggregate aggregate) {

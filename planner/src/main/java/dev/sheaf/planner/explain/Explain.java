@@ -1,4 +1,5 @@
 package dev.sheaf.planner.explain;
+import dev.sheaf.planner.catalog.SourceTable;
 
 import static dev.sheaf.planner.explain.ColumnNames.list;
 import static dev.sheaf.planner.explain.ColumnNames.order;
@@ -101,8 +102,7 @@ public final class Explain {
   private List<String> describe(Plan node) {
     return switch (node) {
       case Plan.Scan scan -> scan(scan);
-      case Plan.ExternalScan scan ->
-          List.of("SCAN " + scan.table().description(), "COLUMNS: " + list(names(scan)));
+      case Plan.ExternalScan scan -> scan(scan);
       case Plan.Values values -> List.of("VALUES rows=" + values.rows().size());
       case Plan.Series(long start, long step, long count) ->
           List.of("SERIES start=%d, step=%d, rows=%d".formatted(start, step, count));
@@ -171,6 +171,21 @@ public final class Explain {
     return keys == 0 ? List.of(title) : List.of(title, "GROUP BY: " + list(names.subList(0, keys)));
   }
 
+  private List<String> scan(Plan.ExternalScan scan) {
+    List<String> text = new ArrayList<>(List.of("SCAN " + scan.table().description(), "COLUMNS: " + list(names(scan))));
+    if (scan.table() instanceof SourceTable table) {
+      for (Plan.JoinFilter filter : scan.joinFilters()) {
+        text.add(runtimeFilter(filter, table.fields().get(filter.columnId()).name()));
+      }
+      text.addAll(table.explain(scan.columns(), scan.filters(), scan.limit()));
+    }
+    return text;
+  }
+
+  private static String runtimeFilter(Plan.JoinFilter filter, String column) {
+    return "RUNTIME FILTER: #%d on %s".formatted(filter.id(), column);
+  }
+
   private List<String> scan(Plan.Scan scan) {
     TableDefinition table = scan.table().definition();
     List<Partition> partitions = scan.tablets().partitions();
@@ -188,8 +203,7 @@ public final class Explain {
     }
     for (Plan.JoinFilter filter : scan.joinFilters()) {
       text.add(
-          "RUNTIME FILTER: #%d on %s"
-              .formatted(filter.id(), table.column(filter.columnId()).name()));
+          runtimeFilter(filter, table.column(filter.columnId()).name()));
     }
     text.add(
         "partitions=%d/%d, tablets=%d/%d"

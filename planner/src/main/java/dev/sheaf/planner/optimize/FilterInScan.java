@@ -1,4 +1,9 @@
 package dev.sheaf.planner.optimize;
+import java.util.stream.Collectors;
+import java.util.BitSet;
+import java.util.function.IntUnaryOperator;
+import dev.sheaf.planner.catalog.SourceTable;
+import java.util.function.Predicate;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Range;
@@ -48,38 +53,58 @@ final class FilterInScan implements UnaryOperator<Plan> {
 
   @Override
   public Plan apply(Plan plan) {
-    if (!(plan instanceof Plan.Filter(Plan.Scan scan, Expression condition))) {
-      return plan;
-    }
+    return switch (plan) {
+      case Plan.Filter(Plan.Scan scan, Expression condition) -> intoTable(scan, condition);
+      case Plan.Filter(Plan.ExternalScan scan, Expression condition) when scan.table() instanceof SourceTable table && scan.limit() == SourceTable.NO_LIMIT -> intoSource(scan, table, condition);
+      default -> plan;
+    };
+  }
+
+  private Plan intoTable(Plan.Scan scan, Expression condition) {
+    List<Expression> residual = new ArrayList<>();
+    List<ColumnFilter> added = filtersOf(condition, scan, at -> scan.outputs().get(at).columnId(), _ -> true, residual);
+    Map<Integer, Domain> domains = added.stream().collect(Collectors.toMap(ColumnFilter::columnId, ColumnFilter::domain));
+    TabletSelection tablets = prune(scan.table(), scan.tablets().partitions(), domains);
+    List<ColumnFilter> filters = new ArrayList<>(scan.filters());
+    filters.addAll(added);
+    return Plans.filter(new Plan.Scan(scan.table(), tablets, scan.outputs(), filters, scan.thresholds()), residual);
+  }
+
+  private Plan intoSource(Plan.ExternalScan scan, SourceTable table, Expression condition) {
+    List<Expression> residual = new ArrayList<>();
+    List<ColumnFilter> filters = new ArrayList<>(scan.filters());
+    filters.addAll(filtersOf(condition, scan, scan.columns()::get, table::enforces, residual));
+    return Plans.filter(new Plan.ExternalScan(table, scan.columns(), filters, List.of(), scan.limit()), residual);
+  }
+
+  /// @param residual gets the conjuncts that the scan's enforcing its filters does not settle
+  private List<ColumnFilter> filtersOf(Expression condition, Plan scan, IntUnaryOperator columnIds, Predicate<ColumnFilter> isEnforced, List<Expression> residual) {
     // By position among the outputs, what each conjunct rules out. One union of them all is a
     // single sort, where intersecting one by one would take quadratic time.
     Map<Integer, List<Domain>> excluded = new TreeMap<>();
-    List<Expression> residual = new ArrayList<>();
-    for (Expression conjunct : Expressions.conjuncts(condition)) {
-      Optional<ColumnDomain> found = domainOf(conjunct);
-      for (ColumnDomain each : found.map(List::of).orElseGet(() -> impliedBy(conjunct))) {
-        excluded
-            .computeIfAbsent(each.column().index(), _ -> new ArrayList<>())
-            .add(each.domain().complement());
-      }
-      if (found.filter(ColumnDomain::exact).isEmpty()) {
-        residual.add(conjunct);
+    List<Expression> conjuncts = Expressions.conjuncts(condition);
+    List<Optional<ColumnDomain>> found = conjuncts.stream().map(this::domainOf).toList();
+    for (int at = 0; at < conjuncts.size(); at++) {
+      for (ColumnDomain each : found.get(at).isPresent() ? List.of(found.get(at).orElseThrow()) : impliedBy(conjuncts.get(at))) {
+        excluded.computeIfAbsent(each.column().index(), _ -> new ArrayList<>()).add(each.domain().complement());
       }
     }
-    Map<Integer, Domain> domains = new HashMap<>();
-    List<ColumnFilter> filters = new ArrayList<>(scan.filters());
-    excluded.forEach(
-        (position, parts) -> {
-          ScanOutput output = scan.outputs().get(position);
-          Domain domain = withinType(union(parts).complement(), output.type());
-          if (!domain.isAll()) {
-            domains.put(output.columnId(), domain);
-            filters.add(new ColumnFilter(output.columnId(), output.type(), domain));
-          }
-        });
-    TabletSelection tablets = prune(scan.table(), scan.tablets().partitions(), domains);
-    return Plans.filter(
-        new Plan.Scan(scan.table(), tablets, scan.outputs(), filters, scan.thresholds()), residual);
+    List<ColumnFilter> filters = new ArrayList<>();
+    BitSet loose = new BitSet();
+    excluded.forEach((position, parts) -> {
+      DataType type = scan.types().get(position);
+      Domain domain = withinType(union(parts).complement(), type);
+      if (!domain.isAll()) {
+        filters.add(new ColumnFilter(columnIds.applyAsInt(position), type, domain));
+        loose.set(position, !isEnforced.test(filters.getLast()));
+      }
+    });
+    for (int at = 0; at < conjuncts.size(); at++) {
+      if (found.get(at).filter(each -> each.exact() && !loose.get(each.column().index())).isEmpty()) {
+        residual.add(conjuncts.get(at));
+      }
+    }
+    return filters;
   }
 
   private Optional<ColumnDomain> domainOf(Expression conjunct) {

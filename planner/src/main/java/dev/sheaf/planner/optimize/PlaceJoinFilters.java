@@ -1,4 +1,8 @@
 package dev.sheaf.planner.optimize;
+import com.google.common.collect.Lists;
+import dev.sheaf.planner.catalog.SourceTable;
+import dev.sheaf.exec.type.DataType;
+import java.util.function.IntUnaryOperator;
 
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
@@ -48,8 +52,9 @@ final class PlaceJoinFilters {
 
   private Plan place(Plan plan, List<Demand> demands) {
     return switch (plan) {
-      case Plan.Scan scan -> demands.isEmpty() ? scan : filter(scan, demands);
-      case Plan.Join join -> join(join, demands);
+      case Plan.Scan scan -> demands.isEmpty() ? scan : scan.withJoinFilters(filters(demands, at -> scan.outputs().get(at).columnId(), Lists.transform(scan.outputs(), ScanOutput::type)));
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable && scan.limit() == SourceTable.NO_LIMIT -> new Plan.ExternalScan(scan.table(), scan.columns(), scan.filters(), filters(demands, scan.columns()::get, scan.types()), scan.limit());
+case Plan.Join join -> join(join, demands);
       case Plan.With with -> with.withInputs(apply(with.left()), place(with.right(), demands));
       // A step's tables may outlast the round whose keys a filter would hold.
       case Plan.Recursion recursion ->
@@ -166,15 +171,13 @@ final class PlaceJoinFilters {
     return kept;
   }
 
-  private Plan filter(Plan.Scan scan, List<Demand> demands) {
+  private List<Plan.JoinFilter> filters(List<Demand> demands, IntUnaryOperator columnIds, List<DataType> types) {
     List<Plan.JoinFilter> filters = new ArrayList<>();
     for (Demand demand : demands) {
       Source source = demand.source();
-      ScanOutput output = scan.outputs().get(demand.column());
-      filters.add(new Plan.JoinFilter(++lastId, source.key(), output.columnId(), output.type()));
+      filters.add(new Plan.JoinFilter(++lastId, source.key(), columnIds.applyAsInt(demand.column()), types.get(demand.column())));
       source.filters().add(filters.getLast());
     }
-    return new Plan.Scan(
-        scan.table(), scan.tablets(), scan.outputs(), scan.filters(), scan.thresholds(), filters);
+    return filters;
   }
 }

@@ -39,7 +39,7 @@ final class PruneColumns {
     return switch (plan) {
       case Plan.Scan scan -> new Pruned(scan.withOutputs(pick(scan.outputs(), needed)), needed);
       case Plan.ExternalScan scan ->
-          new Pruned(new Plan.ExternalScan(scan.table(), pick(scan.columns(), needed)), needed);
+          new Pruned(scan.withColumns(pick(scan.columns(), needed)), needed);
       case Plan.SharedScan scan when shared.containsKey(scan.id()) -> {
         shared.get(scan.id()).or(needed);
         yield new Pruned(plan, allOf(plan)).exactly(needed);

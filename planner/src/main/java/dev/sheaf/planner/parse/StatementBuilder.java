@@ -44,7 +44,13 @@ final class StatementBuilder {
               name, node.ifNotExists() != null, TableClausesBuilder.properties(node.properties()));
       case SqlParser.DropDatabaseContext node ->
           new Statement.DropDatabase(name, node.ifExists() != null, node.FORCE() != null);
-      case SqlParser.UseContext _ -> new Statement.Use(name);
+      case SqlParser.CreateCatalogContext node -> new Statement.CreateCatalog(Tokens.name(node.identifier()), node.ifNotExists() != null, Tokens.string(node.text()), TableClausesBuilder.properties(node.properties()));
+case SqlParser.DropCatalogContext node -> new Statement.DropCatalog(Tokens.name(node.identifier()), node.ifExists() != null);
+case SqlParser.SetCatalogContext node -> new Statement.SetCatalog(node.STRING() == null ? Tokens.name(node.identifier()) : new Name(Tokens.string(node.getStop()), null, Tokens.location(node.getStop())));
+case SqlParser.RefreshExternalContext node -> node.CATALOG() == null ? new Statement.RefreshExternal(Statement.Level.RELATION, name) : new Statement.RefreshExternal(Statement.Level.CATALOG, List.of(Tokens.name(node.identifier())));
+case SqlParser.ShowCatalogsContext _ -> show(Listing.CATALOGS, name, tree);
+case SqlParser.ShowCreateCatalogContext node -> show(Listing.CREATE_CATALOG, List.of(Tokens.name(node.identifier())), tree);
+case SqlParser.UseContext _ -> new Statement.Use(name);
       case SqlParser.CreateTableContext node when node.LIKE() != null ->
           new Statement.CreateTableLike(
               name, node.ifNotExists() != null, Tokens.parts(node.qualifiedName(1)));

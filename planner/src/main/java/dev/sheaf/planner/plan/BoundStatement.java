@@ -1,4 +1,5 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
@@ -117,7 +118,7 @@ public sealed interface BoundStatement {
   record Restore(Securable source, Securable target, String folder, long backup)
       implements BoundStatement {}
 
-  /// A DROP … IF EXISTS of what the user cannot see.
+  /// One with nothing to do, such as a DROP … IF EXISTS of what the user cannot see.
   record Nothing() implements BoundStatement {}
 
   record RecoverDatabase(String name) implements BoundStatement {}
@@ -141,7 +142,12 @@ public sealed interface BoundStatement {
 
   record DropDatabase(String name, boolean ifExists, boolean force) implements BoundStatement {}
 
-  record Use(String database) implements BoundStatement {}
+  /// `catalog` is empty for Sheaf's own, and `database` if there is to be no current one.
+  record Use(String catalog, String database) implements BoundStatement {}
+
+  record CreateCatalog(CatalogDefinition catalog, boolean ifNotExists) implements BoundStatement {}
+
+  
 
   /// Flushes the partitions, and merges each tablet's rowsets: all, or all but a larger first one.
   record Compact(Table table, List<Partition> partitions, boolean cumulative)

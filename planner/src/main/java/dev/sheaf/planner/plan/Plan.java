@@ -1,4 +1,5 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.planner.catalog.SourceTable;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -173,7 +174,11 @@ public sealed interface Plan {
   record JoinFilter(int id, int key, int columnId, DataType type) {}
 
   /// Reads the columns at these positions of an external table's fields.
-  record ExternalScan(ExternalTable table, List<Integer> columns) implements Leaf {
+  record ExternalScan(ExternalTable table, List<Integer> columns, List<ColumnFilter> filters, List<JoinFilter> joinFilters, long limit) implements Leaf {
+public ExternalScan(ExternalTable table, List<Integer> columns) { this(table, columns, List.of(), List.of(), SourceTable.NO_LIMIT); }
+
+public ExternalScan withColumns(List<Integer> others) { return new ExternalScan(table, others, filters, joinFilters, limit); }
+
     @Override
     public List<DataType> types() {
       return Lists.transform(columns, column -> table.fields().get(column).type());

@@ -64,6 +64,15 @@ public sealed interface Statement {
 
   record Use(List<Name> database) implements Statement {}
 
+  record CreateCatalog(Name name, boolean ifNotExists, String comment, List<TableClauses.Property> properties) implements Statement {}
+
+  record DropCatalog(Name name, boolean ifExists) implements Statement {}
+
+  record SetCatalog(Name name) implements Statement {}
+
+  /// Of a catalog, or of one of its tables.
+  record RefreshExternal(Level level, List<Name> name) implements Statement {}
+
   record CreateTable(
       List<Name> name, boolean ifNotExists, TableClauses clauses, @Nullable Query query)
       implements Statement {}
@@ -168,8 +177,7 @@ public sealed interface Statement {
   record Show(Listing listing, List<Name> name, boolean full, @Nullable String pattern)
       implements Statement {}
 
-  enum Listing {
-    DATABASES,
+  enum Listing { CATALOGS, CREATE_CATALOG, DATABASES,
     TABLES,
     COLUMNS,
     CREATE_TABLE,

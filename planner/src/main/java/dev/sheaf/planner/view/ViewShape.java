@@ -302,7 +302,7 @@ public final class ViewShape {
   private void check(Plan plan) {
     refuseIf(scans.isEmpty(), "read no table");
     refuseIf(
-        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0, "read files or system tables");
+        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0, "read files, system tables or external tables");
     refuseIf(
         scans.stream().anyMatch(scan -> !scan.isWhole() || scan.table().asOf() != null),
         "name partitions, or read the past");

@@ -45,6 +45,10 @@ public final class RuntimeFilter {
     return domain;
   }
 
+  public ColumnFilter asItStands() {
+    return new ColumnFilter(columnId, type, domain);
+  }
+
   /// Whether the domain will never change, so that every index of the scan may be asked about it.
   public boolean isSettled() {
     return settled;

@@ -1,0 +1,115 @@
+package dev.sheaf.external.delta;
+import java.util.Map;
+import java.util.stream.LongStream;
+import dev.sheaf.external.lake.Snapshots;
+import java.util.List;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import dev.sheaf.planner.catalog.SourceTable;
+import dev.sheaf.external.lake.LakeTable;
+import java.util.Comparator;
+import java.util.Optional;
+import com.google.common.base.Strings;
+import dev.sheaf.external.lake.DataFile;
+import java.time.Instant;
+import java.util.TreeMap;
+import org.roaringbitmap.RoaringBitmap;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.lake.Deletions;
+import java.util.ArrayList;
+import dev.sheaf.external.lake.FolderCatalog;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.external.storage.Storage;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.delta.kernel.Snapshot;
+import io.delta.kernel.Table;
+import io.delta.kernel.data.FilteredColumnarBatch;
+import io.delta.kernel.data.Row;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
+import io.delta.kernel.internal.InternalScanFileUtils;
+import io.delta.kernel.internal.ScanImpl;
+import io.delta.kernel.internal.actions.AddFile;
+import io.delta.kernel.internal.actions.DeletionVectorDescriptor;
+import io.delta.kernel.internal.deletionvectors.DeletionVectorUtils;
+import io.delta.kernel.utils.CloseableIterator;
+import io.delta.kernel.utils.FileStatus;
+
+/// Reads Delta tables' logs with Delta Kernel, which refuses the features that it does not know.
+public final class DeltaFormat implements FolderCatalog.Format {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final Storage storage;
+  private final Snapshots snapshots;
+  private final Engine engine;
+
+  public DeltaFormat(Storage storage, Snapshots snapshots) {
+    this.storage = storage;
+    this.snapshots = snapshots;
+    this.engine = DefaultEngine.create(new KernelFiles(storage));
+  }
+
+  @Override
+  public String metadataFolder() {
+    return "_delta_log";
+  }
+
+  @Override
+  public Optional<SourceTable> read(String title, String location, List<Storage.Child> log, ExternalCatalog.Moment moment) {
+    return log.isEmpty() ? Optional.empty()
+        : Optional.of(snapshots.get(title, List.of(this, title, moment, Hashing.sha256().hashUnencodedChars(log.toString())), () -> load(title, location, moment)));
+  }
+
+  private LakeTable load(String title, String location, ExternalCatalog.Moment moment) {
+    Table table = Table.forPath(engine, location);
+    Snapshot snapshot = switch (moment) {
+      case ExternalCatalog.Present _ -> table.getLatestSnapshot(engine);
+      case ExternalCatalog.AtVersion(long version) -> table.getSnapshotAsOfVersion(engine, version);
+      case ExternalCatalog.AtTime(Instant time) -> {
+        Snapshot latest = table.getLatestSnapshot(engine);
+        yield latest.getTimestamp(engine) <= time.toEpochMilli() ? latest : table.getSnapshotAsOfTimestamp(engine, time.toEpochMilli());
+      }
+    };
+    List<DataFile> files = new ArrayList<>();
+    try (CloseableIterator<FilteredColumnarBatch> batches = ((ScanImpl) snapshot.getScanBuilder().build()).getScanFiles(engine, /* includeStats= */ true)) {
+      while (batches.hasNext()) {
+        try (CloseableIterator<Row> rows = batches.next().getRows()) {
+          rows.forEachRemaining(row -> files.add(fileOf(row, snapshot.getPath())));
+        }
+      }
+    } catch (IOException e) {
+      throw InputFile.unreadable(title, e);
+    }
+    files.sort(Comparator.comparing(DataFile::location));
+    DeltaColumns columns = new DeltaColumns(Names.key(snapshot.getTableProperties().getOrDefault("delta.columnMapping.mode", "none")));
+    return new LakeTable("%s (Delta Lake, version %d)".formatted(title, snapshot.getVersion()), columns.of(snapshot.getSchema()), files, storage);
+  }
+
+  private DataFile fileOf(Row row, String tablePath) {
+    FileStatus file = InternalScanFileUtils.getAddFileStatus(row);
+    Map<String, String> partition = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    InternalScanFileUtils.getPartitionValues(row).forEach((name, text) -> partition.put(name, Strings.nullToEmpty(text)));
+    JsonNode stats = new AddFile(row.getStruct(InternalScanFileUtils.ADD_FILE_ORDINAL)).getStatsJson().map(DeltaFormat::parse).orElse(MissingNode.getInstance());
+    DeletionVectorDescriptor vector = InternalScanFileUtils.getDeletionVectorDescriptorFromRow(row);
+    return new DeltaFile(file.getPath(), file.getSize(), partition, stats, () -> vector == null ? Deletions.NONE : read(vector, tablePath));
+  }
+
+  private Deletions read(DeletionVectorDescriptor vector, String tablePath) {
+    long[] positions = Snapshots.reading("A deletion vector of " + tablePath, () -> DeletionVectorUtils.loadNewDvAndBitmap(engine, tablePath, vector)._2.toArray());
+    return new Deletions(RoaringBitmap.bitmapOf(LongStream.of(positions).mapToInt(Math::toIntExact).toArray()), List.of());
+  }
+
+  /// Some writers leave NaN in them, and no answer needs them.
+  private static JsonNode parse(String stats) {
+    try {
+      return JSON.readTree(stats);
+    } catch (JsonProcessingException _) {
+      return MissingNode.getInstance();
+    }
+  }
+}

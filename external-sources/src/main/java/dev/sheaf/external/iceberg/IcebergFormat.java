@@ -1,0 +1,64 @@
+package dev.sheaf.external.iceberg;
+import dev.sheaf.exec.error.SheafException;
+import java.util.NavigableMap;
+import dev.sheaf.planner.catalog.SourceTable;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.sheaf.external.lake.FolderCatalog;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import dev.sheaf.external.storage.Storage;
+import dev.sheaf.external.lake.Snapshots;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import java.util.regex.Pattern;
+import java.util.List;
+import java.util.regex.Matcher;
+import dev.sheaf.exec.error.ErrorCode;
+
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableMetadataParser;
+
+/// Iceberg tables in folders, where no catalog says which metadata file is the latest.
+public record IcebergFormat(Storage storage, Snapshots snapshots) implements FolderCatalog.Format {
+  private static final Pattern METADATA = Pattern.compile("v?(\\d{1,18})(-.*|\\.gz)?\\.metadata\\.json(\\.gz)?");
+
+  @Override
+  public String metadataFolder() {
+    return "metadata";
+  }
+
+  @Override
+  public Optional<SourceTable> read(String title, String location, List<Storage.Child> metadata, ExternalCatalog.Moment moment) {
+    return latest(title, metadata).map(file -> snapshots.get(title, List.of(this, title, moment, file), () -> {
+      String path = Storage.join(Storage.join(location, metadataFolder()), file.name());
+      TableMetadata table = TableMetadataParser.read(new IcebergFiles(storage, UnaryOperator.identity()), path);
+      return IcebergSnapshots.load(title, table, new IcebergFiles(storage, stated -> relocated(stated, table.location(), location)), moment);
+    }));
+  }
+
+  /// A writer makes the file before it updates `version-hint.text`, so that is of no use here.
+  private static Optional<Storage.Child> latest(String title, List<Storage.Child> metadata) {
+    NavigableMap<Long, List<Storage.Child>> byNumber = new TreeMap<>();
+    for (Storage.Child file : metadata) {
+      Matcher name = METADATA.matcher(file.name());
+      if (name.matches()) {
+        byNumber.computeIfAbsent(Long.valueOf(name.group(1)), _ -> new ArrayList<>()).add(file);
+      }
+    }
+    List<Storage.Child> last = byNumber.isEmpty() ? List.of() : byNumber.lastEntry().getValue();
+    if (last.size() > 1) {
+      throw new SheafException(ErrorCode.INVALID_INPUT, "Table %s has both %s and %s, and only its own catalog knows which was committed; read it through that".formatted(title, last.getFirst().name(), last.getLast().name()));
+    }
+    return last.stream().findFirst();
+  }
+
+  /// A table that was copied or moved still names its files by where it was written.
+  private static String relocated(String file, String written, String found) {
+    String folder = Storage.join(withoutDot(written), "");
+    return withoutDot(file).startsWith(folder) ? Storage.join(found, withoutDot(file).substring(folder.length())) : file;
+  }
+
+  private static String withoutDot(String path) {
+    return path.startsWith("./") ? path.substring(2) : path;
+  }
+}

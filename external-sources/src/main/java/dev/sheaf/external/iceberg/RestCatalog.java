@@ -1,0 +1,101 @@
+package dev.sheaf.external.iceberg;
+import java.io.IOException;
+import dev.sheaf.planner.catalog.SourceTable;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Optional;
+import dev.sheaf.external.lake.Snapshots;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import dev.sheaf.external.storage.Storage;
+import java.time.Duration;
+import com.google.common.collect.ImmutableMap;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import java.util.List;
+import java.util.Map;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SessionCatalog.SessionContext;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.rest.HTTPClient;
+import org.apache.iceberg.rest.RESTSessionCatalog;
+import org.apache.iceberg.rest.RESTUtil;
+import com.google.common.io.Closeables;
+
+/// An Iceberg catalog that is served over REST. Its databases are the top-level namespaces.
+public final class RestCatalog implements ExternalCatalog {
+  private final String name;
+  private final Map<String, String> properties;
+  private final IcebergFiles files;
+  private final Snapshots snapshots;
+  private final SessionContext context = SessionContext.createEmpty();
+  private final AtomicReference<@Nullable RESTSessionCatalog> connected = new AtomicReference<>();
+
+  /// @param properties as Iceberg's client takes them
+  public RestCatalog(String name, Map<String, String> properties, Duration timeout, Storage storage, Snapshots snapshots) {
+    String millis = String.valueOf(timeout.dividedBy(3).toMillis());
+    this.name = name;
+    this.properties = ImmutableMap.<String, String>builder().putAll(properties).put("rest.client.connection-timeout-ms", millis).put("rest.client.socket-timeout-ms", millis)
+        .put("rest.client.max-retries", "2").put("rest-metrics-reporting-enabled", "false").buildOrThrow();
+    this.files = new IcebergFiles(storage, UnaryOperator.identity());
+    this.snapshots = snapshots;
+  }
+
+  @Override
+  public List<String> databaseNames() {
+    return ask(rest -> rest.listNamespaces(context, Namespace.empty()).stream().map(Namespace::toString).toList(), List.of());
+  }
+
+  @Override
+  public List<String> tableNames(String database) {
+    return ask(rest -> rest.listTables(context, Namespace.of(database)).stream().map(TableIdentifier::name).toList(), List.of());
+  }
+
+  @Override
+  public Optional<SourceTable> table(String database, String table, Moment moment) {
+    String title = String.join(".", name, database, table);
+    Optional<TableMetadata> found = ask(rest -> rest.loadTable(context, TableIdentifier.of(database, table)) instanceof HasTableOperations own ? Optional.of(own.operations().current()) : Optional.empty(), Optional.empty());
+    return found.map(metadata -> snapshots.get(title, Arrays.asList(this, title, moment, metadata.uuid(), metadata.metadataFileLocation(), metadata.lastUpdatedMillis()), () -> IcebergSnapshots.load(title, metadata, files, moment)));
+  }
+
+  @Override
+  public void close() {
+    close(connected.getAndSet(null));
+  }
+
+  private <T> T ask(Function<RESTSessionCatalog, T> question, T ifAbsent) {
+    return Snapshots.reading("Catalog " + name, () -> {
+      try {
+        return question.apply(client());
+      } catch (NoSuchTableException | NoSuchNamespaceException _) {
+        return ifAbsent;
+      }
+    });
+  }
+
+  /// No lock is held, so that each statement waits for a slow server only once.
+  private RESTSessionCatalog client() {
+    RESTSessionCatalog known = connected.get();
+    if (known != null) {
+      return known;
+    }
+    RESTSessionCatalog rest = new RESTSessionCatalog(config -> HTTPClient.builder(config).uri(config.get("uri")).withHeaders(RESTUtil.configHeaders(config)).build(), (_, _) -> files);
+    rest.initialize(name, properties);
+    known = connected.compareAndExchange(null, rest);
+    close(known == null ? null : rest);
+    return known == null ? rest : known;
+  }
+
+  private static void close(@Nullable RESTSessionCatalog rest) {
+    try {
+      Closeables.close(rest, /* swallowIOException= */ true);
+    } catch (IOException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

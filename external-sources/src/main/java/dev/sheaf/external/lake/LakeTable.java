@@ -1,0 +1,97 @@
+package dev.sheaf.external.lake;
+import dev.sheaf.exec.error.SheafException;
+import java.util.Map;
+import dev.sheaf.exec.type.Field;
+import java.util.concurrent.ConcurrentHashMap;
+import com.google.common.collect.Lists;
+import java.util.List;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.SourceTable;
+import dev.sheaf.exec.pipeline.Profile;
+import java.util.Optional;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.exec.scan.ColumnFilter;
+import java.util.LongSummaryStatistics;
+import dev.sheaf.exec.pipeline.Source;
+import com.google.common.math.LongMath;
+import dev.sheaf.planner.catalog.ColumnStatistics;
+import dev.sheaf.external.storage.Storage;
+import dev.sheaf.exec.domain.Bounds;
+
+/// One snapshot of a table whose rows are in Parquet files.
+public final class LakeTable implements SourceTable {
+  private final String description;
+  private final List<TableColumn> columns;
+  private final List<DataFile> files;
+  private final Storage storage;
+  private final List<Field> fields;
+  private final long rows;
+  private final Map<Integer, Optional<ColumnStatistics>> statistics = new ConcurrentHashMap<>();
+
+  public LakeTable(String description, List<TableColumn> columns, List<DataFile> files, Storage storage) {
+    this.description = description;
+    this.columns = columns;
+    this.files = files;
+    this.storage = storage;
+    this.fields = columns.stream().map(TableColumn::field).toList();
+    this.rows = files.stream().mapToLong(DataFile::rows).sum();
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public long rows() {
+    return rows;
+  }
+
+  /// About how much of the heap it takes.
+  long weight() {
+    return (files.size() + 1L) * (500 + 100L * columns.size());
+  }
+
+  @Override
+  public Source open(Demand demand, Workspace workspace, Profile profile) {
+    for (TableColumn column : Lists.transform(demand.columns(), columns::get)) {
+      if (!column.unsupported().isEmpty()) {
+        throw new SheafException(ErrorCode.NOT_SUPPORTED, "Column %s of %s is %s, which Sheaf cannot read; select the other columns by name".formatted(column.field().name(), description, column.unsupported()));
+      }
+    }
+    return new LakeScan(new Pieces(columns, files, storage, demand, workspace, profile), workspace, profile);
+  }
+
+  @Override
+  public List<String> explain(List<Integer> read, List<ColumnFilter> filters, long limit) {
+    long kept = files.stream().filter(file -> filters.stream().allMatch(each -> file.mayHave(columns.get(each.columnId()), each.domain()))).count();
+    return List.of("files=%d/%d".formatted(kept, files.size()));
+  }
+
+  /// No format counts distinct values, but a range of whole numbers bounds them.
+  @Override
+  public Optional<ColumnStatistics> statistics(int position) {
+    return statistics.computeIfAbsent(position, _ -> {
+      TableColumn column = columns.get(position);
+      LongSummaryStatistics ends = new LongSummaryStatistics();
+      for (DataFile file : files) {
+        Bounds bounds = file.constant(column).map(value -> value.isNull() ? Bounds.ALL_NULL : new Bounds.Between(value, value, false)).or(() -> file.bounds(column)).orElse(null);
+        if (bounds instanceof Bounds.Between(Value.Int(long min), Value.Int(long max), _)) {
+          ends.accept(min);
+          ends.accept(max);
+        } else if (!(bounds instanceof Bounds.AllNull)) {
+          return Optional.empty();
+        }
+      }
+      long distinct = Math.min(rows - 1, LongMath.saturatedSubtract(ends.getMax(), ends.getMin())) + 1;
+      return ends.getCount() == 0 ? Optional.empty() : Optional.of(new ColumnStatistics(0, distinct, Value.of(ends.getMin()), Value.of(ends.getMax()), Long.BYTES));
+    });
+  }
+}

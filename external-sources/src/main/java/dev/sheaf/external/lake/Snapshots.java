@@ -1,0 +1,42 @@
+package dev.sheaf.external.lake;
+import java.io.IOException;
+import dev.sheaf.planner.catalog.SourceTable;
+import dev.sheaf.exec.error.SheafException;
+import com.google.common.primitives.Ints;
+import com.google.common.cache.Cache;
+import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.List;
+import com.google.common.cache.CacheBuilder;
+import dev.sheaf.exec.error.ErrorCode;
+import com.google.common.base.Throwables;
+
+/// The snapshots that have been read lately. A key stands for the very files that one was read from,
+/// so none is ever stale.
+public final class Snapshots {
+  private static final int HEAP_PARTS = 32;
+
+  private final Cache<List<Object>, LakeTable> known = CacheBuilder.newBuilder().concurrencyLevel(1)
+      .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_PARTS)
+      .weigher((List<Object> _, LakeTable table) -> Ints.saturatedCast(table.weight())).build();
+
+  /// A library's failure is reported as one of the table's.
+  public SourceTable get(String table, List<Object> key, Supplier<LakeTable> loader) {
+    LakeTable found = known.getIfPresent(key);
+    if (found == null) {
+      found = reading(table, loader);
+      known.put(key, found);
+    }
+    return found;
+  }
+
+  public static <T> T reading(String what, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      throw Throwables.getCausalChain(e).stream().filter(SheafException.class::isInstance).map(SheafException.class::cast).findFirst()
+          .orElseGet(() -> new SheafException(Throwables.getRootCause(e) instanceof IOException ? ErrorCode.IO_ERROR : ErrorCode.INVALID_INPUT,
+              "%s cannot be read: %s".formatted(what, Objects.requireNonNullElse(e.getMessage(), e.toString())), e));
+    }
+  }
+}

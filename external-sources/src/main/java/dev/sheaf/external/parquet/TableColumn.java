@@ -1,0 +1,48 @@
+package dev.sheaf.external.parquet;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
+import com.google.common.collect.Lists;
+import dev.sheaf.exec.type.Value;
+import java.util.List;
+
+/// A column as a lake table has it now, or a part of one, and how to find it in the table's files.
+///
+/// @param id its Parquet field id, or [#NO_ID] if it goes by name alone
+/// @param storedNames those that it may have in a file without ids
+/// @param ifAbsent its value in a file that was written before it was added
+/// @param parts those of a struct, an array or a map
+/// @param unsupported what it is, if Sheaf has no type for that; otherwise empty
+public record TableColumn(Field field, int id, List<String> storedNames, Value ifAbsent, List<TableColumn> parts, String unsupported) {
+  public static final int NO_ID = -1;
+
+  public DataType type() {
+    return field.type();
+  }
+
+  /// It is listed, so that `SELECT *` cannot silently drop it.
+  public static TableColumn unsupported(String name, String what) {
+    return new TableColumn(new Field(name, DataType.VARBINARY, true), NO_ID, List.of(), Value.NULL, List.of(), what);
+  }
+
+
+  /// A struct, an array or a map, which is unsupported if any part is.
+  public static TableColumn nested(String name, TypeKind kind, int id, List<String> storedNames, List<TableColumn> parts) {
+    for (TableColumn part : parts) {
+      if (!part.unsupported.isEmpty()) {
+        return unsupported(name, "nested around " + part.unsupported);
+      }
+    }
+    try {
+      DataType type = switch (kind) {
+        case STRUCT -> DataType.struct(Lists.transform(parts, TableColumn::field));
+        case ARRAY -> DataType.array(parts.getFirst().type());
+        default -> DataType.map(parts.getFirst().type(), parts.getLast().type());
+      };
+      return new TableColumn(new Field(name, type, true), id, storedNames, Value.NULL, parts, "");
+    } catch (SheafException e) {
+      return unsupported(name, "nested past a limit (" + e.getMessage() + ")");
+    }
+  }
+}

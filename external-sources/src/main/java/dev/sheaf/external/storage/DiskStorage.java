@@ -1,0 +1,89 @@
+package dev.sheaf.external.storage;
+import dev.sheaf.external.file.OpenFile;
+import dev.sheaf.exec.error.SheafException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Optional;
+import dev.sheaf.planner.catalog.Partitions.Span;
+import dev.sheaf.external.file.FileFinder;
+import java.nio.file.Files;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.exec.error.ErrorCode;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/// Files on the node's own disk, inside one folder, whatever a table's metadata may point at.
+public record DiskStorage(FileFinder finder) implements Storage {
+  private static final Pattern SCHEME = Pattern.compile("^file:(//)?");
+
+  @Override
+  public Optional<Blob> find(String location) {
+    return locate(location).filter(Files::isRegularFile).map(path -> new OnDisk(InputFile.of(location, path)));
+  }
+
+  @Override
+  public List<Child> list(String folder) {
+    Path path = locate(folder).filter(Files::isDirectory).orElse(null);
+    if (path == null) {
+      return List.of();
+    }
+    List<Child> children = new ArrayList<>();
+    try (Stream<Path> paths = Files.list(path)) {
+      for (Path child : paths.sorted().toList()) {
+        try {
+          BasicFileAttributes found = Files.readAttributes(child, BasicFileAttributes.class);
+          children.add(new Child(child.getFileName().toString(), found.isDirectory(), found.size(), found.lastModifiedTime().toInstant(), found.lastModifiedTime() + " " + found.fileKey()));
+        } catch (NoSuchFileException _) {
+          // A writer's draft, which has been renamed since it was listed.
+        }
+      }
+    } catch (IOException e) {
+      throw InputFile.unreadable(folder, e);
+    }
+    return children;
+  }
+
+  private Optional<Path> locate(String location) {
+    try {
+      return Optional.of(finder.locate(SCHEME.matcher(location).replaceFirst("")));
+    } catch (SheafException e) {
+      if (e.code() == ErrorCode.NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  private record OnDisk(InputFile file) implements Blob {
+    @Override
+    public String name() {
+      return file.name();
+    }
+
+    @Override
+    public long size() {
+      return file.size();
+    }
+
+    @Override
+    public byte[] read(long position, int length) {
+      try (OpenFile open = file.open()) {
+        return open.read(position, length);
+      }
+    }
+
+    @Override
+    public InputFile fetch(List<Span> spans) {
+      return file;
+    }
+
+    @Override
+    public long fetchedBytes(List<Span> spans) {
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sheaf.planner.catalog;
+import java.util.Set;
+import java.util.Optional;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.vector.Workspace;
+import java.util.List;
+import dev.sheaf.exec.scan.ColumnFilter;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.scan.RuntimeFilter;
+
+/// A table of an [ExternalCatalog], which can spare a query some of its rows. A filter names a column
+/// by its position in [#fields].
+public interface SourceTable extends ExternalTable {
+  long NO_LIMIT = Long.MAX_VALUE;
+
+  /// What a scan needs.
+  ///
+  /// @param filters the rows that fail one may be left out, and must be if the table [#enforces] it
+  /// @param runtimeFilters likewise; they are settled once the source is asked for its parallelism
+  /// @param limit no more rows than this will be read
+  record Demand(List<Integer> columns, List<ColumnFilter> filters, List<RuntimeFilter> runtimeFilters, long limit, Set<PruningStep> steps) {}
+
+  /// Starts reading. The planner never calls this.
+  Source open(Demand demand, Workspace workspace, Profile profile);
+
+  /// Lines for EXPLAIN, on what the filters spare.
+  List<String> explain(List<Integer> columns, List<ColumnFilter> filters, long limit);
+
+  default boolean enforces(ColumnFilter filter) {
+    return false;
+  }
+
+  default Optional<ColumnStatistics> statistics(int column) {
+    return Optional.empty();
+  }
+
+  @Override
+  default Source open(List<Integer> columns, Workspace workspace) {
+    return open(new Demand(columns, List.of(), List.of(), NO_LIMIT, Set.of()), workspace, new Profile());
+  }
+}
