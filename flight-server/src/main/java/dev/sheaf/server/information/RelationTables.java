@@ -221,7 +221,7 @@ final class RelationTables {
 
   private static String tableType(Listing listing) {
     return switch (listing) {
-      case Listing.OfTable _ -> "BASE TABLE";
+      case Listing.OfTable _, Listing.OfExternal _ -> "BASE TABLE";
       case Listing.OfView _ -> "VIEW";
       case Listing.OfSystem _ -> "SYSTEM VIEW";
     };
@@ -231,7 +231,7 @@ final class RelationTables {
     return switch (listing) {
       case Listing.OfTable table -> table.definition().comment();
       case Listing.OfView(View view) -> view.comment();
-      case Listing.OfSystem _ -> "";
+      case Listing.OfSystem _, Listing.OfExternal _ -> "";
     };
   }
 

@@ -38,7 +38,7 @@ final class EmptyCatalog implements CatalogView {
         };
     return new Planner(
         new PlanningContext(
-            new EmptyCatalog(), noFiles, DATABASE, Settings.DEFAULT, Instant.EPOCH, ""));
+            new EmptyCatalog(), noFiles, "", DATABASE, Settings.DEFAULT, Instant.EPOCH, ""));
   }
 
   @Override
