@@ -4,7 +4,7 @@ from pathlib import Path
 import programs
 import pytest
 from harness import Server, connect, serve
-from programs import Listener, Store
+from programs import Store
 from reading import Sheaf
 from spark_shell import Spark, spark_shell
 
@@ -29,12 +29,6 @@ def sheaf(node: Server, files: Path) -> Iterator[Sheaf]:
 @pytest.fixture(scope="package")
 def store(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Store]:
     with programs.s3_server(tmp_path_factory.mktemp("s3")) as running:
-        yield running
-
-
-@pytest.fixture(scope="package")
-def metastore(files: Path, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Listener]:
-    with programs.metastore_server(tmp_path_factory.mktemp("hive"), files / "hive") as running:
         yield running
 
 

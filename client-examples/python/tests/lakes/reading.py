@@ -51,9 +51,16 @@ class Sheaf:
         self.run(f"CREATE EXTERNAL CATALOG {name} PROPERTIES ({given})")
 
     def assert_reads(self, source: str, expected: pa.Table) -> None:
+        """From the files, into the cache, and out of it."""
+        self.run("SET enable_scan_datacache = false")
         found = self.table(f"SELECT * FROM {source}")
         assert sorted(found.column_names) == sorted(expected.column_names)
-        assert in_order(found) == in_order(expected.select(found.column_names))
+        rows = in_order(found)
+        assert rows == in_order(expected.select(found.column_names))
+        self.run("SET enable_scan_datacache = true")
+        for _ in range(2):
+            again = self.table(f"SELECT * FROM {source}")
+            assert again.equals(found) or in_order(again) == rows
 
     def assert_filters_lose_nothing(self, table: str) -> None:
         """Compares filters on a table's own values with the same on a native copy."""

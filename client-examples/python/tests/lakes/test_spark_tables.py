@@ -4,7 +4,7 @@ import datetime as dt
 
 import pytest
 from adbc_driver_manager import Error
-from reading import Sheaf
+from reading import Sheaf, properties
 from spark_shell import Spark
 
 ROWS = """
@@ -76,3 +76,31 @@ def test_delta_lake_after_deletes_and_renames(sheaf: Sheaf, spark: Spark) -> Non
     sheaf.assert_reads(f"lake.{table}", spark.table(table))
     sheaf.assert_filters_lose_nothing(f"lake.{table}")
     sheaf.assert_reads(f"lake.{table} FOR VERSION AS OF 0", spark.table(f"{table} VERSION AS OF 0"))
+
+
+@pytest.mark.parametrize(("version", "blocks"), [(6, "parquet"), (9, "avro")])
+def test_hudi_logs_are_merged(sheaf: Sheaf, spark: Spark, version: int, blocks: str) -> None:
+    table = f"hudi.v{version}"
+    options = {
+        "type": "mor",
+        "primaryKey": "id",
+        "preCombineField": "price",
+        "hoodie.write.table.version": version,
+        "hoodie.logfile.data.block.format": blocks,
+        "hoodie.metadata.enable": "false",
+        "hoodie.embed.timeline.server": "false",
+    }
+    spark.run(
+        "CREATE DATABASE IF NOT EXISTS hudi",
+        f"CREATE TABLE {table} USING hudi PARTITIONED BY (flag)"
+        f" TBLPROPERTIES ({properties(options)}) AS {ROWS.format(0, 2000)}",
+        f"UPDATE {table} SET name = 'new', price = price + 1 WHERE id % 13 = 0",
+    )
+    sheaf.mount("lake", "hudi", {"warehouse": "spark"})
+    assert sheaf.rows(f"SELECT count(*) FROM lake.{table} WHERE name = 'new'") == [(154,)]
+    spark.run(f"DELETE FROM {table} WHERE id % 7 = 0")
+    sheaf.assert_reads(f"lake.{table}", spark.table(table))
+    sheaf.assert_filters_lose_nothing(f"lake.{table}")
+    # Rows that no log touches are read where they lie.
+    touched = sum(n % 7 == 0 or n % 13 == 0 for n in range(2000))
+    assert sheaf.count(f"SELECT id FROM lake.{table}", "rows deleted") == touched

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import java.util.Map;
 import dev.sheaf.exec.error.ErrorCode;
 
-/// Reads a catalog's properties, and notes which it has asked for, so that any other is an error.
+/// Reads the properties of a catalog or a store, and notes which it has asked for, so that any other is an error.
 final class CatalogProperties {
   private static final int USUAL_TIMEOUT_SECONDS = 60;
 
@@ -37,7 +37,7 @@ final class CatalogProperties {
   }
 
   String required(String... names) {
-    return find(names).filter(text -> !text.isEmpty()).orElseThrow(() -> new SheafException(ErrorCode.INVALID_STATEMENT, "The catalog needs the property " + names[0]));
+    return find(names).filter(text -> !text.isEmpty()).orElseThrow(() -> new SheafException(ErrorCode.INVALID_STATEMENT, "The property %s is needed".formatted(names[0])));
   }
 
   boolean flag(boolean ifAbsent, String... names) {
@@ -63,7 +63,7 @@ final class CatalogProperties {
 
   void refuseOthers() {
     for (String name : Sets.difference(given.keySet(), known)) {
-      throw new SheafException(ErrorCode.NOT_FOUND, "Such a catalog has no property " + name + Names.suggest(name, known));
+      throw new SheafException(ErrorCode.NOT_FOUND, "There is no property " + name + Names.suggest(name, known));
     }
   }
 

@@ -1,4 +1,11 @@
 package dev.sheaf.external;
+import dev.sheaf.external.hive.MetastoreCatalog;
+import dev.sheaf.external.hive.Metastore;
+import dev.sheaf.external.hudi.HudiFormat;
+import dev.sheaf.external.lake.ColumnCache;
+import java.util.function.Function;
+import dev.sheaf.external.lake.Lake;
+import dev.sheaf.exec.memory.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.external.jdbc.MysqlServer;
@@ -31,14 +38,13 @@ import com.google.common.base.Suppliers;
 public final class Connectors implements AutoCloseable {
   private static final int MOST_KEPT = 1000;
 
-  private final @Nullable FileFinder disk;
+  private static final String[] METASTORE = {"hive.metastore.uris", "iceberg.catalog.hive.metastore.uris"}; private final @Nullable FileFinder disk; private final Buckets buckets; private final ColumnCache columns;
   private final Supplier<Snapshots> snapshots = Suppliers.memoize(Snapshots::new);
   private final Cache<CatalogDefinition, ExternalCatalog> connected = CacheBuilder.newBuilder().maximumSize(MOST_KEPT)
       .<CatalogDefinition, ExternalCatalog>removalListener(removal -> requireNonNull(removal.getValue()).close()).build();
 
   /// @param disk null if SQL may touch no file
-  public Connectors(@Nullable FileFinder disk) {
-    this.disk = disk;
+  public Connectors(@Nullable FileFinder disk, Buckets buckets, MemoryBudget budget) { this.disk = disk; this.buckets = buckets; this.columns = new ColumnCache(budget);
   }
 
   /// Fails if the properties are wrong. It asks no source.
@@ -52,7 +58,7 @@ public final class Connectors implements AutoCloseable {
 
   @Override
   public void close() {
-    connected.invalidateAll();
+    connected.invalidateAll(); columns.close();
   }
 
   private ExternalCatalog create(CatalogDefinition definition) {
@@ -60,30 +66,27 @@ public final class Connectors implements AutoCloseable {
     String name = definition.name();
     ExternalCatalog catalog = switch (Names.key(properties.required("type"))) {
       case "iceberg" -> iceberg(name, properties);
-      case "deltalake", "delta" -> {
-        Storage storage = storage(properties);
-        yield new FolderCatalog(name, properties.required("warehouse"), storage, new DeltaFormat(storage, snapshots.get()));
-      }
+      case "deltalake", "delta" -> folderOrMetastore(name, properties, DeltaFormat::new, "warehouse");
+case "hudi" -> folderOrMetastore(name, properties, HudiFormat::new, "warehouse");
+case "hive", "hms", "unified" -> metastore(name, properties, lake(properties));
       case "jdbc" -> {
         // Sheaf has its own driver, and loads no code that a statement names.
         var _ = properties.find("driver_url", "driver_class");
         yield new MysqlCatalog(name, new MysqlServer(name, properties.required("jdbc_uri", "jdbc_url"), properties.required("user"), properties.text("password"), properties.timeout()));
       }
-      default -> throw new SheafException(ErrorCode.NOT_SUPPORTED, "Sheaf has no catalogs of type %s; it has iceberg, deltalake and jdbc".formatted(definition.type()));
+      default -> throw new SheafException(ErrorCode.NOT_SUPPORTED, "Sheaf has no catalogs of type %s; it has iceberg, deltalake, hudi, hive and jdbc".formatted(definition.type()));
     };
     properties.refuseOthers();
     return catalog;
   }
 
   private ExternalCatalog iceberg(String name, CatalogProperties properties) {
-    Storage storage = storage(properties);
-    String kind = Names.key(properties.find("iceberg.catalog.type").orElse("hadoop"));
+    String kind = Names.key(properties.text("iceberg.catalog.type"));
     String[] warehouse = {"iceberg.catalog.warehouse", "warehouse"};
-    if (kind.equals("hadoop")) {
-      return new FolderCatalog(name, properties.required(warehouse), storage, new IcebergFormat(storage, snapshots.get()));
-    }
+    if (kind.equals("hive") || kind.equals("hms")) { var _ = properties.find(warehouse); return metastore(name, properties, lake(properties)); }
+if (kind.isEmpty() || kind.equals("hadoop")) { return folderOrMetastore(name, properties, IcebergFormat::new, warehouse); }
     if (!kind.equals("rest")) {
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "Sheaf has no Iceberg catalogs of type %s; it has rest and hadoop".formatted(kind));
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "Sheaf has no Iceberg catalogs of type %s; it has rest, hive and hadoop".formatted(kind));
     }
     Map<String, String> rest = new HashMap<>(Map.of("uri", CatalogProperties.url("iceberg.catalog.uri", properties.required("iceberg.catalog.uri", "iceberg.rest.uri", "uri"))));
     properties.find(warehouse).ifPresent(text -> rest.put("warehouse", text));
@@ -91,18 +94,13 @@ public final class Connectors implements AutoCloseable {
       properties.find("iceberg.catalog.oauth2." + key, "iceberg.rest.oauth2." + key).ifPresent(text -> rest.put(key.equals("server-uri") ? "oauth2-server-uri" : key, text));
     }
     var _ = properties.find("iceberg.catalog.security", "iceberg.rest.security.type");
-    return new RestCatalog(name, rest, properties.timeout(), storage, snapshots.get());
+    return new RestCatalog(name, rest, properties.timeout(), lake(properties));
   }
 
-  private Storage storage(CatalogProperties properties) {
-    String scheme = properties.flag(true, "aws.s3.enable_ssl") ? "https://" : "http://";
-    String endpoint = properties.find("aws.s3.endpoint", "s3.endpoint").map(text -> CatalogProperties.url("aws.s3.endpoint", text.contains("://") ? text : scheme + text)).orElse("");
-    String accessKey = properties.text("aws.s3.access_key", "s3.access_key");
-    String[] secretKey = {"aws.s3.secret_key", "s3.secret_key"};
-    S3Storage.Options options = new S3Storage.Options(endpoint, properties.find("aws.s3.region", "s3.region").orElse("us-east-1"), accessKey,
-        accessKey.isEmpty() ? properties.text(secretKey) : properties.required(secretKey), properties.text("aws.s3.session_token", "s3.session_token"),
-        properties.flag(false, "aws.s3.use_aws_sdk_default_behavior") || properties.flag(false, "aws.s3.use_instance_profile"),
-        properties.flag(!endpoint.isEmpty(), "aws.s3.enable_path_style_access", "use_path_style"), properties.timeout());
-    return new AnyStorage(disk == null ? null : new DiskStorage(disk), Suppliers.memoize(() -> new S3Storage(options)));
-  }
-}
+  private ExternalCatalog folderOrMetastore(String name, CatalogProperties properties, Function<Lake, FolderCatalog.Format> format, String... warehouse) { Lake lake = lake(properties);
+return properties.find(METASTORE).isPresent() ? metastore(name, properties, lake) : new FolderCatalog(name, properties.required(warehouse), lake.storage(), format.apply(lake)); }
+
+private static ExternalCatalog metastore(String name, CatalogProperties properties, Lake lake) { if (!properties.find("hive.metastore.type").orElse("hive").matches("(?i)hive|hms")) { throw new SheafException(ErrorCode.NOT_SUPPORTED, "hive.metastore.type can only be hive"); }
+return new MetastoreCatalog(name, new Metastore(name, properties.required(METASTORE), properties.timeout()), lake); }
+
+private Lake lake(CatalogProperties properties) { return new Lake(new AnyStorage(disk == null ? null : new DiskStorage(disk), buckets.client(properties)), snapshots.get(), columns); } }

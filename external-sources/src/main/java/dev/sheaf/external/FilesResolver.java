@@ -1,4 +1,8 @@
 package dev.sheaf.external;
+import dev.sheaf.external.storage.BucketFinder;
+import dev.sheaf.external.storage.S3Storage;
+import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,25 +29,24 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/// Answers `FILES(...)` from the node's own disk.
+/// Answers `FILES(...)` from the node's own disk, or from S3.
 public final class FilesResolver implements FileResolver {
   private static final String PATH = "path";
   private static final String LOCAL_SCHEME = "file://";
 
   private final @Nullable FileFinder finder;
-  private final MemoryBudget budget;
+  private final Buckets buckets; private final MemoryBudget budget;
   private final Crew crew;
   private final BiFunction<String, Workspace, Tally> tallies;
 
   /// @param finder null if SQL may touch no file
   /// @param tallies gives each reading of a path its tally
   public FilesResolver(
-      @Nullable FileFinder finder,
-      MemoryBudget budget,
+      @Nullable FileFinder finder, Buckets buckets, MemoryBudget budget,
       Crew crew,
       BiFunction<String, Workspace, Tally> tallies) {
     this.finder = finder;
-    this.budget = budget;
+    this.buckets = buckets; this.budget = budget;
     this.crew = crew;
     this.tallies = tallies;
   }
@@ -55,12 +58,12 @@ public final class FilesResolver implements FileResolver {
 
   /// The same files, with other tallies.
   public FilesResolver with(BiFunction<String, Workspace, Tally> others) {
-    return new FilesResolver(finder, budget, crew, others);
+    return new FilesResolver(finder, buckets, budget, crew, others);
   }
 
   /// Where a file or a folder of this name is, or is to be written.
   public Path place(String name) {
-    return finder().place(localPath(Map.of(PATH, name)));
+    return finder().place(pathOf(Map.of(PATH, name)));
   }
 
   /// For a statement that can be planned and run again after [Misjudged].
@@ -69,12 +72,12 @@ public final class FilesResolver implements FileResolver {
   }
 
   private FileTable resolve(Map<String, String> properties, boolean mayGuess) {
-    String path = localPath(properties);
-    ReadOptions options = ReadOptions.of(withoutPath(properties));
+    String path = pathOf(properties);
+    ReadOptions options = ReadOptions.of(optionsOf(properties));
     try (MemoryScope memory = budget.newScope()) {
       ReadRequest request =
           new ReadRequest(
-              finder().find(path),
+              Buckets.holds(path) ? new BucketFinder(storeOf(properties)).find(path) : finder().find(path),
               options,
               Destination.NONE,
               mayGuess,
@@ -97,14 +100,15 @@ public final class FilesResolver implements FileResolver {
   /// Starts the file of an `INSERT INTO FILES(...)`.
   public FileExport export(
       Map<String, String> properties, List<Field> fields, Crew workers, Workspace workspace) {
-    return FileExport.start(
-        localPath(properties),
-        finder()::place,
-        withoutPath(properties),
-        fields,
-        workers,
-        workspace);
-  }
+    String path = pathOf(properties);
+return FileExport.start(path, Buckets.holds(path) ? inBucket(storeOf(properties), workspace) : finder()::place, optionsOf(properties), fields, workers, workspace); }
+
+private FileExport.Target inBucket(S3Storage store, Workspace workspace) { Path staged = buckets.staging().resolve(UUID.randomUUID().toString()); workspace.memory().onClose(() -> FileUtils.deleteQuietly(staged.toFile()));
+return new FileExport.Target() { @Override public Path place(String name) { return staged; }
+
+@Override public void deliver(String name, boolean overwrites) { store.put(staged, name, overwrites); } }; }
+
+private S3Storage storeOf(Map<String, String> properties) { return buckets.connect(Maps.filterKeys(properties, Buckets::isAboutStore)); }
 
   private FileFinder finder() {
     if (finder == null) {
@@ -116,17 +120,16 @@ public final class FilesResolver implements FileResolver {
     return finder;
   }
 
-  private static Map<String, String> withoutPath(Map<String, String> properties) {
-    return Maps.filterKeys(properties, key -> !PATH.equals(key));
+  private static Map<String, String> optionsOf(Map<String, String> properties) { boolean isRemote = Buckets.holds(pathOf(properties)); return Maps.filterKeys(properties, key -> !PATH.equals(key) && !(isRemote && Buckets.isAboutStore(key)));
   }
 
-  private static String localPath(Map<String, String> properties) {
+  private static String pathOf(Map<String, String> properties) {
     String path = requireNonNull(properties.get(PATH));
     if (path.startsWith(LOCAL_SCHEME)) {
       return path.substring(LOCAL_SCHEME.length());
     }
-    if (path.matches("\\w+://.*")) {
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES takes only local paths, not URLs");
+    if (path.matches("\\w+://.*") && !Buckets.holds(path)) {
+      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES takes only local paths and s3://, not other URLs");
     }
     return path;
   }

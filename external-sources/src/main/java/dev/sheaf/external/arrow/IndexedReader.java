@@ -56,6 +56,6 @@ final class IndexedReader extends ArrowReader {
   }
 
   private ReadChannel channel() throws IOException {
-    return new ReadChannel(open.channel().position(index.entries().get(next).offset()));
+    return new ReadChannel(open.channelFrom(index.entries().get(next).offset()));
   }
 }

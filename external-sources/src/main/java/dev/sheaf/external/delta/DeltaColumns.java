@@ -1,7 +1,7 @@
 package dev.sheaf.external.delta;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import java.util.Optional;
 import dev.sheaf.exec.type.TypeKind;
 import dev.sheaf.exec.type.Value;

@@ -4,7 +4,7 @@ import dev.sheaf.exec.type.DataType;
 import java.time.ZoneOffset;
 import java.util.Map;
 import dev.sheaf.external.lake.Deletions;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import com.google.common.base.CharMatcher;
 import java.util.Optional;
 import dev.sheaf.exec.format.ValueText;

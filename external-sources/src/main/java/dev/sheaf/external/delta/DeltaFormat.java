@@ -1,4 +1,5 @@
 package dev.sheaf.external.delta;
+import dev.sheaf.external.lake.Lake;
 import java.util.Map;
 import java.util.stream.LongStream;
 import dev.sheaf.external.lake.Snapshots;
@@ -44,14 +45,10 @@ import io.delta.kernel.utils.FileStatus;
 public final class DeltaFormat implements FolderCatalog.Format {
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final Storage storage;
-  private final Snapshots snapshots;
+  private final Lake lake;
   private final Engine engine;
 
-  public DeltaFormat(Storage storage, Snapshots snapshots) {
-    this.storage = storage;
-    this.snapshots = snapshots;
-    this.engine = DefaultEngine.create(new KernelFiles(storage));
+  public DeltaFormat(Lake lake) { this.lake = lake; this.engine = DefaultEngine.create(new KernelFiles(lake.storage()));
   }
 
   @Override
@@ -62,7 +59,7 @@ public final class DeltaFormat implements FolderCatalog.Format {
   @Override
   public Optional<SourceTable> read(String title, String location, List<Storage.Child> log, ExternalCatalog.Moment moment) {
     return log.isEmpty() ? Optional.empty()
-        : Optional.of(snapshots.get(title, List.of(this, title, moment, Hashing.sha256().hashUnencodedChars(log.toString())), () -> load(title, location, moment)));
+        : Optional.of(lake.snapshots().get(title, List.of(this, title, location, moment, Hashing.sha256().hashUnencodedChars(log.toString())), () -> load(title, location, moment)));
   }
 
   private LakeTable load(String title, String location, ExternalCatalog.Moment moment) {
@@ -87,7 +84,7 @@ public final class DeltaFormat implements FolderCatalog.Format {
     }
     files.sort(Comparator.comparing(DataFile::location));
     DeltaColumns columns = new DeltaColumns(Names.key(snapshot.getTableProperties().getOrDefault("delta.columnMapping.mode", "none")));
-    return new LakeTable("%s (Delta Lake, version %d)".formatted(title, snapshot.getVersion()), columns.of(snapshot.getSchema()), files, storage);
+    return new LakeTable("%s (Delta Lake, version %d)".formatted(title, snapshot.getVersion()), columns.of(snapshot.getSchema()), files, lake);
   }
 
   private DataFile fileOf(Row row, String tablePath) {

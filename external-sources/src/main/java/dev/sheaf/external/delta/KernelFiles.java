@@ -61,7 +61,7 @@ record KernelFiles(Storage storage) implements FileIO {
 
       @Override
       public SeekableInputStream newStream() throws IOException {
-        return new Seekable(new BlobStream(found()));
+        return new Seekable(new BlobStream(found().asFile()));
       }
 
       private Blob found() throws IOException {

@@ -33,9 +33,17 @@ public final class FileExport {
   private final DraftFile file;
   private final OutputStream stream;
   private final Output output;
-  private long rows;
+  private final Runnable delivery; private long rows;
 
-  private FileExport(String name, DraftFile file, OutputStream stream, Output output) {
+/// Where files go.
+public interface Target {
+/// The absolute path at which one is written.
+Path place(String name);
+
+/// Takes it on from there, once it is whole.
+default void deliver(String name, boolean overwrites) {} }
+
+private FileExport(String name, DraftFile file, OutputStream stream, Output output, Runnable delivery) { this.delivery = delivery;
     this.name = name;
     this.file = file;
     this.stream = stream;
@@ -45,10 +53,10 @@ public final class FileExport {
   /// Starts a file.
   ///
   /// @param path a file's, or a folder's that ends with `/`, in which a new name is made up
-  /// @param places gives the absolute path of a name
+  
   public static FileExport start(
       String path,
-      Function<String, Path> places,
+      Target target,
       Map<String, String> given,
       List<Field> fields,
       Crew crew,
@@ -72,7 +80,7 @@ public final class FileExport {
     String name =
         path.endsWith("/") ? path + "data-" + UUID.randomUUID() + "." + extension + suffix : path;
     try {
-      DraftFile file = new DraftFile(name, places.apply(name), options.overwrites());
+      DraftFile file = new DraftFile(name, target.place(name), options.overwrites());
       workspace.memory().onClose(() -> discard(name, file));
       OutputStream stream = new BufferedOutputStream(file.stream(), BUFFER_BYTES);
       byte[] separator =
@@ -98,7 +106,7 @@ public final class FileExport {
                     fields, extension.equals("arrows"), codec == FileCodec.ZSTD, stream, workspace);
             case PARQUET, ORC -> new ParquetOutput(fields, codec, stream, crew, workspace);
           };
-      return new FileExport(name, file, stream, output);
+      return new FileExport(name, file, stream, output, () -> target.deliver(name, options.overwrites()));
     } catch (IOException e) {
       throw failure(name, e);
     }
@@ -122,7 +130,7 @@ public final class FileExport {
     try {
       output.finish();
       stream.close();
-      file.publish();
+      file.publish(); delivery.run();
       return rows;
     } catch (IOException | UncheckedIOException e) {
       throw failure(name, e);

@@ -1,4 +1,5 @@
 package dev.sheaf.external.export;
+import dev.sheaf.external.file.StreamFile;
 
 import com.google.common.collect.Streams;
 import com.google.common.io.CountingOutputStream;
@@ -134,33 +135,5 @@ final class ParquetOutput implements Output {
 
     @Override
     public void release() {}
-  }
-
-  private record StreamFile(OutputStream stream) implements OutputFile {
-    @Override
-    public PositionOutputStream create(long blockSize) {
-      CountingOutputStream counted = new CountingOutputStream(CloseShieldOutputStream.wrap(stream));
-      return new DelegatingPositionOutputStream(counted) {
-        @Override
-        public long getPos() {
-          return counted.getCount();
-        }
-      };
-    }
-
-    @Override
-    public PositionOutputStream createOrOverwrite(long blockSize) {
-      return create(blockSize);
-    }
-
-    @Override
-    public boolean supportsBlockSize() {
-      return false;
-    }
-
-    @Override
-    public long defaultBlockSize() {
-      return 0;
-    }
   }
 }

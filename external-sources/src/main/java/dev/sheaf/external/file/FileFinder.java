@@ -1,4 +1,5 @@
 package dev.sheaf.external.file;
+import java.util.function.Predicate;
 import java.nio.file.NoSuchFileException;
 
 import static java.util.Objects.requireNonNull;
@@ -27,13 +28,6 @@ import java.util.stream.Stream;
 /// `*`, `?`, `[a-z]` and `{a,b}` match within a name, and `**` stands for any depth of folders. As
 /// in a shell, they pass over names that start with a dot.
 public final class FileFinder {
-  private static final CharMatcher WILDCARD = CharMatcher.anyOf("*?[{");
-  private static final String ANY_DEPTH = "**";
-  private static final List<String> LAKE_MARKS = List.of("_delta_log", ".hoodie");
-
-  /// Matching backtracks, so its cost grows steeply with each star.
-  private static final int MAX_STARS_IN_NAME = 6;
-
   private final Path base;
   private final boolean confined;
 
@@ -60,7 +54,7 @@ public final class FileFinder {
       SortedSet<Path> matches = expand(path, pattern, false);
       if (matches.size() == 1 && Files.isDirectory(matches.first())) {
         matches = filesBelow(matches.first(), pattern);
-      } else if (matches.isEmpty() && WILDCARD.matchesAnyOf(pattern)) {
+      } else if (matches.isEmpty() && Globs.hasWildcard(pattern)) {
         matches = expand(path, pattern, true);
         matches.removeIf(Files::isDirectory);
       }
@@ -78,20 +72,16 @@ public final class FileFinder {
     }
   }
 
-  /// Passes over what writers leave beside their data, such as `_SUCCESS` and `_temporary`.
   private SortedSet<Path> filesBelow(Path folder, String pattern) throws IOException {
     SortedSet<Path> files = new TreeSet<>();
-    for (Path path : matchingChildren(folder, ANY_DEPTH)) {
-      if (LAKE_MARKS.stream().anyMatch(mark -> Files.exists(path.resolve(mark)))) {
-        throw new SheafException(
-            ErrorCode.NOT_SUPPORTED,
-            nameOf(path)
-                + " is a lake table, whose files also hold rows that have been replaced or deleted");
+    for (Path path : matchingChildren(folder, Globs.ANY_DEPTH)) {
+      if (Globs.LAKE_MARKS.stream().anyMatch(mark -> Files.exists(path.resolve(mark)))) {
+        throw Globs.lakeTable(nameOf(path));
       }
       if (!Files.isDirectory(path)
           && Streams.stream(folder.relativize(path))
               .map(Path::toString)
-              .noneMatch(name -> name.startsWith("_") && !name.contains("="))) {
+              .noneMatch(Globs::isLeftOver)) {
         checkInside(path, pattern);
         files.add(path);
       }
@@ -157,7 +147,7 @@ private Path walk(String name, boolean makesFolders) {
       for (Path folder : found) {
         if (Files.isDirectory(folder)) {
           children.addAll(
-              wildcards && WILDCARD.matchesAnyOf(name.toString())
+              wildcards && Globs.hasWildcard(name.toString())
                   ? matchingChildren(folder, name.toString())
                   : List.of(folder.resolve(name)));
         }
@@ -173,7 +163,7 @@ private Path walk(String name, boolean makesFolders) {
   }
 
   private static List<Path> matchingChildren(Path folder, String glob) throws IOException {
-    if (glob.equals(ANY_DEPTH)) {
+    if (glob.equals(Globs.ANY_DEPTH)) {
       List<Path> descendants = new ArrayList<>(List.of(folder));
       for (Path child : matchingChildren(folder, "*")) {
         // Links are not followed down, since they may form a loop.
@@ -182,16 +172,10 @@ private Path walk(String name, boolean makesFolders) {
       }
       return descendants;
     }
-    if (CharMatcher.is('*').countIn(glob) > MAX_STARS_IN_NAME) {
-      throw new SheafException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "%s has more than %d stars in one name".formatted(glob, MAX_STARS_IN_NAME));
-    }
-    PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
+Predicate<String> matcher = Globs.matcher(glob);
     try (Stream<Path> children = Files.list(folder)) {
       return children
-          .filter(child -> glob.startsWith(".") || !child.getFileName().toString().startsWith("."))
-          .filter(child -> matcher.matches(child.getFileName()))
+          .filter(child -> matcher.test(child.getFileName().toString()))
           .toList();
     }
   }

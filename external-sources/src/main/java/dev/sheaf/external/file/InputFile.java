@@ -1,4 +1,6 @@
 package dev.sheaf.external.file;
+import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import java.util.NavigableMap;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -22,10 +24,15 @@ public record InputFile(String name, long size, Place place) {
   public sealed interface Place {}
 
   /// `path` has no links in it.
-  record OnDisk(Path path, FileTime modified) implements Place {}
+  record OnDisk(Path path, FileTime modified, @Nullable Object fileKey) implements Place {}
 
-  /// Those parts of a file elsewhere that will be read, by their positions.
-  public record Fetched(NavigableMap<Long, byte[]> spans) implements Place {}
+  /// One that is not on the disk, and never changes.
+public non-sealed interface Elsewhere extends Place {
+/// Bytes that start at or before the position, by where they start, or null if it has none.
+Map.@Nullable Entry<Long, byte[]> around(long position); }
+
+/// One of which only these parts can be read.
+public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[]> spans) { return new InputFile(name, size, (Elsewhere) spans::floorEntry); }
 
   /// That of one on the disk.
   public Path path() {
@@ -45,7 +52,7 @@ public record InputFile(String name, long size, Place place) {
         String problem = attributes.isDirectory() ? "is a folder" : "is not a regular file";
         throw new SheafException(ErrorCode.INVALID_INPUT, name + " " + problem);
       }
-      return new InputFile(name, attributes.size(), new OnDisk(real, attributes.lastModifiedTime()));
+      return new InputFile(name, attributes.size(), new OnDisk(real, attributes.lastModifiedTime(), attributes.fileKey()));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
@@ -54,7 +61,7 @@ public record InputFile(String name, long size, Place place) {
   /// Whatever was learnt about a file that has changed may no longer hold.
   public void checkUnchanged() {
     try {
-      if (place instanceof OnDisk(Path path, FileTime modified) && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
+      if (place instanceof OnDisk(Path path, FileTime modified, _) && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
         throw changed();
       }
     } catch (IOException e) {
@@ -65,7 +72,7 @@ public record InputFile(String name, long size, Place place) {
   public OpenFile open() {
     checkUnchanged();
     try {
-      return new OpenFile(this, place instanceof Fetched ? null : FileChannel.open(path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
+      return new OpenFile(this, place instanceof Elsewhere ? null : FileChannel.open(path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
     } catch (IOException e) {
       throw unreadable(name, e);
     }

@@ -1,4 +1,6 @@
 package dev.sheaf.external.file;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import static java.util.Objects.requireNonNull;
 import java.util.Map;
 import dev.sheaf.exec.error.ErrorCode;
@@ -17,7 +19,7 @@ public final class OpenFile implements AutoCloseable {
 
   private final InputFile file;
   
-/// Null if it has been fetched.
+/// Null if it is elsewhere.
 private final @Nullable FileChannel channel;
 
   OpenFile(InputFile file, @Nullable FileChannel channel) {
@@ -49,15 +51,16 @@ try { int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MA
     }
   }
 
-  /// For libraries that read by themselves. Closing it closes the file.
-  public SeekableByteChannel channel() {
-    return requireNonNull(channel);
-  }
+  /// Like [#streamFrom], for libraries that read into buffers.
+public ReadableByteChannel channelFrom(long start) throws IOException { return channel == null ? Channels.newChannel(streamFrom(start)) : channel.position(start); }
 
   /// The bytes from `start` on, unbuffered. Any number of streams may be in use at once.
   public InputStream streamFrom(long start) {
     return new InputStream() {
       private long position = start;
+
+@Override public long skip(long count) { long passed = Math.clamp(count, 0, Math.max(0, file.size() - position)); position += passed; return passed; }
+
 
       @Override
       public int read() {
@@ -87,7 +90,7 @@ try { int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MA
 
 
   private int readFetched(long position, byte[] into, int offset, int length) {
-    Map.Entry<Long, byte[]> span = ((InputFile.Fetched) file.place()).spans().floorEntry(position);
+    Map.Entry<Long, byte[]> span = ((InputFile.Elsewhere) file.place()).around(position);
     long left = span == null ? 0 : span.getKey() + span.getValue().length - position;
     if (span == null || left <= 0) {
       throw file.error(ErrorCode.INVALID_INPUT, "a part of the file reaches past its stated end");

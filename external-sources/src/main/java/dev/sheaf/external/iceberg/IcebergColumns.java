@@ -2,7 +2,7 @@ package dev.sheaf.external.iceberg;
 import dev.sheaf.exec.type.DataType;
 import java.util.UUID;
 import dev.sheaf.exec.type.Field;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import java.util.Optional;
 import dev.sheaf.exec.type.TypeKind;
 import java.nio.ByteBuffer;

@@ -11,7 +11,7 @@ import dev.sheaf.exec.type.Value;
 import java.util.stream.Stream;
 import dev.sheaf.external.lake.DataFile;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import org.roaringbitmap.RoaringBitmap;
 import dev.sheaf.external.lake.DeleteFiles;
 import dev.sheaf.external.lake.Deletions;
@@ -93,7 +93,7 @@ record IcebergFile(FileScanTask task, Context table) implements DataFile {
       if (file.content() == FileContent.EQUALITY_DELETES) {
         keys.add(files.keys(parquet(file), file.equalityFieldIds().stream().map(this::keyColumn).toList()));
       } else if (file.format() == FileFormat.PUFFIN) {
-        byte[] bytes = table.files.storage().get(table.files.relocation().apply(file.location())).read(file.contentOffset(), Math.toIntExact(file.contentSizeInBytes()));
+        byte[] bytes = table.files.lake().storage().get(table.files.relocation().apply(file.location())).read(file.contentOffset(), Math.toIntExact(file.contentSizeInBytes()));
         Snapshots.reading(file.location(), () -> PositionDeleteIndex.deserialize(bytes, file)).forEach(position -> positions.add(Math.toIntExact(position)));
       } else {
         positions.or(files.positions(parquet(file), OF_POSITIONS).getOrDefault(task.file().location(), Deletions.NONE.positions()));

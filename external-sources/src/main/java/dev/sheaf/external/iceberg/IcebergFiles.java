@@ -1,4 +1,5 @@
 package dev.sheaf.external.iceberg;
+import dev.sheaf.external.lake.Lake;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -14,14 +15,14 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.SeekableInputStream;
 
-/// A [Storage] as Iceberg reads it.
+/// A lake's files as Iceberg reads it.
 ///
 /// @param relocation gives the location at which a file now is
 @SuppressWarnings("serial") // It never leaves the node.
-record IcebergFiles(Storage storage, UnaryOperator<String> relocation) implements FileIO {
+record IcebergFiles(Lake lake, UnaryOperator<String> relocation) implements FileIO {
   @Override
   public InputFile newInputFile(String location) {
-    Supplier<Optional<Blob>> blob = Suppliers.memoize(() -> storage.find(relocation.apply(location)));
+    Supplier<Optional<Blob>> blob = Suppliers.memoize(() -> lake.storage().find(relocation.apply(location)));
     return new InputFile() {
       @Override
       public long getLength() {
@@ -30,7 +31,7 @@ record IcebergFiles(Storage storage, UnaryOperator<String> relocation) implement
 
       @Override
       public SeekableInputStream newStream() {
-        return new Seekable(new BlobStream(found()));
+        return new Seekable(new BlobStream(found().asFile()));
       }
 
       @Override

@@ -1,4 +1,5 @@
 package dev.sheaf.external.iceberg;
+import dev.sheaf.external.lake.Lake;
 import dev.sheaf.exec.error.SheafException;
 import java.util.NavigableMap;
 import dev.sheaf.planner.catalog.SourceTable;
@@ -19,7 +20,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
 /// Iceberg tables in folders, where no catalog says which metadata file is the latest.
-public record IcebergFormat(Storage storage, Snapshots snapshots) implements FolderCatalog.Format {
+public record IcebergFormat(Lake lake) implements FolderCatalog.Format {
   private static final Pattern METADATA = Pattern.compile("v?(\\d{1,18})(-.*|\\.gz)?\\.metadata\\.json(\\.gz)?");
 
   @Override
@@ -29,14 +30,18 @@ public record IcebergFormat(Storage storage, Snapshots snapshots) implements Fol
 
   @Override
   public Optional<SourceTable> read(String title, String location, List<Storage.Child> metadata, ExternalCatalog.Moment moment) {
-    return latest(title, metadata).map(file -> snapshots.get(title, List.of(this, title, moment, file), () -> {
+    return latest(title, metadata).map(file -> lake.snapshots().get(title, List.of(this, title, moment, file), () -> {
       String path = Storage.join(Storage.join(location, metadataFolder()), file.name());
-      TableMetadata table = TableMetadataParser.read(new IcebergFiles(storage, UnaryOperator.identity()), path);
-      return IcebergSnapshots.load(title, table, new IcebergFiles(storage, stated -> relocated(stated, table.location(), location)), moment);
+      TableMetadata table = TableMetadataParser.read(new IcebergFiles(lake, UnaryOperator.identity()), path);
+      return IcebergSnapshots.load(title, table, new IcebergFiles(lake, stated -> relocated(stated, table.location(), location)), moment);
     }));
   }
 
-  /// A writer makes the file before it updates `version-hint.text`, so that is of no use here.
+  /// The table whose latest metadata file a catalog has named.
+public SourceTable at(String title, String metadataFile, ExternalCatalog.Moment moment) { IcebergFiles files = new IcebergFiles(lake, UnaryOperator.identity());
+return lake.snapshots().get(title, List.of(this, title, moment, lake.storage().get(metadataFile).version()), () -> IcebergSnapshots.load(title, TableMetadataParser.read(files, metadataFile), files, moment)); }
+
+/// A writer makes the file before it updates `version-hint.text`, so that is of no use here.
   private static Optional<Storage.Child> latest(String title, List<Storage.Child> metadata) {
     NavigableMap<Long, List<Storage.Child>> byNumber = new TreeMap<>();
     for (Storage.Child file : metadata) {

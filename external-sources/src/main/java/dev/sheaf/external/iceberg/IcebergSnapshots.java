@@ -54,6 +54,6 @@ final class IcebergSnapshots {
       }
     }
     found.sort(Comparator.comparing(DataFile::location));
-    return new LakeTable("%s (Iceberg, %s)".formatted(title, snapshot == null ? "empty" : "snapshot " + snapshot.snapshotId()), schema.columns().stream().map(columns::of).toList(), found, files.storage());
+    return new LakeTable("%s (Iceberg, %s)".formatted(title, snapshot == null ? "empty" : "snapshot " + snapshot.snapshotId()), schema.columns().stream().map(columns::of).toList(), found, files.lake());
   }
 }

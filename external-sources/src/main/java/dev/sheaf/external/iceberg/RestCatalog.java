@@ -1,4 +1,5 @@
 package dev.sheaf.external.iceberg;
+import dev.sheaf.external.lake.Lake;
 import java.io.IOException;
 import dev.sheaf.planner.catalog.SourceTable;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,18 +33,17 @@ public final class RestCatalog implements ExternalCatalog {
   private final String name;
   private final Map<String, String> properties;
   private final IcebergFiles files;
-  private final Snapshots snapshots;
+  
   private final SessionContext context = SessionContext.createEmpty();
   private final AtomicReference<@Nullable RESTSessionCatalog> connected = new AtomicReference<>();
 
   /// @param properties as Iceberg's client takes them
-  public RestCatalog(String name, Map<String, String> properties, Duration timeout, Storage storage, Snapshots snapshots) {
+  public RestCatalog(String name, Map<String, String> properties, Duration timeout, Lake lake) {
     String millis = String.valueOf(timeout.dividedBy(3).toMillis());
     this.name = name;
     this.properties = ImmutableMap.<String, String>builder().putAll(properties).put("rest.client.connection-timeout-ms", millis).put("rest.client.socket-timeout-ms", millis)
         .put("rest.client.max-retries", "2").put("rest-metrics-reporting-enabled", "false").buildOrThrow();
-    this.files = new IcebergFiles(storage, UnaryOperator.identity());
-    this.snapshots = snapshots;
+    this.files = new IcebergFiles(lake, UnaryOperator.identity());
   }
 
   @Override
@@ -60,7 +60,7 @@ public final class RestCatalog implements ExternalCatalog {
   public Optional<SourceTable> table(String database, String table, Moment moment) {
     String title = String.join(".", name, database, table);
     Optional<TableMetadata> found = ask(rest -> rest.loadTable(context, TableIdentifier.of(database, table)) instanceof HasTableOperations own ? Optional.of(own.operations().current()) : Optional.empty(), Optional.empty());
-    return found.map(metadata -> snapshots.get(title, Arrays.asList(this, title, moment, metadata.uuid(), metadata.metadataFileLocation(), metadata.lastUpdatedMillis()), () -> IcebergSnapshots.load(title, metadata, files, moment)));
+    return found.map(metadata -> files.lake().snapshots().get(title, Arrays.asList(this, title, moment, metadata.uuid(), metadata.metadataFileLocation(), metadata.lastUpdatedMillis()), () -> IcebergSnapshots.load(title, metadata, files, moment)));
   }
 
   @Override

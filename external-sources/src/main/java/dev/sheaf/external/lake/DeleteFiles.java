@@ -1,4 +1,7 @@
 package dev.sheaf.external.lake;
+import dev.sheaf.external.parquet.ParquetFile;
+import dev.sheaf.external.storage.Blob;
+import dev.sheaf.external.slice.Slice;
 import dev.sheaf.exec.error.SheafException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,10 +14,9 @@ import dev.sheaf.exec.memory.MemoryScope;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.error.ErrorCode;
 import java.util.HashMap;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.exec.vector.Batch;
 import org.roaringbitmap.RoaringBitmap;
-import dev.sheaf.external.parquet.ParquetSlice;
 import java.util.function.Consumer;
 import dev.sheaf.external.storage.Storage;
 import java.util.Set;
@@ -62,17 +64,15 @@ public final class DeleteFiles {
   /// With memory of its own, since the statement may end meanwhile.
   private void read(String location, List<TableColumn> columns, Consumer<List<Value>> rows) {
     List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
-    try (MemoryScope memory = statement.memory().budget().newScope();
-        ParquetSlice.Reader reader = new ParquetSlice.Reader(new Workspace(memory, statement.kernels()))) {
-      for (ParquetSlice slice : ParquetSlice.of(storage.get(location), columns)) {
+    try (MemoryScope memory = statement.memory().budget().newScope()) { Blob file = storage.get(location); for (Slice slice : new ParquetFile(file).slices(columns)) {
         if (!all.stream().allMatch(slice::has)) {
           throw new SheafException(ErrorCode.INVALID_INPUT, location + ": the file lacks a column by which it deletes");
         }
-        reader.open(slice, all, slice.fetch(all));
+        try (MemoryScope own = memory.newChild(); Slice.Reader reader = slice.newReader(new Workspace(own, statement.kernels()))) { reader.open(slice, all, file.fetch(slice.spans(all)));
         for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
           List<Vector> vectors = all.stream().map(batch::column).toList();
           IntStream.range(0, batch.rows()).forEach(row -> rows.accept(vectors.stream().map(vector -> vector.get(row)).toList()));
-        }
+        } }
       }
     }
   }

@@ -1,5 +1,5 @@
 package dev.sheaf.external.lake;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.exec.type.Value;
 import java.util.Set;
 import org.roaringbitmap.RoaringBitmap;

@@ -1,120 +1,76 @@
 package dev.sheaf.external.lake;
-import dev.sheaf.exec.vector.LazyColumns;
-import java.util.ArrayList;
-import dev.sheaf.exec.pipeline.Profile;
-import java.util.Optional;
-import com.google.common.collect.Lists;
+import dev.sheaf.exec.scan.PruningStep;
+import dev.sheaf.exec.error.ErrorCode;
+import java.util.HashMap;
 import dev.sheaf.external.storage.Waits;
-import dev.sheaf.exec.type.Value;
+import dev.sheaf.exec.error.SheafException;
+import java.util.ArrayList;
+import dev.sheaf.exec.memory.MemoryScope;
+import dev.sheaf.exec.vector.Views;
+import dev.sheaf.exec.vector.Selection;
+import dev.sheaf.external.file.InputFile;
+import java.util.Map;
+import dev.sheaf.external.slice.Slice;
+import dev.sheaf.exec.vector.LazyColumns;
+import org.apache.orc.Reader;
+import java.util.function.Supplier;
 import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.SelectedBatch;
-import dev.sheaf.exec.pipeline.Source;
-import java.util.List;
-import dev.sheaf.external.parquet.ParquetSlice;
-import dev.sheaf.exec.kernel.Bits;
-import dev.sheaf.exec.vector.Vector;
 import org.jspecify.annotations.Nullable;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.exec.pipeline.Profile;
+import dev.sheaf.exec.vector.Vector;
+import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.Source.Pull;
+import java.util.List;
+import dev.sheaf.exec.vector.SelectedBatch;
 import java.util.concurrent.CompletableFuture;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Range;
 /// One reading of a [LakeTable], by many threads. Each row group is a morsel.
-record LakeScan(Pieces pieces, Workspace workspace, Profile profile) implements Source {
-  @Override
-  public int parallelism() {
-    return Math.clamp(pieces.rows() / Batch.MAX_ROWS, 1, Integer.MAX_VALUE);
-  }
+///
+/// @param width how many of a piece's columns are the scan's
+record LakeScan(Pieces pieces, int width, Supplier<Sieve> sieves, ColumnCache cache, Workspace workspace, Profile profile) implements Source {
+/// A column is kept only if this many of it fit in what its statement may take.
+private static final int KEPT_SHARE = 8;
 
-  @Override
-  public Reader open() {
-    return new PieceReader();
-  }
+@Override public int parallelism() { return Math.clamp(pieces.rows() / Batch.MAX_ROWS, 1, Integer.MAX_VALUE); }
 
-  private final class PieceReader implements Reader {
-    private final ParquetSlice.Reader rows = new ParquetSlice.Reader(workspace);
-    private final LazyColumns constants = new LazyColumns(workspace);
-    private final SelectedBatch selected = new SelectedBatch(workspace);
-    private final long[] live = new long[Bits.words(Batch.MAX_ROWS)];
-    private Pieces.@Nullable Piece piece;
-    private boolean isOpen;
-    private long position;
+@Override public Reader open() { return new PieceReader(); }
 
-    @Override
-    public Pull next() {
-      Pieces.Piece current = piece;
-      if (current == null) {
-        return claim();
-      }
-      if (!isOpen) {
-        if (!current.bytes().isDone()) {
-          return blockedBy(current.bytes());
-        }
-        rows.open(current.slice, current.read, Waits.resultOf(current.bytes()));
-        position = current.slice.firstRow();
-        isOpen = true;
-      }
-      Batch stored = rows.next();
-      if (stored == null) {
-        pieces.release(current);
-        piece = null;
-        return claim();
-      }
-      Batch batch = withoutDeleted(current, withConstants(current, stored), stored.rows());
-      position += stored.rows();
-      return batch.rows() == 0 ? new Pull.Progress(current.morsel) : new Pull.Rows(batch, current.morsel);
-    }
+private final class PieceReader implements Reader { private final Map<Class<?>, Slice.Reader> readers = new HashMap<>(); private final Sieve sieve = sieves.get(); private final LazyColumns constants = new LazyColumns(workspace); private final SelectedBatch selected = new SelectedBatch(workspace); private @Nullable Piece piece;
 
-    @Override
-    public void close() {
-      rows.close();
-    }
+/// Null if no column of the piece comes from its file.
+private Slice.@Nullable Reader stored; private int nextToKeep; private boolean isOpen; private long position;
 
-    private Pull claim() {
-      return switch (pieces.claim()) {
-        case Pieces.None _ -> Pull.FINISHED;
-        case Pieces.Waiting(CompletableFuture<?> until) -> blockedBy(until);
-        case Pieces.Ready(Pieces.Piece next) -> {
-          piece = next;
-          isOpen = false;
-          yield new Pull.Progress(next.morsel);
-        }
-      };
-    }
+@Override public Pull next() { Piece current = piece; if (current == null) { return claim(); }
+if (!isOpen) { CompletableFuture<InputFile> bytes = requireNonNull(current.bytes); if (!bytes.isDone()) { return blockedBy(bytes); }
+if (keepOne(current, Waits.resultOf(bytes))) { return new Pull.Progress(current.morsel); }
+List<Integer> read = current.toRead(); stored = read.isEmpty() ? null : opened(current, read, Waits.resultOf(bytes)); isOpen = true; }
+skipPages(current);
+if (position == current.slice.rows()) { sieve.report(); pieces.release(current); piece = null; return claim(); }
+Batch read = stored == null ? Batch.of((int) Math.min(Batch.MAX_ROWS, current.slice.rows() - position), List.of()) : requireNonNull(stored.next());
+List<Vector> vectors = vectorsOf(current, read); Selection left = sieve.apply(current, vectors, current.slice.firstRow() + position, read.rows()); position += read.rows();
+return left.isEmpty() ? new Pull.Progress(current.morsel) : new Pull.Rows(selected.select(Batch.of(read.rows(), vectors.subList(0, width)), left.mask()), current.morsel); }
 
-    private static Pull blockedBy(CompletableFuture<?> work) {
-      return new Pull.Blocked(work.handle((_, _) -> true));
-    }
+@Override public void close() { sieve.report(); readers.values().forEach(Slice.Reader::close); }
 
-    private List<Vector> withConstants(Pieces.Piece current, Batch stored) {
-      List<Vector> vectors = new ArrayList<>(current.columns.size());
-      int read = 0;
-      for (Optional<Value> constant : current.constants) {
-        int at = vectors.size();
-        vectors.add(constant.isEmpty() ? stored.column(read++) : constants.buffer(at).constant(constant.orElseThrow(), current.columns.get(at).type().physical(), stored.rows()));
-      }
-      return vectors;
-    }
+private Pull claim() { return switch (pieces.claim()) { case Pieces.None _ -> Pull.FINISHED; case Pieces.Waiting(CompletableFuture<?> until) -> blockedBy(until); case Pieces.Ready(Piece next) -> { piece = next; isOpen = false; nextToKeep = 0; position = 0; yield new Pull.Progress(next.morsel); } }; }
 
-    private Batch withoutDeleted(Pieces.Piece current, List<Vector> vectors, int count) {
-      Batch all = Batch.of(count, vectors.subList(0, pieces.width()));
-      Deletions deletions = current.deletions;
-      if (deletions.isEmpty()) {
-        return all;
-      }
-      Bits.fill(live, count, true);
-      int first = Math.toIntExact(position);
-      deletions.positions().forEachInRange(first, count, row -> Bits.clear(live, row - first));
-      for (Deletions.Keys keys : deletions.keys()) {
-        List<Vector> key = Lists.transform(keys.columns(), column -> vectors.get(current.columns.indexOf(column))).stream().toList();
-        for (int row = 0; row < count; row++) {
-          int at = row;
-          if (keys.values().contains(Lists.transform(key, vector -> vector.get(at)))) {
-            Bits.clear(live, row);
-          }
-        }
-      }
-      Batch left = selected.select(all, live);
-      profile.count("rows deleted", count - left.rows());
-      return left;
-    }
-  }
-}
+private static Pull blockedBy(CompletableFuture<?> work) { return new Pull.Blocked(work.handle((_, _) -> true)); }
+
+private Slice.Reader opened(Piece current, List<Integer> read, InputFile fetched) { Slice.Reader reader = readers.computeIfAbsent(current.slice.getClass(), _ -> current.slice.newReader(workspace)); reader.open(current.slice, read, fetched); return reader; }
+
+/// Returns false once each column has had its turn. One for which there is no room is read batch by batch.
+private boolean keepOne(Piece current, InputFile fetched) {
+while (current.isWorthKeeping && nextToKeep < current.parts.size()) { Piece.Part part = current.parts.get(nextToKeep++);
+if (part.needsReading() && current.slice.rows() < Math.min(Integer.MAX_VALUE, workspace.memory().allowance() / KEPT_SHARE) / Views.BYTES) {
+try (MemoryScope memory = workspace.memory().newChild()) { part.cached = new WholeColumn(cache, current.keyOf(part), () -> opened(current, List.of(part.stored), fetched), new Workspace(memory, workspace.kernels())).keep(); } catch (SheafException e) { if (e.code() != ErrorCode.OUT_OF_MEMORY) { throw e; } }
+return true; } }
+return false; }
+
+private void skipPages(Piece current) { Range<Long> outside = current.outside.rangeContaining(position); if (outside != null) { long rows = outside.upperEndpoint() - position; position += rows; profile.count(PruningStep.PAGE_ZONE_MAPS.counterName(), rows); if (stored != null && position < current.slice.rows()) { stored.skip(rows); } } }
+
+private List<Vector> vectorsOf(Piece current, Batch read) { List<Vector> vectors = new ArrayList<>(current.parts.size()); int next = 0;
+for (Piece.Part part : current.parts) { if (part.cached != null) { vectors.add(part.cached.vector().slice((int) position, read.rows())); } else if (part.constant != null) { vectors.add(constants.buffer(vectors.size()).constant(part.constant, part.column.type().physical(), read.rows())); } else { vectors.add(read.column(next++)); } }
+return vectors; } } }

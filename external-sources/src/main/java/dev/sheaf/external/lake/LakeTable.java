@@ -1,4 +1,5 @@
 package dev.sheaf.external.lake;
+import java.util.stream.Stream;
 import dev.sheaf.exec.error.SheafException;
 import java.util.Map;
 import dev.sheaf.exec.type.Field;
@@ -11,7 +12,7 @@ import dev.sheaf.exec.pipeline.Profile;
 import java.util.Optional;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.external.parquet.TableColumn;
+import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.exec.scan.ColumnFilter;
 import java.util.LongSummaryStatistics;
 import dev.sheaf.exec.pipeline.Source;
@@ -20,21 +21,21 @@ import dev.sheaf.planner.catalog.ColumnStatistics;
 import dev.sheaf.external.storage.Storage;
 import dev.sheaf.exec.domain.Bounds;
 
-/// One snapshot of a table whose rows are in Parquet files.
+/// One snapshot of a table whose rows are in files.
 public final class LakeTable implements SourceTable {
   private final String description;
   private final List<TableColumn> columns;
   private final List<DataFile> files;
-  private final Storage storage;
+  private final Lake lake;
   private final List<Field> fields;
   private final long rows;
   private final Map<Integer, Optional<ColumnStatistics>> statistics = new ConcurrentHashMap<>();
 
-  public LakeTable(String description, List<TableColumn> columns, List<DataFile> files, Storage storage) {
+  public LakeTable(String description, List<TableColumn> columns, List<DataFile> files, Lake lake) {
     this.description = description;
     this.columns = columns;
     this.files = files;
-    this.storage = storage;
+    this.lake = lake;
     this.fields = columns.stream().map(TableColumn::field).toList();
     this.rows = files.stream().mapToLong(DataFile::rows).sum();
   }
@@ -61,13 +62,18 @@ public final class LakeTable implements SourceTable {
 
   @Override
   public Source open(Demand demand, Workspace workspace, Profile profile) {
-    for (TableColumn column : Lists.transform(demand.columns(), columns::get)) {
+    List<Integer> read = Stream.concat(demand.columns().stream(), demand.filters().stream().map(ColumnFilter::columnId).distinct().filter(at -> !demand.columns().contains(at))).toList();
+for (TableColumn column : Lists.transform(read, columns::get)) {
       if (!column.unsupported().isEmpty()) {
         throw new SheafException(ErrorCode.NOT_SUPPORTED, "Column %s of %s is %s, which Sheaf cannot read; select the other columns by name".formatted(column.field().name(), description, column.unsupported()));
       }
     }
-    return new LakeScan(new Pieces(columns, files, storage, demand, workspace, profile), workspace, profile);
-  }
+    Pieces pieces = new Pieces(Lists.transform(read, columns::get), files, () -> new Pruning(columns, demand, profile), lake, demand.usesCache(), workspace, profile); workspace.memory().onClose(pieces::close);
+return new LakeScan(pieces, demand.columns().size(), () -> new Sieve(read, demand, workspace, profile), lake.columns(), workspace, profile); }
+
+@Override public boolean enforces(ColumnFilter filter) { return true; }
+
+@Override public boolean isSnapshot() { return true; }
 
   @Override
   public List<String> explain(List<Integer> read, List<ColumnFilter> filters, long limit) {

@@ -1,4 +1,5 @@
 package dev.sheaf.external.lake;
+import java.util.function.ToLongFunction;
 import java.io.IOException;
 import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.exec.error.SheafException;
@@ -11,26 +12,22 @@ import com.google.common.cache.CacheBuilder;
 import dev.sheaf.exec.error.ErrorCode;
 import com.google.common.base.Throwables;
 
-/// The snapshots that have been read lately. A key stands for the very files that one was read from,
-/// so none is ever stale.
+/// The snapshots and footers that have been read lately. A key stands for the very files that one
+/// was read from, so none is ever stale.
 public final class Snapshots {
   private static final int HEAP_PARTS = 32;
 
-  private final Cache<List<Object>, LakeTable> known = CacheBuilder.newBuilder().concurrencyLevel(1)
-      .maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_PARTS)
-      .weigher((List<Object> _, LakeTable table) -> Ints.saturatedCast(table.weight())).build();
+  private final Cache<Object, Known> known = CacheBuilder.newBuilder().concurrencyLevel(1).maximumWeight(Runtime.getRuntime().maxMemory() / HEAP_PARTS).weigher((Object _, Known each) -> Ints.saturatedCast(each.bytes)).build();
 
-  /// A library's failure is reported as one of the table's.
-  public SourceTable get(String table, List<Object> key, Supplier<LakeTable> loader) {
-    LakeTable found = known.getIfPresent(key);
-    if (found == null) {
-      found = reading(table, loader);
-      known.put(key, found);
-    }
-    return found;
-  }
+private record Known(Object value, long bytes) {}
 
-  public static <T> T reading(String what, Supplier<T> work) {
+/// A library's failure is reported as one of the table's.
+public SourceTable get(String table, List<Object> key, Supplier<LakeTable> loader) { return get(key, LakeTable.class, () -> reading(table, loader), LakeTable::weight); }
+
+/// No lock is held, so that each statement waits for a slow source only once.
+public <T> T get(Object key, Class<T> type, Supplier<T> loader, ToLongFunction<T> weight) { Known found = known.getIfPresent(key); if (found == null) { T value = loader.get(); found = new Known(value, weight.applyAsLong(value)); known.put(key, found); } return type.cast(found.value); }
+
+public static <T> T reading(String what, Supplier<T> work) {
     try {
       return work.get();
     } catch (RuntimeException e) {

@@ -1,4 +1,6 @@
 package dev.sheaf.external.orc;
+import dev.sheaf.external.storage.HadoopStream;
+import org.apache.hadoop.fs.FSDataInputStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,7 +51,7 @@ public final class OrcRows implements FileRows {
   ///
   /// @param positions those of the table's columns in the file
   /// @param stride the rows from one place where a reader can start to the next, or 0 for none
-  private record Stripe(
+  record Stripe(
       InputFile file,
       int[] positions,
       StripeInformation place,
@@ -121,7 +123,9 @@ public final class OrcRows implements FileRows {
         () -> new StripeReader(columns, workspace));
   }
 
-  private void add(InputFile file) {
+  List<Stripe> stripes() { return stripes; }
+
+private void add(InputFile file) {
     try (Reader reader = open(file, false)) {
       TypeDescription schema = reader.getSchema();
       if (schema.getCategory() != TypeDescription.Category.STRUCT) {
@@ -171,10 +175,9 @@ public final class OrcRows implements FileRows {
     Configuration configuration = new Configuration(false);
     OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(configuration, isGregorian);
     file.checkUnchanged();
-    RawLocalFileSystem disk = new RawLocalFileSystem();
-    disk.initialize(disk.getUri(), configuration);
+    RawLocalFileSystem disk = new RawLocalFileSystem() { @Override public FSDataInputStream open(org.apache.hadoop.fs.Path path, int bufferBytes) { return HadoopStream.of(file); } }; disk.initialize(disk.getUri(), configuration);
     return OrcFile.createReader(
-        new org.apache.hadoop.fs.Path(file.path().toUri()),
+        new org.apache.hadoop.fs.Path("/file"),
         OrcFile.readerOptions(configuration)
             .filesystem(disk)
             .maxLength(file.size())
@@ -182,7 +185,7 @@ public final class OrcRows implements FileRows {
             .convertToProlepticGregorian(true));
   }
 
-  private static final class StripeReader implements PartReading.Reader<Stripe> {
+  static final class StripeReader implements PartReading.Reader<Stripe> {
     private final List<Integer> wanted;
     private final Workspace workspace;
     private @Nullable Open current;

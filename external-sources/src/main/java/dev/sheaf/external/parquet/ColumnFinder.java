@@ -1,4 +1,5 @@
 package dev.sheaf.external.parquet;
+import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.error.SheafException;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import dev.sheaf.exec.error.ErrorCode;
 
 /// Finds a table's columns in one of its files, which may have been written with another schema.
 record ColumnFinder(String file, SchemaTree schema) {
-  private static final Set<DataType> TIMESTAMPS = Set.of(DataType.DATETIME, DataType.TIMESTAMPTZ);
+  private static final int UUID_BYTES = 16;
 
   /// It has the table's type, and parts in the table's order. Empty if the file lacks it.
   Optional<ParquetColumn> find(TableColumn wanted) {
@@ -34,11 +35,13 @@ record ColumnFinder(String file, SchemaTree schema) {
     DataType type = stored.field().type();
     return switch (stored) {
       case ParquetColumn.Unsupported _, ParquetColumn.Absent _ -> stored;
-      case ParquetColumn.Flat _ when servesAs(type, wanted.type()) -> stored;
+      case ParquetColumn.Flat _ when wanted.takes(type) -> stored;
+// Some writers mark neither a UUID nor a string as one.
+case ParquetColumn.Flat flat when flat.conversion() == Conversion.BINARY && wanted.type().isText() -> new ParquetColumn.Flat(wanted.field(), flat.chunk(), flat.levels(), flat.stored(), flat.fixedLength(), flat.fixedLength() == UUID_BYTES ? Conversion.UUID : Conversion.TEXT);
       case ParquetColumn.Nested nested when type.kind() == wanted.type().kind() ->
           new ParquetColumn.Nested(wanted.field(), nested.defined(), nested.entry(), type.kind() == TypeKind.STRUCT ? fieldsOf(wanted, nested)
               : IntStream.range(0, nested.parts().size()).mapToObj(at -> fitted(wanted.parts().get(at), nested.parts().get(at))).toList());
-      default -> throw refusal("it has column %s as %s, which Sheaf cannot widen to the table's %s".formatted(wanted.field().name(), type, wanted.type()));
+      default -> throw wanted.refusal(file, type);
     };
   }
 
@@ -55,15 +58,7 @@ record ColumnFinder(String file, SchemaTree schema) {
     return parts;
   }
 
-  /// Writers differ on whether a timestamp is marked as an instant, and only the table knows.
-  private static boolean servesAs(DataType stored, DataType wanted) {
-    return stored.equals(wanted)
-        || (stored.isInteger() && wanted.isInteger() && stored.kind().compareTo(wanted.kind()) < 0)
-        || (stored.equals(DataType.FLOAT) && wanted.equals(DataType.DOUBLE))
-        || (stored.isDecimal() && wanted.isDecimal() && stored.scale() == wanted.scale() && stored.precision() <= wanted.precision())
-        || (TIMESTAMPS.contains(stored) && TIMESTAMPS.contains(wanted))
-        || (stored.isText() && wanted.equals(DataType.VARBINARY));
-  }
+  
 
   private SheafException refusal(String problem) {
     return new SheafException(ErrorCode.NOT_SUPPORTED, file + ": " + problem);

@@ -1,4 +1,5 @@
 package dev.sheaf.external.parquet;
+import dev.sheaf.exec.vector.Batch;
 
 import dev.sheaf.exec.vector.Vector;
 
@@ -8,4 +9,6 @@ interface ColumnReader {
   int available();
 
   Vector read(int rows);
+
+default void skip(long rows) { for (long left = rows; left > 0; ) { left -= read((int) Math.min(left, Math.min(Batch.MAX_ROWS, available()))).length(); } }
 }

@@ -73,7 +73,9 @@ void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
     return Batch.of(rows, vectors);
   }
 
-  @Override
+  void skip(long rows) { readers.forEach(reader -> reader.skip(rows)); rowsLeft -= rows; }
+
+@Override
   public void close() {
     if (file != null) {
       file.close();

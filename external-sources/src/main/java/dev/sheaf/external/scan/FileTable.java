@@ -72,7 +72,7 @@ public final class FileTable implements ExternalTable {
 
   @Override
   public Source open(List<Integer> columns, Workspace workspace) {
-    return scan(columns, () -> new RowFilter.Plain(workspace), workspace);
+    return scan(columns, RowFilter.Plain::new, workspace);
   }
 
   /// The rows as a load's table takes them. One that it cannot take is a bad row like any other.
@@ -95,12 +95,15 @@ public final class FileTable implements ExternalTable {
 
       @Override
       public Source open(List<Integer> columns, Workspace workspace) {
-        return scan(mapping.inputs(), () -> new MappedRows(mapping, columns, workspace), workspace);
+        return scan(mapping.inputs(), own -> new MappedRows(mapping, columns, own), workspace);
       }
     };
   }
 
-  private Source scan(List<Integer> columns, Supplier<RowFilter> filters, Workspace workspace) {
+  private Source scan(List<Integer> columns, Function<Workspace, RowFilter> filters, Workspace workspace) { Tally tally = tallies.apply(workspace);
+return files.stream().anyMatch(file -> file.place() instanceof InputFile.Elsewhere) ? new Detached(own -> scan(columns, filters, tally, own), workspace) : scan(columns, filters, tally, workspace); }
+
+private Source scan(List<Integer> columns, Function<Workspace, RowFilter> filters, Tally tally, Workspace workspace) {
     int own = fields.size() - folders.fields().size();
     FileRows.Reading reading =
         content.read(columns.stream().filter(column -> column < own).toList(), workspace);
@@ -127,6 +130,6 @@ public final class FileTable implements ExternalTable {
         };
     long bytes = files.stream().mapToLong(InputFile::size).sum();
     return new FileScan(
-        reading, completers, filters, tallies.apply(workspace), maxFilterRatio, bytes);
+        reading, completers, () -> filters.apply(workspace), tally, maxFilterRatio, bytes);
   }
 }

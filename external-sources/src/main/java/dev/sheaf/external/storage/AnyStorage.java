@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// Takes each location to the storage that its scheme names.
 ///
 /// @param disk null if SQL may touch no file
-public record AnyStorage(@Nullable Storage disk, Supplier<Storage> s3) implements Storage {
+public record AnyStorage(@Nullable Storage disk, Supplier<S3Storage> s3) implements Storage {
   private static final Pattern OTHER_SCHEME = Pattern.compile("(?s)(?!file:)(\\w+)://.*");
 
   @Override

@@ -1,4 +1,5 @@
 package dev.sheaf.external.storage;
+import dev.sheaf.external.file.OpenFile;
 import java.util.List;
 import dev.sheaf.external.file.InputFile;
 
@@ -11,11 +12,17 @@ public interface Blob {
 
   long size();
 
-  byte[] read(long position, int length);
+  /// Equal only for the same bytes, reached with the same credentials.
+Object version();
+
+default byte[] read(long position, int length) { try (OpenFile open = asFile().open()) { return open.read(position, length); } }
+
+/// A file of which anything can be read, though that may wait for the network.
+InputFile asFile();
 
   /// A file in which these spans can be read without waiting for the network.
-  InputFile fetch(List<Span> spans);
+  default InputFile fetch(List<Span> spans) { return asFile(); }
 
   /// The heap that [#fetch] takes for them.
-  long fetchedBytes(List<Span> spans);
+  default long fetchedBytes(List<Span> spans) { return 0; }
 }

@@ -22,7 +22,7 @@ public record DiskStorage(FileFinder finder) implements Storage {
 
   @Override
   public Optional<Blob> find(String location) {
-    return locate(location).filter(Files::isRegularFile).map(path -> new OnDisk(InputFile.of(location, path)));
+    return locate(location).filter(Files::isRegularFile).map(path -> InputFile.of(location, path)).map(file -> new LocalBlob(file, file));
   }
 
   @Override
@@ -55,35 +55,6 @@ public record DiskStorage(FileFinder finder) implements Storage {
         return Optional.empty();
       }
       throw e;
-    }
-  }
-
-  private record OnDisk(InputFile file) implements Blob {
-    @Override
-    public String name() {
-      return file.name();
-    }
-
-    @Override
-    public long size() {
-      return file.size();
-    }
-
-    @Override
-    public byte[] read(long position, int length) {
-      try (OpenFile open = file.open()) {
-        return open.read(position, length);
-      }
-    }
-
-    @Override
-    public InputFile fetch(List<Span> spans) {
-      return file;
-    }
-
-    @Override
-    public long fetchedBytes(List<Span> spans) {
-      return 0;
     }
   }
 }

@@ -1,4 +1,14 @@
 package dev.sheaf.external.storage;
+import com.google.common.io.ByteStreams;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.stream.Gatherers;
+import java.nio.file.Path;
+import dev.sheaf.external.file.OpenFile;
+import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.core.sync.RequestBody;
 import java.net.URI;
 import dev.sheaf.exec.error.SheafException;
 import java.util.NavigableMap;
@@ -42,9 +52,9 @@ public final class S3Storage implements Storage {
   private static final long BRIDGED_BYTES = 512 << 10;
 
   /// One connection is slower than the network, so a longer span is read in parts, all at once.
-  private static final int REQUEST_BYTES = 8 << 20;
+  private static final int REQUEST_BYTES = 8 << 20; private static final int MOST_PARTS = 10_000; private static final int PARTS_AT_ONCE = 4;
 
-  private final S3Client client;
+  private final Options options; private final RemoteBlocks blocks; private final S3Client client;
 
   /// @param endpoint empty for Amazon's
   /// @param accessKey empty to send no credentials, unless `usesServers`
@@ -58,8 +68,10 @@ public final class S3Storage implements Storage {
 
   private record Key(String bucket, String path) {}
 
-  public S3Storage(Options options) {
-    S3ClientBuilder builder = S3Client.builder().region(Region.of(options.region)).forcePathStyle(options.usesPathStyle).credentialsProvider(credentials(options))
+  public S3Storage(Options options, RemoteBlocks blocks) { this.options = options; this.blocks = blocks;
+    S3ClientBuilder builder = S3Client.builder().region(Region.of(options.region)).forcePathStyle(options.usesPathStyle)
+// Stores other than Amazon's may not know its newer checksums.
+.requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED).responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED).credentialsProvider(credentials(options))
         .httpClientBuilder(UrlConnectionHttpClient.builder().connectionTimeout(options.timeout.dividedBy(3)).socketTimeout(options.timeout.dividedBy(3)))
         .overrideConfiguration(config -> config.apiCallTimeout(options.timeout).defaultProfileFile(ProfileFile.aggregator().build()));
     this.client = (options.endpoint.isEmpty() ? builder : builder.endpointOverride(URI.create(options.endpoint))).build();
@@ -96,7 +108,26 @@ public final class S3Storage implements Storage {
     return children.stream().filter(child -> !child.name().isEmpty()).sorted(Comparator.comparing(Child::name)).toList();
   }
 
-  private static AwsCredentialsProvider credentials(Options options) {
+  Blob listed(String folder, Child file) { String location = Storage.join(folder, file.name()); return new Version(location, keyOf(location), file.size(), file.version()); }
+
+/// The object appears whole, or not at all.
+public void put(Path file, String location, boolean overwrites) { Key key = keyOf(location); String ifNoneMatch = overwrites ? null : "*";
+// Not every store heeds the condition.
+if (!overwrites && find(location).isPresent()) { throw exists(location); }
+try (OpenFile open = InputFile.of(file).open()) { long size = open.file().size();
+if (size <= REQUEST_BYTES) { client.putObject(request -> request.bucket(key.bucket).key(key.path).ifNoneMatch(ifNoneMatch), RequestBody.fromBytes(open.read(0, (int) size))); } else { putInParts(open, key, ifNoneMatch); }
+} catch (SdkException e) { throw e instanceof S3Exception refusal && refusal.statusCode() == HttpURLConnection.HTTP_PRECON_FAILED ? exists(location) : failure(location, e); } }
+
+private void putInParts(OpenFile open, Key key, @Nullable String ifNoneMatch) { long size = open.file().size(); long partBytes = Math.max(REQUEST_BYTES, Math.ceilDiv(size, MOST_PARTS)); String id = client.createMultipartUpload(request -> request.bucket(key.bucket).key(key.path)).uploadId();
+try { List<CompletedPart> parts = IntStream.range(0, (int) Math.ceilDiv(size, partBytes)).boxed().gather(Gatherers.mapConcurrent(PARTS_AT_ONCE, (Integer at) -> { long length = Math.min(partBytes, size - at * partBytes);
+RequestBody body = RequestBody.fromContentProvider(() -> ByteStreams.limit(open.streamFrom(at * partBytes), length), length, "application/octet-stream");
+return CompletedPart.builder().partNumber(at + 1).eTag(client.uploadPart(request -> request.bucket(key.bucket).key(key.path).uploadId(id).partNumber(at + 1), body).eTag()).build(); })).toList();
+client.completeMultipartUpload(request -> request.bucket(key.bucket).key(key.path).uploadId(id).ifNoneMatch(ifNoneMatch).multipartUpload(upload -> upload.parts(parts)));
+} catch (RuntimeException e) { var _ = Waits.start(() -> client.abortMultipartUpload(request -> request.bucket(key.bucket).key(key.path).uploadId(id))); throw e; } }
+
+private static SheafException exists(String location) { return new SheafException(ErrorCode.ALREADY_EXISTS, location + " exists; to replace it, set the option overwrite"); }
+
+private static AwsCredentialsProvider credentials(Options options) {
     if (options.accessKey.isEmpty()) {
       return options.usesServers ? DefaultCredentialsProvider.builder().build() : AnonymousCredentialsProvider.create();
     }
@@ -118,7 +149,7 @@ public final class S3Storage implements Storage {
     }
     String answer = "%s: the store answered %d %s".formatted(location, refusal.statusCode(), Strings.nullToEmpty(refusal.awsErrorDetails().errorCode())).strip();
     return switch (refusal.statusCode()) {
-      case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_UNAUTHORIZED -> new SheafException(ErrorCode.PERMISSION_DENIED, answer + "; check the catalog's credentials");
+      case HttpURLConnection.HTTP_FORBIDDEN, HttpURLConnection.HTTP_UNAUTHORIZED -> new SheafException(ErrorCode.PERMISSION_DENIED, answer + "; check the access key and the secret key");
       case HttpURLConnection.HTTP_NOT_FOUND -> new SheafException(ErrorCode.NOT_FOUND, answer);
       case HttpURLConnection.HTTP_PRECON_FAILED -> new SheafException(ErrorCode.CONFLICT, location + ": the file changed while it was being read; try again");
       default -> new SheafException(ErrorCode.IO_ERROR, answer);
@@ -148,7 +179,11 @@ public final class S3Storage implements Storage {
       return size;
     }
 
-    @Override
+    @Override public Object version() { return List.of(options, key, size, tag); }
+
+@Override public InputFile asFile() { return blocks.fileOf(this); }
+
+@Override
     public byte[] read(long position, int length) {
       String range = "bytes=%d-%d".formatted(position, position + length - 1);
       try {
@@ -170,7 +205,7 @@ public final class S3Storage implements Storage {
       for (int at = 0; at < requests.size(); at++) {
         fetched.put(requests.get(at).start(), Waits.resultOf(answers.get(at)));
       }
-      return new InputFile(name, size, new InputFile.Fetched(fetched));
+      return InputFile.ofSpans(name, size, fetched);
     }
 
     @Override

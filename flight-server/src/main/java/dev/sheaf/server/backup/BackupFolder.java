@@ -23,16 +23,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/// A folder of backups. Each is a file `NUMBER.backup`, which is written last, and the files in
-/// `segments` that it names. Those are named after their contents, so backups share them, even
-/// those of different clusters.
-final class BackupFolder implements AutoCloseable {
-  private static final Pattern FILE_NAME = Pattern.compile("(\\d{1,18})\\.backup");
-  private static final String SEGMENTS = "segments";
-
-  /// The most that a segment's name has room for.
-  private static final int NAME_BITS = 59;
-
+/// Backups in a folder of the node's disk.
+final class BackupFolder implements BackupPlace {
   private final String name;
   private final Path folder;
   private final Path segmentFolder;
@@ -47,22 +39,15 @@ final class BackupFolder implements AutoCloseable {
     this.segments = new SegmentStore(segmentFolder, budget, SegmentOptions.DEFAULT);
   }
 
-  /// In ascending order.
-  List<Long> numbers() {
+  @Override public List<Long> numbers() {
     try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
-          .map(file -> FILE_NAME.matcher(file.getFileName().toString()))
-          .filter(Matcher::matches)
-          .map(match -> Long.parseLong(match.group(1)))
-          .sorted()
-          .toList();
+      return BackupPlace.numbersOf(files.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)).map(file -> file.getFileName().toString()));
     } catch (IOException e) {
       throw InputFile.unreadable(name, e);
     }
   }
 
-  BackupImage read(long number) {
+  @Override public BackupImage read(long number) {
     try {
       return BackupImage.of(Files.readAllBytes(fileOf(number)), "Backup " + number + " in " + name);
     } catch (IOException e) {
@@ -70,13 +55,12 @@ final class BackupFolder implements AutoCloseable {
     }
   }
 
-  /// Copies the files that the folder lacks, or has damaged, and then adds the backup.
-  void add(BackupImage image, SegmentStore source, Runnable checkpoint) {
+  @Override public void add(BackupImage image, SegmentStore source, Runnable checkpoint) {
     try {
       Files.createDirectories(segmentFolder);
       for (SegmentInfo segment : image.segments().toList()) {
         checkpoint.run();
-        SegmentInfo copy = copyOf(segment);
+        SegmentInfo copy = BackupPlace.copyOf(segment);
         if (segments.damageOf(copy).isPresent()) {
           var _ = source.copyTo(segments, segment, copy.id(), checkpoint);
         }
@@ -89,9 +73,8 @@ final class BackupFolder implements AutoCloseable {
     }
   }
 
-  /// Gives a store a verified copy of one of a backup's segments.
-  SegmentInfo fetch(SegmentInfo segment, SegmentStore target, SegmentId id, Runnable checkpoint) {
-    return segments.copyTo(target, copyOf(segment), id, checkpoint);
+  @Override public SegmentInfo fetch(SegmentInfo segment, SegmentStore target, SegmentId id, Runnable checkpoint) {
+    return segments.copyTo(target, BackupPlace.copyOf(segment), id, checkpoint);
   }
 
   @Override
@@ -112,23 +95,6 @@ final class BackupFolder implements AutoCloseable {
   }
 
   private Path fileOf(long number) {
-    return folder.resolve(number + ".backup");
-  }
-
-  private static SegmentInfo copyOf(SegmentInfo segment) {
-    long hash =
-        Hashing.sha256()
-            .newHasher()
-            .putLong(segment.id().writeId())
-            .putInt(segment.id().ordinal())
-            .putLong(segment.bytes())
-            .putInt(segment.checksum())
-            .hash()
-            .asLong();
-    return new SegmentInfo(
-        new SegmentId(hash >>> (Long.SIZE - NAME_BITS), 0),
-        segment.rows(),
-        segment.bytes(),
-        segment.checksum());
+    return folder.resolve(number + SUFFIX);
   }
 }

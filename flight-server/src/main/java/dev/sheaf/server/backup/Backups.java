@@ -1,4 +1,6 @@
 package dev.sheaf.server.backup;
+import dev.sheaf.planner.catalog.Address;
+import dev.sheaf.external.Buckets;
 
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
@@ -29,20 +31,19 @@ import java.util.function.Function;
 /// Makes, lists and restores backups.
 public final class Backups {
   private final Function<String, Path> places;
-  private final SegmentStore store;
+  private final Buckets buckets; private final SegmentStore store;
   private final Committer committer;
   private final Rewriter rewriter;
   private final MemoryBudget budget;
 
   /// @param places gives the path of a folder that SQL names, if that is allowed
   public Backups(
-      Function<String, Path> places,
-      SegmentStore store,
+      Function<String, Path> places, Buckets buckets, SegmentStore store,
       Committer committer,
       Rewriter rewriter,
       MemoryBudget budget) {
     this.places = places;
-    this.store = store;
+    this.buckets = buckets; this.store = store;
     this.committer = committer;
     this.rewriter = rewriter;
     this.budget = budget;
@@ -51,7 +52,7 @@ public final class Backups {
   /// Backs up a database or a table, and returns the number of its rows.
   ///
   /// @param catalog one that stays pinned meanwhile, which keeps its files on every node
-  public long save(Catalog catalog, Securable source, String folder, Runnable checkpoint) {
+  public long save(Catalog catalog, Securable source, Address folder, Runnable checkpoint) {
     Database database = catalog.database(source.database()).orElseThrow();
     BackupImage image =
         only(
@@ -62,14 +63,14 @@ public final class Backups {
                 true,
                 catalog.tablesOf(database).toList(),
                 List.copyOf(database.views().values())));
-    try (BackupFolder backups = open(folder)) {
+    try (BackupPlace backups = open(folder)) {
       backups.add(image, store, checkpoint);
     }
     return image.rows();
   }
 
-  public SortedMap<Long, BackupImage> list(String folder) {
-    try (BackupFolder backups = open(folder)) {
+  public SortedMap<Long, BackupImage> list(Address folder) {
+    try (BackupPlace backups = open(folder)) {
       return new TreeMap<>(Maps.toMap(backups.numbers(), backups::read));
     }
   }
@@ -78,7 +79,7 @@ public final class Backups {
   public long restore(
       BoundStatement.Restore restore, long userId, Workspace workspace, Runnable checkpoint) {
     Securable target = restore.target();
-    try (BackupFolder backups = open(restore.folder());
+    try (BackupPlace backups = open(restore.folder());
         Closer open = Closer.create()) {
       BackupImage image = find(backups, restore);
       if (committer.catalog().database(target.database()).isEmpty()) {
@@ -104,11 +105,13 @@ public final class Backups {
     }
   }
 
-  private BackupFolder open(String folder) {
-    return new BackupFolder(folder, places, budget);
+  private BackupPlace open(Address folder) {
+    if (Buckets.holds(folder.path())) { return new BackupBucket(folder.path(), buckets.connect(folder.properties()), buckets.staging(), budget); }
+if (!folder.properties().isEmpty()) { throw new SheafException(ErrorCode.INVALID_STATEMENT, "Only a folder in S3 takes properties"); }
+return new BackupFolder(folder.path(), places, budget);
   }
 
-  private static BackupImage find(BackupFolder backups, BoundStatement.Restore restore) {
+  private static BackupImage find(BackupPlace backups, BoundStatement.Restore restore) {
     Securable source = restore.source();
     return backups.numbers().reversed().stream()
         .filter(number -> restore.backup() == 0 || restore.backup() == number)

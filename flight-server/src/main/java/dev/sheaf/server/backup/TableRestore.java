@@ -68,7 +68,7 @@ final class TableRestore implements Closeable {
 
   /// Copies the rows, and returns the entry that publishes the table.
   Entry fill(
-      BackupFolder backups,
+      BackupPlace backups,
       SegmentStore store,
       Rewriter rewriter,
       Workspace workspace,

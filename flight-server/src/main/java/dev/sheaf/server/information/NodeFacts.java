@@ -1,4 +1,5 @@
 package dev.sheaf.server.information;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.external.Connectors;
 
 import dev.sheaf.server.catalog.BackupImage;
@@ -21,5 +22,5 @@ public record NodeFacts(
     LoadHistory loads,
     AuditLog audit,
     Supplier<List<Activity>> activities,
-    Function<String, SortedMap<Long, BackupImage>> backups,
+    Function<Address, SortedMap<Long, BackupImage>> backups,
     ViewIndex views, Connectors connectors) {}

@@ -1,4 +1,5 @@
 package dev.sheaf.server.information;
+import dev.sheaf.planner.parse.Redaction;
 
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATETIME;
@@ -183,7 +184,7 @@ final class RelationTables {
   private static SystemTable<?> views() {
     return new SystemTable<View>("views", Surroundings::views)
         .tableName(View::database, View::name)
-        .text("VIEW_DEFINITION", View::sql)
+        .text("VIEW_DEFINITION", view -> Redaction.ofView(view.sql()))
         .constant("CHECK_OPTION", "NONE")
         .constant("IS_UPDATABLE", "NO")
         .absent(VARCHAR, "DEFINER", "SECURITY_TYPE")

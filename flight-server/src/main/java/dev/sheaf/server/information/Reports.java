@@ -1,4 +1,5 @@
 package dev.sheaf.server.information;
+import dev.sheaf.planner.catalog.Address;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -86,7 +87,7 @@ public record Reports(Surroundings here) {
       case Report.OfAccounts(boolean ofRoles) -> new AccessReports(here).accounts(ofRoles).in(here);
       case Report.OfWorkloadGroups _ -> new AccessReports(here).groups().in(here);
       case Report.OfProcesses _ -> AccessReports.processes().in(here);
-      case Report.OfBackups(String folder) -> backups(folder).in(here);
+      case Report.OfBackups(Address folder) -> backups(folder).in(here);
       case Report.OfMaterializedViews(String database) -> ViewReport.of(database).in(here);
       case Report.OfRecycleBin _ -> recycleBin().in(here);
       case Report.OfLoads(String database) -> LoadTables.loads(database).in(here);
@@ -267,7 +268,7 @@ public record Reports(Surroundings here) {
         * table.visiblePartitions().mapToLong(each -> each.partition().buckets()).sum();
   }
 
-  private SystemTable<?> backups(String folder) {
+  private SystemTable<?> backups(Address folder) {
     return listing("backups", List.copyOf(here.facts().backups().apply(folder).entrySet()))
         .number("Backup", Map.Entry::getKey)
         .time("Time", each -> each.getValue().time())

@@ -1,4 +1,6 @@
 package dev.sheaf.server.node;
+import com.google.common.io.RecursiveDeleteOption;
+import com.google.common.io.MoreFiles;
 
 import static java.util.Objects.requireNonNull;
 
@@ -87,7 +89,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("segments");
   }
 
-  Path spill() {
+  /// For files on their way to S3. What a crash has left in it is deleted.
+Path emptyStaging() throws IOException { Path staging = Files.createDirectories(root.resolve("staging")); MoreFiles.deleteDirectoryContents(staging, RecursiveDeleteOption.ALLOW_INSECURE); return staging; }
+
+Path spill() {
     return root.resolve("spill");
   }
 

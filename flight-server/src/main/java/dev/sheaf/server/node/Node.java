@@ -1,4 +1,5 @@
 package dev.sheaf.server.node;
+import dev.sheaf.external.Buckets;
 import dev.sheaf.external.Connectors;
 
 import static java.util.Objects.requireNonNull;
@@ -107,7 +108,7 @@ public final class Node implements AutoCloseable {
             new LoadHistory(folder.loads(), config.clock(), budget),
             config.clock());
     this.audit = parts.register(new AuditLog(folder.audit(), AUDIT_BYTES, config.clock()));
-    this.services = startServices(config);
+    this.services = startServices(config, new Buckets(folder.emptyStaging()));
     this.membership = footing.membership();
     if (membership != null) {
       parts.register(membership::stop);
@@ -120,7 +121,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  private Services startServices(NodeConfig config) {
+  private Services startServices(NodeConfig config, Buckets buckets) {
     SegmentStore store = footing.store();
     Committer committer = footing.committer();
     InstantSource clock = config.clock();
@@ -161,13 +162,14 @@ public final class Node implements AutoCloseable {
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
 FileFinder finder = files == null ? null : FileFinder.within(files);
-    FilesResolver resolver =
-        new FilesResolver(finder,
+    
+FilesResolver resolver =
+        new FilesResolver(finder, buckets,
             budget,
             Crew.withOwnThreads(config.threads()),
             (_, _) -> new Tally(_ -> {}));
-    Backups backups = new Backups(resolver::place, store, committer, rewriter, budget);
-    Connectors connectors = new Connectors(finder);
+    Backups backups = new Backups(resolver::place, buckets, store, committer, rewriter, budget);
+    Connectors connectors = new Connectors(finder, buckets, budget);
 parts.register(connectors::close);
 Processes processes = new Processes(running, id, footing.neighbours());
     NodeFacts facts =

@@ -65,7 +65,7 @@ record PipelineBuilder(
     return switch (plan) {
       case Plan.Scan scan -> scan(scan.thresholds(), scan.joinFilters(), profile, filters -> run.scan(scan, filters, workspace));
       case Plan.ExternalScan scan when scan.table() instanceof SourceTable table -> scan(List.of(), scan.joinFilters(), profile,
-  filters -> table.open(new SourceTable.Demand(scan.columns(), scan.filters(), filters, scan.limit(), run.context().settings().pruningSteps()), workspace, profile));
+  filters -> table.open(new SourceTable.Demand(scan.columns(), scan.filters(), filters, scan.limit(), run.context().settings().pruningSteps(), run.context().settings().usesDataCache()), workspace, profile));
 case Plan.ExternalScan scan -> graph.from(scan.table().open(scan.columns(), workspace), profile);
       case Plan.Values(List<DataType> types, List<List<Value>> rows) ->
           graph.from(new ValuesSource(types, rows, workspace), profile);

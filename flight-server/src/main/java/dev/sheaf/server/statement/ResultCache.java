@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.catalog.SourceTable;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.SheafException;
@@ -57,13 +58,11 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
     budget.addReclaimer(this);
   }
 
-  /// Empty unless the result follows from stored tables alone.
+  /// Empty unless the result follows from stored tables and lakes' snapshots alone.
   static Optional<Key> keyOf(QueryPlan query, PinnedSnapshot rows, ZoneId zone) {
     QueryPlan plan = query.alone();
     List<Plan> roots = Lists.transform(plan.fragments(), Fragment::root);
-    if (plan.scans().isEmpty()
-        || roots.stream()
-            .anyMatch(root -> Plans.count(root, Plan.ExternalScan.class::isInstance) > 0)
+    if (roots.stream().allMatch(root -> Plans.count(root, each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan) == 0) || roots.stream().anyMatch(root -> Plans.count(root, each -> each instanceof Plan.ExternalScan scan && !(scan.table() instanceof SourceTable source && source.isSnapshot())) > 0)
         || roots.stream()
             .flatMap(Outlines::expressions)
             .anyMatch(each -> !each.isDeterministic() || each.readsClock())) {

@@ -87,7 +87,7 @@ report
   | kind=(USERS | ROLES)
   | WORKLOAD kind=GROUPS
   | FULL? kind=PROCESSLIST
-  | kind=BACKUPS FROM text
+  | kind=BACKUPS FROM text properties?
   | MATERIALIZED kind=VIEWS ((FROM | IN) qualifiedName)? (LIKE text)?
   ;
 
@@ -130,9 +130,9 @@ administration
   | SET PROPERTY FOR account property                                       # assignGroup
   | ALTER DATABASE qualifiedName SET (DATA | REPLICA) QUOTA amount          # setQuota
   | KILL QUERY? INTEGER                                                     # kill
-  | BACKUP kind=(DATABASE | TABLE) qualifiedName TO text                    # backup
+  | BACKUP kind=(DATABASE | TABLE) qualifiedName TO text properties?        # backup
   | RESTORE kind=(DATABASE | TABLE) qualifiedName (AS qualifiedName)?
-      FROM text (BACKUP INTEGER)?                                           # restore
+      FROM text (BACKUP INTEGER)? properties?                               # restore
   ;
 
 accounts : account (',' account)* ;

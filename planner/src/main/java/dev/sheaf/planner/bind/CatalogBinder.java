@@ -23,13 +23,7 @@ record CatalogBinder(Environment environment) {
     if (CatalogNames.isOwnCatalog(name)) {
       throw name.location().error(ErrorCode.ALREADY_EXISTS, "Catalog %s is Sheaf's own", name.text());
     }
-    Map<String, String> properties = new HashMap<>();
-    for (TableClauses.Property property : create.properties()) {
-      if (properties.put(Names.key(property.key()), property.value()) != null) {
-        throw property.location().error(ErrorCode.INVALID_STATEMENT, "%s is given twice", property.key());
-      }
-    }
-    return new BoundStatement.CreateCatalog(new CatalogDefinition(CatalogNames.checked(name.text(), "catalog"), create.comment(), ImmutableSortedMap.copyOf(properties)), create.ifNotExists());
+    return new BoundStatement.CreateCatalog(new CatalogDefinition(CatalogNames.checked(name.text(), "catalog"), create.comment(), ImmutableSortedMap.copyOf(create.properties())), create.ifNotExists());
   }
 
   BoundStatement set(Name name) {

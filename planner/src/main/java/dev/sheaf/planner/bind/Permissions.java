@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.Address;
 
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Privilege;
@@ -38,7 +39,7 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
                   : on(table(insert.table()), Privilege.INSERT, Privilege.DELETE);
           case Statement.Change change -> of(change);
           case Statement.Truncate truncate -> on(table(truncate.table()), Privilege.DELETE);
-          case Statement.Export _ -> on(Securable.EVERYTHING, Privilege.FILE);
+          case Statement.Export export -> on(Securable.EVERYTHING, Address.privilegesFor(export.options()).toArray(Privilege[]::new));
           case Statement.CreateDatabase _, Statement.RecoverDatabase _ ->
               on(Securable.EVERYTHING, Privilege.CREATE);
           case Statement.DropDatabase drop ->
@@ -67,8 +68,7 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
           case Statement.SetPassword set ->
               set.user().isEmpty() || Names.same(set.user(), rights.userName()) ? none() : admin();
           case Statement.Backup backup ->
-              Stream.concat(
-                  on(Securable.EVERYTHING, Privilege.FILE),
+              Stream.concat( on(Securable.EVERYTHING, Address.privilegesFor(backup.folder().properties()).toArray(Privilege[]::new)),
                   on(names.securable(backup.level(), backup.name()), Privilege.SELECT));
           case Statement.Restore _,
               Statement.CreateUser _, Statement.CreateCatalog _, Statement.DropCatalog _,

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.CatalogDefinition;
 
@@ -116,7 +117,7 @@ case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()
           case ROLES -> report(new Report.OfAccounts(true));
           case WORKLOAD_GROUPS -> report(new Report.OfWorkloadGroups());
           case PROCESSES -> report(new Report.OfProcesses());
-          case BACKUPS -> report(new Report.OfBackups(show.argument()));
+          case BACKUPS -> report(new Report.OfBackups(new Address(show.argument(), show.properties())));
           case MATERIALIZED_VIEWS ->
               like(
                   report(new Report.OfMaterializedViews(names.database(show.table()))),

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.Address;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.ComparisonOperator;
@@ -63,8 +64,7 @@ final class TableFunctions {
       if (call.withOrdinality()) {
         throw name.location().error(ErrorCode.INVALID_STATEMENT, "FILES takes no WITH ORDINALITY");
       }
-      environment.rights().require(Privilege.FILE, Securable.EVERYTHING);
-      Map<String, String> properties = properties(call);
+      Map<String, String> properties = properties(call); Address.privilegesFor(properties).forEach(each -> environment.rights().require(each, Securable.EVERYTHING));
       ExternalTable table =
           name.location().blame(() -> environment.context().files().resolve(properties));
       return new Relation(

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.parse.Redaction;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -189,7 +190,7 @@ if (!environment.context().externalCatalog().isEmpty()) {
             columns,
             comment(view.comment()),
             view.isMaterialized() ? MaterializedViewBinder.clausesOf(view) : "",
-            view.ansiQuotes() ? view.sql() : Parser.withSingleQuotes(view.sql()));
+            Redaction.ofView(view.ansiQuotes() ? view.sql() : Parser.withSingleQuotes(view.sql())));
   }
 
   static String comment(String text) {

@@ -40,7 +40,7 @@ public sealed interface Report {
 
   record OfProcesses() implements Report {}
 
-  record OfBackups(String folder) implements Report {}
+  record OfBackups(Address folder) implements Report {}
 
   /// The rows that a load, which is named by its label or its id, found bad.
   record OfRejectedRows(String load) implements Report {}

@@ -19,7 +19,7 @@ public interface SourceTable extends ExternalTable {
   /// @param filters the rows that fail one may be left out, and must be if the table [#enforces] it
   /// @param runtimeFilters likewise; they are settled once the source is asked for its parallelism
   /// @param limit no more rows than this will be read
-  record Demand(List<Integer> columns, List<ColumnFilter> filters, List<RuntimeFilter> runtimeFilters, long limit, Set<PruningStep> steps) {}
+  record Demand(List<Integer> columns, List<ColumnFilter> filters, List<RuntimeFilter> runtimeFilters, long limit, Set<PruningStep> steps, boolean usesCache) {}
 
   /// Starts reading. The planner never calls this.
   Source open(Demand demand, Workspace workspace, Profile profile);
@@ -31,12 +31,15 @@ public interface SourceTable extends ExternalTable {
     return false;
   }
 
-  default Optional<ColumnStatistics> statistics(int column) {
+  /// Whether this very object gives the same rows whenever it is read.
+default boolean isSnapshot() { return false; }
+
+default Optional<ColumnStatistics> statistics(int column) {
     return Optional.empty();
   }
 
   @Override
   default Source open(List<Integer> columns, Workspace workspace) {
-    return open(new Demand(columns, List.of(), List.of(), NO_LIMIT, Set.of()), workspace, new Profile());
+    return open(new Demand(columns, List.of(), List.of(), NO_LIMIT, Set.of(), false), workspace, new Profile());
   }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.parse;
+import dev.sheaf.planner.catalog.Address;
 
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
@@ -78,14 +79,13 @@ final class AdminBuilder {
           new Statement.Kill(Tokens.positive(node.INTEGER().getSymbol()));
       case SqlParser.BackupContext node ->
           new Statement.Backup(
-              level(node.kind), Tokens.parts(node.qualifiedName()), Tokens.string(node.text()));
+              level(node.kind), Tokens.parts(node.qualifiedName()), new Address(Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())));
       case SqlParser.RestoreContext node ->
           new Statement.Restore(
               level(node.kind),
               Tokens.parts(node.qualifiedName(0)),
               Tokens.parts(node.qualifiedName(1)),
-              Tokens.string(node.text()),
-              node.INTEGER() == null ? 0 : Tokens.positive(node.INTEGER().getSymbol()));
+              new Address(Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())), node.INTEGER() == null ? 0 : Tokens.positive(node.INTEGER().getSymbol()));
       default -> throw TermBuilder.unknown(tree);
     };
   }

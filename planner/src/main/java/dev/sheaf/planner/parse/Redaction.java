@@ -1,4 +1,5 @@
 package dev.sheaf.planner.parse;
+import dev.sheaf.planner.catalog.Names;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -63,4 +64,7 @@ public final class Redaction {
         && before.getLast().equals("=")
         && SECRET_PROPERTY.matcher(before.get(before.size() - 2)).matches();
   }
+
+/// A view's text is shown as it was written, unless it names a store.
+public static String ofView(String sql) { return Names.key(sql).contains("s3.") ? of(sql) : sql; }
 }

@@ -44,7 +44,7 @@ final class StatementBuilder {
               name, node.ifNotExists() != null, TableClausesBuilder.properties(node.properties()));
       case SqlParser.DropDatabaseContext node ->
           new Statement.DropDatabase(name, node.ifExists() != null, node.FORCE() != null);
-      case SqlParser.CreateCatalogContext node -> new Statement.CreateCatalog(Tokens.name(node.identifier()), node.ifNotExists() != null, Tokens.string(node.text()), TableClausesBuilder.properties(node.properties()));
+      case SqlParser.CreateCatalogContext node -> new Statement.CreateCatalog(Tokens.name(node.identifier()), node.ifNotExists() != null, Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties()));
 case SqlParser.DropCatalogContext node -> new Statement.DropCatalog(Tokens.name(node.identifier()), node.ifExists() != null);
 case SqlParser.SetCatalogContext node -> new Statement.SetCatalog(node.STRING() == null ? Tokens.name(node.identifier()) : new Name(Tokens.string(node.getStop()), null, Tokens.location(node.getStop())));
 case SqlParser.RefreshExternalContext node -> node.CATALOG() == null ? new Statement.RefreshExternal(Statement.Level.RELATION, name) : new Statement.RefreshExternal(Statement.Level.CATALOG, List.of(Tokens.name(node.identifier())));
@@ -169,7 +169,7 @@ case SqlParser.UseContext _ -> new Statement.Use(name);
         report.INTEGER() == null
             ? Tokens.string(report.text()) + AdminBuilder.account(report.account())
             : Long.toString(Tokens.positive(report.INTEGER().getSymbol())),
-        queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
+        TableClausesBuilder.byKey(report.properties()), queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
   }
 
   private static Statement.Assignment assignment(SqlParser.AssignmentContext node) {

@@ -1,4 +1,6 @@
 package dev.sheaf.planner.parse;
+import java.util.Map;
+import java.util.HashMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -60,7 +62,11 @@ final class TableClausesBuilder {
     return node == null ? List.of() : properties(node.propertyList());
   }
 
-  static List<Property> properties(SqlParser.PropertyListContext node) {
+  /// By lower-case key.
+static Map<String, String> byKey(SqlParser.@Nullable PropertiesContext node) { Map<String, String> values = new HashMap<>();
+for (Property property : properties(node)) { if (values.put(Names.key(property.key()), property.value()) != null) { throw property.location().error(ErrorCode.INVALID_STATEMENT, "%s is given twice", property.key()); } } return values; }
+
+static List<Property> properties(SqlParser.PropertyListContext node) {
     return node.property().stream()
         .map(
             property ->

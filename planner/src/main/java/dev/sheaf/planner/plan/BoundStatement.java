@@ -1,4 +1,5 @@
 package dev.sheaf.planner.plan;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import dev.sheaf.exec.type.DataType;
@@ -110,12 +111,12 @@ public sealed interface BoundStatement {
   record Kill(long id) implements BoundStatement {}
 
   /// Of a database or a table.
-  record Backup(Securable source, String folder) implements BoundStatement {}
+  record Backup(Securable source, Address folder) implements BoundStatement {}
 
   /// Brings back a database or a table.
   ///
   /// @param backup its number in the folder, or 0 for the latest that has the source
-  record Restore(Securable source, Securable target, String folder, long backup)
+  record Restore(Securable source, Securable target, Address folder, long backup)
       implements BoundStatement {}
 
   /// One with nothing to do, such as a DROP … IF EXISTS of what the user cannot see.

@@ -69,7 +69,7 @@ public final class Variables {
     values.put("sql_mode", settings.ansiQuotes() ? ANSI_QUOTES : "");
     values.put("time_zone", settings.timeZone().getId());
     Stream.of(
-            Stream.of(Settings.SIMD),
+            Stream.of(Settings.SIMD, Settings.DATA_CACHE),
             Arrays.stream(Rewrite.values()).map(Settings::switchName),
             Arrays.stream(PruningStep.values()).map(Settings::switchName))
         .flatMap(names -> names)

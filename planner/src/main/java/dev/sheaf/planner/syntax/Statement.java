@@ -1,4 +1,5 @@
 package dev.sheaf.planner.syntax;
+import dev.sheaf.planner.catalog.Address;
 
 import dev.sheaf.planner.catalog.AccessChange;
 import dev.sheaf.planner.catalog.Materialization;
@@ -64,7 +65,7 @@ public sealed interface Statement {
 
   record Use(List<Name> database) implements Statement {}
 
-  record CreateCatalog(Name name, boolean ifNotExists, String comment, List<TableClauses.Property> properties) implements Statement {}
+  record CreateCatalog(Name name, boolean ifNotExists, String comment, Map<String, String> properties) implements Statement {}
 
   record DropCatalog(Name name, boolean ifExists) implements Statement {}
 
@@ -114,10 +115,10 @@ public sealed interface Statement {
 
   record Kill(long id) implements Statement {}
 
-  record Backup(Level level, List<Name> name, String folder) implements Statement {}
+  record Backup(Level level, List<Name> name, Address folder) implements Statement {}
 
   /// `backup` is its number in the folder, or 0 for the latest.
-  record Restore(Level level, List<Name> name, List<Name> newName, String folder, long backup)
+  record Restore(Level level, List<Name> name, List<Name> newName, Address folder, long backup)
       implements Statement {}
 
   record RecoverDatabase(List<Name> name) implements Statement {}
@@ -191,7 +192,7 @@ public sealed interface Statement {
   /// @param argument a tablet's id, an account's name, a path, or a pattern of names
   /// @param query selects from the rows, though it has no FROM
   record ShowReport(
-      Subject subject, List<Name> table, List<Name> partitions, String argument, Query query)
+      Subject subject, List<Name> table, List<Name> partitions, String argument, Map<String, String> properties, Query query)
       implements Statement {}
 
   enum Subject {

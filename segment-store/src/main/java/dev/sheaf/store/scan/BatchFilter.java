@@ -1,4 +1,5 @@
 package dev.sheaf.store.scan;
+import dev.sheaf.exec.scan.KeyFilter;
 
 import dev.sheaf.exec.domain.DomainMatcher;
 import dev.sheaf.exec.domain.Match;
@@ -74,22 +75,12 @@ final class BatchFilter {
       int before = selection.count();
       if (before > 0 && filter.isDue()) {
         filter.matcher.match(cursors.of(filter.columnId).read(from, selection, survivors), mask);
-        narrowSelection(rows);
+        selection.narrow(mask, narrowed);
         filter.record(before, selection.count());
         counts.remove(PruningStep.RUNTIME_FILTERS, before - selection.count());
       }
     }
     return selection;
-  }
-
-  /// Keeps those of the selected rows whose rank among them is set in [#mask].
-  private void narrowSelection(int rows) {
-    if (selection.isAll()) {
-      selection.set(mask, rows);
-    } else {
-      narrowed.setWithin(selection, mask);
-      selection.set(narrowed.mask(), rows);
-    }
   }
 
   private boolean outsideRuntimeFilter(Candidates candidates, int row) {
@@ -121,7 +112,7 @@ final class BatchFilter {
     }
     if (selection.count() < rows / SPARSE) {
       matcher.match(cursor.read(from, selection, survivors), mask);
-      narrowSelection(rows);
+      selection.narrow(mask, narrowed);
     } else {
       cursor.match(from, rows, matcher, mask);
       Bits.and(selection.mask(), mask, rows);

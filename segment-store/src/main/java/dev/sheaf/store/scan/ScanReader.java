@@ -1,4 +1,5 @@
 package dev.sheaf.store.scan;
+import dev.sheaf.exec.scan.KeyFilter;
 
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;

@@ -82,4 +82,7 @@ public final class Selection {
     }
     return positions;
   }
+
+  /// Keeps those of the selected rows whose rank among them is set in `inner`.
+  public void narrow(long[] inner, Selection scratch) { if (isAll()) { set(inner, rows); } else { scratch.setWithin(this, inner); set(scratch.mask, rows); } }
 }

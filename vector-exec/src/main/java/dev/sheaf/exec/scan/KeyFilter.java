@@ -1,37 +1,36 @@
-package dev.sheaf.store.scan;
+package dev.sheaf.exec.scan;
 
-import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.vector.Workspace;
 import java.util.Comparator;
 
 /// A join's keys as a filter of a scan, for one thread. The join tests every row again, so while
 /// the filter removes few rows it is tried on only some batches.
-final class KeyFilter {
-  static final Comparator<KeyFilter> MOST_SELECTIVE_FIRST =
+public final class KeyFilter {
+  public static final Comparator<KeyFilter> MOST_SELECTIVE_FIRST =
       Comparator.comparingDouble(filter -> filter.passing);
 
   private static final double WORTHWHILE = 0.75;
   private static final int RESTING_BATCHES = 31;
 
-  final int columnId;
-  final KeySet.Matcher matcher;
+  public final int columnId;
+  public final KeySet.Matcher matcher;
 
   /// The share of rows that have passed lately.
   private double passing = 0.5;
 
   private int resting;
 
-  KeyFilter(int columnId, KeySet keys, Workspace workspace) {
+  public KeyFilter(int columnId, KeySet keys, Workspace workspace) {
     this.columnId = columnId;
     this.matcher = keys.newMatcher(workspace);
   }
 
   /// Whether to test the next batch.
-  boolean isDue() {
+  public boolean isDue() {
     return resting == 0 || --resting == 0;
   }
 
-  void record(int tested, int passed) {
+  public void record(int tested, int passed) {
     passing = (passing + (double) passed / tested) / 2;
     resting = passing > WORTHWHILE ? RESTING_BATCHES : 0;
   }

@@ -1,4 +1,6 @@
-package dev.sheaf.external.parquet;
+package dev.sheaf.external.slice;
+import dev.sheaf.exec.error.ErrorCode;
+import java.util.Set;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.Field;
@@ -16,6 +18,7 @@ import java.util.List;
 /// @param unsupported what it is, if Sheaf has no type for that; otherwise empty
 public record TableColumn(Field field, int id, List<String> storedNames, Value ifAbsent, List<TableColumn> parts, String unsupported) {
   public static final int NO_ID = -1;
+private static final Set<DataType> TIMESTAMPS = Set.of(DataType.DATETIME, DataType.TIMESTAMPTZ);
 
   public DataType type() {
     return field.type();
@@ -45,4 +48,14 @@ public record TableColumn(Field field, int id, List<String> storedNames, Value i
       return unsupported(name, "nested past a limit (" + e.getMessage() + ")");
     }
   }
+
+/// Whether a file's values of that type are its values as they are. Writers differ on whether a
+/// timestamp is marked as an instant, and only the table knows.
+public boolean takes(DataType stored) { DataType own = type();
+return stored.equals(own) || (stored.isInteger() && own.isInteger() && stored.kind().compareTo(own.kind()) < 0) || (stored.equals(DataType.FLOAT) && own.equals(DataType.DOUBLE)) || (stored.isDecimal() && own.isDecimal() && stored.scale() == own.scale() && stored.precision() <= own.precision()) || (TIMESTAMPS.contains(stored) && TIMESTAMPS.contains(own)) || (stored.isText() && own.equals(DataType.VARBINARY)); }
+
+public SheafException refusal(String file, DataType stored) { return new SheafException(ErrorCode.NOT_SUPPORTED, "%s: it has column %s as %s, which Sheaf cannot widen to the table's %s".formatted(file, field.name(), stored, type())); }
+
+/// One that its files know by its name.
+public static TableColumn named(String name, DataType type) { return new TableColumn(new Field(name, type, true), NO_ID, List.of(name), Value.NULL, type.isNested() ? type.fields().stream().map(part -> named(part.name(), part.type())).toList() : List.of(), ""); }
 }
