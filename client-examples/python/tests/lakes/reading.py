@@ -68,7 +68,7 @@ class Sheaf:
         for field in self.table("SELECT * FROM copy LIMIT 0").schema:
             if pa.types.is_nested(field.type) or pa.types.is_binary(field.type):
                 continue
-            name = f"`{field.name}`"
+            name = "`" + field.name.replace("`", "``") + "`"
             ends = self.rows(f"SELECT CAST(min({name}) AS STRING), CAST(max({name}) AS STRING) FROM copy")
             tests = ["IS NULL", "IS NOT NULL"]
             for end in {text for text in ends[0] if text is not None}:

@@ -47,6 +47,7 @@ def test_a_catalog_is_listed_chosen_and_dropped(sheaf: Sheaf, shop: Path) -> Non
 
 def test_clients_list_its_tables(sheaf: Sheaf, shop: Path) -> None:
     connection = sheaf.cursor.connection
+    connection.adbc_current_catalog = "lake"
     [lake] = connection.adbc_get_objects(catalog_filter="lake").read_all().to_pylist()
     [database] = lake["catalog_db_schemas"]
     tables = {each["table_name"]: each["table_columns"] for each in database["db_schema_tables"]}

@@ -92,5 +92,7 @@ private final class WatchedBase extends HoodieAvroReaderContext { private @Nulla
 
 WatchedBase() { super(table.getStorageConf(), table.getTableConfig(), Option.empty(), Option.empty()); }
 
-@Override public ClosableIterator<IndexedRecord> getFileRecordIterator(StoragePathInfo file, long start, long length, HoodieSchema stored, HoodieSchema wanted, HoodieStorage storage) throws IOException { ClosableIterator<IndexedRecord> records = super.getFileRecordIterator(file, start, length, stored, wanted, storage);
-return slice.getBaseFile().map(HoodieBaseFile::getStoragePath).map(file.getPath()::equals).orElse(false) ? new CloseableMappingIterator<>(records, row -> { last = row; rows++; return row; }) : records; } } }
+@Override public ClosableIterator<IndexedRecord> getFileRecordIterator(StoragePathInfo file, long start, long length, HoodieSchema stored, HoodieSchema wanted, HoodieStorage storage) throws IOException { return getFileRecordIterator(file.getPath(), start, length, stored, wanted, storage); }
+
+@Override public ClosableIterator<IndexedRecord> getFileRecordIterator(StoragePath file, long start, long length, HoodieSchema stored, HoodieSchema wanted, HoodieStorage storage) throws IOException { ClosableIterator<IndexedRecord> records = ParquetRecords.read(file, storage, wanted.toAvroSchema());
+return slice.getBaseFile().map(HoodieBaseFile::getStoragePath).map(file::equals).orElse(false) ? new CloseableMappingIterator<>(records, row -> { last = row; rows++; return row; }) : records; } } }

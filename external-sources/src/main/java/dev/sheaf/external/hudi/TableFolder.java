@@ -37,7 +37,8 @@ private URI uri = URI.create(SCHEME + ":///");
 
 @Override public void initialize(URI name, Configuration configuration) { setConf(configuration); uri = URI.create(SCHEME + "://" + name.getAuthority()); }
 
-@Override public String getScheme() { return SCHEME; }
+/// Hudi refuses any that it does not know. With this one it allows for writes that were cut short.
+@Override public String getScheme() { return "file"; }
 
 @Override public URI getUri() { return uri; }
 

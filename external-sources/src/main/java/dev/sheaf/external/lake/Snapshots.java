@@ -1,4 +1,6 @@
 package dev.sheaf.external.lake;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import java.util.function.ToLongFunction;
 import java.io.IOException;
 import dev.sheaf.planner.catalog.SourceTable;
@@ -32,8 +34,9 @@ public static <T> T reading(String what, Supplier<T> work) {
       return work.get();
     } catch (RuntimeException e) {
       throw Throwables.getCausalChain(e).stream().filter(SheafException.class::isInstance).map(SheafException.class::cast).findFirst()
-          .orElseGet(() -> new SheafException(Throwables.getRootCause(e) instanceof IOException ? ErrorCode.IO_ERROR : ErrorCode.INVALID_INPUT,
-              "%s cannot be read: %s".formatted(what, Objects.requireNonNullElse(e.getMessage(), e.toString())), e));
-    }
-  }
+          .orElseGet(() -> failure(what, e)); } }
+
+private static SheafException failure(String what, RuntimeException cause) { Throwable root = Throwables.getRootCause(cause);
+String message = Stream.of(cause, root).map(each -> Objects.requireNonNullElse(each.getMessage(), each.toString())).distinct().collect(Collectors.joining(": "));
+return new SheafException(root instanceof IOException ? ErrorCode.IO_ERROR : ErrorCode.INVALID_INPUT, what + " cannot be read: " + message, cause); }
 }

@@ -49,7 +49,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema.
-/// An external catalog is listed only for a call that names it, since its source may be slow.
+/// A call that names no catalog lists only the current one, since the others' sources may be slow.
 abstract class MetadataProducer extends BasicFlightSqlProducer {
   private static final String SYSTEM_VIEW = "SYSTEM VIEW";
   private static final String TABLE = "TABLE";
@@ -147,7 +147,7 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   @Override
   public void getStreamSchemas(
       CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
-    String catalog = command.hasCatalog() && !isOurCatalog(command.getCatalog()) ? command.getCatalog() : WireSchemas.CATALOG;
+    String named = command.hasCatalog() ? command.getCatalog() : session(context).catalog(); String catalog = isOurCatalog(named) ? WireSchemas.CATALOG : named;
 List<List<ByteString>> rows = databases(session(context), catalog,
                 command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
             .map(database -> row(catalog, database))
@@ -168,7 +168,7 @@ List<List<ByteString>> rows = databases(session(context), catalog,
         schemas.equals("%") ? List.of(TABLE, VIEW) : List.of(SYSTEM_VIEW, TABLE, VIEW);
     List<String> types =
         command.getTableTypesCount() == 0 ? usualTypes : command.getTableTypesList();
-    String catalog = command.hasCatalog() ? command.getCatalog() : WireSchemas.CATALOG;
+    String catalog = command.hasCatalog() ? command.getCatalog() : session.catalog();
 List<List<ByteString>> rows = databases(session, catalog, schemas).flatMap(database -> (isOurCatalog(catalog) ? session.tables(database) : session.externalCatalogs().tables(catalog, database)).stream())
             .filter(table -> types.contains(typeOf(table)) && name.test(table.name()))
             .map(table -> row(table, command.getIncludeSchema()))

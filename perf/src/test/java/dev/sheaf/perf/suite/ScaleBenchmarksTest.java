@@ -60,7 +60,9 @@ class ScaleBenchmarksTest {
         .contains("by-hour", "All the events", "Totals by product", "With 2 views");
   }
 
-  @Test
+  @Test void aLakeIsTimed() throws Exception { assertThat(new LakeBenchmark(TpchSuite.of(0.01).filtered(Pattern.compile("q03|q15"))).run(Suites.SHEAF, Suites.LIMITS, data)).contains("q03", "q15", "Geometric mean"); }
+
+@Test
   void everyQueryIsTimedThreeWays() throws Exception {
     Suite suite = EventsSuite.of(20_000);
     String report =
