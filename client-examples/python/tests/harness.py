@@ -106,3 +106,10 @@ def eventually(condition: Callable[[], bool]) -> None:
     """The test's timeout ends the wait."""
     while not condition():
         time.sleep(0.1)
+
+
+def blocks(page: str, language: str) -> list[str]:
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+    assert found
+    return found

@@ -7,16 +7,9 @@ from pathlib import Path
 import nbclient
 import nbformat
 import pytest
-from harness import CONNECTOR, PASSWORD, ROOT, Server, output, run
+from harness import CONNECTOR, PASSWORD, ROOT, Server, blocks, output, run
 
 EXAMPLES = ROOT / "client-examples"
-
-
-def blocks(page: str, language: str) -> list[str]:
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-    assert found
-    return found
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import org.apache.spark.sql.SparkSession;
 
-/// Runs each line of its input as Spark SQL, and answers it with a line: empty, or the error.
+/// Runs each line of its input as Spark SQL, and answers it with a line: empty, or the error. What
+/// follows a tab is a folder for the rows.
 void main() {
   // Spark's libraries print too.
   PrintStream answers = System.out;
@@ -8,7 +9,12 @@ void main() {
   SparkSession spark = SparkSession.builder().getOrCreate();
   for (String sql = IO.readln(); sql != null; sql = IO.readln()) {
     try {
-      spark.sql(sql).collect();
+      String[] parts = sql.split("\t");
+      if (parts.length == 1) {
+        spark.sql(sql).collect();
+      } else {
+        spark.sql(parts[0]).write().parquet(parts[1]);
+      }
       answers.println();
     } catch (Exception | LinkageError e) {
       e.printStackTrace();

@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 import re
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +95,8 @@ def plain(value: Any) -> Any:
         return sorted((key, plain(part)) for key, part in value)
     if isinstance(value, list):
         return [plain(part) for part in value]
+    if isinstance(value, uuid.UUID):
+        return str(value)
     if isinstance(value, dt.datetime):
         return value.astimezone(dt.UTC).isoformat() if value.tzinfo else value.isoformat()
     return "NaN" if isinstance(value, float) and math.isnan(value) else value

@@ -30,7 +30,7 @@ class Spark:
 
     def table(self, source: str) -> pa.Table:
         answer = self.folder / str(uuid.uuid4())
-        self.run(f"INSERT OVERWRITE DIRECTORY '{answer}' USING parquet SELECT * FROM {source}")
+        self.run(f"SELECT * FROM {source}\t{answer}")
         return parquet.read_table(answer)
 
 
@@ -50,6 +50,7 @@ def spark_shell(folder: Path, files: Path) -> Iterator[Spark]:
         "sql.session.timeZone": "UTC",
         "sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
         "sql.iceberg.vectorization.enabled": "false",
+        "hadoop.parquet.avro.write-old-list-structure": "false",
         "sql.extensions": ",".join(EXTENSIONS),
         "sql.warehouse.dir": files / "spark",
         "sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",

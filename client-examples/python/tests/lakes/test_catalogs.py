@@ -9,7 +9,7 @@ from adbc_driver_flightsql import dbapi
 from adbc_driver_manager import Error
 from clusters import Cluster
 from deltalake import DeltaTable, write_deltalake
-from harness import PASSWORD, Server
+from harness import PASSWORD, Server, eventually
 from programs import rest_server
 from pyarrow import parquet
 from pyiceberg.catalog.rest import RestCatalog
@@ -102,6 +102,50 @@ def test_no_statement_is_served_what_has_changed(sheaf: Sheaf, shop: Path) -> No
     assert sheaf.column("SELECT word FROM lake.shop.secrets") == ["sesame"]
     parquet.write_table(pa.table({"word": ["barley"]}), file)
     assert sheaf.column("SELECT word FROM lake.shop.secrets") == ["barley"]
+
+
+def test_a_materialized_view_answers_only_for_its_snapshot(sheaf: Sheaf, shop: Path) -> None:
+    def append(more: dict[str, list[object]]) -> None:
+        rows = pa.table({"id": [1] * 100, "city": ["Oslo"] * 100, **more})
+        write_deltalake(shop / "orders", rows, mode="append", schema_mode="merge")
+
+    def check(total: int, verdict: str) -> None:
+        for query in (f"SELECT sum(id) FROM {joined}", "SELECT sum(total) FROM by_land"):
+            assert sheaf.column(query) == [total]
+            assert verdict in sheaf.text("EXPLAIN " + query)
+
+    append({})
+    joined = "lake.shop.orders JOIN lands USING (city)"
+    sheaf.run(
+        "CREATE TABLE lands AS SELECT 'Oslo' AS city, 'Norway' AS land",
+        "CREATE MATERIALIZED VIEW by_land REFRESH MANUAL AS"
+        f" SELECT land, sum(id) AS total FROM {joined} GROUP BY land",
+    )
+    check(101, "by_land is used")
+    append({"added": ["new"] * 100})
+    check(201, "by_land is not used: it is stale")
+    sheaf.run("REFRESH MATERIALIZED VIEW by_land")
+    check(201, "by_land is used")
+    sheaf.run("INSERT INTO lands VALUES ('Lima', 'Peru')")
+    check(203, "by_land is not used: it is stale")
+
+    swapped = pa.table({"city": ["Lima"], "id": [7]})
+    write_deltalake(shop / "orders", swapped, mode="overwrite", schema_mode="overwrite")
+    check(7, "by_land is not used")
+    with pytest.raises(Error, match="its columns have changed"):
+        sheaf.run("REFRESH MATERIALIZED VIEW by_land")
+
+    sheaf.run(
+        "DROP MATERIALIZED VIEW by_land",
+        "CREATE MATERIALIZED VIEW totals REFRESH ASYNC EVERY (INTERVAL 1 SECOND) AS"
+        " SELECT sum(id) AS total FROM lake.shop.orders",
+    )
+    append({})
+    eventually(lambda: "totals is used" in sheaf.text("EXPLAIN SELECT * FROM totals"))
+    assert sheaf.column("SELECT * FROM totals") == [107]
+    sheaf.run("DROP CATALOG lake")
+    assert sheaf.table("SHOW MATERIALIZED VIEWS")["state"].to_pylist() == ["INACTIVE"]
+    sheaf.run("DROP MATERIALIZED VIEW totals")
 
 
 def test_files_row_groups_and_pages_are_skipped(sheaf: Sheaf, shop: Path) -> None:

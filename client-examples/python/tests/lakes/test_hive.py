@@ -13,6 +13,7 @@ from hive_metastore import ThriftHiveMetastore, ttypes
 from programs import HOST, metastore_server
 from pyarrow import orc, parquet
 from pyiceberg.catalog.hive import HiveCatalog
+from pyiceberg.catalog.memory import InMemoryCatalog
 from reading import Sheaf
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.transport import TSocket, TTransport
@@ -94,9 +95,13 @@ def test_partitions_in_parquet_and_orc(sheaf: Sheaf, hive: Hive) -> None:
 
 
 def test_iceberg_and_delta_lake_are_read_as_such(sheaf: Sheaf, hive: Hive) -> None:
-    table = HiveCatalog("hive", uri=hive.uri).create_table("shop.ice", ROWS.schema)
-    table.append(ROWS)
-    table.overwrite(ROWS.slice(1))
+    # A commit through the metastore would need the tables of its lock manager.
+    with InMemoryCatalog("writer", warehouse=hive.folder.as_uri()) as writer:
+        writer.create_namespace("shop")
+        table = writer.create_table("shop.ice", ROWS.schema)
+        table.append(ROWS)
+        table.overwrite(ROWS.slice(1))
+    HiveCatalog("hive", uri=hive.uri).register_table("shop.ice", table.metadata_location)
     sheaf.assert_reads("hive.shop.ice", table.scan().to_arrow())
 
     for mode in ("error", "overwrite"):

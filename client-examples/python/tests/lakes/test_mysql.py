@@ -89,6 +89,11 @@ def test_columns_filters_and_limits_are_sent(my: Sheaf) -> None:
     assert my.column("SELECT sum(n) FROM my.shop.many JOIN my.shop.words ON n = id") == [21]
 
 
+def test_nothing_is_kept_of_a_table_that_has_no_snapshots(my: Sheaf) -> None:
+    with pytest.raises(Error, match="does not tell when it changes"):
+        my.run("CREATE MATERIALIZED VIEW v REFRESH MANUAL AS SELECT count(*) FROM my.shop.words")
+
+
 def test_a_wrong_password_and_a_stopped_server_are_named(my: Sheaf, mariadb: Listener) -> None:
     mount(my, mariadb, password="guess")
     with pytest.raises(Error, match="PERMISSION_DENIED.*catalog my"):

@@ -10,7 +10,7 @@ import pytest
 from adbc_driver_manager import Error
 from clusters import Client
 from deltalake import write_deltalake
-from harness import Server
+from harness import Server, blocks
 from programs import ACCESS_KEY, HOST, REGION, SECRET_KEY, Store
 from pyarrow import orc
 from pyiceberg.catalog.memory import InMemoryCatalog
@@ -111,6 +111,16 @@ def test_backups_are_incremental_and_verified(sheaf: Sheaf, store: Store) -> Non
     client.put_object(Bucket="lake", Key=key, Body=bytes(damaged))
     with pytest.raises(Error, match=f"{key} is damaged"):
         sheaf.run(f"RESTORE DATABASE kept AS third FROM {place}")
+
+
+def test_the_manual_runs(sheaf: Sheaf, store: Store) -> None:
+    orders = pa.table({"id": [1, 2, 3], "city": ["Oslo", "Lima", "Oslo"]})
+    write_deltalake(sheaf.files / "warehouse" / "shop" / "orders", orders)
+    text = "".join(blocks("catalogs.md", "sql lake"))
+    text = text.replace("https://s3.example.com", store.endpoint)
+    text = text.replace("'name'", f"'{ACCESS_KEY}'").replace("'secret'", f"'{SECRET_KEY}'")
+    sheaf.run("DROP CATALOG IF EXISTS lake", *text.split(";")[:-1])
+    assert sheaf.rows(f"SELECT * FROM {files(store, 'out/recent.parquet')}") == [(3, "Oslo")]
 
 
 def test_a_store_that_stops_holds_up_no_other_query(node: Server, store: Store) -> None:

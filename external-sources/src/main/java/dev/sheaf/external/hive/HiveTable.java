@@ -32,6 +32,8 @@ record HiveTable(String title, Table table, Metastore metastore, Lake lake) { pr
 private record Folder(StorageDescriptor stored, Map<String, Value> partition) {}
 
 private record HiveFile(String location, Storage.Child found, boolean isOrc, Map<String, Value> partition) implements DataFile {
+@Override public String version() { return toString(); }
+
 @Override public long rows() { return found.size() / GUESSED_BYTES_PER_ROW + 1; }
 
 @Override public Optional<Value> constant(TableColumn column) { return Optional.ofNullable(partition.get(column.field().name())); }

@@ -65,6 +65,8 @@ Part(StoragePathInfo file, boolean isBase, Map<String, Value> partition) { this.
 
 @Override public String location() { return folder.locationOf(file.getPath().toUri()); }
 
+@Override public String version() { return location() + slice.getAllFileNames() + slice.getTotalFileSize() + " " + table.getActiveTimeline().filterCompletedInstants().countInstants(); }
+
 @Override public long rows() { return file.getLength() / GUESSED_BYTES_PER_ROW; }
 
 @Override public Optional<Value> constant(TableColumn column) { return Optional.ofNullable(partition.get(column.field().name())); }

@@ -44,6 +44,10 @@ import org.apache.hudi.common.config.RecordMergeMode;
 /// Reads Hudi tables' timelines with Hudi's library. Files are found by listing the table's folders.
 public record HudiFormat(Lake lake) implements FolderCatalog.Format { private static final String METADATA = ".hoodie";
 
+/// The library would take a checksum's file for the one that it is named after.
+private static final Pattern DATA_FILE = Pattern.compile("[^.].*\\.parquet|\\..*\\.log\\.[\\d_-]+");
+
+
 /// Any other is a class of the writer's own, which Sheaf neither has nor would load.
 private static final Pattern KNOWN_PAYLOAD = Pattern.compile("org\\.apache\\.hudi\\.common\\.model\\.(DefaultHoodieRecord|OverwriteWithLatestAvro|EventTimeAvro)Payload");
 
@@ -81,7 +85,7 @@ if (config.getTableType() == HoodieTableType.MERGE_ON_READ && (payload.isEmpty()
 private Map<String, List<StoragePathInfo>> partitionsOf(TableFolder.Mount folder) { Map<String, List<StoragePathInfo>> partitions = new TreeMap<>();
 for (List<String> level = List.of(""); !level.isEmpty(); ) { List<List<Storage.Child>> listings = Waits.map(level, path -> lake.storage().list(Storage.join(folder.location(), path))); List<String> below = new ArrayList<>();
 Streams.forEachPair(level.stream(), listings.stream(), (path, children) -> { String prefix = path.isEmpty() ? "" : path + "/";
-if (children.stream().anyMatch(child -> child.name().startsWith(".hoodie_partition_metadata"))) { partitions.put(path, children.stream().filter(child -> !child.isFolder()).map(child -> new StoragePathInfo(new StoragePath(folder.basePath() + "/" + prefix + child.name()), child.size(), false, (short) 1, 0, child.modified().toEpochMilli())).toList()); }
+if (children.stream().anyMatch(child -> child.name().startsWith(".hoodie_partition_metadata"))) { partitions.put(path, children.stream().filter(child -> !child.isFolder() && DATA_FILE.matcher(child.name()).matches()).map(child -> new StoragePathInfo(new StoragePath(folder.basePath() + "/" + prefix + child.name()), child.size(), false, (short) 1, 0, child.modified().toEpochMilli())).toList()); }
 else { children.stream().filter(child -> child.isFolder() && !child.name().equals(METADATA)).forEach(child -> below.add(prefix + child.name())); } });
 level = below; }
 return partitions; }

@@ -14,6 +14,9 @@ import dev.sheaf.exec.domain.Bounds;
 public interface DataFile {
   String location();
 
+/// With its table's description, it tells its rows from any others.
+default String version() { return location(); }
+
 /// Empty if it turns out to have no rows. May wait for the network.
 default Optional<Blob> blob(Storage storage) { return Optional.of(storage.get(location())); }
 

@@ -1,4 +1,9 @@
 package dev.sheaf.external.lake;
+import com.google.common.hash.Hashing;
+import java.util.OptionalLong;
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import com.google.common.hash.Hasher;
 import java.util.stream.Stream;
 import dev.sheaf.exec.error.SheafException;
 import java.util.Map;
@@ -28,14 +33,14 @@ public final class LakeTable implements SourceTable {
   private final List<DataFile> files;
   private final Lake lake;
   private final List<Field> fields;
-  private final long rows;
+  private final long rows; private final Supplier<Long> snapshot;
   private final Map<Integer, Optional<ColumnStatistics>> statistics = new ConcurrentHashMap<>();
 
   public LakeTable(String description, List<TableColumn> columns, List<DataFile> files, Lake lake) {
     this.description = description;
     this.columns = columns;
     this.files = files;
-    this.lake = lake;
+    this.lake = lake; this.snapshot = Suppliers.memoize(() -> { Hasher hash = Hashing.sha256().newHasher().putUnencodedChars(description + columns); files.forEach(file -> hash.putUnencodedChars(file.version()).putChar('\0')); return hash.hash().asLong(); });
     this.fields = columns.stream().map(TableColumn::field).toList();
     this.rows = files.stream().mapToLong(DataFile::rows).sum();
   }
@@ -73,7 +78,7 @@ return new LakeScan(pieces, demand.columns().size(), () -> new Sieve(read, deman
 
 @Override public boolean enforces(ColumnFilter filter) { return true; }
 
-@Override public boolean isSnapshot() { return true; }
+@Override public OptionalLong snapshot() { return OptionalLong.of(snapshot.get()); }
 
   @Override
   public List<String> explain(List<Integer> read, List<ColumnFilter> filters, long limit) {

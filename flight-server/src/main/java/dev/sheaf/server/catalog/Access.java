@@ -1,4 +1,7 @@
 package dev.sheaf.server.catalog;
+import java.util.List;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import dev.sheaf.planner.catalog.Securable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -62,4 +65,6 @@ Access with(Mount mount) { return withMounts(mounts.plus(Names.key(mount.definit
 Access revised() {
     return new Access(revision + 1, accounts, grants, groups, mounts);
   }
+
+public List<CatalogDefinition> catalogsSeenWith(Rights rights) { return mounts.values().stream().map(Mount::definition).filter(each -> rights.sees(Securable.EVERYTHING.in(each.name()))).toList(); }
 }

@@ -1,4 +1,5 @@
 package dev.sheaf.server.statement;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.server.catalog.Mount;
@@ -184,7 +185,7 @@ final class ObservedCatalog implements ViewCatalog {
 
   @Override
 public List<CatalogDefinition> externalCatalogs() {
-  return catalog.access().mounts().values().stream().map(Mount::definition).filter(each -> rights.sees(Securable.EVERYTHING.in(each.name()))).toList();
+  return catalog.access().catalogsSeenWith(rights);
 }
 
 @Override
@@ -222,9 +223,9 @@ public ExternalCatalog connect(CatalogDefinition external) {
   }
 
   @Override
-  public Contents contentsOf(StoredView view) {
+  public Contents contentsOf(StoredView view, StandIns sources) {
     var _ = ask(Catalog::index);
-    return new ViewContents(view, catalog);
+    return new ViewContents(view, catalog, sources);
   }
 
   @Override

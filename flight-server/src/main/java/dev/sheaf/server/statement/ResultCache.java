@@ -62,7 +62,7 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   static Optional<Key> keyOf(QueryPlan query, PinnedSnapshot rows, ZoneId zone) {
     QueryPlan plan = query.alone();
     List<Plan> roots = Lists.transform(plan.fragments(), Fragment::root);
-    if (roots.stream().allMatch(root -> Plans.count(root, each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan) == 0) || roots.stream().anyMatch(root -> Plans.count(root, each -> each instanceof Plan.ExternalScan scan && !(scan.table() instanceof SourceTable source && source.isSnapshot())) > 0)
+    if (roots.stream().allMatch(root -> Plans.count(root, each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan) == 0) || roots.stream().anyMatch(root -> Plans.count(root, each -> each instanceof Plan.ExternalScan scan && !(scan.table() instanceof SourceTable source && source.snapshot().isPresent())) > 0)
         || roots.stream()
             .flatMap(Outlines::expressions)
             .anyMatch(each -> !each.isDeterministic() || each.readsClock())) {

@@ -27,7 +27,7 @@ public final class BoundView {
     // The same on every node, so that all find the same fingerprint.
     PlanningContext context =
         new PlanningContext(
-            new OwnersSight(catalog, catalog.rightsOf(view.ownerId()), answers),
+            new OwnersSight(catalog, catalog.rightsOf(view.ownerId()), view.stored().sources(), answers),
             _ -> {
               throw ViewShape.refusal("read files");
             },

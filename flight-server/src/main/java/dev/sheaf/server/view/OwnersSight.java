@@ -1,4 +1,8 @@
 package dev.sheaf.server.view;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import dev.sheaf.planner.catalog.Materialization;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ExternalTable;
@@ -18,11 +22,11 @@ import java.util.stream.Stream;
 
 /// The catalog in which a materialized view's query is bound. It notes what was asked of it, in a
 /// form that keeps no version of the catalog alive.
-record OwnersSight(Catalog catalog, Rights rights, List<Predicate<Catalog>> answers)
+record OwnersSight(Catalog catalog, Rights rights, List<Materialization.Source> sources, List<Predicate<Catalog>> answers)
     implements CatalogView {
   @Override
   public CatalogView seenBy(long ownerId) {
-    return new OwnersSight(catalog, catalog.rightsOf(ownerId), answers);
+    return new OwnersSight(catalog, catalog.rightsOf(ownerId), sources, answers);
   }
 
   @Override
@@ -56,7 +60,11 @@ record OwnersSight(Catalog catalog, Rights rights, List<Predicate<Catalog>> answ
         .filter(view -> rights.sees(Securable.of(view)));
   }
 
-  @Override
+  @Override public List<CatalogDefinition> externalCatalogs() { return catalog.access().catalogsSeenWith(rights); }
+
+@Override public ExternalCatalog connect(CatalogDefinition external) { return new RememberedSources(sources.stream().filter(source -> Names.same(source.name().catalog(), external.name())).toList()); }
+
+@Override
   public Table asOf(Table table, Instant time) {
     throw ViewShape.refusal("read the past");
   }

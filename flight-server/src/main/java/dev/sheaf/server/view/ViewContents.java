@@ -1,4 +1,6 @@
 package dev.sheaf.server.view;
+import dev.sheaf.planner.view.StandIns;
+import java.util.stream.LongStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -35,15 +37,18 @@ public final class ViewContents implements ViewCatalog.Contents {
   private final @Nullable TableState driver;
   private final long context;
 
-  public ViewContents(StoredView view, Catalog catalog) {
+  /// A view that reads external tables is then stale.
+public ViewContents(StoredView view, Catalog catalog) { this(view, catalog, new StandIns()); }
+
+public ViewContents(StoredView view, Catalog catalog, StandIns sources) {
     this.view = view;
     this.storage = catalog.tableState(view.storageId()).orElseThrow();
     this.coverage = requireNonNull(catalog.coverages().get(view.storageId()));
     this.driver = catalog.tables().get(view.driverId());
     this.context =
-        view.shape().tables().stream()
+        LongStream.concat(view.shape().tables().stream()
             .filter(table -> table.id() != view.driverId())
-            .mapToLong(table -> catalog.tableState(table.id()).orElseThrow().stamp())
+            .mapToLong(table -> catalog.tableState(table.id()).orElseThrow().stamp()), view.shape().sources().stream().mapToLong(sources::snapshotOf))
             .reduce(0, (stamps, stamp) -> Hashes.combine(stamps, Hashes.ofLong(stamp)));
   }
 

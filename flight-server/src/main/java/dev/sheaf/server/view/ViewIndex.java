@@ -1,4 +1,5 @@
 package dev.sheaf.server.view;
+import dev.sheaf.planner.view.StandIns;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -71,7 +72,7 @@ public final class ViewIndex {
             .stored()
             .ifPresent(
                 stored ->
-                    stored.shape().tables().forEach(table -> byTable.put(table.id(), stored)));
+                    { stored.shape().tables().forEach(table -> byTable.put(table.id(), stored)); stored.shape().sources().forEach(source -> byTable.put(StandIns.idOf(source.name()), stored)); });
       }
     }
     latest = new Views(revision, byName.buildOrThrow(), byTable.build());

@@ -231,8 +231,7 @@ public class FormatTest {
             Duration.ofMinutes(5),
             ZoneId.of("Europe/Paris"),
             List.of(0),
-            TableOptions.DEFAULT,
-            Materialization.Storage.NONE);
+            TableOptions.DEFAULT, List.of(new Materialization.Source(Securable.of("shop", "orders").in("lake"), History.EVENTS.fields())), Materialization.Storage.NONE);
     View view = History.view("main", "daily").with(stored);
     history.expect(new Entry.PutView(view, true, false));
     history.expect(
@@ -272,7 +271,7 @@ public class FormatTest {
             new AccessChange.PutGroup("gone", Map.of(), true),
             new AccessChange.DropGroup("gone"),
             new AccessChange.AssignGroup("ann", "night"),
-            new AccessChange.SetQuota("main", true, 500));
+            new AccessChange.CreateCatalog(new CatalogDefinition("Lake", "a lake", ImmutableSortedMap.of("type", "hudi"))), new AccessChange.SetRights("crew", List.of(Privilege.SELECT), events.in("lake"), List.of(), true), new AccessChange.CreateCatalog(new CatalogDefinition("gone", "", ImmutableSortedMap.of())), new AccessChange.DropCatalog("gone"), new AccessChange.SetQuota("main", true, 500));
     assertThat(changes.stream().map(Object::getClass).distinct())
         .hasSameSizeAs(AccessChange.class.getPermittedSubclasses());
     history.expect(new Entry.Together(Lists.transform(changes, Entry.OfAccess::new)));

@@ -26,6 +26,9 @@ class RightsTableTest extends NodeFixture {
       """
       DROP DATABASE IF EXISTS shop FORCE; DROP DATABASE IF EXISTS fresh FORCE; DROP DATABASE IF EXISTS gone FORCE;
       DROP USER IF EXISTS fresh; DROP ROLE IF EXISTS crew; DROP WORKLOAD GROUP IF EXISTS fresh;
+      DROP CATALOG IF EXISTS fresh; DROP CATALOG IF EXISTS lake;
+      CREATE CATALOG lake PROPERTIES ('type' = 'iceberg', 'warehouse' = 'lakes');
+      GRANT SELECT ON CATALOG lake TO reader;
       CREATE DATABASE gone; DROP DATABASE gone;
       CREATE DATABASE shop;
       CREATE TABLE shop.orders (id INT NOT NULL, n INT) PRIMARY KEY (id)
@@ -138,6 +141,13 @@ class RightsTableTest extends NodeFixture {
       ----a ALTER DATABASE shop SET DATA QUOTA 1G
       ----a BACKUP DATABASE shop TO 'kept'
       ----a RESTORE DATABASE hush_db AS fresh FROM 'kept'
+      ----a CREATE CATALOG fresh PROPERTIES ('type' = 'hudi', 'warehouse' = 'lakes')
+      ----a DROP CATALOG lake
+      ----a SHOW CREATE CATALOG lake
+      srwoa SHOW CATALOGS
+      -r--a SHOW DATABASES FROM lake
+      -r--a REFRESH CATALOG lake
+      srwoa SET CATALOG default_catalog
       ----- SET PASSWORD FOR root = 'x'
       ----- KILL 1
       ----- ALTER SYSTEM DECOMMISSION BACKEND 'nowhere:1'
@@ -153,7 +163,8 @@ class RightsTableTest extends NodeFixture {
     sql.update(Users.create(USERS.toArray(String[]::new)) + Users.create("hush_user"));
     sql.update(
         """
-        GRANT ADMIN ON SYSTEM TO admin; CREATE ROLE hush_role; CREATE WORKLOAD GROUP hush_group;
+        GRANT ADMIN ON SYSTEM TO admin; CREATE ROLE hush_role;
+        CREATE CATALOG hush_lake PROPERTIES ('type' = 'hudi', 'warehouse' = 'lakes'); CREATE WORKLOAD GROUP hush_group;
         CREATE DATABASE hush_db; CREATE TABLE hush_db.hush_table (hush_column INT PRIMARY KEY);
         CREATE VIEW hush_db.hush_view AS SELECT * FROM hush_db.hush_table;
         CREATE TABLE hush_db.hush_dropped (n INT); DROP TABLE hush_db.hush_dropped;

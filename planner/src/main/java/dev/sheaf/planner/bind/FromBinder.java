@@ -1,4 +1,5 @@
 package dev.sheaf.planner.bind;
+import dev.sheaf.planner.catalog.NamedTable;
 import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import dev.sheaf.exec.error.ErrorCode;
@@ -130,7 +131,7 @@ List<Name> name = written.name();
     if (asOf != null) {
       where.rights().require(Privilege.SELECT, name);
     }
-    return ReadRights.of(name, () -> scan(found.table(), List.of(name.catalog(), name.database(), name.relation())), found.table().fields(), where);
+    return ReadRights.of(name, () -> scan(asOf == null ? new NamedTable(name, found.table()) : found.table(), List.of(name.catalog(), name.database(), name.relation())), found.table().fields(), where);
   }
 
   private static Table asOf(Table table, Term term, Environment where) {

@@ -59,11 +59,10 @@ record MaterializedViewBinder(Environment environment) {
                             refreshing.every(),
                             zone,
                             order,
-                            TableOptions.DEFAULT,
-                            Materialization.Storage.NONE)));
+                            TableOptions.DEFAULT, List.of(), Materialization.Storage.NONE)));
     String table = refreshing.refresh() == Refresh.SYNC ? followed(plain.view(), shape) : "";
     TableOptions options =
-        options(clauses.properties(), columns, shape.tables().getFirst().definition().options());
+        options(clauses.properties(), columns, shape.tables().isEmpty() ? TableOptions.DEFAULT : shape.tables().getFirst().definition().options());
     return new BoundStatement.CreateView(
         plain
             .view()
@@ -74,8 +73,7 @@ record MaterializedViewBinder(Environment environment) {
                     refreshing.every(),
                     zone,
                     order,
-                    options,
-                    Materialization.Storage.NONE)),
+                    options, shape.sources(), Materialization.Storage.NONE)),
         plain.ifPresent());
   }
 
@@ -111,13 +109,12 @@ record MaterializedViewBinder(Environment environment) {
 
   /// It will slow that table's writes, which is why it needs a right to change the table.
   private String followed(View view, ViewShape shape) {
-    Table table = shape.tables().getFirst();
-    if (!shape.canFollowWrites() || !Names.same(table.database(), view.database())) {
+    if (!shape.canFollowWrites() || !Names.same(shape.tables().getFirst().database(), view.database())) {
       throw new SheafException(
           ErrorCode.NOT_SUPPORTED,
           "A synchronous view filters, computes and groups the rows of one table of its own database; give this one REFRESH ASYNC or REFRESH MANUAL");
     }
-    environment.rights().require(Privilege.ALTER, Securable.of(table));
+    Table table = shape.tables().getFirst(); environment.rights().require(Privilege.ALTER, Securable.of(table));
     return table.definition().name();
   }
 

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+import dev.sheaf.exec.type.Field;
 
 import java.time.Duration;
 import java.time.ZoneId;
@@ -12,14 +13,17 @@ import java.util.List;
 /// @param zone the time zone in which its rows are worked out
 /// @param sortColumns positions among the view's columns
 /// @param options those of the table that holds its rows
+/// @param sources the external tables that it reads, so that binding it asks no source
 public record Materialization(
     Refresh refresh,
     String table,
     Duration every,
     ZoneId zone,
     List<Integer> sortColumns,
-    TableOptions options,
-    Storage storage) {
+    TableOptions options, List<Source> sources, Storage storage) {
+/// An external table, with the columns that it had when the view was made.
+public record Source(Securable name, List<Field> fields) {}
+
 
   public enum Refresh {
     /// With each write to its table, in the same commit.
@@ -45,15 +49,15 @@ public record Materialization(
   }
 
   public Materialization with(Storage other) {
-    return new Materialization(refresh, table, every, zone, sortColumns, options, other);
+    return new Materialization(refresh, table, every, zone, sortColumns, options, sources, other);
   }
 
   public Materialization with(Refresh other, Duration interval) {
-    return new Materialization(other, table, interval, zone, sortColumns, options, storage);
+    return new Materialization(other, table, interval, zone, sortColumns, options, sources, storage);
   }
 
   public Materialization following(String otherTable) {
-    return new Materialization(refresh, otherTable, every, zone, sortColumns, options, storage);
+    return new Materialization(refresh, otherTable, every, zone, sortColumns, options, sources, storage);
   }
 
   /// As it follows REFRESH.

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.catalog;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.Optional;
 import dev.sheaf.exec.pipeline.Profile;
@@ -31,8 +32,9 @@ public interface SourceTable extends ExternalTable {
     return false;
   }
 
-  /// Whether this very object gives the same rows whenever it is read.
-default boolean isSnapshot() { return false; }
+  /// The same number, on any node, for as long as it has the same columns and rows. Empty if the
+/// source does not tell when those change.
+default OptionalLong snapshot() { return OptionalLong.empty(); }
 
 default Optional<ColumnStatistics> statistics(int column) {
     return Optional.empty();

@@ -20,7 +20,9 @@ public interface ViewCatalog extends CatalogView {
   Optional<ViewShape> shapeOf(View view);
 
   /// A plan that has asked for this holds only for this version of the catalog.
-  Contents contentsOf(StoredView view);
+  ///
+/// @param sources the external tables as the query has found them
+Contents contentsOf(StoredView view, StandIns sources);
 
   /// What a view holds, by the ids of its slices.
   interface Contents {

@@ -1,4 +1,5 @@
 package dev.sheaf.planner.view;
+import dev.sheaf.planner.catalog.Materialization;
 
 import com.google.common.hash.Hashing;
 import dev.sheaf.exec.aggregate.AggregateFunction;
@@ -47,16 +48,16 @@ public final class ViewShape {
 
   private final ViewLayout layout;
   private final List<Plan.Scan> scans;
-  private final List<Field> fields;
+  private final List<Materialization.Source> sources; private final List<Field> fields;
   private final boolean readsZone;
   private final boolean canFollowWrites;
   private final boolean readsOneScan;
   private final long fingerprint;
   private final ViewTerms terms;
 
-  /// @param plan without correlation, and with its constants folded
+  /// @param bound without correlation, and with its constants folded
   /// @param sortColumns positions among the fields, or none to follow the plan's ORDER BY
-  public ViewShape(Plan plan, List<Field> fields, List<Integer> sortColumns) {
+  public ViewShape(Plan bound, List<Field> fields, List<Integer> sortColumns) { StandIns standIns = new StandIns(); Plan plan = standIns.putIn(bound); this.sources = standIns.sources();
     this.layout = ViewLayout.of(plan, sortColumns);
     this.scans = Plans.scans(plan);
     this.fields = fields;
@@ -80,17 +81,19 @@ public final class ViewShape {
     return fingerprint;
   }
 
-  /// As they were when it was bound, each once.
+  public List<Materialization.Source> sources() { return sources; }
+
+/// The stored ones, as they were when it was bound, each once.
   public List<Table> tables() {
     Map<Long, Table> byId = new LinkedHashMap<>();
-    scans.forEach(scan -> byId.put(scan.table().id(), scan.table()));
+    scans.stream().map(Plan.Scan::table).filter(table -> !StandIns.includes(table)).forEach(table -> byId.put(table.id(), table));
     return List.copyOf(byId.values());
   }
 
   /// The tables that could be its driver.
   public List<Table> drivers() {
     return layout.rows().leaves().stream()
-        .flatMap(ViewShape::drivers)
+        .flatMap(ViewShape::drivers).filter(table -> !StandIns.includes(table))
         .filter(
             table -> scans.stream().filter(scan -> scan.table().id() == table.id()).count() == 1)
         .toList();
@@ -300,9 +303,9 @@ public final class ViewShape {
   }
 
   private void check(Plan plan) {
-    refuseIf(scans.isEmpty(), "read no table");
+    
     refuseIf(
-        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0, "read files, system tables or external tables");
+        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0, "read files, system tables, the past, or an external table that does not tell when it changes"); refuseIf(scans.isEmpty(), "read no table");
     refuseIf(
         scans.stream().anyMatch(scan -> !scan.isWhole() || scan.table().asOf() != null),
         "name partitions, or read the past");
