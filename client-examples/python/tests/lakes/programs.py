@@ -125,9 +125,20 @@ def s3_server(folder: Path) -> Iterator[Store]:
     command = [sys.executable, "-m", "moto.server", "--host", HOST, "--port", str(port)]
     if weed:
         keys = {"accessKey": ACCESS_KEY, "secretKey": SECRET_KEY}
-        user = {"name": "test", "credentials": [keys], "actions": ["Admin", "Read", "Write", "List"]}
+        user = {
+            "name": "test",
+            "credentials": [keys],
+            "actions": ["Admin", "Read", "Write", "List"],
+        }
         (folder / "users.json").write_text(json.dumps({"identities": [user]}))
-        command = [weed, "server", "-dir=.", f"-ip={HOST}", f"-ip.bind={HOST}", "-master.peers=none"]
+        command = [
+            weed,
+            "server",
+            "-dir=.",
+            f"-ip={HOST}",
+            f"-ip.bind={HOST}",
+            "-master.peers=none",
+        ]
         command += ["-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=50"]
         command += ["-s3", "-s3.config=users.json", f"-s3.port={port}", "-s3.port.iceberg=0"]
         command += [f"-{part}.port={free_port()}" for part in ("master", "volume", "filer")]

@@ -70,14 +70,22 @@ class Sheaf:
             if pa.types.is_nested(field.type) or pa.types.is_binary(field.type):
                 continue
             name = "`" + field.name.replace("`", "``") + "`"
-            ends = self.rows(f"SELECT CAST(min({name}) AS STRING), CAST(max({name}) AS STRING) FROM copy")
+            ends = self.rows(
+                f"SELECT CAST(min({name}) AS STRING), CAST(max({name}) AS STRING) FROM copy"
+            )
             tests = ["IS NULL", "IS NOT NULL"]
             for end in {text for text in ends[0] if text is not None}:
                 literal = "'" + end.replace("\\", "\\\\").replace("'", "''") + "'"
                 tests += [f"{sign} {literal}" for sign in ("=", "<=", ">=", "<>")]
             asked = "SELECT {} AS n, count(*) FROM {} WHERE " + name + " {}"
             counts = [
-                sorted(self.rows(" UNION ALL ".join(asked.format(n, each, test) for n, test in enumerate(tests))))
+                sorted(
+                    self.rows(
+                        " UNION ALL ".join(
+                            asked.format(n, each, test) for n, test in enumerate(tests)
+                        )
+                    )
+                )
                 for each in (table, "copy")
             ]
             assert counts[0] == counts[1], (field.name, tests)

@@ -130,7 +130,9 @@ def test_a_store_that_stops_holds_up_no_other_query(node: Server, store: Store) 
     store.process.send_signal(signal.SIGSTOP)
     try:
         with ThreadPoolExecutor(8) as threads:
-            stuck = [threads.submit(Client(node.url).rows, f"SELECT * FROM {place}") for _ in "12345678"]
+            stuck = [
+                threads.submit(Client(node.url).rows, f"SELECT * FROM {place}") for _ in "12345678"
+            ]
             assert native.rows(f"SELECT count(*) FROM ({NUMBERS.format(99)}) AS t") == [(99,)]
             assert not any(each.done() for each in stuck)
             assert all("the store did not answer" in str(each.exception()) for each in stuck)

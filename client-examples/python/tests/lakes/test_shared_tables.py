@@ -5,6 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pytest
 from deltalake import DeltaTable, QueryBuilder
@@ -14,7 +15,6 @@ from reading import SHARED, Sheaf, needs_shared
 from spark_shell import Spark
 
 pytestmark = needs_shared
-BEYOND_PYICEBERG = ("mytable", "mytable_partitioned", "partition_timestamp")
 
 
 def copied(source: Path, warehouse: Path) -> Path:
@@ -42,7 +42,10 @@ def test_iceberg(sheaf: Sheaf, spark: Spark, metadata: Path) -> None:
     versions = {file: json.loads(file.read_text()) for file in metadata.glob("*.metadata.json")}
     latest = max(versions, key=lambda file: versions[file]["last-updated-ms"])
     shutil.copytree(folder, sheaf.files / versions[latest]["location"], dirs_exist_ok=True)
-    if folder.name in BEYOND_PYICEBERG:
+    if folder.name == "partition_timestamp":  # Its files lack a column, and neither reader copes.
+        paths = str(folder / "data" / "*" / "*.parquet")
+        expected = duckdb.read_parquet(paths, hive_partitioning=True).to_arrow_table()
+    elif "equality_deletes" in metadata.parts:  # Which pyiceberg does not read.
         spark.run(f"CREATE OR REPLACE TEMP VIEW public USING iceberg OPTIONS (path '{latest}')")
         expected = spark.table("public")
     else:

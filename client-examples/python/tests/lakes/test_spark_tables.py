@@ -68,6 +68,9 @@ def test_delta_lake_after_deletes_and_renames(sheaf: Sheaf, spark: Spark) -> Non
         f"CREATE TABLE {table} USING delta PARTITIONED BY (day) TBLPROPERTIES ("
         "'delta.columnMapping.mode' = 'id', 'delta.enableDeletionVectors' = 'true',"
         f" 'delta.checkpointInterval' = '2') AS {ROWS.format(0, 30_000)}",
+    )
+    first = spark.table(table)
+    spark.run(
         f"DELETE FROM {table} WHERE id % 7 = 0",
         f"ALTER TABLE {table} RENAME COLUMN name TO title",
         f"ALTER TABLE {table} ADD COLUMNS (name INT, record.w DOUBLE)",
@@ -75,7 +78,7 @@ def test_delta_lake_after_deletes_and_renames(sheaf: Sheaf, spark: Spark) -> Non
     sheaf.mount("lake", "deltalake", {"warehouse": "spark"})
     sheaf.assert_reads(f"lake.{table}", spark.table(table))
     sheaf.assert_filters_lose_nothing(f"lake.{table}")
-    sheaf.assert_reads(f"lake.{table} FOR VERSION AS OF 0", spark.table(f"{table} VERSION AS OF 0"))
+    sheaf.assert_reads(f"lake.{table} FOR VERSION AS OF 0", first)
 
 
 @pytest.mark.parametrize(("version", "blocks"), [(6, "parquet"), (9, "avro")])

@@ -1,8 +1,4 @@
 package dev.sheaf.external;
-import dev.sheaf.external.storage.BucketFinder;
-import dev.sheaf.external.storage.S3Storage;
-import java.util.UUID;
-import org.apache.commons.io.FileUtils;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,11 +18,15 @@ import dev.sheaf.external.file.ReadOptions;
 import dev.sheaf.external.file.ReadRequest;
 import dev.sheaf.external.scan.FileTable;
 import dev.sheaf.external.scan.Tally;
+import dev.sheaf.external.storage.BucketFinder;
+import dev.sheaf.external.storage.S3Storage;
 import dev.sheaf.planner.catalog.FileResolver;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.BiFunction;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /// Answers `FILES(...)` from the node's own disk, or from S3.
@@ -35,18 +35,22 @@ public final class FilesResolver implements FileResolver {
   private static final String LOCAL_SCHEME = "file://";
 
   private final @Nullable FileFinder finder;
-  private final Buckets buckets; private final MemoryBudget budget;
+  private final Buckets buckets;
+  private final MemoryBudget budget;
   private final Crew crew;
   private final BiFunction<String, Workspace, Tally> tallies;
 
   /// @param finder null if SQL may touch no file
   /// @param tallies gives each reading of a path its tally
   public FilesResolver(
-      @Nullable FileFinder finder, Buckets buckets, MemoryBudget budget,
+      @Nullable FileFinder finder,
+      Buckets buckets,
+      MemoryBudget budget,
       Crew crew,
       BiFunction<String, Workspace, Tally> tallies) {
     this.finder = finder;
-    this.buckets = buckets; this.budget = budget;
+    this.buckets = buckets;
+    this.budget = budget;
     this.crew = crew;
     this.tallies = tallies;
   }
@@ -77,7 +81,9 @@ public final class FilesResolver implements FileResolver {
     try (MemoryScope memory = budget.newScope()) {
       ReadRequest request =
           new ReadRequest(
-              Buckets.holds(path) ? new BucketFinder(storeOf(properties)).find(path) : finder().find(path),
+              Buckets.holds(path)
+                  ? new BucketFinder(storeOf(properties)).find(path)
+                  : finder().find(path),
               options,
               Destination.NONE,
               mayGuess,
@@ -101,14 +107,34 @@ public final class FilesResolver implements FileResolver {
   public FileExport export(
       Map<String, String> properties, List<Field> fields, Crew workers, Workspace workspace) {
     String path = pathOf(properties);
-return FileExport.start(path, Buckets.holds(path) ? inBucket(storeOf(properties), workspace) : finder()::place, optionsOf(properties), fields, workers, workspace); }
+    return FileExport.start(
+        path,
+        Buckets.holds(path) ? inBucket(storeOf(properties), workspace) : finder()::place,
+        optionsOf(properties),
+        fields,
+        workers,
+        workspace);
+  }
 
-private FileExport.Target inBucket(S3Storage store, Workspace workspace) { Path staged = buckets.staging().resolve(UUID.randomUUID().toString()); workspace.memory().onClose(() -> FileUtils.deleteQuietly(staged.toFile()));
-return new FileExport.Target() { @Override public Path place(String name) { return staged; }
+  private FileExport.Target inBucket(S3Storage store, Workspace workspace) {
+    Path staged = buckets.staging().resolve(UUID.randomUUID().toString());
+    workspace.memory().onClose(() -> FileUtils.deleteQuietly(staged.toFile()));
+    return new FileExport.Target() {
+      @Override
+      public Path place(String name) {
+        return staged;
+      }
 
-@Override public void deliver(String name, boolean overwrites) { store.put(staged, name, overwrites); } }; }
+      @Override
+      public void deliver(String name, boolean overwrites) {
+        store.put(staged, name, overwrites);
+      }
+    };
+  }
 
-private S3Storage storeOf(Map<String, String> properties) { return buckets.connect(Maps.filterKeys(properties, Buckets::isAboutStore)); }
+  private S3Storage storeOf(Map<String, String> properties) {
+    return buckets.connect(Maps.filterKeys(properties, Buckets::isAboutStore));
+  }
 
   private FileFinder finder() {
     if (finder == null) {
@@ -120,7 +146,10 @@ private S3Storage storeOf(Map<String, String> properties) { return buckets.conne
     return finder;
   }
 
-  private static Map<String, String> optionsOf(Map<String, String> properties) { boolean isRemote = Buckets.holds(pathOf(properties)); return Maps.filterKeys(properties, key -> !PATH.equals(key) && !(isRemote && Buckets.isAboutStore(key)));
+  private static Map<String, String> optionsOf(Map<String, String> properties) {
+    boolean isRemote = Buckets.holds(pathOf(properties));
+    return Maps.filterKeys(
+        properties, key -> !PATH.equals(key) && !(isRemote && Buckets.isAboutStore(key)));
   }
 
   private static String pathOf(Map<String, String> properties) {
@@ -129,7 +158,8 @@ private S3Storage storeOf(Map<String, String> properties) { return buckets.conne
       return path.substring(LOCAL_SCHEME.length());
     }
     if (path.matches("\\w+://.*") && !Buckets.holds(path)) {
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "FILES takes only local paths and s3://, not other URLs");
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED, "FILES takes only local paths and s3://, not other URLs");
     }
     return path;
   }

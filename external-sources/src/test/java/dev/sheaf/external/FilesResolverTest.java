@@ -62,6 +62,12 @@ class FilesResolverTest {
     return resolver(FileFinder.within(folder)).resolve(Tables.pairs(keysAndValues));
   }
 
-  private FilesResolver resolver(FileFinder finder) { return new FilesResolver( finder, new Buckets(folder), new MemoryBudget(64 << 20), Crew.ALONE, (_, _) -> new Tally(_ -> {}));
+  private FilesResolver resolver(FileFinder finder) {
+    return new FilesResolver(
+        finder,
+        new Buckets(folder),
+        new MemoryBudget(64 << 20),
+        Crew.ALONE,
+        (_, _) -> new Tally(_ -> {}));
   }
 }

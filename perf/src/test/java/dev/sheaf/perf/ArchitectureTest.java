@@ -120,7 +120,14 @@ class ArchitectureTest {
         .resideOutsideOfPackage("dev.sheaf.perf..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.duckdb..").check(PRODUCT);
-noClasses().that().resideOutsideOfPackages("dev.sheaf.perf..", "dev.sheaf.external.jdbc..").should().dependOnClassesThat().resideInAnyPackage("java.sql..").check(PRODUCT);
+        .resideInAnyPackage("org.duckdb..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.sheaf.perf..", "dev.sheaf.external.jdbc..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql..")
+        .check(PRODUCT);
   }
 }

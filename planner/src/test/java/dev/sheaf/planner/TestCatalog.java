@@ -35,7 +35,8 @@ final class TestCatalog implements CatalogView {
         _ -> {
           throw new SheafException(ErrorCode.NOT_FOUND, "No files");
         };
-    return new Planner(new PlanningContext(this, files, "", "main", settings, Instant.EPOCH, "test"));
+    return new Planner(
+        new PlanningContext(this, files, "", "main", settings, Instant.EPOCH, "test"));
   }
 
   BoundStatement plan(String sql) {

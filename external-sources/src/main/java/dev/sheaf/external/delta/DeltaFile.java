@@ -1,27 +1,33 @@
 package dev.sheaf.external.delta;
-import dev.sheaf.external.lake.DeleteFiles;
-import dev.sheaf.exec.type.DataType;
-import java.time.ZoneOffset;
-import java.util.Map;
-import dev.sheaf.external.lake.Deletions;
-import dev.sheaf.external.slice.TableColumn;
-import com.google.common.base.CharMatcher;
-import java.util.Optional;
-import dev.sheaf.exec.format.ValueText;
-import java.util.function.Supplier;
-import dev.sheaf.exec.type.Value;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import dev.sheaf.external.lake.DataFile;
-import dev.sheaf.exec.domain.Bounds;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import dev.sheaf.exec.domain.Bounds;
+import dev.sheaf.exec.format.ValueText;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.external.lake.DataFile;
+import dev.sheaf.external.lake.DeleteFiles;
+import dev.sheaf.external.lake.Deletions;
+import dev.sheaf.external.slice.TableColumn;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// A file that a Delta table's log has added.
 ///
 /// @param partition the text of its partition's values, by stored name. Empty text is NULL
 /// @param stats as its writer gave them, or a missing node
-record DeltaFile(String location, long size, Map<String, String> partition, JsonNode stats, Supplier<Deletions> deletionVector) implements DataFile {
+record DeltaFile(
+    String location,
+    long size,
+    Map<String, String> partition,
+    JsonNode stats,
+    Supplier<Deletions> deletionVector)
+    implements DataFile {
   private static final int GUESSED_BYTES_PER_ROW = 50;
 
   /// Writers cut longer strings short, each in its own way.
@@ -39,12 +45,18 @@ record DeltaFile(String location, long size, Map<String, String> partition, Json
 
   @Override
   public Optional<Value> constant(TableColumn column) {
-    return column.storedNames().stream().flatMap(name -> Stream.ofNullable(partition.get(name))).findFirst().map(text -> {
-      if (text.isEmpty()) {
-        return Value.NULL;
-      }
-      return column.type().equals(DataType.VARBINARY) ? Value.of(text) : ValueText.parse(text, column.type(), ZoneOffset.UTC);
-    });
+    return column.storedNames().stream()
+        .flatMap(name -> Stream.ofNullable(partition.get(name)))
+        .findFirst()
+        .map(
+            text -> {
+              if (text.isEmpty()) {
+                return Value.NULL;
+              }
+              return column.type().equals(DataType.VARBINARY)
+                  ? Value.of(text)
+                  : ValueText.parse(text, column.type(), ZoneOffset.UTC);
+            });
   }
 
   @Override
@@ -60,8 +72,16 @@ record DeltaFile(String location, long size, Map<String, String> partition, Json
     }
     // A time is cut to its millisecond.
     boolean isTime = type.equals(DataType.TIMESTAMPTZ) || type.equals(DataType.DATETIME);
-    return bound(stats.path("minValues").path(name), type).flatMap(min -> bound(stats.path("maxValues").path(name), type)
-        .map(max -> new Bounds.Between(isTime ? Value.of(min.asLong() - MICROS_PER_MILLI) : min, isTime ? Value.of(max.asLong() + MICROS_PER_MILLI) : max, nulls != 0)));
+    return bound(stats.path("minValues").path(name), type)
+        .flatMap(
+            min ->
+                bound(stats.path("maxValues").path(name), type)
+                    .map(
+                        max ->
+                            new Bounds.Between(
+                                isTime ? Value.of(min.asLong() - MICROS_PER_MILLI) : min,
+                                isTime ? Value.of(max.asLong() + MICROS_PER_MILLI) : max,
+                                nulls != 0)));
   }
 
   @Override
@@ -70,13 +90,22 @@ record DeltaFile(String location, long size, Map<String, String> partition, Json
   }
 
   private static Optional<Value> bound(JsonNode json, DataType type) {
-    boolean isExact = switch (type.kind()) {
-      case TINYINT, SMALLINT, INT, BIGINT -> json.isIntegralNumber();
-      case DECIMAL -> json.isNumber() && type.precision() <= EXACT_DIGITS;
-      case VARCHAR -> json.isTextual() && json.asText().getBytes(StandardCharsets.UTF_8).length <= LONGEST_WHOLE_STRING && CharMatcher.anyOf("\u007F\uFFFD").matchesNoneOf(json.asText());
-      case DATE, DATETIME, TIMESTAMPTZ -> json.isTextual();
-      default -> false;
-    };
-    return isExact ? ValueText.tryParse(json.isNumber() ? json.decimalValue().toPlainString() : json.asText(), type, ZoneOffset.UTC) : Optional.empty();
+    boolean isExact =
+        switch (type.kind()) {
+          case TINYINT, SMALLINT, INT, BIGINT -> json.isIntegralNumber();
+          case DECIMAL -> json.isNumber() && type.precision() <= EXACT_DIGITS;
+          case VARCHAR ->
+              json.isTextual()
+                  && json.asText().getBytes(StandardCharsets.UTF_8).length <= LONGEST_WHOLE_STRING
+                  && CharMatcher.anyOf("\u007F\uFFFD").matchesNoneOf(json.asText());
+          case DATE, DATETIME, TIMESTAMPTZ -> json.isTextual();
+          default -> false;
+        };
+    return isExact
+        ? ValueText.tryParse(
+            json.isNumber() ? json.decimalValue().toPlainString() : json.asText(),
+            type,
+            ZoneOffset.UTC)
+        : Optional.empty();
   }
 }

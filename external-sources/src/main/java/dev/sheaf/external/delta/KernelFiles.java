@@ -1,16 +1,11 @@
 package dev.sheaf.external.delta;
-import java.io.IOException;
-import java.util.Optional;
-import com.google.common.io.ByteStreams;
-import java.util.function.Supplier;
-import dev.sheaf.external.storage.Storage;
-import com.google.common.collect.Streams;
-import dev.sheaf.external.storage.BlobStream;
-import java.util.List;
-import com.google.common.base.Suppliers;
-import dev.sheaf.external.storage.Blob;
-import java.util.Iterator;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
+import com.google.common.io.ByteStreams;
+import dev.sheaf.external.storage.Blob;
+import dev.sheaf.external.storage.BlobStream;
+import dev.sheaf.external.storage.Storage;
 import io.delta.kernel.defaults.engine.fileio.FileIO;
 import io.delta.kernel.defaults.engine.fileio.InputFile;
 import io.delta.kernel.defaults.engine.fileio.OutputFile;
@@ -19,6 +14,11 @@ import io.delta.kernel.internal.util.Utils;
 import io.delta.kernel.utils.CloseableIterator;
 import io.delta.kernel.utils.FileStatus;
 import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /// A [Storage] as Delta Kernel reads it.
 record KernelFiles(Storage storage) implements FileIO {
@@ -29,14 +29,24 @@ record KernelFiles(Storage storage) implements FileIO {
     if (children.isEmpty()) {
       throw new FileNotFoundException(folder);
     }
-    return Utils.toCloseableIterator(children.stream().filter(child -> !child.isFolder() && (folder + child.name()).compareTo(first) >= 0)
-        .map(child -> FileStatus.of(folder + child.name(), child.size(), child.modified().toEpochMilli())).iterator());
+    return Utils.toCloseableIterator(
+        children.stream()
+            .filter(child -> !child.isFolder() && (folder + child.name()).compareTo(first) >= 0)
+            .map(
+                child ->
+                    FileStatus.of(
+                        folder + child.name(), child.size(), child.modified().toEpochMilli()))
+            .iterator());
   }
 
   @Override
   public FileStatus getFileStatus(String path) throws IOException {
     try (CloseableIterator<FileStatus> found = listFrom(path)) {
-      return Streams.stream((Iterator<FileStatus>) found).limit(1).filter(status -> status.getPath().equals(path)).findFirst().orElseThrow(() -> new FileNotFoundException(path));
+      return Streams.stream((Iterator<FileStatus>) found)
+          .limit(1)
+          .filter(status -> status.getPath().equals(path))
+          .findFirst()
+          .orElseThrow(() -> new FileNotFoundException(path));
     }
   }
 

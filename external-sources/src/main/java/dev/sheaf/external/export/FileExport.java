@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 
 /// One file that rows are being written to. If its workspace closes before [#commit], it leaves
 /// nothing.
@@ -33,17 +32,21 @@ public final class FileExport {
   private final DraftFile file;
   private final OutputStream stream;
   private final Output output;
-  private final Runnable delivery; private long rows;
+  private final Runnable delivery;
+  private long rows;
 
-/// Where files go.
-public interface Target {
-/// The absolute path at which one is written.
-Path place(String name);
+  /// Where files go.
+  public interface Target {
+    /// The absolute path at which one is written.
+    Path place(String name);
 
-/// Takes it on from there, once it is whole.
-default void deliver(String name, boolean overwrites) {} }
+    /// Takes it on from there, once it is whole.
+    default void deliver(String name, boolean overwrites) {}
+  }
 
-private FileExport(String name, DraftFile file, OutputStream stream, Output output, Runnable delivery) { this.delivery = delivery;
+  private FileExport(
+      String name, DraftFile file, OutputStream stream, Output output, Runnable delivery) {
+    this.delivery = delivery;
     this.name = name;
     this.file = file;
     this.stream = stream;
@@ -53,7 +56,7 @@ private FileExport(String name, DraftFile file, OutputStream stream, Output outp
   /// Starts a file.
   ///
   /// @param path a file's, or a folder's that ends with `/`, in which a new name is made up
-  
+
   public static FileExport start(
       String path,
       Target target,
@@ -106,7 +109,8 @@ private FileExport(String name, DraftFile file, OutputStream stream, Output outp
                     fields, extension.equals("arrows"), codec == FileCodec.ZSTD, stream, workspace);
             case PARQUET, ORC -> new ParquetOutput(fields, codec, stream, crew, workspace);
           };
-      return new FileExport(name, file, stream, output, () -> target.deliver(name, options.overwrites()));
+      return new FileExport(
+          name, file, stream, output, () -> target.deliver(name, options.overwrites()));
     } catch (IOException e) {
       throw failure(name, e);
     }
@@ -130,7 +134,8 @@ private FileExport(String name, DraftFile file, OutputStream stream, Output outp
     try {
       output.finish();
       stream.close();
-      file.publish(); delivery.run();
+      file.publish();
+      delivery.run();
       return rows;
     } catch (IOException | UncheckedIOException e) {
       throw failure(name, e);

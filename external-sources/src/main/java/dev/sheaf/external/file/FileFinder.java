@@ -1,10 +1,7 @@
 package dev.sheaf.external.file;
-import java.util.function.Predicate;
-import java.nio.file.NoSuchFileException;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -13,13 +10,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
@@ -102,18 +100,20 @@ public final class FileFinder {
 
   /// Where a file of this name is to be written. The folders that lead to it are made.
   public Path place(String name) {
-return walk(name, true);
-}
+    return walk(name, true);
+  }
 
-private Path walk(String name, boolean makesFolders) {
+  private Path walk(String name, boolean makesFolders) {
     try {
       Path path = fromBase(Path.of(name), name);
       Path place = path.isAbsolute() ? path.getRoot() : base.toAbsolutePath();
       for (Path step : path) {
         if (Files.notExists(place)) {
-  if (!makesFolders) { throw new NoSuchFileException(name); }
-  Files.createDirectories(place);
-}
+          if (!makesFolders) {
+            throw new NoSuchFileException(name);
+          }
+          Files.createDirectories(place);
+        }
         place = place.resolve(step);
         if (Files.exists(place, LinkOption.NOFOLLOW_LINKS)) {
           checkInside(place, name);
@@ -172,11 +172,9 @@ private Path walk(String name, boolean makesFolders) {
       }
       return descendants;
     }
-Predicate<String> matcher = Globs.matcher(glob);
+    Predicate<String> matcher = Globs.matcher(glob);
     try (Stream<Path> children = Files.list(folder)) {
-      return children
-          .filter(child -> matcher.test(child.getFileName().toString()))
-          .toList();
+      return children.filter(child -> matcher.test(child.getFileName().toString())).toList();
     }
   }
 

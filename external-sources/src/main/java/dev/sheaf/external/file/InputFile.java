@@ -1,7 +1,4 @@
 package dev.sheaf.external.file;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.NavigableMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -16,6 +13,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /// A regular file, as it was when it was found.
 ///
@@ -27,12 +27,15 @@ public record InputFile(String name, long size, Place place) {
   record OnDisk(Path path, FileTime modified, @Nullable Object fileKey) implements Place {}
 
   /// One that is not on the disk, and never changes.
-public non-sealed interface Elsewhere extends Place {
-/// Bytes that start at or before the position, by where they start, or null if it has none.
-Map.@Nullable Entry<Long, byte[]> around(long position); }
+  public non-sealed interface Elsewhere extends Place {
+    /// Bytes that start at or before the position, by where they start, or null if it has none.
+    Map.@Nullable Entry<Long, byte[]> around(long position);
+  }
 
-/// One of which only these parts can be read.
-public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[]> spans) { return new InputFile(name, size, (Elsewhere) spans::floorEntry); }
+  /// One of which only these parts can be read.
+  public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[]> spans) {
+    return new InputFile(name, size, (Elsewhere) spans::floorEntry);
+  }
 
   /// That of one on the disk.
   public Path path() {
@@ -52,7 +55,10 @@ public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[
         String problem = attributes.isDirectory() ? "is a folder" : "is not a regular file";
         throw new SheafException(ErrorCode.INVALID_INPUT, name + " " + problem);
       }
-      return new InputFile(name, attributes.size(), new OnDisk(real, attributes.lastModifiedTime(), attributes.fileKey()));
+      return new InputFile(
+          name,
+          attributes.size(),
+          new OnDisk(real, attributes.lastModifiedTime(), attributes.fileKey()));
     } catch (IOException e) {
       throw unreadable(name, e);
     }
@@ -61,7 +67,8 @@ public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[
   /// Whatever was learnt about a file that has changed may no longer hold.
   public void checkUnchanged() {
     try {
-      if (place instanceof OnDisk(Path path, FileTime modified, _) && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
+      if (place instanceof OnDisk(Path path, FileTime modified, _)
+          && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
         throw changed();
       }
     } catch (IOException e) {
@@ -72,7 +79,11 @@ public static InputFile ofSpans(String name, long size, NavigableMap<Long, byte[
   public OpenFile open() {
     checkUnchanged();
     try {
-      return new OpenFile(this, place instanceof Elsewhere ? null : FileChannel.open(path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
+      return new OpenFile(
+          this,
+          place instanceof Elsewhere
+              ? null
+              : FileChannel.open(path(), StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS));
     } catch (IOException e) {
       throw unreadable(name, e);
     }

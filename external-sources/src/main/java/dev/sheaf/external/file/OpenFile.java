@@ -1,16 +1,14 @@
 package dev.sheaf.external.file;
-import java.nio.channels.Channels;
-import java.nio.channels.ReadableByteChannel;
-import static java.util.Objects.requireNonNull;
-import java.util.Map;
-import dev.sheaf.exec.error.ErrorCode;
-import org.jspecify.annotations.Nullable;
 
+import dev.sheaf.exec.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SeekableByteChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// An [InputFile] that is being read. Its failures name the file.
 public final class OpenFile implements AutoCloseable {
@@ -18,9 +16,9 @@ public final class OpenFile implements AutoCloseable {
   private static final int MAX_READ_BYTES = 256 << 10;
 
   private final InputFile file;
-  
-/// Null if it is elsewhere.
-private final @Nullable FileChannel channel;
+
+  /// Null if it is elsewhere.
+  private final @Nullable FileChannel channel;
 
   OpenFile(InputFile file, @Nullable FileChannel channel) {
     this.file = file;
@@ -40,8 +38,13 @@ private final @Nullable FileChannel channel;
   }
 
   /// Reads at least one byte, which must lie within the file, and returns how many it read.
-  public int read(long position, byte[] into, int offset, int length) { if (channel == null) { return readFetched(position, into, offset, length); }
-try { int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MAX_READ_BYTES)), position);
+  public int read(long position, byte[] into, int offset, int length) {
+    if (channel == null) {
+      return readFetched(position, into, offset, length);
+    }
+    try {
+      int count =
+          channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MAX_READ_BYTES)), position);
       if (count < 0) {
         throw file.changed();
       }
@@ -52,15 +55,21 @@ try { int count = channel.read(ByteBuffer.wrap(into, offset, Math.min(length, MA
   }
 
   /// Like [#streamFrom], for libraries that read into buffers.
-public ReadableByteChannel channelFrom(long start) throws IOException { return channel == null ? Channels.newChannel(streamFrom(start)) : channel.position(start); }
+  public ReadableByteChannel channelFrom(long start) throws IOException {
+    return channel == null ? Channels.newChannel(streamFrom(start)) : channel.position(start);
+  }
 
   /// The bytes from `start` on, unbuffered. Any number of streams may be in use at once.
   public InputStream streamFrom(long start) {
     return new InputStream() {
       private long position = start;
 
-@Override public long skip(long count) { long passed = Math.clamp(count, 0, Math.max(0, file.size() - position)); position += passed; return passed; }
-
+      @Override
+      public long skip(long count) {
+        long passed = Math.clamp(count, 0, Math.max(0, file.size() - position));
+        position += passed;
+        return passed;
+      }
 
       @Override
       public int read() {
@@ -82,12 +91,13 @@ public ReadableByteChannel channelFrom(long start) throws IOException { return c
   @Override
   public void close() {
     try {
-      if (channel != null) { channel.close(); }
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw InputFile.unreadable(file.name(), e);
     }
   }
-
 
   private int readFetched(long position, byte[] into, int offset, int length) {
     Map.Entry<Long, byte[]> span = ((InputFile.Elsewhere) file.place()).around(position);

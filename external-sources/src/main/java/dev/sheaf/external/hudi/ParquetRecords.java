@@ -1,13 +1,17 @@
 package dev.sheaf.external.hudi;
-import java.util.Collection;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
-import com.google.common.collect.Maps;
-import com.google.common.collect.Iterables;
-
+import org.apache.avro.Conversions;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -19,29 +23,69 @@ import org.apache.hudi.io.storage.HoodieAvroFileReader;
 import org.apache.hudi.io.storage.HoodieIOFactory;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.avro.Conversions;
-import org.apache.avro.LogicalTypes;
-import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.IndexedRecord;
-/// Reads a base file, or a log's Parquet block, for Hudi's merge. Hudi's own way takes a decimal that
-/// Spark has stored as an integer for a whole number.
-final class ParquetRecords { private ParquetRecords() {}
+import org.jspecify.annotations.Nullable;
 
-static ClosableIterator<IndexedRecord> read(StoragePath file, HoodieStorage storage, Schema wanted) throws IOException {
-HoodieAvroFileReader reader = (HoodieAvroFileReader) HoodieIOFactory.getIOFactory(storage).getReaderFactory(HoodieRecord.HoodieRecordType.AVRO).getFileReader(ConfigUtils.DEFAULT_HUDI_CONFIG_FOR_READER, file, HoodieFileFormat.PARQUET, Option.empty());
-return new CloseableMappingIterator<>(reader.getIndexedRecordIterator(reader.getSchema(), reader.getSchema()), row -> fitted(row, wanted)); }
+/// Reads a base file, or a log's Parquet block, for Hudi's merge. Hudi's own way takes a decimal
+/// that Spark has stored as an integer for a whole number.
+final class ParquetRecords {
+  private ParquetRecords() {}
 
-private static IndexedRecord fitted(IndexedRecord row, Schema wanted) { GenericData.Record result = new GenericData.Record(wanted);
-for (Schema.Field field : wanted.getFields()) { Schema.Field stored = row.getSchema().getField(field.name()); result.put(field.pos(), stored == null ? null : fitted(row.get(stored.pos()), stored.schema(), field.schema())); }
-return result; }
+  static ClosableIterator<IndexedRecord> read(
+      StoragePath file, HoodieStorage storage, Schema wanted) throws IOException {
+    HoodieAvroFileReader reader =
+        (HoodieAvroFileReader)
+            HoodieIOFactory.getIOFactory(storage)
+                .getReaderFactory(HoodieRecord.HoodieRecordType.AVRO)
+                .getFileReader(
+                    ConfigUtils.DEFAULT_HUDI_CONFIG_FOR_READER,
+                    file,
+                    HoodieFileFormat.PARQUET,
+                    Option.empty());
+    return new CloseableMappingIterator<>(
+        reader.getIndexedRecordIterator(reader.getSchema(), reader.getSchema()),
+        row -> fitted(row, wanted));
+  }
 
-private static @Nullable Object fitted(@Nullable Object value, Schema storedOrNull, Schema wantedOrNull) { Schema stored = withoutNull(storedOrNull); Schema wanted = withoutNull(wantedOrNull);
-return switch (value) { case null -> null;
-case IndexedRecord row -> fitted(row, wanted);
-case Collection<?> items -> items.stream().map(item -> fitted(item, stored.getElementType(), wanted.getElementType())).toList();
-case Map<?, ?> entries -> new HashMap<>(Maps.transformValues(entries, item -> fitted(item, stored.getValueType(), wanted.getValueType())));
-case Number unscaled when wanted.getLogicalType() instanceof LogicalTypes.Decimal type -> { BigDecimal number = BigDecimal.valueOf(unscaled.longValue(), type.getScale()); Conversions.DecimalConversion decimals = new Conversions.DecimalConversion(); yield wanted.getType() == Schema.Type.FIXED ? decimals.toFixed(number, wanted, type) : decimals.toBytes(number, wanted, type); }
-default -> HoodieAvroUtils.rewritePrimaryType(value, stored, wanted); }; }
+  private static IndexedRecord fitted(IndexedRecord row, Schema wanted) {
+    GenericData.Record result = new GenericData.Record(wanted);
+    for (Schema.Field field : wanted.getFields()) {
+      Schema.Field stored = row.getSchema().getField(field.name());
+      result.put(
+          field.pos(),
+          stored == null ? null : fitted(row.get(stored.pos()), stored.schema(), field.schema()));
+    }
+    return result;
+  }
 
-private static Schema withoutNull(Schema schema) { return schema.isUnion() ? Iterables.find(schema.getTypes(), each -> each.getType() != Schema.Type.NULL) : schema; } }
+  private static @Nullable Object fitted(
+      @Nullable Object value, Schema storedOrNull, Schema wantedOrNull) {
+    Schema stored = withoutNull(storedOrNull);
+    Schema wanted = withoutNull(wantedOrNull);
+    return switch (value) {
+      case null -> null;
+      case IndexedRecord row -> fitted(row, wanted);
+      case Collection<?> items ->
+          items.stream()
+              .map(item -> fitted(item, stored.getElementType(), wanted.getElementType()))
+              .toList();
+      case Map<?, ?> entries ->
+          new HashMap<>(
+              Maps.transformValues(
+                  entries, item -> fitted(item, stored.getValueType(), wanted.getValueType())));
+      case Number unscaled when wanted.getLogicalType() instanceof LogicalTypes.Decimal type -> {
+        BigDecimal number = BigDecimal.valueOf(unscaled.longValue(), type.getScale());
+        Conversions.DecimalConversion decimals = new Conversions.DecimalConversion();
+        yield wanted.getType() == Schema.Type.FIXED
+            ? decimals.toFixed(number, wanted, type)
+            : decimals.toBytes(number, wanted, type);
+      }
+      default -> HoodieAvroUtils.rewritePrimaryType(value, stored, wanted);
+    };
+  }
+
+  private static Schema withoutNull(Schema schema) {
+    return schema.isUnion()
+        ? Iterables.find(schema.getTypes(), each -> each.getType() != Schema.Type.NULL)
+        : schema;
+  }
+}

@@ -1,21 +1,21 @@
 package dev.sheaf.external.iceberg;
-import dev.sheaf.exec.type.DataType;
-import java.util.UUID;
-import dev.sheaf.exec.type.Field;
-import dev.sheaf.external.slice.TableColumn;
-import java.util.Optional;
-import dev.sheaf.exec.type.TypeKind;
-import java.nio.ByteBuffer;
-import dev.sheaf.exec.type.Value;
-import java.util.List;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.exec.type.Field;
+import dev.sheaf.exec.type.TypeKind;
+import dev.sheaf.exec.type.Value;
+import dev.sheaf.external.slice.TableColumn;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.ByteBuffers;
+import org.jspecify.annotations.Nullable;
 
 /// Gives an Iceberg table's columns and values Sheaf's types.
 ///
@@ -28,10 +28,25 @@ record IcebergColumns(@Nullable NameMapping mapping) {
       if (field.initialDefault() != null) {
         return TableColumn.unsupported(field.name(), "nested, with a default");
       }
-      TypeKind kind = type.isStructType() ? TypeKind.STRUCT : type.isListType() ? TypeKind.ARRAY : TypeKind.MAP;
-      return TableColumn.nested(field.name(), kind, field.fieldId(), names, type.asNestedType().fields().stream().map(this::of).toList());
+      TypeKind kind =
+          type.isStructType() ? TypeKind.STRUCT : type.isListType() ? TypeKind.ARRAY : TypeKind.MAP;
+      return TableColumn.nested(
+          field.name(),
+          kind,
+          field.fieldId(),
+          names,
+          type.asNestedType().fields().stream().map(this::of).toList());
     }
-    return flat(type).map(flat -> new TableColumn(new Field(field.name(), flat, true), field.fieldId(), names, valueOf(field.initialDefault()), List.of(), ""))
+    return flat(type)
+        .map(
+            flat ->
+                new TableColumn(
+                    new Field(field.name(), flat, true),
+                    field.fieldId(),
+                    names,
+                    valueOf(field.initialDefault()),
+                    List.of(),
+                    ""))
         .orElseGet(() -> TableColumn.unsupported(field.name(), type.toString()));
   }
 
@@ -59,19 +74,25 @@ record IcebergColumns(@Nullable NameMapping mapping) {
   }
 
   private static Optional<DataType> flat(Type type) {
-    return Optional.ofNullable(switch (type.typeId()) {
-      case BOOLEAN -> DataType.BOOLEAN;
-      case INTEGER -> DataType.INT;
-      case LONG -> DataType.BIGINT;
-      case FLOAT -> DataType.FLOAT;
-      case DOUBLE -> DataType.DOUBLE;
-      case DATE -> DataType.DATE;
-      case TIME -> DataType.TIME;
-      case TIMESTAMP -> ((Types.TimestampType) type).shouldAdjustToUTC() ? DataType.TIMESTAMPTZ : DataType.DATETIME;
-      case STRING, UUID -> DataType.VARCHAR;
-      case FIXED, BINARY -> DataType.VARBINARY;
-      case DECIMAL -> DataType.decimal(((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
-      default -> null;
-    });
+    return Optional.ofNullable(
+        switch (type.typeId()) {
+          case BOOLEAN -> DataType.BOOLEAN;
+          case INTEGER -> DataType.INT;
+          case LONG -> DataType.BIGINT;
+          case FLOAT -> DataType.FLOAT;
+          case DOUBLE -> DataType.DOUBLE;
+          case DATE -> DataType.DATE;
+          case TIME -> DataType.TIME;
+          case TIMESTAMP ->
+              ((Types.TimestampType) type).shouldAdjustToUTC()
+                  ? DataType.TIMESTAMPTZ
+                  : DataType.DATETIME;
+          case STRING, UUID -> DataType.VARCHAR;
+          case FIXED, BINARY -> DataType.VARBINARY;
+          case DECIMAL ->
+              DataType.decimal(
+                  ((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
+          default -> null;
+        });
   }
 }

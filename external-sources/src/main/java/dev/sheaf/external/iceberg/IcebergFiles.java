@@ -1,14 +1,13 @@
 package dev.sheaf.external.iceberg;
+
+import com.google.common.base.Suppliers;
 import dev.sheaf.external.lake.Lake;
+import dev.sheaf.external.storage.Blob;
+import dev.sheaf.external.storage.BlobStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import dev.sheaf.external.storage.Storage;
-import dev.sheaf.external.storage.BlobStream;
-import com.google.common.base.Suppliers;
-import dev.sheaf.external.storage.Blob;
-
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -22,7 +21,8 @@ import org.apache.iceberg.io.SeekableInputStream;
 record IcebergFiles(Lake lake, UnaryOperator<String> relocation) implements FileIO {
   @Override
   public InputFile newInputFile(String location) {
-    Supplier<Optional<Blob>> blob = Suppliers.memoize(() -> lake.storage().find(relocation.apply(location)));
+    Supplier<Optional<Blob>> blob =
+        Suppliers.memoize(() -> lake.storage().find(relocation.apply(location)));
     return new InputFile() {
       @Override
       public long getLength() {
@@ -45,7 +45,9 @@ record IcebergFiles(Lake lake, UnaryOperator<String> relocation) implements File
       }
 
       private Blob found() {
-        return blob.get().orElseThrow(() -> new NotFoundException("There is no file %s", relocation.apply(location)));
+        return blob.get()
+            .orElseThrow(
+                () -> new NotFoundException("There is no file %s", relocation.apply(location)));
       }
     };
   }

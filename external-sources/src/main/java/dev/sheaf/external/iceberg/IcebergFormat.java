@@ -1,27 +1,27 @@
 package dev.sheaf.external.iceberg;
-import dev.sheaf.external.lake.Lake;
+
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
-import java.util.NavigableMap;
+import dev.sheaf.external.lake.FolderCatalog;
+import dev.sheaf.external.lake.Lake;
+import dev.sheaf.external.storage.Storage;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.SourceTable;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
-import dev.sheaf.external.lake.FolderCatalog;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import dev.sheaf.external.storage.Storage;
-import dev.sheaf.external.lake.Snapshots;
-import dev.sheaf.planner.catalog.ExternalCatalog;
-import java.util.regex.Pattern;
-import java.util.List;
 import java.util.regex.Matcher;
-import dev.sheaf.exec.error.ErrorCode;
-
+import java.util.regex.Pattern;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 
 /// Iceberg tables in folders, where no catalog says which metadata file is the latest.
 public record IcebergFormat(Lake lake) implements FolderCatalog.Format {
-  private static final Pattern METADATA = Pattern.compile("v?(\\d{1,18})(-.*|\\.gz)?\\.metadata\\.json(\\.gz)?");
+  private static final Pattern METADATA =
+      Pattern.compile("v?(\\d{1,18})(-.*|\\.gz)?\\.metadata\\.json(\\.gz)?");
 
   @Override
   public String metadataFolder() {
@@ -29,19 +29,43 @@ public record IcebergFormat(Lake lake) implements FolderCatalog.Format {
   }
 
   @Override
-  public Optional<SourceTable> read(String title, String location, List<Storage.Child> metadata, ExternalCatalog.Moment moment) {
-    return latest(title, metadata).map(file -> lake.snapshots().get(title, List.of(this, title, moment, file), () -> {
-      String path = Storage.join(Storage.join(location, metadataFolder()), file.name());
-      TableMetadata table = TableMetadataParser.read(new IcebergFiles(lake, UnaryOperator.identity()), path);
-      return IcebergSnapshots.load(title, table, new IcebergFiles(lake, stated -> relocated(stated, table.location(), location)), moment);
-    }));
+  public Optional<SourceTable> read(
+      String title, String location, List<Storage.Child> metadata, ExternalCatalog.Moment moment) {
+    return latest(title, metadata)
+        .map(
+            file ->
+                lake.snapshots()
+                    .get(
+                        title,
+                        List.of(this, title, moment, file),
+                        () -> {
+                          String path =
+                              Storage.join(Storage.join(location, metadataFolder()), file.name());
+                          TableMetadata table =
+                              TableMetadataParser.read(
+                                  new IcebergFiles(lake, UnaryOperator.identity()), path);
+                          return IcebergSnapshots.load(
+                              title,
+                              table,
+                              new IcebergFiles(
+                                  lake, stated -> relocated(stated, table.location(), location)),
+                              moment);
+                        }));
   }
 
   /// The table whose latest metadata file a catalog has named.
-public SourceTable at(String title, String metadataFile, ExternalCatalog.Moment moment) { IcebergFiles files = new IcebergFiles(lake, UnaryOperator.identity());
-return lake.snapshots().get(title, List.of(this, title, moment, lake.storage().get(metadataFile).version()), () -> IcebergSnapshots.load(title, TableMetadataParser.read(files, metadataFile), files, moment)); }
+  public SourceTable at(String title, String metadataFile, ExternalCatalog.Moment moment) {
+    IcebergFiles files = new IcebergFiles(lake, UnaryOperator.identity());
+    return lake.snapshots()
+        .get(
+            title,
+            List.of(this, title, moment, lake.storage().get(metadataFile).version()),
+            () ->
+                IcebergSnapshots.load(
+                    title, TableMetadataParser.read(files, metadataFile), files, moment));
+  }
 
-/// A writer makes the file before it updates `version-hint.text`, so that is of no use here.
+  /// A writer makes the file before it updates `version-hint.text`, so that is of no use here.
   private static Optional<Storage.Child> latest(String title, List<Storage.Child> metadata) {
     NavigableMap<Long, List<Storage.Child>> byNumber = new TreeMap<>();
     for (Storage.Child file : metadata) {
@@ -52,7 +76,10 @@ return lake.snapshots().get(title, List.of(this, title, moment, lake.storage().g
     }
     List<Storage.Child> last = byNumber.isEmpty() ? List.of() : byNumber.lastEntry().getValue();
     if (last.size() > 1) {
-      throw new SheafException(ErrorCode.INVALID_INPUT, "Table %s has both %s and %s, and only its own catalog knows which was committed; read it through that".formatted(title, last.getFirst().name(), last.getLast().name()));
+      throw new SheafException(
+          ErrorCode.INVALID_INPUT,
+          "Table %s has both %s and %s, and only its own catalog knows which was committed; read it through that"
+              .formatted(title, last.getFirst().name(), last.getLast().name()));
     }
     return last.stream().findFirst();
   }
@@ -60,7 +87,9 @@ return lake.snapshots().get(title, List.of(this, title, moment, lake.storage().g
   /// A table that was copied or moved still names its files by where it was written.
   private static String relocated(String file, String written, String found) {
     String folder = Storage.join(withoutDot(written), "");
-    return withoutDot(file).startsWith(folder) ? Storage.join(found, withoutDot(file).substring(folder.length())) : file;
+    return withoutDot(file).startsWith(folder)
+        ? Storage.join(found, withoutDot(file).substring(folder.length()))
+        : file;
   }
 
   private static String withoutDot(String path) {

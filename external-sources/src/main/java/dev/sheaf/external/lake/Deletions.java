@@ -1,9 +1,10 @@
 package dev.sheaf.external.lake;
-import dev.sheaf.external.slice.TableColumn;
+
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.external.slice.TableColumn;
+import java.util.List;
 import java.util.Set;
 import org.roaringbitmap.RoaringBitmap;
-import java.util.List;
 
 /// The rows of a file that are no longer its table's.
 ///

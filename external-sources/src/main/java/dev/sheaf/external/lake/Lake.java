@@ -1,4 +1,5 @@
 package dev.sheaf.external.lake;
+
 import dev.sheaf.external.storage.Storage;
 
 /// Where a catalog's files are, and what the node remembers of all catalogs' files.

@@ -1,42 +1,77 @@
 package dev.sheaf.external.lake;
+
+import com.google.common.collect.RangeSet;
+import dev.sheaf.exec.type.Value;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.slice.Slice;
 import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.external.storage.Blob;
-import dev.sheaf.exec.type.Value;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-import com.google.common.collect.RangeSet;
 /// A row group that a scan reads, and where the values of each of its columns come from.
 final class Piece {
-final Blob file; final Slice slice;
+  final Blob file;
+  final Slice slice;
 
-/// Those of the scan, and then those by which rows are deleted.
-final List<Part> parts; final Deletions deletions;
+  /// Those of the scan, and then those by which rows are deleted.
+  final List<Part> parts;
 
-/// Rows that need not be read, counted from the slice's first.
-final RangeSet<Long> outside;
+  final Deletions deletions;
 
-/// Whether the columns that are read go to the cache.
-final boolean isWorthKeeping;
-@Nullable CompletableFuture<InputFile> bytes; long fetchedBytes; long morsel;
+  /// Rows that need not be read, counted from the slice's first.
+  final RangeSet<Long> outside;
 
-static final class Part { final TableColumn column;
+  /// Whether the columns that are read go to the cache.
+  final boolean isWorthKeeping;
 
-/// Null unless the column has one value throughout.
-final @Nullable Value constant;
+  @Nullable CompletableFuture<InputFile> bytes;
+  long fetchedBytes;
+  long morsel;
 
-/// Otherwise, its position among the slice's columns.
-final int stored; ColumnCache.@Nullable Column cached;
+  static final class Part {
+    final TableColumn column;
 
-Part(TableColumn column, @Nullable Value constant, int stored) { this.column = column; this.constant = constant; this.stored = stored; }
+    /// Null unless the column has one value throughout.
+    final @Nullable Value constant;
 
-boolean needsReading() { return constant == null && cached == null; } }
+    /// Otherwise, its position among the slice's columns.
+    final int stored;
 
-Piece(Blob file, Slice slice, List<Part> parts, Deletions deletions, RangeSet<Long> outside, boolean isWorthKeeping) { this.file = file; this.slice = slice; this.parts = parts; this.deletions = deletions; this.outside = outside; this.isWorthKeeping = isWorthKeeping; }
+    ColumnCache.@Nullable Column cached;
 
-List<Integer> toRead() { return parts.stream().filter(Part::needsReading).map(part -> part.stored).toList(); }
+    Part(TableColumn column, @Nullable Value constant, int stored) {
+      this.column = column;
+      this.constant = constant;
+      this.stored = stored;
+    }
 
-ColumnCache.Key keyOf(Part part) { return new ColumnCache.Key(file.version(), slice.firstRow(), part.column); } }
+    boolean needsReading() {
+      return constant == null && cached == null;
+    }
+  }
+
+  Piece(
+      Blob file,
+      Slice slice,
+      List<Part> parts,
+      Deletions deletions,
+      RangeSet<Long> outside,
+      boolean isWorthKeeping) {
+    this.file = file;
+    this.slice = slice;
+    this.parts = parts;
+    this.deletions = deletions;
+    this.outside = outside;
+    this.isWorthKeeping = isWorthKeeping;
+  }
+
+  List<Integer> toRead() {
+    return parts.stream().filter(Part::needsReading).map(part -> part.stored).toList();
+  }
+
+  ColumnCache.Key keyOf(Part part) {
+    return new ColumnCache.Key(file.version(), slice.firstRow(), part.column);
+  }
+}

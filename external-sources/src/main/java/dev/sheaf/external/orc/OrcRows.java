@@ -1,6 +1,4 @@
 package dev.sheaf.external.orc;
-import dev.sheaf.external.storage.HadoopStream;
-import org.apache.hadoop.fs.FSDataInputStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +15,7 @@ import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.PartReading;
 import dev.sheaf.external.file.SharedColumns;
 import dev.sheaf.external.file.Unpacked;
+import dev.sheaf.external.storage.HadoopStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcConf;
@@ -123,9 +123,11 @@ public final class OrcRows implements FileRows {
         () -> new StripeReader(columns, workspace));
   }
 
-  List<Stripe> stripes() { return stripes; }
+  List<Stripe> stripes() {
+    return stripes;
+  }
 
-private void add(InputFile file) {
+  private void add(InputFile file) {
     try (Reader reader = open(file, false)) {
       TypeDescription schema = reader.getSchema();
       if (schema.getCategory() != TypeDescription.Category.STRUCT) {
@@ -175,7 +177,14 @@ private void add(InputFile file) {
     Configuration configuration = new Configuration(false);
     OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(configuration, isGregorian);
     file.checkUnchanged();
-    RawLocalFileSystem disk = new RawLocalFileSystem() { @Override public FSDataInputStream open(org.apache.hadoop.fs.Path path, int bufferBytes) { return HadoopStream.of(file); } }; disk.initialize(disk.getUri(), configuration);
+    RawLocalFileSystem disk =
+        new RawLocalFileSystem() {
+          @Override
+          public FSDataInputStream open(org.apache.hadoop.fs.Path path, int bufferBytes) {
+            return HadoopStream.of(file);
+          }
+        };
+    disk.initialize(disk.getUri(), configuration);
     return OrcFile.createReader(
         new org.apache.hadoop.fs.Path("/file"),
         OrcFile.readerOptions(configuration)

@@ -64,8 +64,10 @@ final class Assembler implements ColumnReader {
 
   private static Part partOf(
       ParquetColumn column, Function<ParquetColumn.Flat, ChunkReader> chunks) {
-    if (column instanceof ParquetColumn.Absent) { return new Part(column, new Part[0], new Leaf[0]); }
-if (column instanceof ParquetColumn.Flat flat) {
+    if (column instanceof ParquetColumn.Absent) {
+      return new Part(column, new Part[0], new Leaf[0]);
+    }
+    if (column instanceof ParquetColumn.Flat flat) {
       return new Part(
           column,
           new Part[0],
@@ -106,7 +108,10 @@ if (column instanceof ParquetColumn.Flat flat) {
   }
 
   private void add(Part part, NestedBuilder out) {
-if (part.leaves.length == 0) { out.addNull(); return; }
+    if (part.leaves.length == 0) {
+      out.addNull();
+      return;
+    }
     if (part.parts.length == 0) {
       part.leaves[0].addTo(out);
       return;

@@ -121,13 +121,30 @@ final class ChunkReader implements ColumnReader {
     }
   }
 
-  @Override public void skip(long rows) { try { long left = rows; while (left > 0) {
-if (rowsLeftInPage > left) { ColumnReader.super.skip(left); return; }
-left -= rowsLeftInPage; rowsLeftInPage = 0;
-int passed = left == 0 ? 0 : pages.skip(left); left -= passed; rowsLeftInChunk -= passed;
-if (passed == 0 && left > 0) { start(pages.next()); } } } catch (IOException | RuntimeException e) { throw damaged(e); } }
+  @Override
+  public void skip(long rows) {
+    try {
+      long left = rows;
+      while (left > 0) {
+        if (rowsLeftInPage > left) {
+          ColumnReader.super.skip(left);
+          return;
+        }
+        left -= rowsLeftInPage;
+        rowsLeftInPage = 0;
+        int passed = left == 0 ? 0 : pages.skip(left);
+        left -= passed;
+        rowsLeftInChunk -= passed;
+        if (passed == 0 && left > 0) {
+          start(pages.next());
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      throw damaged(e);
+    }
+  }
 
-private Vector readWithNulls(RunsAndBits levels, int rows) {
+  private Vector readWithNulls(RunsAndBits levels, int rows) {
     long[] present = scratch.numbers();
     int[] positions = scratch.positions();
     long[] validity = memory.validity;

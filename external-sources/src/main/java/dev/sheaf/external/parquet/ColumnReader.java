@@ -1,6 +1,6 @@
 package dev.sheaf.external.parquet;
-import dev.sheaf.exec.vector.Batch;
 
+import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 
 /// Reads one top-level column of one row group.
@@ -10,5 +10,9 @@ interface ColumnReader {
 
   Vector read(int rows);
 
-default void skip(long rows) { for (long left = rows; left > 0; ) { left -= read((int) Math.min(left, Math.min(Batch.MAX_ROWS, available()))).length(); } }
+  default void skip(long rows) {
+    for (long left = rows; left > 0; ) {
+      left -= read((int) Math.min(left, Math.min(Batch.MAX_ROWS, available()))).length();
+    }
+  }
 }

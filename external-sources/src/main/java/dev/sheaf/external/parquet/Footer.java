@@ -1,10 +1,10 @@
 package dev.sheaf.external.parquet;
-import dev.sheaf.external.storage.Blob;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.OpenFile;
+import dev.sheaf.external.storage.Blob;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,7 +19,7 @@ import org.apache.parquet.format.Util;
 record Footer(SchemaTree schema, List<RowGroup> groups) {
   private static final int MAX_BYTES = 64 << 20;
   private static final int USUAL_BYTES = 64 << 10;
-private static final int MAGIC_BYTES = 4;
+  private static final int MAGIC_BYTES = 4;
 
   /// The length of the metadata, and then the magic.
   private static final int TRAILER_BYTES = Integer.BYTES + MAGIC_BYTES;
@@ -44,7 +44,10 @@ private static final int MAGIC_BYTES = 4;
     try (OpenFile open = tail.open()) {
       bytes = metadataLength(tail, open) + TRAILER_BYTES;
     }
-    return read(bytes <= USUAL_BYTES ? tail : blob.fetch(List.of(new Blob.Span(blob.size() - bytes, blob.size()))));
+    return read(
+        bytes <= USUAL_BYTES
+            ? tail
+            : blob.fetch(List.of(new Blob.Span(blob.size() - bytes, blob.size()))));
   }
 
   List<ParquetColumn> columns() {

@@ -1,5 +1,4 @@
 package dev.sheaf.external.parquet;
-import org.jspecify.annotations.Nullable;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.external.file.InputFile;
@@ -15,6 +14,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /// The pages of a column chunk, verified and decompressed.
 final class Pages {
@@ -23,13 +23,14 @@ final class Pages {
   private final InputFile file;
   private final InputStream input;
   private final CompressionCodec codec;
-  private final ChunkMemory memory; private @Nullable PageHeader peeked;
+  private final ChunkMemory memory;
+  private @Nullable PageHeader peeked;
 
   /// @param body valid until the next page is read
   record Page(PageHeader header, ByteBuffer body) {}
 
   Pages(OpenFile open, ColumnMetaData chunk, ChunkMemory memory) {
-    
+
     this.file = open.file();
     this.input = new BufferedInputStream(open.streamFrom(startOf(chunk)));
     this.codec = chunk.getCodec();
@@ -43,7 +44,9 @@ final class Pages {
     return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
   }
 
-  Page next() throws IOException { PageHeader header = peek(); peeked = null;
+  Page next() throws IOException {
+    PageHeader header = peek();
+    peeked = null;
     int storedBytes = header.getCompressed_page_size();
     int bytes = header.getUncompressed_page_size();
     Damage.check(
@@ -79,16 +82,32 @@ final class Pages {
     return new Page(header, littleEndian(body, bytes));
   }
 
-  /// Passes over the next page of a flat column, unread, if it has no more rows than this. Returns how many
-/// it had, or 0.
-int skip(long mostRows) throws IOException { PageHeader header = peek();
-int rows = switch (header.getType()) { case DATA_PAGE -> header.getData_page_header().getNum_values(); case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values(); default -> 0; };
-if (rows <= 0 || rows > mostRows) { return 0; }
-input.skipNBytes(header.getCompressed_page_size()); peeked = null; return rows; }
+  /// Passes over the next page of a flat column, unread, if it has no more rows than this. Returns
+  /// how many it had, or 0.
+  int skip(long mostRows) throws IOException {
+    PageHeader header = peek();
+    int rows =
+        switch (header.getType()) {
+          case DATA_PAGE -> header.getData_page_header().getNum_values();
+          case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
+          default -> 0;
+        };
+    if (rows <= 0 || rows > mostRows) {
+      return 0;
+    }
+    input.skipNBytes(header.getCompressed_page_size());
+    peeked = null;
+    return rows;
+  }
 
-private PageHeader peek() throws IOException { if (peeked == null) { peeked = Util.readPageHeader(input); } return peeked; }
+  private PageHeader peek() throws IOException {
+    if (peeked == null) {
+      peeked = Util.readPageHeader(input);
+    }
+    return peeked;
+  }
 
-private static ByteBuffer littleEndian(byte[] bytes, int length) {
+  private static ByteBuffer littleEndian(byte[] bytes, int length) {
     return ByteBuffer.wrap(bytes, 0, length).order(ByteOrder.LITTLE_ENDIAN);
   }
 }

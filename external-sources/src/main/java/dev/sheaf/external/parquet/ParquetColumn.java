@@ -37,9 +37,9 @@ sealed interface ParquetColumn {
   }
 
   /// A part of a struct that the file lacks, and that is NULL.
-record Absent(Field field) implements ParquetColumn {}
+  record Absent(Field field) implements ParquetColumn {}
 
-/// How many of the fields on the way to one may be absent, and how many of them repeat.
+  /// How many of the fields on the way to one may be absent, and how many of them repeat.
   record Levels(int definition, int repetition) {
     Levels below(FieldRepetitionType field) {
       return new Levels(
@@ -51,7 +51,7 @@ record Absent(Field field) implements ParquetColumn {}
   default List<Flat> leaves(InputFile file) {
     return switch (this) {
       case Flat flat -> List.of(flat);
-case Absent _ -> List.of();
+      case Absent _ -> List.of();
       case Nested nested ->
           nested.parts.stream().flatMap(part -> part.leaves(file).stream()).toList();
       case Unsupported(String name, String what) ->

@@ -1,13 +1,12 @@
 package dev.sheaf.external.parquet;
-import com.google.common.collect.Lists;
-import org.apache.parquet.format.RowGroup;
-import dev.sheaf.external.file.InputFile;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.nested.NestedBuilder;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Vector;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.OpenFile;
 import dev.sheaf.external.file.PartReading;
 import dev.sheaf.external.file.VectorWriter;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /// Reads row groups. A batch never spans two pages of a flat column, so each vector has one
@@ -38,10 +38,10 @@ final class RowGroupReader implements PartReading.Reader<ParquetRows.Part> {
 
   @Override
   public void open(ParquetRows.Part part) {
-open(part.file(), part.group(), Lists.transform(columns, part.columns()::get));
-}
+    open(part.file(), part.group(), Lists.transform(columns, part.columns()::get));
+  }
 
-void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
+  void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
     close();
     readers.clear();
     openChunks = 0;
@@ -53,7 +53,18 @@ void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
     file = open;
     Function<ParquetColumn.Flat, ChunkReader> chunks =
         leaf -> new ChunkReader(open, leaf, group, nextMemory(), scratch);
-    for (ParquetColumn column : wanted) { readers.add(column instanceof ParquetColumn.Nested nested ? new Assembler(input, nested, chunks, outputs.computeIfAbsent(Map.entry(readers.size(), nested.field().type()), key -> newOutput(key.getValue()))) : chunks.apply((ParquetColumn.Flat) column)); }
+    for (ParquetColumn column : wanted) {
+      readers.add(
+          column instanceof ParquetColumn.Nested nested
+              ? new Assembler(
+                  input,
+                  nested,
+                  chunks,
+                  outputs.computeIfAbsent(
+                      Map.entry(readers.size(), nested.field().type()),
+                      key -> newOutput(key.getValue())))
+              : chunks.apply((ParquetColumn.Flat) column));
+    }
   }
 
   @Override
@@ -73,9 +84,12 @@ void open(InputFile input, RowGroup group, List<ParquetColumn> wanted) {
     return Batch.of(rows, vectors);
   }
 
-  void skip(long rows) { readers.forEach(reader -> reader.skip(rows)); rowsLeft -= rows; }
+  void skip(long rows) {
+    readers.forEach(reader -> reader.skip(rows));
+    rowsLeft -= rows;
+  }
 
-@Override
+  @Override
   public void close() {
     if (file != null) {
       file.close();

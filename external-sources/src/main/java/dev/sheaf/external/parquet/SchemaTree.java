@@ -1,12 +1,13 @@
 package dev.sheaf.external.parquet;
+
 import static java.util.Objects.requireNonNull;
-import java.util.IdentityHashMap;
 
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.external.parquet.ParquetColumn.Levels;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -22,8 +23,9 @@ final class SchemaTree {
 
   private final Iterator<SchemaElement> elements;
   private final List<ParquetColumn> columns = new ArrayList<>();
-  private final IdentityHashMap<ParquetColumn, SchemaElement> elementsByColumn = new IdentityHashMap<>();
-private int leaves;
+  private final IdentityHashMap<ParquetColumn, SchemaElement> elementsByColumn =
+      new IdentityHashMap<>();
+  private int leaves;
 
   private record Node(SchemaElement element, List<Node> children, int chunk) {
     boolean repeats() {
@@ -79,9 +81,17 @@ private int leaves;
   private ParquetColumn field(Node node, String name, Levels above) {
     Levels own = above.below(node.element.getRepetition_type());
     ParquetColumn value = value(node, name, own);
-    ParquetColumn column = node.repeats() ? nested(name, above.definition(), own, List.of(value), types -> DataType.array(types.getFirst())) : value;
-elementsByColumn.put(column, node.element);
-return column;
+    ParquetColumn column =
+        node.repeats()
+            ? nested(
+                name,
+                above.definition(),
+                own,
+                List.of(value),
+                types -> DataType.array(types.getFirst()))
+            : value;
+    elementsByColumn.put(column, node.element);
+    return column;
   }
 
   /// One occurrence of a node.

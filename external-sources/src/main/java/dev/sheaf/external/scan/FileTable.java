@@ -100,10 +100,19 @@ public final class FileTable implements ExternalTable {
     };
   }
 
-  private Source scan(List<Integer> columns, Function<Workspace, RowFilter> filters, Workspace workspace) { Tally tally = tallies.apply(workspace);
-return files.stream().anyMatch(file -> file.place() instanceof InputFile.Elsewhere) ? new Detached(own -> scan(columns, filters, tally, own), workspace) : scan(columns, filters, tally, workspace); }
+  private Source scan(
+      List<Integer> columns, Function<Workspace, RowFilter> filters, Workspace workspace) {
+    Tally tally = tallies.apply(workspace);
+    return files.stream().anyMatch(file -> file.place() instanceof InputFile.Elsewhere)
+        ? new Detached(own -> scan(columns, filters, tally, own), workspace)
+        : scan(columns, filters, tally, workspace);
+  }
 
-private Source scan(List<Integer> columns, Function<Workspace, RowFilter> filters, Tally tally, Workspace workspace) {
+  private Source scan(
+      List<Integer> columns,
+      Function<Workspace, RowFilter> filters,
+      Tally tally,
+      Workspace workspace) {
     int own = fields.size() - folders.fields().size();
     FileRows.Reading reading =
         content.read(columns.stream().filter(column -> column < own).toList(), workspace);

@@ -1,16 +1,17 @@
 package dev.sheaf.external.slice;
-import dev.sheaf.external.file.InputFile;
-import dev.sheaf.exec.domain.Domain;
-import java.util.Optional;
-import dev.sheaf.external.storage.Blob;
-import org.jspecify.annotations.Nullable;
-import dev.sheaf.exec.vector.Batch;
-import dev.sheaf.exec.vector.Workspace;
-import dev.sheaf.exec.domain.Bounds;
-import java.util.List;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.RangeSet;
+import dev.sheaf.exec.domain.Bounds;
+import dev.sheaf.exec.domain.Domain;
+import dev.sheaf.exec.vector.Batch;
+import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.file.InputFile;
+import dev.sheaf.external.storage.Blob;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /// Some columns of a part of a file that can be read by itself: a row group, or a stripe.
 public interface Slice {
   /// How many rows of its file come before it.
@@ -20,10 +21,15 @@ public interface Slice {
 
   boolean has(int column);
 
-  default Optional<Bounds> bounds(int column) { return Optional.empty(); }
+  default Optional<Bounds> bounds(int column) {
+    return Optional.empty();
+  }
 
-  /// Rows, counted from its first, whose pages have no value of the domain. May wait for the network.
-  default RangeSet<Long> rowsOutside(int column, Domain domain, Blob file) { return ImmutableRangeSet.of(); }
+  /// Rows, counted from its first, whose pages have no value of the domain. May wait for the
+  /// network.
+  default RangeSet<Long> rowsOutside(int column, Domain domain, Blob file) {
+    return ImmutableRangeSet.of();
+  }
 
   /// The parts of the file that hold these columns, which it must have.
   List<Blob.Span> spans(List<Integer> read);
@@ -40,7 +46,9 @@ public interface Slice {
     @Nullable Batch next();
 
     /// Passes over rows that [Slice#rowsOutside] gave.
-    default void skip(long rows) { throw new IllegalStateException("The format has no pages"); }
+    default void skip(long rows) {
+      throw new IllegalStateException("The format has no pages");
+    }
 
     @Override
     void close();

@@ -1,4 +1,5 @@
 package dev.sheaf.external.slice;
+
 import java.util.List;
 
 /// What a file's footer says of it. Safe for many threads.

@@ -1,11 +1,12 @@
 package dev.sheaf.external.storage;
+
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
-import java.util.List;
 import java.util.regex.Matcher;
-import dev.sheaf.exec.error.ErrorCode;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Takes each location to the storage that its scheme names.
@@ -30,10 +31,15 @@ public record AnyStorage(@Nullable Storage disk, Supplier<S3Storage> s3) impleme
       if (other.group(1).matches("s3[an]?")) {
         return s3.get();
       }
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "%s: Sheaf reads lakes from its disk and from S3, not from %s".formatted(location, other.group(1)));
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED,
+          "%s: Sheaf reads lakes from its disk and from S3, not from %s"
+              .formatted(location, other.group(1)));
     }
     if (disk == null) {
-      throw new SheafException(ErrorCode.PERMISSION_DENIED, location + " is on the server's disk, which needs a server started with --files DIR");
+      throw new SheafException(
+          ErrorCode.PERMISSION_DENIED,
+          location + " is on the server's disk, which needs a server started with --files DIR");
     }
     return disk;
   }

@@ -1,7 +1,8 @@
 package dev.sheaf.external.storage;
+
+import dev.sheaf.external.file.InputFile;
 import dev.sheaf.external.file.OpenFile;
 import java.util.List;
-import dev.sheaf.external.file.InputFile;
 
 /// One version of a file. Reading fails once there is another.
 public interface Blob {
@@ -13,16 +14,24 @@ public interface Blob {
   long size();
 
   /// Equal only for the same bytes, reached with the same credentials.
-Object version();
+  Object version();
 
-default byte[] read(long position, int length) { try (OpenFile open = asFile().open()) { return open.read(position, length); } }
+  default byte[] read(long position, int length) {
+    try (OpenFile open = asFile().open()) {
+      return open.read(position, length);
+    }
+  }
 
-/// A file of which anything can be read, though that may wait for the network.
-InputFile asFile();
+  /// A file of which anything can be read, though that may wait for the network.
+  InputFile asFile();
 
   /// A file in which these spans can be read without waiting for the network.
-  default InputFile fetch(List<Span> spans) { return asFile(); }
+  default InputFile fetch(List<Span> spans) {
+    return asFile();
+  }
 
   /// The heap that [#fetch] takes for them.
-  default long fetchedBytes(List<Span> spans) { return 0; }
+  default long fetchedBytes(List<Span> spans) {
+    return 0;
+  }
 }

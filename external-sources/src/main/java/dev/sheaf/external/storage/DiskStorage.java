@@ -1,20 +1,19 @@
 package dev.sheaf.external.storage;
-import dev.sheaf.external.file.OpenFile;
-import dev.sheaf.exec.error.SheafException;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Optional;
-import dev.sheaf.planner.catalog.Partitions.Span;
-import dev.sheaf.external.file.FileFinder;
-import java.nio.file.Files;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import dev.sheaf.external.file.InputFile;
+
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.external.file.FileFinder;
+import dev.sheaf.external.file.InputFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Files on the node's own disk, inside one folder, whatever a table's metadata may point at.
 public record DiskStorage(FileFinder finder) implements Storage {
@@ -22,7 +21,10 @@ public record DiskStorage(FileFinder finder) implements Storage {
 
   @Override
   public Optional<Blob> find(String location) {
-    return locate(location).filter(Files::isRegularFile).map(path -> InputFile.of(location, path)).map(file -> new LocalBlob(file, file));
+    return locate(location)
+        .filter(Files::isRegularFile)
+        .map(path -> InputFile.of(location, path))
+        .map(file -> new LocalBlob(file, file));
   }
 
   @Override
@@ -36,7 +38,13 @@ public record DiskStorage(FileFinder finder) implements Storage {
       for (Path child : paths.sorted().toList()) {
         try {
           BasicFileAttributes found = Files.readAttributes(child, BasicFileAttributes.class);
-          children.add(new Child(child.getFileName().toString(), found.isDirectory(), found.size(), found.lastModifiedTime().toInstant(), found.lastModifiedTime() + " " + found.fileKey()));
+          children.add(
+              new Child(
+                  child.getFileName().toString(),
+                  found.isDirectory(),
+                  found.size(),
+                  found.lastModifiedTime().toInstant(),
+                  found.lastModifiedTime() + " " + found.fileKey()));
         } catch (NoSuchFileException _) {
           // A writer's draft, which has been renamed since it was listed.
         }

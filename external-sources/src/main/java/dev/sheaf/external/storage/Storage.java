@@ -1,9 +1,10 @@
 package dev.sheaf.external.storage;
+
+import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import java.time.Instant;
-import java.util.Optional;
 import java.util.List;
-import dev.sheaf.exec.error.ErrorCode;
+import java.util.Optional;
 
 /// Where a lake's files are. Safe for many threads. A call may wait, for a bounded time.
 public interface Storage {
@@ -19,7 +20,8 @@ public interface Storage {
   List<Child> list(String folder);
 
   default Blob get(String location) {
-    return find(location).orElseThrow(() -> new SheafException(ErrorCode.NOT_FOUND, "There is no file " + location));
+    return find(location)
+        .orElseThrow(() -> new SheafException(ErrorCode.NOT_FOUND, "There is no file " + location));
   }
 
   static String join(String folder, String name) {

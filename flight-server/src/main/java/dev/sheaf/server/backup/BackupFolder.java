@@ -2,7 +2,6 @@ package dev.sheaf.server.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.hash.Hashing;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.external.file.InputFile;
 import dev.sheaf.server.catalog.BackupImage;
@@ -19,8 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// Backups in a folder of the node's disk.
@@ -39,15 +36,20 @@ final class BackupFolder implements BackupPlace {
     this.segments = new SegmentStore(segmentFolder, budget, SegmentOptions.DEFAULT);
   }
 
-  @Override public List<Long> numbers() {
+  @Override
+  public List<Long> numbers() {
     try (Stream<Path> files = Files.list(folder)) {
-      return BackupPlace.numbersOf(files.filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)).map(file -> file.getFileName().toString()));
+      return BackupPlace.numbersOf(
+          files
+              .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+              .map(file -> file.getFileName().toString()));
     } catch (IOException e) {
       throw InputFile.unreadable(name, e);
     }
   }
 
-  @Override public BackupImage read(long number) {
+  @Override
+  public BackupImage read(long number) {
     try {
       return BackupImage.of(Files.readAllBytes(fileOf(number)), "Backup " + number + " in " + name);
     } catch (IOException e) {
@@ -55,7 +57,8 @@ final class BackupFolder implements BackupPlace {
     }
   }
 
-  @Override public void add(BackupImage image, SegmentStore source, Runnable checkpoint) {
+  @Override
+  public void add(BackupImage image, SegmentStore source, Runnable checkpoint) {
     try {
       Files.createDirectories(segmentFolder);
       for (SegmentInfo segment : image.segments().toList()) {
@@ -73,7 +76,9 @@ final class BackupFolder implements BackupPlace {
     }
   }
 
-  @Override public SegmentInfo fetch(SegmentInfo segment, SegmentStore target, SegmentId id, Runnable checkpoint) {
+  @Override
+  public SegmentInfo fetch(
+      SegmentInfo segment, SegmentStore target, SegmentId id, Runnable checkpoint) {
     return segments.copyTo(target, BackupPlace.copyOf(segment), id, checkpoint);
   }
 

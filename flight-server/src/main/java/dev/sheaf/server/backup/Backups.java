@@ -1,6 +1,4 @@
 package dev.sheaf.server.backup;
-import dev.sheaf.planner.catalog.Address;
-import dev.sheaf.external.Buckets;
 
 import com.google.common.collect.Maps;
 import com.google.common.io.Closer;
@@ -8,6 +6,8 @@ import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.Buckets;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.View;
@@ -31,19 +31,23 @@ import java.util.function.Function;
 /// Makes, lists and restores backups.
 public final class Backups {
   private final Function<String, Path> places;
-  private final Buckets buckets; private final SegmentStore store;
+  private final Buckets buckets;
+  private final SegmentStore store;
   private final Committer committer;
   private final Rewriter rewriter;
   private final MemoryBudget budget;
 
   /// @param places gives the path of a folder that SQL names, if that is allowed
   public Backups(
-      Function<String, Path> places, Buckets buckets, SegmentStore store,
+      Function<String, Path> places,
+      Buckets buckets,
+      SegmentStore store,
       Committer committer,
       Rewriter rewriter,
       MemoryBudget budget) {
     this.places = places;
-    this.buckets = buckets; this.store = store;
+    this.buckets = buckets;
+    this.store = store;
     this.committer = committer;
     this.rewriter = rewriter;
     this.budget = budget;
@@ -106,9 +110,14 @@ public final class Backups {
   }
 
   private BackupPlace open(Address folder) {
-    if (Buckets.holds(folder.path())) { return new BackupBucket(folder.path(), buckets.connect(folder.properties()), buckets.staging(), budget); }
-if (!folder.properties().isEmpty()) { throw new SheafException(ErrorCode.INVALID_STATEMENT, "Only a folder in S3 takes properties"); }
-return new BackupFolder(folder.path(), places, budget);
+    if (Buckets.holds(folder.path())) {
+      return new BackupBucket(
+          folder.path(), buckets.connect(folder.properties()), buckets.staging(), budget);
+    }
+    if (!folder.properties().isEmpty()) {
+      throw new SheafException(ErrorCode.INVALID_STATEMENT, "Only a folder in S3 takes properties");
+    }
+    return new BackupFolder(folder.path(), places, budget);
   }
 
   private static BackupImage find(BackupPlace backups, BoundStatement.Restore restore) {

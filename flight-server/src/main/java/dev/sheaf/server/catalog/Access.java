@@ -1,13 +1,13 @@
 package dev.sheaf.server.catalog;
-import java.util.List;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.planner.catalog.Securable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Rights;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.WorkloadGroup;
+import java.util.List;
 import java.util.Optional;
 import org.pcollections.PSortedMap;
 import org.pcollections.TreePMap;
@@ -23,12 +23,15 @@ public record Access(
     long revision,
     PSortedMap<Long, Account> accounts,
     Grants grants,
-    PSortedMap<String, WorkloadGroup> groups, PSortedMap<String, Mount> mounts) { static final Access INITIAL =
+    PSortedMap<String, WorkloadGroup> groups,
+    PSortedMap<String, Mount> mounts) {
+  static final Access INITIAL =
       new Access(
           0,
           TreePMap.singleton(Rights.ROOT_ID, Account.of(Rights.ROOT_ID, Rights.ROOT_NAME, false)),
           Grants.NONE,
-          TreePMap.singleton(WorkloadGroup.NORMAL.name(), WorkloadGroup.NORMAL), TreePMap.empty());
+          TreePMap.singleton(WorkloadGroup.NORMAL.name(), WorkloadGroup.NORMAL),
+          TreePMap.empty());
 
   public Optional<Account> named(String name) {
     return accounts.values().stream().filter(each -> Names.same(each.name(), name)).findFirst();
@@ -58,13 +61,22 @@ public record Access(
     return new Access(revision, accounts, grants, others, mounts);
   }
 
-  Access withMounts(PSortedMap<String, Mount> others) { return new Access(revision, accounts, grants, groups, others); }
+  Access withMounts(PSortedMap<String, Mount> others) {
+    return new Access(revision, accounts, grants, groups, others);
+  }
 
-Access with(Mount mount) { return withMounts(mounts.plus(Names.key(mount.definition().name()), mount)); }
+  Access with(Mount mount) {
+    return withMounts(mounts.plus(Names.key(mount.definition().name()), mount));
+  }
 
-Access revised() {
+  Access revised() {
     return new Access(revision + 1, accounts, grants, groups, mounts);
   }
 
-public List<CatalogDefinition> catalogsSeenWith(Rights rights) { return mounts.values().stream().map(Mount::definition).filter(each -> rights.sees(Securable.EVERYTHING.in(each.name()))).toList(); }
+  public List<CatalogDefinition> catalogsSeenWith(Rights rights) {
+    return mounts.values().stream()
+        .map(Mount::definition)
+        .filter(each -> rights.sees(Securable.EVERYTHING.in(each.name())))
+        .toList();
+  }
 }

@@ -1,11 +1,10 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import org.pcollections.TreePMap;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Securable;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.pcollections.TreePMap;
 
 /// Applies the changes to accounts, rights, workload groups and quotas.
 record AccessChanges(CatalogDraft catalog, NameChanges names) {
@@ -31,13 +31,17 @@ record AccessChanges(CatalogDraft catalog, NameChanges names) {
       case AccessChange.SetRoles roles -> setRoles(roles);
       case AccessChange.SetRights rights -> setRights(rights);
       case AccessChange.CreateCatalog(CatalogDefinition definition) -> {
-  if (catalog.access.mounts().containsKey(Names.key(definition.name()))) {
-    throw new Refusal(ErrorCode.ALREADY_EXISTS, "There is already a catalog " + definition.name());
-  }
-  catalog.access = catalog.access.with(new Mount(definition, TreePMap.empty()));
-}
-case AccessChange.DropCatalog(String name) -> catalog.access = catalog.access.withMounts(catalog.access.mounts().minus(Names.key(mount(name).definition().name())));
-case AccessChange.PutGroup group -> putGroup(group);
+        if (catalog.access.mounts().containsKey(Names.key(definition.name()))) {
+          throw new Refusal(
+              ErrorCode.ALREADY_EXISTS, "There is already a catalog " + definition.name());
+        }
+        catalog.access = catalog.access.with(new Mount(definition, TreePMap.empty()));
+      }
+      case AccessChange.DropCatalog(String name) ->
+          catalog.access =
+              catalog.access.withMounts(
+                  catalog.access.mounts().minus(Names.key(mount(name).definition().name())));
+      case AccessChange.PutGroup group -> putGroup(group);
       case AccessChange.DropGroup(String name) -> dropGroup(Names.key(group(name).name()));
       case AccessChange.AssignGroup(String user, String group) ->
           put(account(user, false).in(Names.key(group(group).name())));
@@ -69,11 +73,13 @@ case AccessChange.PutGroup group -> putGroup(group);
     catalog.access = catalog.access.without(account).with(catalog.access.grants().minus(isOwn));
     catalog.databases.values().forEach(each -> catalog.put(each.with(each.grants().minus(isOwn))));
     for (Mount mount : catalog.access.mounts().values()) {
-  Mount left = mount;
-  for (String database : mount.grants().keySet()) { left = left.with(database, mount.grantsIn(database).minus(isOwn)); }
-  catalog.access = catalog.access.with(left);
-}
-for (Account user : catalog.access.accounts().values()) {
+      Mount left = mount;
+      for (String database : mount.grants().keySet()) {
+        left = left.with(database, mount.grantsIn(database).minus(isOwn));
+      }
+      catalog.access = catalog.access.with(left);
+    }
+    for (Account user : catalog.access.accounts().values()) {
       if (user.roleIds().contains(account.id())) {
         put(user.withRoles(Collections2.filter(user.roleIds(), id -> id != account.id())));
       }
@@ -100,11 +106,13 @@ for (Account user : catalog.access.accounts().values()) {
                 .orElseThrow(() -> missing("user or role", change.account())));
     Securable on = change.on();
     if (on.isExternal()) {
-  Mount mount = mount(on.catalog());
-  catalog.access = catalog.access.with(mount.with(on.database(), changed(mount.grantsIn(on.database()), account, change)));
-  return;
-}
-if (on.equals(Securable.EVERYTHING)) {
+      Mount mount = mount(on.catalog());
+      catalog.access =
+          catalog.access.with(
+              mount.with(on.database(), changed(mount.grantsIn(on.database()), account, change)));
+      return;
+    }
+    if (on.equals(Securable.EVERYTHING)) {
       catalog.access = catalog.access.with(changed(catalog.access.grants(), account, change));
       return;
     }
@@ -170,10 +178,11 @@ if (on.equals(Securable.EVERYTHING)) {
   }
 
   private Mount mount(String name) throws Refusal {
-  return Optional.ofNullable(catalog.access.mounts().get(Names.key(name))).orElseThrow(() -> missing("external catalog", name));
-}
+    return Optional.ofNullable(catalog.access.mounts().get(Names.key(name)))
+        .orElseThrow(() -> missing("external catalog", name));
+  }
 
-private WorkloadGroup group(String name) throws Refusal {
+  private WorkloadGroup group(String name) throws Refusal {
     return Optional.ofNullable(catalog.access.groups().get(Names.key(name)))
         .orElseThrow(() -> missing("workload group", name));
   }

@@ -1,6 +1,4 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import com.google.common.collect.ImmutableSortedMap;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.INT;
@@ -9,8 +7,10 @@ import static dev.sheaf.server.catalog.Codec.STRING;
 import static dev.sheaf.server.catalog.Codec.map;
 import static dev.sheaf.server.catalog.Codec.variant;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.WorkloadGroup;
@@ -74,27 +74,39 @@ final class AccessCodecs {
                   in.get(INT),
                   in.get(INT)));
 
-  private static final Codec<CatalogDefinition> CATALOG = new Codec<>(
-  (out, catalog) -> out.put(STRING, catalog.name()).put(STRING, catalog.comment()).put(map(STRING, STRING), catalog.properties()),
-  in -> new CatalogDefinition(in.get(STRING), in.get(STRING), ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));
+  private static final Codec<CatalogDefinition> CATALOG =
+      new Codec<>(
+          (out, catalog) ->
+              out.put(STRING, catalog.name())
+                  .put(STRING, catalog.comment())
+                  .put(map(STRING, STRING), catalog.properties()),
+          in ->
+              new CatalogDefinition(
+                  in.get(STRING),
+                  in.get(STRING),
+                  ImmutableSortedMap.copyOf(in.get(map(STRING, STRING)))));
 
-private static final Codec<Mount> MOUNT = new Codec<>(
-  (out, mount) -> out.put(CATALOG, mount.definition()).put(map(STRING, GRANTS), mount.grants()),
-  in -> new Mount(in.get(CATALOG), TreePMap.from(in.get(map(STRING, GRANTS)))));
+  private static final Codec<Mount> MOUNT =
+      new Codec<>(
+          (out, mount) ->
+              out.put(CATALOG, mount.definition()).put(map(STRING, GRANTS), mount.grants()),
+          in -> new Mount(in.get(CATALOG), TreePMap.from(in.get(map(STRING, GRANTS)))));
 
-static final Codec<Access> ACCESS =
+  static final Codec<Access> ACCESS =
       new Codec<>(
           (out, access) ->
               out.put(LONG, access.revision())
                   .putAll(ACCOUNT, access.accounts().values())
                   .put(GRANTS, access.grants())
-                  .put(map(STRING, GROUP), access.groups()).put(map(STRING, MOUNT), access.mounts()),
+                  .put(map(STRING, GROUP), access.groups())
+                  .put(map(STRING, MOUNT), access.mounts()),
           in ->
               new Access(
                   in.get(LONG),
                   TreePMap.from(Maps.uniqueIndex(in.getAll(ACCOUNT), Account::id)),
                   in.get(GRANTS),
-                  TreePMap.from(in.get(map(STRING, GROUP))), TreePMap.from(in.get(map(STRING, MOUNT)))));
+                  TreePMap.from(in.get(map(STRING, GROUP))),
+                  TreePMap.from(in.get(map(STRING, MOUNT)))));
 
   /// Checked as they are read, since applying an entry must not fail.
   private static final Codec<Map<String, String>> GROUP_PROPERTIES =
@@ -152,7 +164,8 @@ static final Codec<Access> ACCESS =
                       out.put(STRING, set.account())
                           .putAll(PRIVILEGE, set.privileges())
                           .put(STRING, set.on().database())
-                          .put(STRING, set.on().relation()).put(STRING, set.on().catalog())
+                          .put(STRING, set.on().relation())
+                          .put(STRING, set.on().catalog())
                           .putAll(STRING, set.columns())
                           .put(BOOLEAN, set.adds()),
                   in ->
@@ -177,9 +190,17 @@ static final Codec<Access> ACCESS =
                   AccessChange.DropGroup.class,
                   (out, drop) -> out.put(STRING, drop.name()),
                   in -> new AccessChange.DropGroup(in.get(STRING))),
-              variant(10, AccessChange.CreateCatalog.class, (out, create) -> out.put(CATALOG, create.catalog()), in -> new AccessChange.CreateCatalog(in.get(CATALOG))),
-variant(11, AccessChange.DropCatalog.class, (out, drop) -> out.put(STRING, drop.name()), in -> new AccessChange.DropCatalog(in.get(STRING))),
-variant(
+              variant(
+                  10,
+                  AccessChange.CreateCatalog.class,
+                  (out, create) -> out.put(CATALOG, create.catalog()),
+                  in -> new AccessChange.CreateCatalog(in.get(CATALOG))),
+              variant(
+                  11,
+                  AccessChange.DropCatalog.class,
+                  (out, drop) -> out.put(STRING, drop.name()),
+                  in -> new AccessChange.DropCatalog(in.get(STRING))),
+              variant(
                   8,
                   AccessChange.AssignGroup.class,
                   (out, assign) -> out.put(STRING, assign.user()).put(STRING, assign.group()),

@@ -1,10 +1,10 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.CatalogView;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Table;

@@ -1,5 +1,4 @@
 package dev.sheaf.server.catalog;
-import dev.sheaf.planner.catalog.Securable;
 
 import static dev.sheaf.server.catalog.Codec.BOOLEAN;
 import static dev.sheaf.server.catalog.Codec.BYTES;
@@ -27,6 +26,7 @@ import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.PartitionKeys;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Period;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.catalog.TableOptions;
@@ -77,9 +77,19 @@ final class DefinitionCodecs {
               out.put(STRING, field.name()).put(TYPE, field.type()).put(BOOLEAN, field.nullable()),
           in -> new Field(in.get(STRING), in.get(TYPE), in.get(BOOLEAN)));
 
-  private static final Codec<Materialization.Source> SOURCE = new Codec<>((out, source) -> out.put(STRING, source.name().database()).put(STRING, source.name().relation()).put(STRING, source.name().catalog()).putAll(FIELD, source.fields()), in -> new Materialization.Source(Securable.of(in.get(STRING), in.get(STRING)).in(in.get(STRING)), in.getAll(FIELD)));
+  private static final Codec<Materialization.Source> SOURCE =
+      new Codec<>(
+          (out, source) ->
+              out.put(STRING, source.name().database())
+                  .put(STRING, source.name().relation())
+                  .put(STRING, source.name().catalog())
+                  .putAll(FIELD, source.fields()),
+          in ->
+              new Materialization.Source(
+                  Securable.of(in.get(STRING), in.get(STRING)).in(in.get(STRING)),
+                  in.getAll(FIELD)));
 
-static final Codec<View.Column> VIEW_COLUMN =
+  static final Codec<View.Column> VIEW_COLUMN =
       new Codec<>(
           (out, column) -> out.put(FIELD, column.field()).put(STRING, column.comment()),
           in -> new View.Column(in.get(FIELD), in.get(STRING)));
@@ -198,7 +208,8 @@ static final Codec<View.Column> VIEW_COLUMN =
                   .put(SECONDS, stored.every())
                   .put(STRING, stored.zone().getId())
                   .putAll(INT, stored.sortColumns())
-                  .put(OPTIONS, stored.options()).putAll(SOURCE, stored.sources())
+                  .put(OPTIONS, stored.options())
+                  .putAll(SOURCE, stored.sources())
                   .put(LONG, stored.storage().tableId())
                   .put(LONG, stored.storage().driverId())
                   .put(FIXED_LONG, stored.storage().fingerprint()),
@@ -209,7 +220,9 @@ static final Codec<View.Column> VIEW_COLUMN =
                   in.get(SECONDS),
                   ZoneId.of(in.get(STRING)),
                   in.getAll(INT),
-                  in.get(OPTIONS), in.getAll(SOURCE), new Materialization.Storage(in.get(LONG), in.get(LONG), in.get(FIXED_LONG))));
+                  in.get(OPTIONS),
+                  in.getAll(SOURCE),
+                  new Materialization.Storage(in.get(LONG), in.get(LONG), in.get(FIXED_LONG))));
 
   static final Codec<View> VIEW =
       new Codec<>(

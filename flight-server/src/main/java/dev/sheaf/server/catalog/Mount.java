@@ -1,4 +1,5 @@
 package dev.sheaf.server.catalog;
+
 import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Names;
 import org.pcollections.PSortedMap;
@@ -12,6 +13,10 @@ public record Mount(CatalogDefinition definition, PSortedMap<String, Grants> gra
   }
 
   Mount with(String database, Grants others) {
-    return new Mount(definition, others.all().isEmpty() ? grants.minus(Names.key(database)) : grants.plus(Names.key(database), others));
+    return new Mount(
+        definition,
+        others.all().isEmpty()
+            ? grants.minus(Names.key(database))
+            : grants.plus(Names.key(database), others));
   }
 }

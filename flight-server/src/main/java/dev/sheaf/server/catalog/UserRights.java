@@ -51,7 +51,8 @@ record UserRights(Catalog catalog, long userId, String userName, List<Long> acco
     String relation = Names.key(on.relation());
     String column = Names.key(on.column());
     for (long id : accountIds) {
-      if (isAt(grantsAround(on).from(id, "", ""), "", "") || (on.database().isEmpty() && hasAnyIn(on, id))
+      if (isAt(grantsAround(on).from(id, "", ""), "", "")
+          || (on.database().isEmpty() && hasAnyIn(on, id))
           || isAt(within.from(id, "", ""), "", "")
           || isAt(within.from(id, relation, ""), relation, "")
           || within
@@ -74,19 +75,26 @@ record UserRights(Catalog catalog, long userId, String userName, List<Long> acco
   }
 
   private boolean hasAnyIn(Securable on, long id) {
-  return mountOf(on).stream().flatMap(mount -> mount.grants().values().stream()).anyMatch(grants -> grants.from(id, "", "").isPresent());
-}
+    return mountOf(on).stream()
+        .flatMap(mount -> mount.grants().values().stream())
+        .anyMatch(grants -> grants.from(id, "", "").isPresent());
+  }
 
-/// Those on its whole catalog. What is granted on `*.*` does not reach external ones.
-private Grants grantsAround(Securable on) {
-  return on.isExternal() ? grantsIn(Securable.EVERYTHING.in(on.catalog())) : catalog.access().grants();
-}
+  /// Those on its whole catalog. What is granted on `*.*` does not reach external ones.
+  private Grants grantsAround(Securable on) {
+    return on.isExternal()
+        ? grantsIn(Securable.EVERYTHING.in(on.catalog()))
+        : catalog.access().grants();
+  }
 
-private Grants grantsIn(Securable on) {
-  return (on.isExternal() ? mountOf(on).map(mount -> mount.grantsIn(on.database())) : catalog.database(on.database()).map(Database::grants)).orElse(Grants.NONE);
-}
+  private Grants grantsIn(Securable on) {
+    return (on.isExternal()
+            ? mountOf(on).map(mount -> mount.grantsIn(on.database()))
+            : catalog.database(on.database()).map(Database::grants))
+        .orElse(Grants.NONE);
+  }
 
-private Optional<Mount> mountOf(Securable on) {
-  return Optional.ofNullable(catalog.access().mounts().get(Names.key(on.catalog())));
-}
+  private Optional<Mount> mountOf(Securable on) {
+    return Optional.ofNullable(catalog.access().mounts().get(Names.key(on.catalog())));
+  }
 }

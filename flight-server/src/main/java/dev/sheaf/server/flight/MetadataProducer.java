@@ -1,5 +1,4 @@
 package dev.sheaf.server.flight;
-import java.util.TreeMap;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.Any;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -48,8 +48,9 @@ import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/// The Flight SQL calls that describe the server, its catalog and a session. A database is a schema.
-/// A call that names no catalog lists only the current one, since the others' sources may be slow.
+/// The Flight SQL calls that describe the server, its catalog and a session. A database is a
+/// schema. A call that names no catalog lists only the current one, since the others' sources may
+/// be slow.
 abstract class MetadataProducer extends BasicFlightSqlProducer {
   private static final String SYSTEM_VIEW = "SYSTEM VIEW";
   private static final String TABLE = "TABLE";
@@ -120,7 +121,15 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
 
   @Override
   public void getStreamCatalogs(CallContext context, ServerStreamListener listener) {
-    send(Schemas.GET_CATALOGS_SCHEMA, Stream.concat(Stream.of(WireSchemas.CATALOG), session(context).externalCatalogs().catalogs().stream()).sorted().map(name -> row(name)).toList(), listener);
+    send(
+        Schemas.GET_CATALOGS_SCHEMA,
+        Stream.concat(
+                Stream.of(WireSchemas.CATALOG),
+                session(context).externalCatalogs().catalogs().stream())
+            .sorted()
+            .map(name -> row(name))
+            .toList(),
+        listener);
   }
 
   @Override
@@ -147,8 +156,12 @@ abstract class MetadataProducer extends BasicFlightSqlProducer {
   @Override
   public void getStreamSchemas(
       CommandGetDbSchemas command, CallContext context, ServerStreamListener listener) {
-    String named = command.hasCatalog() ? command.getCatalog() : session(context).catalog(); String catalog = isOurCatalog(named) ? WireSchemas.CATALOG : named;
-List<List<ByteString>> rows = databases(session(context), catalog,
+    String named = command.hasCatalog() ? command.getCatalog() : session(context).catalog();
+    String catalog = isOurCatalog(named) ? WireSchemas.CATALOG : named;
+    List<List<ByteString>> rows =
+        databases(
+                session(context),
+                catalog,
                 command.hasDbSchemaFilterPattern() ? command.getDbSchemaFilterPattern() : "%")
             .map(database -> row(catalog, database))
             .toList();
@@ -169,7 +182,14 @@ List<List<ByteString>> rows = databases(session(context), catalog,
     List<String> types =
         command.getTableTypesCount() == 0 ? usualTypes : command.getTableTypesList();
     String catalog = command.hasCatalog() ? command.getCatalog() : session.catalog();
-List<List<ByteString>> rows = databases(session, catalog, schemas).flatMap(database -> (isOurCatalog(catalog) ? session.tables(database) : session.externalCatalogs().tables(catalog, database)).stream())
+    List<List<ByteString>> rows =
+        databases(session, catalog, schemas)
+            .flatMap(
+                database ->
+                    (isOurCatalog(catalog)
+                            ? session.tables(database)
+                            : session.externalCatalogs().tables(catalog, database))
+                        .stream())
             .filter(table -> types.contains(typeOf(table)) && name.test(table.name()))
             .map(table -> row(table, command.getIncludeSchema()))
             .toList();
@@ -274,12 +294,14 @@ List<List<ByteString>> rows = databases(session, catalog, schemas).flatMap(datab
       StreamListener<SetSessionOptionsResult> listener) {
     Map<String, SetSessionOptionsResult.Error> errors = new HashMap<>();
     // In order, so that a schema is looked for in the catalog that is set with it.
-for (var option : new TreeMap<>(request.getSessionOptions()).entrySet()) {
+    for (var option : new TreeMap<>(request.getSessionOptions()).entrySet()) {
       String value = option.getValue().acceptVisitor(TEXT);
       switch (option.getKey()) {
         case SCHEMA_OPTION ->
             session(context).use(Objects.requireNonNullElse(value, Catalog.MAIN_DATABASE));
-        case CATALOG_OPTION -> session(context).useCatalog(value == null || isOurCatalog(value) ? WireSchemas.CATALOG : value);
+        case CATALOG_OPTION ->
+            session(context)
+                .useCatalog(value == null || isOurCatalog(value) ? WireSchemas.CATALOG : value);
         default -> {
           try {
             session(context).set(option.getKey(), value);
@@ -315,7 +337,10 @@ for (var option : new TreeMap<>(request.getSessionOptions()).entrySet()) {
   }
 
   private static Stream<String> databases(Session session, String catalog, String pattern) {
-    return (isOurCatalog(catalog) ? session.databases() : session.externalCatalogs().databases(catalog)).stream().filter(NamePattern.of(pattern));
+    return (isOurCatalog(catalog)
+            ? session.databases()
+            : session.externalCatalogs().databases(catalog))
+        .stream().filter(NamePattern.of(pattern));
   }
 
   private static List<ByteString> row(Listing table, boolean withSchema) {

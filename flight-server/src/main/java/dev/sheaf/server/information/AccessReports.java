@@ -128,7 +128,20 @@ record AccessReports(Surroundings here) {
             grantsOf(account, access().grants(), "*"),
             here.catalog().databases().values().stream()
                 .flatMap(each -> grantsOf(account, each.grants(), Names.quote(each.name()))),
-access().mounts().values().stream().flatMap(mount -> mount.grants().entrySet().stream().flatMap(each -> grantsOf(account, each.getValue(), Names.quote(mount.definition().name()) + "." + (each.getKey().isEmpty() ? "*" : Names.quote(each.getKey()))))))
+            access().mounts().values().stream()
+                .flatMap(
+                    mount ->
+                        mount.grants().entrySet().stream()
+                            .flatMap(
+                                each ->
+                                    grantsOf(
+                                        account,
+                                        each.getValue(),
+                                        Names.quote(mount.definition().name())
+                                            + "."
+                                            + (each.getKey().isEmpty()
+                                                ? "*"
+                                                : Names.quote(each.getKey()))))))
         .map(statement -> statement + to);
   }
 

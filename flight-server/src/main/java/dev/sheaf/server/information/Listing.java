@@ -1,19 +1,21 @@
 package dev.sheaf.server.information;
-import java.util.function.Supplier;
-import dev.sheaf.planner.catalog.Securable;
 
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.server.catalog.TableState;
 import java.util.List;
+import java.util.function.Supplier;
 
 /// Anything that a query can name in FROM, as a list of a database's contents shows it.
 public sealed interface Listing {
-  default String catalog() { return CatalogView.NAME; }
+  default String catalog() {
+    return CatalogView.NAME;
+  }
 
-String database();
+  String database();
 
   String name();
 
@@ -58,17 +60,29 @@ String database();
   }
 
   /// Its source is asked for its columns only if they are wanted.
-record OfExternal(Securable table, Supplier<List<Field>> columns) implements Listing {
-  @Override public String catalog() { return table.catalog(); }
+  record OfExternal(Securable table, Supplier<List<Field>> columns) implements Listing {
+    @Override
+    public String catalog() {
+      return table.catalog();
+    }
 
-  @Override public String database() { return table.database(); }
+    @Override
+    public String database() {
+      return table.database();
+    }
 
-  @Override public String name() { return table.relation(); }
+    @Override
+    public String name() {
+      return table.relation();
+    }
 
-  @Override public List<Field> fields() { return columns.get(); }
-}
+    @Override
+    public List<Field> fields() {
+      return columns.get();
+    }
+  }
 
-record OfSystem(String name, List<Field> fields) implements Listing {
+  record OfSystem(String name, List<Field> fields) implements Listing {
     @Override
     public String database() {
       return CatalogView.INFORMATION_SCHEMA;

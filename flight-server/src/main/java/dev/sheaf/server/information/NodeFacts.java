@@ -1,7 +1,7 @@
 package dev.sheaf.server.information;
-import dev.sheaf.planner.catalog.Address;
-import dev.sheaf.external.Connectors;
 
+import dev.sheaf.external.Connectors;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.server.catalog.BackupImage;
 import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.history.LoadHistory;
@@ -23,4 +23,5 @@ public record NodeFacts(
     AuditLog audit,
     Supplier<List<Activity>> activities,
     Function<Address, SortedMap<Long, BackupImage>> backups,
-    ViewIndex views, Connectors connectors) {}
+    ViewIndex views,
+    Connectors connectors) {}

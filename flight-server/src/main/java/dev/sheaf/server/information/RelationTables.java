@@ -1,5 +1,4 @@
 package dev.sheaf.server.information;
-import dev.sheaf.planner.parse.Redaction;
 
 import static dev.sheaf.exec.type.DataType.BIGINT;
 import static dev.sheaf.exec.type.DataType.DATETIME;
@@ -16,6 +15,7 @@ import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.KeyModel;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.parse.Redaction;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.store.segment.SegmentInfo;
 import java.util.List;

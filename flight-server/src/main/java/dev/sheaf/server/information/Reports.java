@@ -1,9 +1,9 @@
 package dev.sheaf.server.information;
-import dev.sheaf.planner.catalog.Address;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Privilege;

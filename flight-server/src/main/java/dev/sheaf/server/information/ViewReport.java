@@ -29,7 +29,9 @@ final class ViewReport {
     String state() {
       return bound.shape().isEmpty()
           ? "INACTIVE"
-          : !view().stored().sources().isEmpty() ? "UNKNOWN" : contents.filter(found -> staleSlices(found) == 0).isPresent() ? "FRESH" : "STALE";
+          : !view().stored().sources().isEmpty()
+              ? "UNKNOWN"
+              : contents.filter(found -> staleSlices(found) == 0).isPresent() ? "FRESH" : "STALE";
     }
 
     @Nullable Long figure(ToLongFunction<ViewContents> measure) {
@@ -74,7 +76,9 @@ final class ViewReport {
         .text("refresh_type", row -> row.view().stored().refreshSql())
         .text("state", Row::state)
         .number("partitions", row -> row.figure(found -> found.slices().size()))
-        .number("stale_partitions", row -> row.view().stored().sources().isEmpty() ? row.figure(row::staleSlices) : null)
+        .number(
+            "stale_partitions",
+            row -> row.view().stored().sources().isEmpty() ? row.figure(row::staleSlices) : null)
         .number(rows, row -> row.figure(found -> found.state().rows()))
         .number("bytes", row -> row.figure(found -> found.state().bytes()))
         .time(

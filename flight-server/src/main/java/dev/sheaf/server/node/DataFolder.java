@@ -1,9 +1,9 @@
 package dev.sheaf.server.node;
-import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.io.MoreFiles;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.log.Durable;
@@ -90,9 +90,13 @@ final class DataFolder implements AutoCloseable {
   }
 
   /// For files on their way to S3. What a crash has left in it is deleted.
-Path emptyStaging() throws IOException { Path staging = Files.createDirectories(root.resolve("staging")); MoreFiles.deleteDirectoryContents(staging, RecursiveDeleteOption.ALLOW_INSECURE); return staging; }
+  Path emptyStaging() throws IOException {
+    Path staging = Files.createDirectories(root.resolve("staging"));
+    MoreFiles.deleteDirectoryContents(staging, RecursiveDeleteOption.ALLOW_INSECURE);
+    return staging;
+  }
 
-Path spill() {
+  Path spill() {
     return root.resolve("spill");
   }
 

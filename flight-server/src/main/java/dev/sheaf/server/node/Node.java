@@ -1,6 +1,4 @@
 package dev.sheaf.server.node;
-import dev.sheaf.external.Buckets;
-import dev.sheaf.external.Connectors;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,8 @@ import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.memory.SpillFolder;
 import dev.sheaf.exec.pipeline.Crew;
 import dev.sheaf.exec.pipeline.WorkerPool;
+import dev.sheaf.external.Buckets;
+import dev.sheaf.external.Connectors;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
 import dev.sheaf.external.scan.Tally;
@@ -161,20 +161,29 @@ public final class Node implements AutoCloseable {
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
     Path files = config.filesFolder();
-FileFinder finder = files == null ? null : FileFinder.within(files);
-    
-FilesResolver resolver =
-        new FilesResolver(finder, buckets,
+    FileFinder finder = files == null ? null : FileFinder.within(files);
+
+    FilesResolver resolver =
+        new FilesResolver(
+            finder,
+            buckets,
             budget,
             Crew.withOwnThreads(config.threads()),
             (_, _) -> new Tally(_ -> {}));
     Backups backups = new Backups(resolver::place, buckets, store, committer, rewriter, budget);
     Connectors connectors = new Connectors(finder, buckets, budget);
-parts.register(connectors::close);
-Processes processes = new Processes(running, id, footing.neighbours());
+    parts.register(connectors::close);
+    Processes processes = new Processes(running, id, footing.neighbours());
     NodeFacts facts =
         new NodeFacts(
-            id, footing.nodes(), loads.history(), audit, processes::all, backups::list, views, connectors);
+            id,
+            footing.nodes(),
+            loads.history(),
+            audit,
+            processes::all,
+            backups::list,
+            views,
+            connectors);
     Planning planning = new Planning(resolver, VERSION, facts, archive, clock);
     Refresher refresher = new Refresher(views, slices, transactions, committer, planning);
     ViewKeeper keeper = new ViewKeeper(views, refresher, running, clock);
@@ -192,7 +201,8 @@ Processes processes = new Processes(running, id, footing.neighbours());
             timetable,
             uniqueIndexes,
             resolver,
-            new Administration(committer, processes, backups, connectors), refresher,
+            new Administration(committer, processes, backups, connectors),
+            refresher,
             cache),
         writes,
         transactions);

@@ -1,5 +1,4 @@
 package dev.sheaf.server.query;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,7 +36,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.RowWindow;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.exec.window.Window;
-import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Route;
 import java.util.ArrayList;
@@ -63,10 +62,30 @@ record PipelineBuilder(
   Flow build(Plan plan) {
     Profile profile = run.profileOf(plan);
     return switch (plan) {
-      case Plan.Scan scan -> scan(scan.thresholds(), scan.joinFilters(), profile, filters -> run.scan(scan, filters, workspace));
-      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table -> scan(List.of(), scan.joinFilters(), profile,
-  filters -> table.open(new SourceTable.Demand(scan.columns(), scan.filters(), filters, scan.limit(), run.context().settings().pruningSteps(), run.context().settings().usesDataCache()), workspace, profile));
-case Plan.ExternalScan scan -> graph.from(scan.table().open(scan.columns(), workspace), profile);
+      case Plan.Scan scan ->
+          scan(
+              scan.thresholds(),
+              scan.joinFilters(),
+              profile,
+              filters -> run.scan(scan, filters, workspace));
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table ->
+          scan(
+              List.of(),
+              scan.joinFilters(),
+              profile,
+              filters ->
+                  table.open(
+                      new SourceTable.Demand(
+                          scan.columns(),
+                          scan.filters(),
+                          filters,
+                          scan.limit(),
+                          run.context().settings().pruningSteps(),
+                          run.context().settings().usesDataCache()),
+                      workspace,
+                      profile));
+      case Plan.ExternalScan scan ->
+          graph.from(scan.table().open(scan.columns(), workspace), profile);
       case Plan.Values(List<DataType> types, List<List<Value>> rows) ->
           graph.from(new ValuesSource(types, rows, workspace), profile);
       case Plan.Series(long start, long step, long count) ->
@@ -149,7 +168,11 @@ case Plan.ExternalScan scan -> graph.from(scan.table().open(scan.columns(), work
     return new PipelineBuilder(run, graph, outer, workspace, more);
   }
 
-  private Flow scan(List<Plan.ThresholdFilter> thresholds, List<Plan.JoinFilter> joinFilters, Profile profile, Function<List<RuntimeFilter>, Source> source) {
+  private Flow scan(
+      List<Plan.ThresholdFilter> thresholds,
+      List<Plan.JoinFilter> joinFilters,
+      Profile profile,
+      Function<List<RuntimeFilter>, Source> source) {
     List<RuntimeFilter> filters = new ArrayList<>();
     List<Task> ready = new ArrayList<>();
     for (Object key :

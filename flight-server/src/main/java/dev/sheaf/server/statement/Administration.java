@@ -1,9 +1,9 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.external.Connectors;
 
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.external.Connectors;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.server.access.Verifier;
 import dev.sheaf.server.backup.Backups;
@@ -16,10 +16,11 @@ public final class Administration {
   private final Committer committer;
   private final Processes processes;
   private final Backups backups;
-private final Connectors connectors;
+  private final Connectors connectors;
 
-  public Administration(Committer committer, Processes processes, Backups backups, Connectors connectors) {
-this.connectors = connectors;
+  public Administration(
+      Committer committer, Processes processes, Backups backups, Connectors connectors) {
+    this.connectors = connectors;
     this.committer = committer;
     this.processes = processes;
     this.backups = backups;
@@ -40,7 +41,9 @@ this.connectors = connectors;
 
   void change(AccessChange change, boolean isLenient) {
     boolean drops =
-        change instanceof AccessChange.DropAccount || change instanceof AccessChange.DropGroup || change instanceof AccessChange.DropCatalog;
+        change instanceof AccessChange.DropAccount
+            || change instanceof AccessChange.DropGroup
+            || change instanceof AccessChange.DropCatalog;
     StatementRunner.unless(
         isLenient,
         drops ? ErrorCode.NOT_FOUND : ErrorCode.ALREADY_EXISTS,
@@ -48,12 +51,12 @@ this.connectors = connectors;
   }
 
   /// Its source is not asked, and need not be there yet.
-void createCatalog(CatalogDefinition catalog, boolean ifNotExists) {
-  connectors.check(catalog);
-  change(new AccessChange.CreateCatalog(catalog), ifNotExists);
-}
+  void createCatalog(CatalogDefinition catalog, boolean ifNotExists) {
+    connectors.check(catalog);
+    change(new AccessChange.CreateCatalog(catalog), ifNotExists);
+  }
 
-void kill(long id, Run run) {
+  void kill(long id, Run run) {
     processes.kill(id, run.catalog().rightsOf(run.userId()));
   }
 

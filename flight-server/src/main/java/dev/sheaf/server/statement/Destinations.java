@@ -1,8 +1,8 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.CatalogView;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Rights;
@@ -19,9 +19,12 @@ record Destinations(ObservedCatalog catalog, SessionState session) {
   /// @param name null for the current one
   String database(@Nullable String name) {
     if (name == null && !session.catalog().isEmpty()) {
-  throw new SheafException(ErrorCode.NOT_SUPPORTED, "Catalog %s can only be queried; name a database of %s".formatted(session.catalog(), CatalogView.NAME));
-}
-String wanted = name == null ? session.database() : name;
+      throw new SheafException(
+          ErrorCode.NOT_SUPPORTED,
+          "Catalog %s can only be queried; name a database of %s"
+              .formatted(session.catalog(), CatalogView.NAME));
+    }
+    String wanted = name == null ? session.database() : name;
     return catalog.databaseNames().stream()
         .filter(known -> Names.same(known, wanted))
         .findFirst()

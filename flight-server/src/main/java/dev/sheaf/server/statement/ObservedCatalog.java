@@ -1,10 +1,8 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.view.StandIns;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.planner.catalog.ExternalCatalog;
-import dev.sheaf.server.catalog.Mount;
 
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Locations;
 import dev.sheaf.planner.catalog.Privilege;
@@ -15,6 +13,7 @@ import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.view.StoredView;
 import dev.sheaf.planner.view.ViewCatalog;
 import dev.sheaf.planner.view.ViewShape;
@@ -184,16 +183,16 @@ final class ObservedCatalog implements ViewCatalog {
   }
 
   @Override
-public List<CatalogDefinition> externalCatalogs() {
-  return catalog.access().catalogsSeenWith(rights);
-}
+  public List<CatalogDefinition> externalCatalogs() {
+    return catalog.access().catalogsSeenWith(rights);
+  }
 
-@Override
-public ExternalCatalog connect(CatalogDefinition external) {
-  return shared.facts.connectors().connect(external);
-}
+  @Override
+  public ExternalCatalog connect(CatalogDefinition external) {
+    return shared.facts.connectors().connect(external);
+  }
 
-@Override
+  @Override
   public boolean hasStoredViews() {
     return !catalog.coverages().isEmpty();
   }

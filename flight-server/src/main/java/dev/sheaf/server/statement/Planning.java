@@ -129,6 +129,7 @@ public final class Planning {
   private Planner planner(
       CatalogView catalog, FileResolver resolver, SessionState state, Instant now) {
     return new Planner(
-        new PlanningContext(catalog, resolver, state.catalog(), state.database(), state.settings(), now, version));
+        new PlanningContext(
+            catalog, resolver, state.catalog(), state.database(), state.settings(), now, version));
   }
 }

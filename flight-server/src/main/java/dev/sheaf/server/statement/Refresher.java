@@ -1,20 +1,20 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.NamedTable;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.view.StandIns;
-import dev.sheaf.planner.catalog.Securable;
-import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.Materialization;
+import dev.sheaf.planner.catalog.NamedTable;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.PartitionScheme;
+import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.optimize.Optimizer;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.session.Settings;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.view.StoredView;
 import dev.sheaf.planner.view.ViewShape;
 import dev.sheaf.server.catalog.Catalog;
@@ -163,7 +163,7 @@ public final class Refresher {
   }
 
   private void fill(StoredView view, boolean force, Run run) {
-    
+
     Settings settings = StoredView.settingsOf(view.view()).in(run.settings().group());
     CatalogView catalog = planning.observe(run.catalog(), run.session(), run.now());
     Optimizer optimizer =
@@ -179,7 +179,9 @@ public final class Refresher {
             new RunContext(settings, run.now(), run.workspace(), null),
             run::checkNotCancelled);
     try (Transaction transaction = transactions.begin(view.storageId())) {
-      StandIns sources = sourcesOf(view, catalog); ViewContents contents = new ViewContents(view, run.catalog(), sources); List<Work> work =
+      StandIns sources = sourcesOf(view, catalog);
+      ViewContents contents = new ViewContents(view, run.catalog(), sources);
+      List<Work> work =
           contents.slices().stream()
               .flatMap(slice -> workFor(contents, slice, sources, force, run).stream())
               .toList();
@@ -195,27 +197,50 @@ public final class Refresher {
   }
 
   /// As they are now. Its owner's rights to them were checked when it was bound.
-private static StandIns sourcesOf(StoredView view, CatalogView catalog) { StandIns found = new StandIns();
-for (Materialization.Source source : view.shape().sources()) { Securable name = source.name();
-catalog.seenBy(view.view().ownerId()).externalCatalogs().stream().filter(each -> Names.same(each.name(), name.catalog())).flatMap(each -> catalog.connect(each).table(name.database(), name.relation(), ExternalCatalog.Moment.PRESENT).stream()).forEach(table -> found.add(new NamedTable(name, table)));
-if (!found.has(source)) { throw new SheafException(ErrorCode.INVALID_STATEMENT, "%s is gone, or its columns have changed; drop view %s and create it again".formatted(name, view.view().qualifiedName())); } }
-return found; }
+  private static StandIns sourcesOf(StoredView view, CatalogView catalog) {
+    StandIns found = new StandIns();
+    for (Materialization.Source source : view.shape().sources()) {
+      Securable name = source.name();
+      catalog.seenBy(view.view().ownerId()).externalCatalogs().stream()
+          .filter(each -> Names.same(each.name(), name.catalog()))
+          .flatMap(
+              each ->
+                  catalog
+                      .connect(each)
+                      .table(name.database(), name.relation(), ExternalCatalog.Moment.PRESENT)
+                      .stream())
+          .forEach(table -> found.add(new NamedTable(name, table)));
+      if (!found.has(source)) {
+        throw new SheafException(
+            ErrorCode.INVALID_STATEMENT,
+            "%s is gone, or its columns have changed; drop view %s and create it again"
+                .formatted(name, view.view().qualifiedName()));
+      }
+    }
+    return found;
+  }
 
-private static Optional<Work> workFor(ViewContents contents, long slice, StandIns sources, boolean force, Run run) {
+  private static Optional<Work> workFor(
+      ViewContents contents, long slice, StandIns sources, boolean force, Run run) {
     StoredView view = contents.view();
     if (force || !contents.isFresh(slice)) {
       Plan rows =
           view.shape()
               .addition(
                   slice,
-                  scan -> { if (StandIns.includes(scan.table())) { return scan; } TableState table = Committer.present(run.catalog(), scan.table().id());
+                  scan -> {
+                    if (StandIns.includes(scan.table())) {
+                      return scan;
+                    }
+                    TableState table = Committer.present(run.catalog(), scan.table().id());
                     return scan.of(
                         table.table(),
                         table.id() == view.driverId()
                             ? List.of(table.partition(slice).partition())
                             : table.table().partitions().list());
                   });
-      return Optional.of(new Work(slice, Effect.RENEWS, contents.lag(slice), List.of(sources.takeOut(rows))));
+      return Optional.of(
+          new Work(slice, Effect.RENEWS, contents.lag(slice), List.of(sources.takeOut(rows))));
     }
     return contents
         .partitionOf(slice)

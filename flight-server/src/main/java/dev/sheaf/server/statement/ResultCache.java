@@ -1,5 +1,4 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.SheafException;
@@ -14,6 +13,7 @@ import dev.sheaf.exec.spill.BatchEncoder;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Outlines;
 import dev.sheaf.planner.plan.Plan;
@@ -62,7 +62,23 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   static Optional<Key> keyOf(QueryPlan query, PinnedSnapshot rows, ZoneId zone) {
     QueryPlan plan = query.alone();
     List<Plan> roots = Lists.transform(plan.fragments(), Fragment::root);
-    if (roots.stream().allMatch(root -> Plans.count(root, each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan) == 0) || roots.stream().anyMatch(root -> Plans.count(root, each -> each instanceof Plan.ExternalScan scan && !(scan.table() instanceof SourceTable source && source.snapshot().isPresent())) > 0)
+    if (roots.stream()
+            .allMatch(
+                root ->
+                    Plans.count(
+                            root,
+                            each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan)
+                        == 0)
+        || roots.stream()
+            .anyMatch(
+                root ->
+                    Plans.count(
+                            root,
+                            each ->
+                                each instanceof Plan.ExternalScan scan
+                                    && !(scan.table() instanceof SourceTable source
+                                        && source.snapshot().isPresent()))
+                        > 0)
         || roots.stream()
             .flatMap(Outlines::expressions)
             .anyMatch(each -> !each.isDeterministic() || each.readsClock())) {

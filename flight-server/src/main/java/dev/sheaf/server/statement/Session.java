@@ -1,6 +1,4 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.CatalogView;
-import dev.sheaf.planner.catalog.Names;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +7,8 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.Planner;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.session.Settings;
@@ -113,25 +113,27 @@ public final class Session {
 
   public void use(String database) {
     run("USE " + Names.quote(database));
-}
+  }
 
-/// Its name, as clients know it.
-public String catalog() {
-  return state().catalog().isEmpty() ? CatalogView.NAME : state().catalog();
-}
+  /// Its name, as clients know it.
+  public String catalog() {
+    return state().catalog().isEmpty() ? CatalogView.NAME : state().catalog();
+  }
 
-/// The current database stays, if the catalog does.
-public void useCatalog(String name) {
-  if (!Names.same(name, catalog())) { run("SET CATALOG " + Names.quote(name)); }
-}
+  /// The current database stays, if the catalog does.
+  public void useCatalog(String name) {
+    if (!Names.same(name, catalog())) {
+      run("SET CATALOG " + Names.quote(name));
+    }
+  }
 
-private void run(String statement) {
-  var _ = prepareToRun(statement).update(List.of(), new Cancellation());
-}
+  private void run(String statement) {
+    var _ = prepareToRun(statement).update(List.of(), new Cancellation());
+  }
 
-void enter(String catalog, String database) {
-  change(old -> old.in(catalog, database));
-}
+  void enter(String catalog, String database) {
+    change(old -> old.in(catalog, database));
+  }
 
   /// As SHOW VARIABLES has them.
   public Map<String, String> variables() {
@@ -241,11 +243,11 @@ void enter(String catalog, String database) {
   }
 
   /// The external catalogs that the user sees.
-public ExternalListings externalCatalogs() {
-  return new ExternalListings(destinations().catalog());
-}
+  public ExternalListings externalCatalogs() {
+    return new ExternalListings(destinations().catalog());
+  }
 
-public SessionState state() {
+  public SessionState state() {
     return requireNonNull(state.get());
   }
 

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /// @param id tells the session from all others
 /// @param host the client's address, or empty for the node's own process
 /// @param catalog the current one if that is external, and else empty
-public record SessionState(long id, Login login, String host, String catalog, String database, Settings settings) {
+public record SessionState(
+    long id, Login login, String host, String catalog, String database, Settings settings) {
   private static final long NOBODY = 0;
 
   /// For a part of a statement whose rights have been checked by the node that runs the whole.
@@ -22,7 +23,8 @@ public record SessionState(long id, Login login, String host, String catalog, St
     return id == NOBODY;
   }
 
-  SessionState in(String otherCatalog, String other) { return new SessionState(id, login, host, otherCatalog, other, settings);
+  SessionState in(String otherCatalog, String other) {
+    return new SessionState(id, login, host, otherCatalog, other, settings);
   }
 
   SessionState of(long session) {

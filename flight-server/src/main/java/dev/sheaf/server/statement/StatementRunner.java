@@ -1,5 +1,4 @@
 package dev.sheaf.server.statement;
-import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -8,6 +7,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.export.FileExport;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
@@ -159,7 +159,8 @@ public final class StatementRunner {
       case BoundStatement.RecoverDatabase(String name) ->
           committer.commit(new Entry.RecoverDatabase(name));
       case BoundStatement.Use(String catalog, String database) -> session.enter(catalog, database);
-case BoundStatement.CreateCatalog(CatalogDefinition catalog, boolean ifNotExists) -> administration.createCatalog(catalog, ifNotExists);
+      case BoundStatement.CreateCatalog(CatalogDefinition catalog, boolean ifNotExists) ->
+          administration.createCatalog(catalog, ifNotExists);
       case BoundStatement.ChangeSettings(Settings settings) -> session.changeSettings(settings);
     }
     return 0;

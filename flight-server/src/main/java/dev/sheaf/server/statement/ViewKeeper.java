@@ -41,9 +41,8 @@ public final class ViewKeeper implements AutoCloseable {
   private static final Duration PERIOD = Duration.ofMillis(250);
   private static final int MOST_AT_ONCE = 2;
 
-/// Only a refresh finds out whether an external table has changed.
-private static final Duration SOURCE_PERIOD = Duration.ofMinutes(1);
-
+  /// Only a refresh finds out whether an external table has changed.
+  private static final Duration SOURCE_PERIOD = Duration.ofMinutes(1);
 
   /// A view rests for so many times as long as its refresh took, so that a table which is written
   /// without pause does not keep the node busy.
@@ -155,8 +154,11 @@ private static final Duration SOURCE_PERIOD = Duration.ofMinutes(1);
     if (!isAllowed || isUnbuilt || view == null) {
       return isAllowed;
     }
-    if (!view.shape().sources().isEmpty()) { return policy.refresh() == Refresh.SCHEDULED || !now.isBefore(requireNonNull(coverage).refreshedAt().plus(SOURCE_PERIOD)); }
-List<TableState> tables =
+    if (!view.shape().sources().isEmpty()) {
+      return policy.refresh() == Refresh.SCHEDULED
+          || !now.isBefore(requireNonNull(coverage).refreshedAt().plus(SOURCE_PERIOD));
+    }
+    List<TableState> tables =
         view.shape().tables().stream()
             .map(table -> Committer.present(catalog, table.id()))
             .toList();

@@ -27,11 +27,13 @@ public final class BoundView {
     // The same on every node, so that all find the same fingerprint.
     PlanningContext context =
         new PlanningContext(
-            new OwnersSight(catalog, catalog.rightsOf(view.ownerId()), view.stored().sources(), answers),
+            new OwnersSight(
+                catalog, catalog.rightsOf(view.ownerId()), view.stored().sources(), answers),
             _ -> {
               throw ViewShape.refusal("read files");
             },
-            "", view.currentDatabase(),
+            "",
+            view.currentDatabase(),
             Settings.DEFAULT,
             Instant.EPOCH,
             version);

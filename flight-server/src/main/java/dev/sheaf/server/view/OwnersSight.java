@@ -1,11 +1,11 @@
 package dev.sheaf.server.view;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.planner.catalog.Materialization;
-import dev.sheaf.planner.catalog.ExternalCatalog;
 
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.Materialization;
+import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Securable;
@@ -22,7 +22,11 @@ import java.util.stream.Stream;
 
 /// The catalog in which a materialized view's query is bound. It notes what was asked of it, in a
 /// form that keeps no version of the catalog alive.
-record OwnersSight(Catalog catalog, Rights rights, List<Materialization.Source> sources, List<Predicate<Catalog>> answers)
+record OwnersSight(
+    Catalog catalog,
+    Rights rights,
+    List<Materialization.Source> sources,
+    List<Predicate<Catalog>> answers)
     implements CatalogView {
   @Override
   public CatalogView seenBy(long ownerId) {
@@ -60,11 +64,20 @@ record OwnersSight(Catalog catalog, Rights rights, List<Materialization.Source> 
         .filter(view -> rights.sees(Securable.of(view)));
   }
 
-  @Override public List<CatalogDefinition> externalCatalogs() { return catalog.access().catalogsSeenWith(rights); }
+  @Override
+  public List<CatalogDefinition> externalCatalogs() {
+    return catalog.access().catalogsSeenWith(rights);
+  }
 
-@Override public ExternalCatalog connect(CatalogDefinition external) { return new RememberedSources(sources.stream().filter(source -> Names.same(source.name().catalog(), external.name())).toList()); }
+  @Override
+  public ExternalCatalog connect(CatalogDefinition external) {
+    return new RememberedSources(
+        sources.stream()
+            .filter(source -> Names.same(source.name().catalog(), external.name()))
+            .toList());
+  }
 
-@Override
+  @Override
   public Table asOf(Table table, Instant time) {
     throw ViewShape.refusal("read the past");
   }

@@ -1,6 +1,4 @@
 package dev.sheaf.server.view;
-import dev.sheaf.planner.view.StandIns;
-import java.util.stream.LongStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.sheaf.exec.vector.Hashes;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Table;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.view.StoredView;
 import dev.sheaf.planner.view.ViewCatalog;
 import dev.sheaf.planner.view.ViewShape;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// Holds what a view stores against its tables, in one version of the catalog.
@@ -38,17 +38,21 @@ public final class ViewContents implements ViewCatalog.Contents {
   private final long context;
 
   /// A view that reads external tables is then stale.
-public ViewContents(StoredView view, Catalog catalog) { this(view, catalog, new StandIns()); }
+  public ViewContents(StoredView view, Catalog catalog) {
+    this(view, catalog, new StandIns());
+  }
 
-public ViewContents(StoredView view, Catalog catalog, StandIns sources) {
+  public ViewContents(StoredView view, Catalog catalog, StandIns sources) {
     this.view = view;
     this.storage = catalog.tableState(view.storageId()).orElseThrow();
     this.coverage = requireNonNull(catalog.coverages().get(view.storageId()));
     this.driver = catalog.tables().get(view.driverId());
     this.context =
-        LongStream.concat(view.shape().tables().stream()
-            .filter(table -> table.id() != view.driverId())
-            .mapToLong(table -> catalog.tableState(table.id()).orElseThrow().stamp()), view.shape().sources().stream().mapToLong(sources::snapshotOf))
+        LongStream.concat(
+                view.shape().tables().stream()
+                    .filter(table -> table.id() != view.driverId())
+                    .mapToLong(table -> catalog.tableState(table.id()).orElseThrow().stamp()),
+                view.shape().sources().stream().mapToLong(sources::snapshotOf))
             .reduce(0, (stamps, stamp) -> Hashes.combine(stamps, Hashes.ofLong(stamp)));
   }
 

@@ -1,5 +1,4 @@
 package dev.sheaf.server.view;
-import dev.sheaf.planner.view.StandIns;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
@@ -8,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.View;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.view.StoredView;
 import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Database;
@@ -71,8 +71,13 @@ public final class ViewIndex {
         bound
             .stored()
             .ifPresent(
-                stored ->
-                    { stored.shape().tables().forEach(table -> byTable.put(table.id(), stored)); stored.shape().sources().forEach(source -> byTable.put(StandIns.idOf(source.name()), stored)); });
+                stored -> {
+                  stored.shape().tables().forEach(table -> byTable.put(table.id(), stored));
+                  stored
+                      .shape()
+                      .sources()
+                      .forEach(source -> byTable.put(StandIns.idOf(source.name()), stored));
+                });
       }
     }
     latest = new Views(revision, byName.buildOrThrow(), byTable.build());

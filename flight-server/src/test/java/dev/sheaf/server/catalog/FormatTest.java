@@ -18,6 +18,7 @@ import dev.sheaf.exec.scan.ColumnOrigin;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnMerge;
 import dev.sheaf.planner.catalog.Compression;
@@ -74,13 +75,13 @@ public class FormatTest {
     Hasher all = Hashing.sha256().newHasher();
     history.proposals.forEach(proposal -> all.putBytes(EntryFormat.encode(proposal)));
     assertThat(all.hash().toString())
-        .isEqualTo("db4d62e5f29b30a88813fcf80127ca63cad15ca90f69b44476a17d0fd3c5f0b7");
+        .isEqualTo("375c8c38ea3b0804633e1fe41dd7b979b43af95c34307f249b1f47cb81b86071");
   }
 
   @Test
   void snapshotsKeepTheirBytes() throws IOException {
     assertThat(Hashing.sha256().hashBytes(snapshot(history.catalog)).toString())
-        .isEqualTo("a4dfa039647cf36ae79a3c3e88c9ee581841a9b8e7066675a1fcf794d79d9219");
+        .isEqualTo("b8656c917c49232d056a4413b4e05c514007b4f50f7b127d3157b843782e833f");
   }
 
   @Test
@@ -231,7 +232,11 @@ public class FormatTest {
             Duration.ofMinutes(5),
             ZoneId.of("Europe/Paris"),
             List.of(0),
-            TableOptions.DEFAULT, List.of(new Materialization.Source(Securable.of("shop", "orders").in("lake"), History.EVENTS.fields())), Materialization.Storage.NONE);
+            TableOptions.DEFAULT,
+            List.of(
+                new Materialization.Source(
+                    Securable.of("shop", "orders").in("lake"), History.EVENTS.fields())),
+            Materialization.Storage.NONE);
     View view = History.view("main", "daily").with(stored);
     history.expect(new Entry.PutView(view, true, false));
     history.expect(
@@ -271,7 +276,14 @@ public class FormatTest {
             new AccessChange.PutGroup("gone", Map.of(), true),
             new AccessChange.DropGroup("gone"),
             new AccessChange.AssignGroup("ann", "night"),
-            new AccessChange.CreateCatalog(new CatalogDefinition("Lake", "a lake", ImmutableSortedMap.of("type", "hudi"))), new AccessChange.SetRights("crew", List.of(Privilege.SELECT), events.in("lake"), List.of(), true), new AccessChange.CreateCatalog(new CatalogDefinition("gone", "", ImmutableSortedMap.of())), new AccessChange.DropCatalog("gone"), new AccessChange.SetQuota("main", true, 500));
+            new AccessChange.CreateCatalog(
+                new CatalogDefinition("Lake", "a lake", ImmutableSortedMap.of("type", "hudi"))),
+            new AccessChange.SetRights(
+                "crew", List.of(Privilege.SELECT), events.in("lake"), List.of(), true),
+            new AccessChange.CreateCatalog(
+                new CatalogDefinition("gone", "", ImmutableSortedMap.of())),
+            new AccessChange.DropCatalog("gone"),
+            new AccessChange.SetQuota("main", true, 500));
     assertThat(changes.stream().map(Object::getClass).distinct())
         .hasSameSizeAs(AccessChange.class.getPermittedSubclasses());
     history.expect(new Entry.Together(Lists.transform(changes, Entry.OfAccess::new)));

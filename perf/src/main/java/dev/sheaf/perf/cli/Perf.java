@@ -23,7 +23,8 @@ import picocli.CommandLine.ScopeType;
       ClientsCommand.class,
       ScaleCommand.class,
       ClusterCommand.class,
-      ViewsCommand.class, LakeCommand.class,
+      ViewsCommand.class,
+      LakeCommand.class,
       KernelsCommand.class
     })
 public final class Perf {

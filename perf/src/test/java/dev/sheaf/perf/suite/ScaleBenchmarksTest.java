@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.perf.run.ClusterBenchmark;
 import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
+import dev.sheaf.perf.run.LakeBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
 import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
@@ -12,6 +13,7 @@ import dev.sheaf.perf.run.ViewsBenchmark;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -60,9 +62,15 @@ class ScaleBenchmarksTest {
         .contains("by-hour", "All the events", "Totals by product", "With 2 views");
   }
 
-  @Test void aLakeIsTimed() throws Exception { assertThat(new LakeBenchmark(TpchSuite.of(0.01).filtered(Pattern.compile("q03|q15"))).run(Suites.SHEAF, Suites.LIMITS, data)).contains("q03", "q15", "Geometric mean"); }
+  @Test
+  void aLakeIsTimed() throws Exception {
+    assertThat(
+            new LakeBenchmark(TpchSuite.of(0.01).filtered(Pattern.compile("q03|q15")))
+                .run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("q03", "q15", "Geometric mean");
+  }
 
-@Test
+  @Test
   void everyQueryIsTimedThreeWays() throws Exception {
     Suite suite = EventsSuite.of(20_000);
     String report =

@@ -1,13 +1,13 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Privilege;
-import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Rights;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.View;
@@ -20,11 +20,17 @@ import java.util.List;
 /// Binds the statements about rights and backups.
 record AdminBinder(CatalogNames names, ExternalNames externalNames, Rights rights) {
   BoundStatement bind(Statement.Grant grant) {
-    Securable on = externalNames.securable(grant.level(), grant.name()).orElseGet(() -> names.securable(grant.level(), grant.name()));
+    Securable on =
+        externalNames
+            .securable(grant.level(), grant.name())
+            .orElseGet(() -> names.securable(grant.level(), grant.name()));
     if (on.isExternal() && grant.privileges().stream().anyMatch(Privilege::isOfSystem)) {
       throw new SheafException(ErrorCode.INVALID_STATEMENT, "FILE and ADMIN are granted ON SYSTEM");
     }
-    List<String> known = grant.columns().isEmpty() ? List.of() : Lists.transform(fieldsOf(grant.name()), Field::name);
+    List<String> known =
+        grant.columns().isEmpty()
+            ? List.of()
+            : Lists.transform(fieldsOf(grant.name()), Field::name);
     List<String> columns = new ArrayList<>();
     for (Name column : grant.columns()) {
       columns.add(
@@ -78,9 +84,12 @@ record AdminBinder(CatalogNames names, ExternalNames externalNames, Rights right
             CatalogNames.checked(name.getLast().text(), "table"));
   }
 
-
   private List<Field> fieldsOf(List<Name> relation) {
-    return externalNames.isExternal(relation) ? externalNames.table(relation, ExternalCatalog.Moment.PRESENT).table().fields()
-        : names.findView(relation).map(View::fields).orElseGet(() -> names.table(relation).definition().fields());
+    return externalNames.isExternal(relation)
+        ? externalNames.table(relation, ExternalCatalog.Moment.PRESENT).table().fields()
+        : names
+            .findView(relation)
+            .map(View::fields)
+            .orElseGet(() -> names.table(relation).definition().fields());
   }
 }

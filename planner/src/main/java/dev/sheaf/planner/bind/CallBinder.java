@@ -252,7 +252,11 @@ final class CallBinder {
     return switch (function) {
       case "database", "schema", "current_database" ->
           Optional.of(environment.context().database());
-      case "catalog", "current_catalog" -> Optional.of(environment.context().externalCatalog().isEmpty() ? CatalogView.NAME : environment.context().externalCatalog());
+      case "catalog", "current_catalog" ->
+          Optional.of(
+              environment.context().externalCatalog().isEmpty()
+                  ? CatalogView.NAME
+                  : environment.context().externalCatalog());
       case "user", "current_user", "session_user" ->
           Optional.of(environment.context().catalog().caller().userName());
       case "version" -> Optional.of(environment.context().version());

@@ -1,38 +1,48 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.TableClauses;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.planner.parse.Redaction;
-import dev.sheaf.planner.syntax.Name;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.HashMap;
+
 import com.google.common.collect.ImmutableSortedMap;
-import dev.sheaf.planner.syntax.Statement;
-import dev.sheaf.planner.plan.BoundStatement;
-import java.util.Map;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.exec.expr.Expressions;
-import dev.sheaf.planner.catalog.ExternalCatalog;
-import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.expr.Expressions;
+import dev.sheaf.planner.catalog.CatalogDefinition;
+import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.parse.Redaction;
+import dev.sheaf.planner.plan.BoundStatement;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Statement;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /// Binds the statements about external catalogs, and those that choose a catalog or a database.
 record CatalogBinder(Environment environment) {
   BoundStatement create(Statement.CreateCatalog create) {
     Name name = create.name();
     if (CatalogNames.isOwnCatalog(name)) {
-      throw name.location().error(ErrorCode.ALREADY_EXISTS, "Catalog %s is Sheaf's own", name.text());
+      throw name.location()
+          .error(ErrorCode.ALREADY_EXISTS, "Catalog %s is Sheaf's own", name.text());
     }
-    return new BoundStatement.CreateCatalog(new CatalogDefinition(CatalogNames.checked(name.text(), "catalog"), create.comment(), ImmutableSortedMap.copyOf(create.properties())), create.ifNotExists());
+    return new BoundStatement.CreateCatalog(
+        new CatalogDefinition(
+            CatalogNames.checked(name.text(), "catalog"),
+            create.comment(),
+            ImmutableSortedMap.copyOf(create.properties())),
+        create.ifNotExists());
   }
 
   BoundStatement set(Name name) {
-    return environment.externalNames().catalog(List.of(name)).map(found -> new BoundStatement.Use(found.name(), "")).orElseGet(() -> new BoundStatement.Use("", CatalogView.MAIN_DATABASE));
+    return environment
+        .externalNames()
+        .catalog(List.of(name))
+        .map(found -> new BoundStatement.Use(found.name(), ""))
+        .orElseGet(() -> new BoundStatement.Use("", CatalogView.MAIN_DATABASE));
   }
 
   BoundStatement use(List<Name> database) {
     ExternalNames names = environment.externalNames();
-    return names.catalogOf(database).map(found -> new BoundStatement.Use(found.name(), names.database(found, database)))
+    return names
+        .catalogOf(database)
+        .map(found -> new BoundStatement.Use(found.name(), names.database(found, database)))
         .orElseGet(() -> new BoundStatement.Use("", environment.catalog().database(database)));
   }
 
@@ -51,8 +61,14 @@ record CatalogBinder(Environment environment) {
 
   /// What SHOW CREATE CATALOG gives, which has no password or key.
   static String createStatement(CatalogDefinition catalog) {
-    return Redaction.of("CREATE EXTERNAL CATALOG %s%s PROPERTIES (%s)".formatted(Names.quote(catalog.name()), ViewBinder.comment(catalog.comment()),
-        catalog.properties().entrySet().stream().map(each -> text(each.getKey()) + " = " + text(each.getValue())).collect(Collectors.joining(", "))));
+    return Redaction.of(
+        "CREATE EXTERNAL CATALOG %s%s PROPERTIES (%s)"
+            .formatted(
+                Names.quote(catalog.name()),
+                ViewBinder.comment(catalog.comment()),
+                catalog.properties().entrySet().stream()
+                    .map(each -> text(each.getKey()) + " = " + text(each.getValue()))
+                    .collect(Collectors.joining(", "))));
   }
 
   private static String text(String text) {

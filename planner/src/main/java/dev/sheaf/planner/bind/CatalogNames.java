@@ -28,14 +28,20 @@ record CatalogNames(CatalogView catalog, String externalCatalog, String currentD
           .error(ErrorCode.INVALID_STATEMENT, "The name has too many parts");
     }
     requireOwnCatalog(name.subList(0, name.size() - 1));
-return name.getLast();
+    return name.getLast();
   }
 
   /// An empty name means the current catalog.
   private void requireOwnCatalog(List<Name> name) {
-    new ExternalNames(catalog, externalCatalog, currentDatabase).catalog(name).ifPresent(external -> {
-      throw new SheafException(ErrorCode.NOT_SUPPORTED, "Catalog %s can only be queried; this statement is for %s".formatted(external.name(), CatalogView.NAME));
-    });
+    new ExternalNames(catalog, externalCatalog, currentDatabase)
+        .catalog(name)
+        .ifPresent(
+            external -> {
+              throw new SheafException(
+                  ErrorCode.NOT_SUPPORTED,
+                  "Catalog %s can only be queried; this statement is for %s"
+                      .formatted(external.name(), CatalogView.NAME));
+            });
   }
 
   static boolean isOwnCatalog(Name name) {
@@ -72,23 +78,24 @@ return name.getLast();
 
   /// That of a table or a view, whether or not it exists.
   String databaseAsWritten(List<Name> relation) {
-    return asWritten(qualifier(relation)); }
-
-private String asWritten(List<Name> database) {
-  if (database.isEmpty()) {
-    requireOwnCatalog(database);
-    return currentDatabase;
+    return asWritten(qualifier(relation));
   }
-  return databasePart(database).text();
-}
+
+  private String asWritten(List<Name> database) {
+    if (database.isEmpty()) {
+      requireOwnCatalog(database);
+      return currentDatabase;
+    }
+    return databasePart(database).text();
+  }
 
   /// Something that exists, and that rights can be held on.
   Securable securable(Statement.Level level, List<Name> name) {
     return switch (level) {
       case CATALOG -> {
-  name.forEach(each -> requireOwnCatalog(List.of(each)));
-  yield Securable.EVERYTHING;
-}
+        name.forEach(each -> requireOwnCatalog(List.of(each)));
+        yield Securable.EVERYTHING;
+      }
       case DATABASE -> Securable.of(writableDatabase(name));
       case RELATION -> findView(name).map(Securable::of).orElseGet(() -> Securable.of(table(name)));
     };

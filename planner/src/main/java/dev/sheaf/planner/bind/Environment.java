@@ -50,7 +50,9 @@ record Environment(
     PlanningContext other =
         new PlanningContext(
             context.catalog(),
-            context.files(), "", database,
+            context.files(),
+            "",
+            database,
             context.settings(),
             context.now(),
             context.version());
@@ -94,8 +96,7 @@ record Environment(
     List<Field> fields = result.scope().fields();
     return context.catalog() instanceof ViewCatalog stored
             && stored.hasStoredViews()
-            && Plans.scans(plan).stream()
-                .anyMatch(scan -> !stored.storedViews(scan.table().id()).isEmpty())
+            && Plans.count(plan, node -> !stored.storedViews(StandIns.idReadBy(node)).isEmpty()) > 0
         ? optimizer().planQuery(plan, fields, stored, expansion.isExplained())
         : optimizer().planQuery(plan, fields);
   }
@@ -117,9 +118,12 @@ record Environment(
   }
 
   CatalogNames catalog() {
-    return new CatalogNames(context.catalog(), context.externalCatalog(), context.database()); }
+    return new CatalogNames(context.catalog(), context.externalCatalog(), context.database());
+  }
 
-  ExternalNames externalNames() { return new ExternalNames(context.catalog(), context.externalCatalog(), context.database()); }
+  ExternalNames externalNames() {
+    return new ExternalNames(context.catalog(), context.externalCatalog(), context.database());
+  }
 
   Rights rights() {
     return context.catalog().rights();

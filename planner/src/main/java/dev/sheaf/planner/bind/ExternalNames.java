@@ -1,17 +1,18 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.syntax.Name;
-import java.util.Optional;
-import dev.sheaf.planner.catalog.CatalogDefinition;
-import dev.sheaf.planner.catalog.Securable;
-import dev.sheaf.exec.error.SheafException;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.sheaf.planner.syntax.Statement;
-import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.catalog.ExternalCatalog;
-import dev.sheaf.planner.catalog.SourceTable;
+
 import dev.sheaf.exec.error.ErrorCode;
+import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
+import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.Securable;
+import dev.sheaf.planner.catalog.SourceTable;
+import dev.sheaf.planner.syntax.Name;
+import dev.sheaf.planner.syntax.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /// Resolves the names of external catalogs, and of their databases and tables. No source is asked
 /// about anything that the user may not see.
@@ -22,15 +23,28 @@ record ExternalNames(CatalogView own, String currentCatalog, String currentDatab
   /// Empty for Sheaf's own. An empty name means the current one.
   Optional<CatalogDefinition> catalog(List<Name> name) {
     if (name.size() > 1) {
-      throw name.getFirst().location().error(ErrorCode.INVALID_STATEMENT, "The name has too many parts");
+      throw name.getFirst()
+          .location()
+          .error(ErrorCode.INVALID_STATEMENT, "The name has too many parts");
     }
     if (name.isEmpty() ? currentCatalog.isEmpty() : CatalogNames.isOwnCatalog(name.getFirst())) {
       return Optional.empty();
     }
     String wanted = name.isEmpty() ? currentCatalog : name.getFirst().text();
     List<CatalogDefinition> all = own.externalCatalogs();
-    return Optional.of(all.stream().filter(each -> Names.same(each.name(), wanted)).findFirst().orElseThrow(() ->
-        missing("catalog ", wanted, Stream.concat(Stream.of(CatalogView.NAME), all.stream().map(CatalogDefinition::name)).toList())));
+    return Optional.of(
+        all.stream()
+            .filter(each -> Names.same(each.name(), wanted))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    missing(
+                        "catalog ",
+                        wanted,
+                        Stream.concat(
+                                Stream.of(CatalogView.NAME),
+                                all.stream().map(CatalogDefinition::name))
+                            .toList())));
   }
 
   /// That of a database's name, which may be empty.
@@ -43,17 +57,22 @@ record ExternalNames(CatalogView own, String currentCatalog, String currentDatab
   }
 
   List<String> databaseNames(CatalogDefinition catalog) {
-    return own.connect(catalog).databaseNames().stream().filter(name -> sees(catalog, name, "")).toList();
+    return own.connect(catalog).databaseNames().stream()
+        .filter(name -> sees(catalog, name, ""))
+        .toList();
   }
 
   List<String> tableNames(CatalogDefinition catalog, String database) {
-    return own.connect(catalog).tableNames(database).stream().filter(name -> sees(catalog, database, name)).toList();
+    return own.connect(catalog).tableNames(database).stream()
+        .filter(name -> sees(catalog, database, name))
+        .toList();
   }
 
   String database(CatalogDefinition catalog, List<Name> name) {
     String wanted = asWritten(catalog, name);
     List<String> known = databaseNames(catalog);
-    return spelling(wanted, known).orElseThrow(() -> missing("database " + catalog.name() + ".", wanted, known));
+    return spelling(wanted, known)
+        .orElseThrow(() -> missing("database " + catalog.name() + ".", wanted, known));
   }
 
   /// Lists are asked for only if the name is not as the source spells it.
@@ -61,33 +80,59 @@ record ExternalNames(CatalogView own, String currentCatalog, String currentDatab
     List<Name> qualifier = CatalogNames.qualifier(name);
     CatalogDefinition catalog = catalogOf(qualifier).orElseThrow();
     String wanted = name.getLast().text();
-    return name.getLast().location().blame(() -> find(catalog, asWritten(catalog, qualifier), wanted, moment).orElseGet(() -> {
-      String database = database(catalog, qualifier);
-      List<String> known = tableNames(catalog, database);
-      return spelling(wanted, known).flatMap(spelt -> find(catalog, database, spelt, moment))
-          .orElseThrow(() -> missing("table %s.%s.".formatted(catalog.name(), database), wanted, known));
-    }));
+    return name.getLast()
+        .location()
+        .blame(
+            () ->
+                find(catalog, asWritten(catalog, qualifier), wanted, moment)
+                    .orElseGet(
+                        () -> {
+                          String database = database(catalog, qualifier);
+                          List<String> known = tableNames(catalog, database);
+                          return spelling(wanted, known)
+                              .flatMap(spelt -> find(catalog, database, spelt, moment))
+                              .orElseThrow(
+                                  () ->
+                                      missing(
+                                          "table %s.%s.".formatted(catalog.name(), database),
+                                          wanted,
+                                          known));
+                        }));
   }
 
   /// Empty if it is in Sheaf's own catalog. It need not exist, so that a right can be revoked after
   /// its table has gone.
   Optional<Securable> securable(Statement.Level level, List<Name> name) {
     return switch (level) {
-      case CATALOG -> name.isEmpty() ? Optional.empty() : catalog(name).map(found -> Securable.EVERYTHING.in(found.name()));
-      case DATABASE -> catalogOf(name).map(found -> Securable.of(asWritten(found, name)).in(found.name()));
-      case RELATION -> securable(Statement.Level.DATABASE, CatalogNames.qualifier(name)).map(database -> Securable.of(database.database(), name.getLast().text()).in(database.catalog()));
+      case CATALOG ->
+          name.isEmpty()
+              ? Optional.empty()
+              : catalog(name).map(found -> Securable.EVERYTHING.in(found.name()));
+      case DATABASE ->
+          catalogOf(name).map(found -> Securable.of(asWritten(found, name)).in(found.name()));
+      case RELATION ->
+          securable(Statement.Level.DATABASE, CatalogNames.qualifier(name))
+              .map(
+                  database ->
+                      Securable.of(database.database(), name.getLast().text())
+                          .in(database.catalog()));
     };
   }
 
-  private Optional<Found> find(CatalogDefinition catalog, String database, String name, ExternalCatalog.Moment moment) {
+  private Optional<Found> find(
+      CatalogDefinition catalog, String database, String name, ExternalCatalog.Moment moment) {
     return sees(catalog, database, name)
-        ? own.connect(catalog).table(database, name, moment).map(table -> new Found(Securable.of(database, name).in(catalog.name()), table))
+        ? own.connect(catalog)
+            .table(database, name, moment)
+            .map(table -> new Found(Securable.of(database, name).in(catalog.name()), table))
         : Optional.empty();
   }
 
   private String asWritten(CatalogDefinition catalog, List<Name> database) {
     if (database.isEmpty() && currentDatabase.isEmpty()) {
-      throw new SheafException(ErrorCode.NOT_FOUND, "No database of catalog %s is current; USE one, or name it".formatted(catalog.name()));
+      throw new SheafException(
+          ErrorCode.NOT_FOUND,
+          "No database of catalog %s is current; USE one, or name it".formatted(catalog.name()));
     }
     return database.isEmpty() ? currentDatabase : database.getLast().text();
   }
@@ -97,10 +142,13 @@ record ExternalNames(CatalogView own, String currentCatalog, String currentDatab
   }
 
   private static Optional<String> spelling(String wanted, List<String> known) {
-    return known.contains(wanted) ? Optional.of(wanted) : known.stream().filter(each -> Names.same(each, wanted)).findFirst();
+    return known.contains(wanted)
+        ? Optional.of(wanted)
+        : known.stream().filter(each -> Names.same(each, wanted)).findFirst();
   }
 
   private static SheafException missing(String prefix, String wanted, List<String> known) {
-    return new SheafException(ErrorCode.NOT_FOUND, "There is no " + prefix + wanted + Names.suggest(wanted, known));
+    return new SheafException(
+        ErrorCode.NOT_FOUND, "There is no " + prefix + wanted + Names.suggest(wanted, known));
   }
 }

@@ -1,9 +1,6 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.NamedTable;
-import dev.sheaf.planner.catalog.ExternalCatalog;
 
 import dev.sheaf.exec.error.ErrorCode;
-import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.scan.ScanOutput;
@@ -11,7 +8,9 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.CatalogView;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.NamedTable;
 import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.Table;
@@ -49,10 +48,20 @@ final class FromBinder {
       return generator.get().appendTo(nothing, false, where);
     }
     return switch (relation) {
-      case Query.TableName table when table.asOf() == null && table.partitions().isEmpty() -> table(table, where);
-      case Query.TableName table when where.externalNames().isExternal(table.name()) -> external(table, where);
-case Query.TableName(List<Name> name, List<Name> partitions, Term asOf, boolean isVersion) -> {
-if (isVersion) { throw name.getLast().location().unsupported("FOR VERSION AS OF on a table of its own; use FOR TIMESTAMP AS OF"); }
+      case Query.TableName table when table.asOf() == null && table.partitions().isEmpty() ->
+          table(table, where);
+      case Query.TableName table when where.externalNames().isExternal(table.name()) ->
+          external(table, where);
+      case Query.TableName(
+              List<Name> name,
+              List<Name> partitions,
+              Term asOf,
+              boolean isVersion) -> {
+        if (isVersion) {
+          throw name.getLast()
+              .location()
+              .unsupported("FOR VERSION AS OF on a table of its own; use FOR TIMESTAMP AS OF");
+        }
         Table table = where.catalog().table(name);
         // Partitions tell of the columns that they are by, and the past had other columns.
         where.rights().require(Privilege.SELECT, Securable.of(table));
@@ -81,11 +90,16 @@ if (isVersion) { throw name.getLast().location().unsupported("FOR VERSION AS OF 
   }
 
   private static Relation table(Query.TableName written, Environment where) {
-List<Name> name = written.name();
+    List<Name> name = written.name();
     CatalogNames catalog = where.catalog();
     return (name.size() == 1
             ? CommonTable.find(name.getFirst(), where)
-            : Optional.<Relation>empty()).or(() -> where.externalNames().isExternal(name) ? Optional.of(external(written, where)) : Optional.empty())
+            : Optional.<Relation>empty())
+        .or(
+            () ->
+                where.externalNames().isExternal(name)
+                    ? Optional.of(external(written, where))
+                    : Optional.empty())
         .or(
             () ->
                 catalog
@@ -119,27 +133,46 @@ List<Name> name = written.name();
 
   private static Relation external(Query.TableName written, Environment where) {
     if (!written.partitions().isEmpty()) {
-      throw written.partitions().getFirst().location().unsupported("naming the partitions of an external table");
+      throw written
+          .partitions()
+          .getFirst()
+          .location()
+          .unsupported("naming the partitions of an external table");
     }
     Term asOf = written.asOf();
-    ExternalCatalog.Moment moment = asOf == null ? ExternalCatalog.Moment.PRESENT
-        : (written.isVersion()
-            ? constant(asOf, DataType.BIGINT, DataType.BIGINT, where).<ExternalCatalog.Moment>map(ExternalCatalog.AtVersion::new)
-            : time(asOf, where).<ExternalCatalog.Moment>map(ExternalCatalog.AtTime::new)).orElse(ExternalCatalog.Moment.PRESENT);
+    ExternalCatalog.Moment moment =
+        asOf == null
+            ? ExternalCatalog.Moment.PRESENT
+            : (written.isVersion()
+                    ? constant(asOf, DataType.BIGINT, DataType.BIGINT, where)
+                        .<ExternalCatalog.Moment>map(ExternalCatalog.AtVersion::new)
+                    : time(asOf, where).<ExternalCatalog.Moment>map(ExternalCatalog.AtTime::new))
+                .orElse(ExternalCatalog.Moment.PRESENT);
     ExternalNames.Found found = where.externalNames().table(written.name(), moment);
     Securable name = found.name();
     if (asOf != null) {
       where.rights().require(Privilege.SELECT, name);
     }
-    return ReadRights.of(name, () -> scan(asOf == null ? new NamedTable(name, found.table()) : found.table(), List.of(name.catalog(), name.database(), name.relation())), found.table().fields(), where);
+    return ReadRights.of(
+        name,
+        () ->
+            scan(
+                asOf == null ? new NamedTable(name, found.table()) : found.table(),
+                List.of(name.catalog(), name.database(), name.relation())),
+        found.table().fields(),
+        where);
   }
 
   private static Table asOf(Table table, Term term, Environment where) {
-    return time(term, where).map(time -> term.location().blame(() -> where.context().catalog().asOf(table, time))).orElse(table);
+    return time(term, where)
+        .map(time -> term.location().blame(() -> where.context().catalog().asOf(table, time)))
+        .orElse(table);
   }
 
   private static Optional<Instant> time(Term term, Environment where) {
-    Optional<Instant> time = constant(term, DataType.DATETIME, DataType.TIMESTAMPTZ, where).map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
+    Optional<Instant> time =
+        constant(term, DataType.DATETIME, DataType.TIMESTAMPTZ, where)
+            .map(micros -> Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
     if (time.filter(where.context().now()::isBefore).isPresent()) {
       throw term.location().error(ErrorCode.INVALID_VALUE, "AS OF takes a time that has passed");
     }
@@ -147,11 +180,22 @@ List<Name> name = written.name();
   }
 
   /// Empty for a ? that has no value yet.
-  private static Optional<Long> constant(Term term, DataType written, DataType type, Environment where) {
+  private static Optional<Long> constant(
+      Term term, DataType written, DataType type, Environment where) {
     Expression bound = TermBinder.withoutColumns(where, "AS OF").bind(term, written);
-    Value value = term.location().blame(() -> where.evaluate(Expressions.assign(bound, new Field("AS OF", type, true))).value());
+    Value value =
+        term.location()
+            .blame(
+                () ->
+                    where
+                        .evaluate(Expressions.assign(bound, new Field("AS OF", type, true)))
+                        .value());
     if (value.isNull() && !(where.marks() instanceof Marks.Inferred)) {
-      throw term.location().error(ErrorCode.INVALID_VALUE, "AS OF takes a %s", type.isInteger() ? "version, not NULL" : "time that has passed");
+      throw term.location()
+          .error(
+              ErrorCode.INVALID_VALUE,
+              "AS OF takes a %s",
+              type.isInteger() ? "version, not NULL" : "time that has passed");
     }
     return value.isNull() ? Optional.empty() : Optional.of(value.asLong());
   }

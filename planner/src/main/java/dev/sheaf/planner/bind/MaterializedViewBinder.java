@@ -59,10 +59,17 @@ record MaterializedViewBinder(Environment environment) {
                             refreshing.every(),
                             zone,
                             order,
-                            TableOptions.DEFAULT, List.of(), Materialization.Storage.NONE)));
+                            TableOptions.DEFAULT,
+                            List.of(),
+                            Materialization.Storage.NONE)));
     String table = refreshing.refresh() == Refresh.SYNC ? followed(plain.view(), shape) : "";
     TableOptions options =
-        options(clauses.properties(), columns, shape.tables().isEmpty() ? TableOptions.DEFAULT : shape.tables().getFirst().definition().options());
+        options(
+            clauses.properties(),
+            columns,
+            shape.tables().isEmpty()
+                ? TableOptions.DEFAULT
+                : shape.tables().getFirst().definition().options());
     return new BoundStatement.CreateView(
         plain
             .view()
@@ -73,7 +80,9 @@ record MaterializedViewBinder(Environment environment) {
                     refreshing.every(),
                     zone,
                     order,
-                    options, shape.sources(), Materialization.Storage.NONE)),
+                    options,
+                    shape.sources(),
+                    Materialization.Storage.NONE)),
         plain.ifPresent());
   }
 
@@ -109,12 +118,14 @@ record MaterializedViewBinder(Environment environment) {
 
   /// It will slow that table's writes, which is why it needs a right to change the table.
   private String followed(View view, ViewShape shape) {
-    if (!shape.canFollowWrites() || !Names.same(shape.tables().getFirst().database(), view.database())) {
+    if (!shape.canFollowWrites()
+        || !Names.same(shape.tables().getFirst().database(), view.database())) {
       throw new SheafException(
           ErrorCode.NOT_SUPPORTED,
           "A synchronous view filters, computes and groups the rows of one table of its own database; give this one REFRESH ASYNC or REFRESH MANUAL");
     }
-    Table table = shape.tables().getFirst(); environment.rights().require(Privilege.ALTER, Securable.of(table));
+    Table table = shape.tables().getFirst();
+    environment.rights().require(Privilege.ALTER, Securable.of(table));
     return table.definition().name();
   }
 

@@ -1,6 +1,6 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Address;
 
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Rights;
@@ -26,7 +26,13 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
     // An expression without a default, so that a statement without a rule does not compile.
     Stream<Need> needs =
         switch (statement) {
-          case Statement.Select _, Statement.Use _, Statement.SetCatalog _, Statement.RefreshExternal _, Statement.Assign _, Statement.Kill _ -> none();
+          case Statement.Select _,
+              Statement.Use _,
+              Statement.SetCatalog _,
+              Statement.RefreshExternal _,
+              Statement.Assign _,
+              Statement.Kill _ ->
+              none();
           case Statement.Explain explain -> {
             check(explain.statement());
             yield none();
@@ -39,7 +45,10 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
                   : on(table(insert.table()), Privilege.INSERT, Privilege.DELETE);
           case Statement.Change change -> of(change);
           case Statement.Truncate truncate -> on(table(truncate.table()), Privilege.DELETE);
-          case Statement.Export export -> on(Securable.EVERYTHING, Address.privilegesFor(export.options()).toArray(Privilege[]::new));
+          case Statement.Export export ->
+              on(
+                  Securable.EVERYTHING,
+                  Address.privilegesFor(export.options()).toArray(Privilege[]::new));
           case Statement.CreateDatabase _, Statement.RecoverDatabase _ ->
               on(Securable.EVERYTHING, Privilege.CREATE);
           case Statement.DropDatabase drop ->
@@ -68,10 +77,16 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
           case Statement.SetPassword set ->
               set.user().isEmpty() || Names.same(set.user(), rights.userName()) ? none() : admin();
           case Statement.Backup backup ->
-              Stream.concat( on(Securable.EVERYTHING, Address.privilegesFor(backup.folder().properties()).toArray(Privilege[]::new)),
+              Stream.concat(
+                  on(
+                      Securable.EVERYTHING,
+                      Address.privilegesFor(backup.folder().properties())
+                          .toArray(Privilege[]::new)),
                   on(names.securable(backup.level(), backup.name()), Privilege.SELECT));
           case Statement.Restore _,
-              Statement.CreateUser _, Statement.CreateCatalog _, Statement.DropCatalog _,
+              Statement.CreateUser _,
+              Statement.CreateCatalog _,
+              Statement.DropCatalog _,
               Statement.Administer _,
               Statement.SetQuota _,
               Statement.Decommission _ ->
@@ -85,7 +100,7 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
   private Stream<Need> of(Statement.Show show) {
     return switch (show.listing()) {
       case CATALOGS, DATABASES, TABLES, COLUMNS, FUNCTIONS, VARIABLES -> none();
-case CREATE_CATALOG -> admin();
+      case CREATE_CATALOG -> admin();
       // A view's text names things that its readers may not see.
       case CREATE_TABLE, CREATE_VIEW ->
           names
@@ -154,9 +169,16 @@ case CREATE_CATALOG -> admin();
   }
 
   private Stream<Need> of(Statement.Grant grant) {
-    Securable on = externalNames.securable(grant.level(), grant.name()).orElseGet(() -> names.securable(grant.level(), grant.name()));
+    Securable on =
+        externalNames
+            .securable(grant.level(), grant.name())
+            .orElseGet(() -> names.securable(grant.level(), grant.name()));
     return Stream.concat(Stream.of(Privilege.GRANT), grant.privileges().stream())
-        .map(each -> each.isOfSystem() ? new Need(Privilege.ADMIN, Securable.EVERYTHING) : new Need(each, on));
+        .map(
+            each ->
+                each.isOfSystem()
+                    ? new Need(Privilege.ADMIN, Securable.EVERYTHING)
+                    : new Need(each, on));
   }
 
   private Stream<Need> creating(List<Name> relation) {

@@ -35,7 +35,10 @@ record Scope(List<Entry> entries, List<DataType> types) {
 
     /// Whether `written` is the end of the column's full qualifier.
     boolean isWithin(List<Name> written) {
-      boolean hasCatalog = written.size() == 3 && qualifier.size() < 3 && CatalogNames.isOwnCatalog(written.getFirst());
+      boolean hasCatalog =
+          written.size() == 3
+              && qualifier.size() < 3
+              && CatalogNames.isOwnCatalog(written.getFirst());
       int parts = hasCatalog ? 2 : written.size();
       for (int back = 1; back <= parts; back++) {
         if (back > qualifier.size()

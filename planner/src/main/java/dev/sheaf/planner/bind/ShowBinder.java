@@ -1,7 +1,4 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Address;
-import dev.sheaf.planner.catalog.ExternalCatalog;
-import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,9 +9,12 @@ import dev.sheaf.exec.expr.Expressions;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.Address;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.CatalogView;
 import dev.sheaf.planner.catalog.ColumnDefinition;
 import dev.sheaf.planner.catalog.ColumnMerge;
+import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.Report;
@@ -49,11 +49,29 @@ final class ShowBinder {
   Relation bind(Statement.Show show) {
     CatalogNames names = environment.catalog();
     ExternalNames external = environment.externalNames();
-Relation all =
+    Relation all =
         switch (show.listing()) {
-          case CATALOGS -> table(List.of("Catalog", "Type", "Comment"), Stream.concat(Stream.of(List.of(CatalogView.NAME, "internal", "")), catalog.externalCatalogs().stream().map(each -> List.of(each.name(), each.type(), each.comment()))));
-case CREATE_CATALOG -> table(List.of("Catalog", "Create Catalog"), external.catalog(show.name()).stream().map(found -> List.of(found.name(), CatalogBinder.createStatement(found))));
-case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()).map(external::databaseNames).orElseGet(catalog::databaseNames)).map(List::of));
+          case CATALOGS ->
+              table(
+                  List.of("Catalog", "Type", "Comment"),
+                  Stream.concat(
+                      Stream.of(List.of(CatalogView.NAME, "internal", "")),
+                      catalog.externalCatalogs().stream()
+                          .map(each -> List.of(each.name(), each.type(), each.comment()))));
+          case CREATE_CATALOG ->
+              table(
+                  List.of("Catalog", "Create Catalog"),
+                  external.catalog(show.name()).stream()
+                      .map(found -> List.of(found.name(), CatalogBinder.createStatement(found))));
+          case DATABASES ->
+              table(
+                  List.of("Database"),
+                  sorted(
+                          external
+                              .catalog(show.name())
+                              .map(external::databaseNames)
+                              .orElseGet(catalog::databaseNames))
+                      .map(List::of));
           case TABLES -> tables(show.name(), show.full());
           case COLUMNS -> columns(show.name(), show.full());
           case CREATE_VIEW -> createView(names.view(show.name()));
@@ -117,7 +135,8 @@ case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()
           case ROLES -> report(new Report.OfAccounts(true));
           case WORKLOAD_GROUPS -> report(new Report.OfWorkloadGroups());
           case PROCESSES -> report(new Report.OfProcesses());
-          case BACKUPS -> report(new Report.OfBackups(new Address(show.argument(), show.properties())));
+          case BACKUPS ->
+              report(new Report.OfBackups(new Address(show.argument(), show.properties())));
           case MATERIALIZED_VIEWS ->
               like(
                   report(new Report.OfMaterializedViews(names.database(show.table()))),
@@ -154,10 +173,14 @@ case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()
     int width = full ? 2 : 1;
     ExternalNames external = environment.externalNames();
     CatalogDefinition source = external.catalogOf(written).orElse(null);
-    String database = source == null ? environment.catalog().database(written) : external.database(source, written);
+    String database =
+        source == null
+            ? environment.catalog().database(written)
+            : external.database(source, written);
     Map<String, String> types = new HashMap<>();
     if (source == null) {
-      String tableType = Names.same(database, CatalogView.INFORMATION_SCHEMA) ? "SYSTEM VIEW" : "BASE TABLE";
+      String tableType =
+          Names.same(database, CatalogView.INFORMATION_SCHEMA) ? "SYSTEM VIEW" : "BASE TABLE";
       catalog.tableNames(database).forEach(name -> types.put(name, tableType));
       catalog.viewNames(database).forEach(name -> types.put(name, "VIEW"));
     } else {
@@ -170,10 +193,13 @@ case DATABASES -> table(List.of("Database"), sorted(external.catalog(show.name()
   }
 
   private Relation columns(List<Name> name, boolean full) {
-if (environment.externalNames().isExternal(name)) {
-  ExternalNames.Found found = environment.externalNames().table(name, ExternalCatalog.Moment.PRESENT);
-  return columns(visible(found.table().fields().stream().map(field -> column(field, "")), found.name()), full);
-}
+    if (environment.externalNames().isExternal(name)) {
+      ExternalNames.Found found =
+          environment.externalNames().table(name, ExternalCatalog.Moment.PRESENT);
+      return columns(
+          visible(found.table().fields().stream().map(field -> column(field, "")), found.name()),
+          full);
+    }
     CatalogNames names = environment.catalog();
     Stream<List<?>> rows =
         names
@@ -188,14 +214,19 @@ if (environment.externalNames().isExternal(name)) {
                         .findSystemTable(name)
                         .map(table -> table.fields().stream().map(field -> column(field, ""))))
             .orElseGet(() -> columns(names.table(name).definition()));
-    return columns(names.findSystemTable(name).isPresent() ? rows : visible(rows, names.securable(Statement.Level.RELATION, name)), full);
-}
+    return columns(
+        names.findSystemTable(name).isPresent()
+            ? rows
+            : visible(rows, names.securable(Statement.Level.RELATION, name)),
+        full);
+  }
 
-private Stream<List<?>> visible(Stream<List<?>> columns, Securable relation) {
-  return columns.filter(row -> environment.rights().sees(relation.withColumn((String) row.getFirst())));
-}
+  private Stream<List<?>> visible(Stream<List<?>> columns, Securable relation) {
+    return columns.filter(
+        row -> environment.rights().sees(relation.withColumn((String) row.getFirst())));
+  }
 
-private static Relation columns(Stream<List<?>> rows, boolean full) {
+  private static Relation columns(Stream<List<?>> rows, boolean full) {
     int width = full ? 7 : 6;
     return table(
         List.of("Field", "Type", "Null", "Key", "Default", "Extra", "Comment").subList(0, width),

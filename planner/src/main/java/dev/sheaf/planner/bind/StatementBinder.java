@@ -224,10 +224,11 @@ public final class StatementBinder {
       }
       case Statement.DropDatabase drop -> dropDatabase(drop);
       case Statement.Use(List<Name> name) -> new CatalogBinder(environment).use(name);
-case Statement.SetCatalog(Name name) -> new CatalogBinder(environment).set(name);
-case Statement.CreateCatalog create -> new CatalogBinder(environment).create(create);
-case Statement.DropCatalog(Name name, boolean ifExists) -> new BoundStatement.Administer(new AccessChange.DropCatalog(name.text()), ifExists);
-case Statement.RefreshExternal refresh -> new CatalogBinder(environment).refresh(refresh);
+      case Statement.SetCatalog(Name name) -> new CatalogBinder(environment).set(name);
+      case Statement.CreateCatalog create -> new CatalogBinder(environment).create(create);
+      case Statement.DropCatalog(Name name, boolean ifExists) ->
+          new BoundStatement.Administer(new AccessChange.DropCatalog(name.text()), ifExists);
+      case Statement.RefreshExternal refresh -> new CatalogBinder(environment).refresh(refresh);
       case Statement.Assign(List<Statement.Assignment> assignments) -> assign(assignments);
     };
   }

@@ -1,5 +1,4 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.catalog.Address;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.expr.ComparisonOperator;
@@ -8,9 +7,9 @@ import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Names;
-import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Report;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.plan.Plan;
@@ -64,7 +63,9 @@ final class TableFunctions {
       if (call.withOrdinality()) {
         throw name.location().error(ErrorCode.INVALID_STATEMENT, "FILES takes no WITH ORDINALITY");
       }
-      Map<String, String> properties = properties(call); Address.privilegesFor(properties).forEach(each -> environment.rights().require(each, Securable.EVERYTHING));
+      Map<String, String> properties = properties(call);
+      Address.privilegesFor(properties)
+          .forEach(each -> environment.rights().require(each, Securable.EVERYTHING));
       ExternalTable table =
           name.location().blame(() -> environment.context().files().resolve(properties));
       return new Relation(

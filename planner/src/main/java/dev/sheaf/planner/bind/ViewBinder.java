@@ -1,5 +1,4 @@
 package dev.sheaf.planner.bind;
-import dev.sheaf.planner.parse.Redaction;
 
 import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
@@ -14,6 +13,7 @@ import dev.sheaf.planner.catalog.Privilege;
 import dev.sheaf.planner.catalog.Securable;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.parse.Parser;
+import dev.sheaf.planner.parse.Redaction;
 import dev.sheaf.planner.plan.BoundStatement;
 import dev.sheaf.planner.plan.Outlines;
 import dev.sheaf.planner.plan.Plan;
@@ -43,9 +43,11 @@ final class ViewBinder {
     CatalogNames names = environment.catalog();
     String database = names.writableDatabase(CatalogNames.qualifier(create.name()));
     Name written = create.name().getLast();
-if (!environment.context().externalCatalog().isEmpty()) {
-  throw written.location().unsupported("defining a view while the current catalog is an external one");
-}
+    if (!environment.context().externalCatalog().isEmpty()) {
+      throw written
+          .location()
+          .unsupported("defining a view while the current catalog is an external one");
+    }
     String name =
         create.ifPresent() == Statement.IfPresent.ALTER
             ? names.view(create.name()).name()
@@ -148,7 +150,9 @@ if (!environment.context().externalCatalog().isEmpty()) {
         view.qualifiedName(),
         new PlanningContext(
             context.catalog().seenBy(view.ownerId()),
-            files, "", view.currentDatabase(),
+            files,
+            "",
+            view.currentDatabase(),
             Variables.set(settings, "sql_mode", view.ansiQuotes() ? "ANSI_QUOTES" : ""),
             context.now(),
             context.version()));

@@ -12,7 +12,7 @@ public interface CatalogView {
 
   String MAIN_DATABASE = "main";
 
-/// The read-only database whose tables describe the others. It is among [#databaseNames].
+  /// The read-only database whose tables describe the others. It is among [#databaseNames].
   String INFORMATION_SCHEMA = "information_schema";
 
   List<String> databaseNames();

@@ -1,7 +1,8 @@
 package dev.sheaf.planner.catalog;
-import java.util.Optional;
+
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /// Databases that another system keeps. A call may wait for that system, for a bounded time. Names
 /// are as it spells them.

@@ -1,6 +1,6 @@
 package dev.sheaf.planner.catalog;
-import dev.sheaf.exec.type.Field;
 
+import dev.sheaf.exec.type.Field;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,10 +20,11 @@ public record Materialization(
     Duration every,
     ZoneId zone,
     List<Integer> sortColumns,
-    TableOptions options, List<Source> sources, Storage storage) {
-/// An external table, with the columns that it had when the view was made.
-public record Source(Securable name, List<Field> fields) {}
-
+    TableOptions options,
+    List<Source> sources,
+    Storage storage) {
+  /// An external table, with the columns that it had when the view was made.
+  public record Source(Securable name, List<Field> fields) {}
 
   public enum Refresh {
     /// With each write to its table, in the same commit.
@@ -53,11 +54,13 @@ public record Source(Securable name, List<Field> fields) {}
   }
 
   public Materialization with(Refresh other, Duration interval) {
-    return new Materialization(other, table, interval, zone, sortColumns, options, sources, storage);
+    return new Materialization(
+        other, table, interval, zone, sortColumns, options, sources, storage);
   }
 
   public Materialization following(String otherTable) {
-    return new Materialization(refresh, otherTable, every, zone, sortColumns, options, sources, storage);
+    return new Materialization(
+        refresh, otherTable, every, zone, sortColumns, options, sources, storage);
   }
 
   /// As it follows REFRESH.

@@ -1,6 +1,4 @@
 package dev.sheaf.planner.estimate;
-import java.util.function.IntFunction;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +10,7 @@ import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.catalog.TableStatistics;
 import dev.sheaf.planner.estimate.ColumnEstimate.Origin;
 import dev.sheaf.planner.logic.EqualColumns;
@@ -26,6 +25,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /// Estimates each operator from its inputs, once.
@@ -69,8 +69,9 @@ public final class Estimator {
   private Estimate estimate(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scan(scan);
-      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table -> scan(scan, table);
-case Plan.ExternalScan scan -> widened(plan, (double) scan.table().rows(), List.of());
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table ->
+          scan(scan, table);
+      case Plan.ExternalScan scan -> widened(plan, (double) scan.table().rows(), List.of());
       case Plan.Values values -> widened(plan, values.rows().size(), List.of());
       case Plan.Series(long start, long step, long count) -> {
         double end = start + (double) step * (count - 1);
@@ -152,12 +153,19 @@ case Plan.ExternalScan scan -> widened(plan, (double) scan.table().rows(), List.
   /// The filters that it does not enforce are counted where they stand, above it.
   private static Estimate scan(Plan.ExternalScan scan, SourceTable table) {
     Origin origin = new Origin((double) table.rows(), /* hasStatistics= */ true);
-    IntFunction<ColumnEstimate> stored = column -> table.statistics(column).map(known -> ColumnEstimate.of(known, origin)).orElseGet(() -> ColumnEstimate.unknown(origin.rows()));
+    IntFunction<ColumnEstimate> stored =
+        column ->
+            table
+                .statistics(column)
+                .map(known -> ColumnEstimate.of(known, origin))
+                .orElseGet(() -> ColumnEstimate.unknown(origin.rows()));
     double rows = origin.rows();
     for (ColumnFilter filter : scan.filters()) {
-      rows *= table.enforces(filter) ? stored.apply(filter.columnId()).fractionIn(filter.domain()) : 1;
+      rows *=
+          table.enforces(filter) ? stored.apply(filter.columnId()).fractionIn(filter.domain()) : 1;
     }
-    return new Estimate(Math.min(rows, (double) scan.limit()), scan.columns().stream().map(stored::apply).toList());
+    return new Estimate(
+        Math.min(rows, (double) scan.limit()), scan.columns().stream().map(stored::apply).toList());
   }
 
   private Estimate aggregate(Plan.Aggregate aggregate) {

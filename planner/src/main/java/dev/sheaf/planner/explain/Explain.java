@@ -1,5 +1,4 @@
 package dev.sheaf.planner.explain;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import static dev.sheaf.planner.explain.ColumnNames.list;
 import static dev.sheaf.planner.explain.ColumnNames.order;
@@ -15,6 +14,7 @@ import dev.sheaf.exec.sort.SortKey;
 import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Dispersal;
 import dev.sheaf.planner.plan.Fragment;
@@ -172,7 +172,9 @@ public final class Explain {
   }
 
   private List<String> scan(Plan.ExternalScan scan) {
-    List<String> text = new ArrayList<>(List.of("SCAN " + scan.table().description(), "COLUMNS: " + list(names(scan))));
+    List<String> text =
+        new ArrayList<>(
+            List.of("SCAN " + scan.table().description(), "COLUMNS: " + list(names(scan))));
     if (scan.table() instanceof SourceTable table) {
       for (Plan.JoinFilter filter : scan.joinFilters()) {
         text.add(runtimeFilter(filter, table.fields().get(filter.columnId()).name()));
@@ -202,8 +204,7 @@ public final class Explain {
       text.add("RUNTIME FILTER: top N of " + table.column(threshold.columnId()).name());
     }
     for (Plan.JoinFilter filter : scan.joinFilters()) {
-      text.add(
-          runtimeFilter(filter, table.column(filter.columnId()).name()));
+      text.add(runtimeFilter(filter, table.column(filter.columnId()).name()));
     }
     text.add(
         "partitions=%d/%d, tablets=%d/%d"

@@ -1,13 +1,12 @@
 package dev.sheaf.planner.optimize;
-import com.google.common.collect.Lists;
-import dev.sheaf.planner.catalog.SourceTable;
-import dev.sheaf.exec.type.DataType;
-import java.util.function.IntUnaryOperator;
 
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.join.JoinKey;
 import dev.sheaf.exec.join.JoinKind;
 import dev.sheaf.exec.scan.ScanOutput;
+import dev.sheaf.exec.type.DataType;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.estimate.ColumnEstimate;
 import dev.sheaf.planner.estimate.Estimate;
 import dev.sheaf.planner.estimate.Estimator;
@@ -23,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 
 /// Sends the keys on the right of each join to the scans on its left whose columns must equal them.
 final class PlaceJoinFilters {
@@ -52,9 +52,23 @@ final class PlaceJoinFilters {
 
   private Plan place(Plan plan, List<Demand> demands) {
     return switch (plan) {
-      case Plan.Scan scan -> demands.isEmpty() ? scan : scan.withJoinFilters(filters(demands, at -> scan.outputs().get(at).columnId(), Lists.transform(scan.outputs(), ScanOutput::type)));
-      case Plan.ExternalScan scan when scan.table() instanceof SourceTable && scan.limit() == SourceTable.NO_LIMIT -> new Plan.ExternalScan(scan.table(), scan.columns(), scan.filters(), filters(demands, scan.columns()::get, scan.types()), scan.limit());
-case Plan.Join join -> join(join, demands);
+      case Plan.Scan scan ->
+          demands.isEmpty()
+              ? scan
+              : scan.withJoinFilters(
+                  filters(
+                      demands,
+                      at -> scan.outputs().get(at).columnId(),
+                      Lists.transform(scan.outputs(), ScanOutput::type)));
+      case Plan.ExternalScan scan
+          when scan.table() instanceof SourceTable && scan.limit() == SourceTable.NO_LIMIT ->
+          new Plan.ExternalScan(
+              scan.table(),
+              scan.columns(),
+              scan.filters(),
+              filters(demands, scan.columns()::get, scan.types()),
+              scan.limit());
+      case Plan.Join join -> join(join, demands);
       case Plan.With with -> with.withInputs(apply(with.left()), place(with.right(), demands));
       // A step's tables may outlast the round whose keys a filter would hold.
       case Plan.Recursion recursion ->
@@ -171,11 +185,17 @@ case Plan.Join join -> join(join, demands);
     return kept;
   }
 
-  private List<Plan.JoinFilter> filters(List<Demand> demands, IntUnaryOperator columnIds, List<DataType> types) {
+  private List<Plan.JoinFilter> filters(
+      List<Demand> demands, IntUnaryOperator columnIds, List<DataType> types) {
     List<Plan.JoinFilter> filters = new ArrayList<>();
     for (Demand demand : demands) {
       Source source = demand.source();
-      filters.add(new Plan.JoinFilter(++lastId, source.key(), columnIds.applyAsInt(demand.column()), types.get(demand.column())));
+      filters.add(
+          new Plan.JoinFilter(
+              ++lastId,
+              source.key(),
+              columnIds.applyAsInt(demand.column()),
+              types.get(demand.column())));
       source.filters().add(filters.getLast());
     }
     return filters;

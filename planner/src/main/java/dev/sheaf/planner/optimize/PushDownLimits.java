@@ -1,9 +1,9 @@
 package dev.sheaf.planner.optimize;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expression.Column;
 import dev.sheaf.exec.sort.SortKey;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.plan.JoinLayout;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
@@ -50,7 +50,13 @@ final class PushDownLimits implements UnaryOperator<Plan> {
       case Plan.Limit limit when count < limit.count() ->
           apply(new Plan.Limit(limit.input(), limit.offset(), count));
       case Plan.Union union -> Plans.mapInputs(union, input -> first(input, count));
-case Plan.ExternalScan scan when scan.table() instanceof SourceTable -> new Plan.ExternalScan(scan.table(), scan.columns(), scan.filters(), scan.joinFilters(), Math.min(count, scan.limit()));
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable ->
+          new Plan.ExternalScan(
+              scan.table(),
+              scan.columns(),
+              scan.filters(),
+              scan.joinFilters(),
+              Math.min(count, scan.limit()));
       case Plan.Join join ->
           keptSide(join)
               .map(side -> with(join, side, new Plan.Limit(first(side.of(join), count), 0, count)))

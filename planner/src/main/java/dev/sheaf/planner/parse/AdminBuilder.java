@@ -1,5 +1,4 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.catalog.Address;
 
 import com.google.common.base.Enums;
 import com.google.common.base.Joiner;
@@ -7,6 +6,7 @@ import com.google.common.base.Strings;
 import com.google.common.math.LongMath;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Password;
 import dev.sheaf.planner.catalog.Privilege;
@@ -79,13 +79,17 @@ final class AdminBuilder {
           new Statement.Kill(Tokens.positive(node.INTEGER().getSymbol()));
       case SqlParser.BackupContext node ->
           new Statement.Backup(
-              level(node.kind), Tokens.parts(node.qualifiedName()), new Address(Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())));
+              level(node.kind),
+              Tokens.parts(node.qualifiedName()),
+              new Address(
+                  Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())));
       case SqlParser.RestoreContext node ->
           new Statement.Restore(
               level(node.kind),
               Tokens.parts(node.qualifiedName(0)),
               Tokens.parts(node.qualifiedName(1)),
-              new Address(Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())), node.INTEGER() == null ? 0 : Tokens.positive(node.INTEGER().getSymbol()));
+              new Address(Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties())),
+              node.INTEGER() == null ? 0 : Tokens.positive(node.INTEGER().getSymbol()));
       default -> throw TermBuilder.unknown(tree);
     };
   }

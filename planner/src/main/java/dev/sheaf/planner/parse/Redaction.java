@@ -1,6 +1,6 @@
 package dev.sheaf.planner.parse;
-import dev.sheaf.planner.catalog.Names;
 
+import dev.sheaf.planner.catalog.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +65,8 @@ public final class Redaction {
         && SECRET_PROPERTY.matcher(before.get(before.size() - 2)).matches();
   }
 
-/// A view's text is shown as it was written, unless it names a store.
-public static String ofView(String sql) { return Names.key(sql).contains("s3.") ? of(sql) : sql; }
+  /// A view's text is shown as it was written, unless it names a store.
+  public static String ofView(String sql) {
+    return Names.key(sql).contains("s3.") ? of(sql) : sql;
+  }
 }

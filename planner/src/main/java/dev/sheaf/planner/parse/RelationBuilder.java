@@ -99,11 +99,13 @@ final class RelationBuilder {
     Query.Relation relation =
         switch (node.source()) {
           case SqlParser.TableSourceContext table -> {
-            StatementBuilder.expectOneOf(table.clock, "TIMESTAMP", "TIME", "SYSTEM_TIME", "VERSION");
+            StatementBuilder.expectOneOf(
+                table.clock, "TIMESTAMP", "TIME", "SYSTEM_TIME", "VERSION");
             yield new Query.TableName(
                 Tokens.parts(table.qualifiedName()),
                 Tokens.names(table.names()),
-                table.clock == null ? null : terms.arithmetic(table.arithmetic()), table.clock != null && Tokens.name(table.clock).is("version"));
+                table.clock == null ? null : terms.arithmetic(table.arithmetic()),
+                table.clock != null && Tokens.name(table.clock).is("version"));
           }
           case SqlParser.FunctionSourceContext call ->
               new Query.TableFunction(

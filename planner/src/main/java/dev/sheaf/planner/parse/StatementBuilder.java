@@ -44,13 +44,28 @@ final class StatementBuilder {
               name, node.ifNotExists() != null, TableClausesBuilder.properties(node.properties()));
       case SqlParser.DropDatabaseContext node ->
           new Statement.DropDatabase(name, node.ifExists() != null, node.FORCE() != null);
-      case SqlParser.CreateCatalogContext node -> new Statement.CreateCatalog(Tokens.name(node.identifier()), node.ifNotExists() != null, Tokens.string(node.text()), TableClausesBuilder.byKey(node.properties()));
-case SqlParser.DropCatalogContext node -> new Statement.DropCatalog(Tokens.name(node.identifier()), node.ifExists() != null);
-case SqlParser.SetCatalogContext node -> new Statement.SetCatalog(node.STRING() == null ? Tokens.name(node.identifier()) : new Name(Tokens.string(node.getStop()), null, Tokens.location(node.getStop())));
-case SqlParser.RefreshExternalContext node -> node.CATALOG() == null ? new Statement.RefreshExternal(Statement.Level.RELATION, name) : new Statement.RefreshExternal(Statement.Level.CATALOG, List.of(Tokens.name(node.identifier())));
-case SqlParser.ShowCatalogsContext _ -> show(Listing.CATALOGS, name, tree);
-case SqlParser.ShowCreateCatalogContext node -> show(Listing.CREATE_CATALOG, List.of(Tokens.name(node.identifier())), tree);
-case SqlParser.UseContext _ -> new Statement.Use(name);
+      case SqlParser.CreateCatalogContext node ->
+          new Statement.CreateCatalog(
+              Tokens.name(node.identifier()),
+              node.ifNotExists() != null,
+              Tokens.string(node.text()),
+              TableClausesBuilder.byKey(node.properties()));
+      case SqlParser.DropCatalogContext node ->
+          new Statement.DropCatalog(Tokens.name(node.identifier()), node.ifExists() != null);
+      case SqlParser.SetCatalogContext node ->
+          new Statement.SetCatalog(
+              node.STRING() == null
+                  ? Tokens.name(node.identifier())
+                  : new Name(Tokens.string(node.getStop()), null, Tokens.location(node.getStop())));
+      case SqlParser.RefreshExternalContext node ->
+          node.CATALOG() == null
+              ? new Statement.RefreshExternal(Statement.Level.RELATION, name)
+              : new Statement.RefreshExternal(
+                  Statement.Level.CATALOG, List.of(Tokens.name(node.identifier())));
+      case SqlParser.ShowCatalogsContext _ -> show(Listing.CATALOGS, name, tree);
+      case SqlParser.ShowCreateCatalogContext node ->
+          show(Listing.CREATE_CATALOG, List.of(Tokens.name(node.identifier())), tree);
+      case SqlParser.UseContext _ -> new Statement.Use(name);
       case SqlParser.CreateTableContext node when node.LIKE() != null ->
           new Statement.CreateTableLike(
               name, node.ifNotExists() != null, Tokens.parts(node.qualifiedName(1)));
@@ -169,7 +184,8 @@ case SqlParser.UseContext _ -> new Statement.Use(name);
         report.INTEGER() == null
             ? Tokens.string(report.text()) + AdminBuilder.account(report.account())
             : Long.toString(Tokens.positive(report.INTEGER().getSymbol())),
-        TableClausesBuilder.byKey(report.properties()), queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
+        TableClausesBuilder.byKey(report.properties()),
+        queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
   }
 
   private static Statement.Assignment assignment(SqlParser.AssignmentContext node) {

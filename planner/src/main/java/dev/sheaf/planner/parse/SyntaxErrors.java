@@ -26,8 +26,7 @@ final class SyntaxErrors {
   private static final Set<String> OTHER_STATEMENTS = Set.of("BEGIN", "COMMIT", "ROLLBACK");
 
   /// What may follow CREATE or DROP in the peers' SQL.
-  private static final Set<String> OTHER_OBJECTS =
-      Set.of("TEMPORARY", "FUNCTION", "TRIGGER");
+  private static final Set<String> OTHER_OBJECTS = Set.of("TEMPORARY", "FUNCTION", "TRIGGER");
 
   private SyntaxErrors() {}
 
@@ -105,10 +104,12 @@ final class SyntaxErrors {
     if (token.getTokenIndex() == 1 && OTHER_OBJECTS.contains(word)) {
       return tokens.get(0).getText().toUpperCase(Locale.ROOT) + " " + word;
     }
-    if (token.getTokenIndex() == 2 && tokens.get(1).getType() == SqlLexer.EXTERNAL && token.getType() == SqlLexer.TABLE) {
-  return "CREATE EXTERNAL TABLE; create a catalog that has the table";
-}
-if (token.getTokenIndex() == 2 && tokens.get(1).getType() == SqlLexer.SYSTEM) {
+    if (token.getTokenIndex() == 2
+        && tokens.get(1).getType() == SqlLexer.EXTERNAL
+        && token.getType() == SqlLexer.TABLE) {
+      return "CREATE EXTERNAL TABLE; create a catalog that has the table";
+    }
+    if (token.getTokenIndex() == 2 && tokens.get(1).getType() == SqlLexer.SYSTEM) {
       return "any ALTER SYSTEM but DECOMMISSION BACKEND (a node joins by starting with --join)";
     }
     boolean alters = tokens.get(0).getType() == SqlLexer.ALTER && token.getType() != Token.EOF;

@@ -1,6 +1,4 @@
 package dev.sheaf.planner.parse;
-import java.util.Map;
-import java.util.HashMap;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
@@ -20,9 +18,11 @@ import dev.sheaf.planner.syntax.TableClauses.Partitioning;
 import dev.sheaf.planner.syntax.TableClauses.Property;
 import dev.sheaf.planner.syntax.Term;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +63,19 @@ final class TableClausesBuilder {
   }
 
   /// By lower-case key.
-static Map<String, String> byKey(SqlParser.@Nullable PropertiesContext node) { Map<String, String> values = new HashMap<>();
-for (Property property : properties(node)) { if (values.put(Names.key(property.key()), property.value()) != null) { throw property.location().error(ErrorCode.INVALID_STATEMENT, "%s is given twice", property.key()); } } return values; }
+  static Map<String, String> byKey(SqlParser.@Nullable PropertiesContext node) {
+    Map<String, String> values = new HashMap<>();
+    for (Property property : properties(node)) {
+      if (values.put(Names.key(property.key()), property.value()) != null) {
+        throw property
+            .location()
+            .error(ErrorCode.INVALID_STATEMENT, "%s is given twice", property.key());
+      }
+    }
+    return values;
+  }
 
-static List<Property> properties(SqlParser.PropertyListContext node) {
+  static List<Property> properties(SqlParser.PropertyListContext node) {
     return node.property().stream()
         .map(
             property ->

@@ -161,7 +161,8 @@ final class WriteBuilder {
     return new Query.TableName(
         Tokens.parts(node.qualifiedName()),
         RelationBuilder.partitions(node.partitionNames()),
-        null, false);
+        null,
+        false);
   }
 
   private static @Nullable Name alias(SqlParser.TargetContext node) {

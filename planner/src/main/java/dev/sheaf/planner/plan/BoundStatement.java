@@ -1,10 +1,10 @@
 package dev.sheaf.planner.plan;
-import dev.sheaf.planner.catalog.Address;
-import dev.sheaf.planner.catalog.CatalogDefinition;
 
 import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Address;
+import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionDefinition;
 import dev.sheaf.planner.catalog.Password;
@@ -147,8 +147,6 @@ public sealed interface BoundStatement {
   record Use(String catalog, String database) implements BoundStatement {}
 
   record CreateCatalog(CatalogDefinition catalog, boolean ifNotExists) implements BoundStatement {}
-
-  
 
   /// Flushes the partitions, and merges each tablet's rowsets: all, or all but a larger first one.
   record Compact(Table table, List<Partition> partitions, boolean cumulative)

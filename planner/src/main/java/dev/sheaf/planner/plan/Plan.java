@@ -1,5 +1,4 @@
 package dev.sheaf.planner.plan;
-import dev.sheaf.planner.catalog.SourceTable;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -20,6 +19,7 @@ import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
 import dev.sheaf.planner.catalog.Partition;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableKey;
 import dev.sheaf.planner.routing.Readers;
@@ -174,10 +174,20 @@ public sealed interface Plan {
   record JoinFilter(int id, int key, int columnId, DataType type) {}
 
   /// Reads the columns at these positions of an external table's fields.
-  record ExternalScan(ExternalTable table, List<Integer> columns, List<ColumnFilter> filters, List<JoinFilter> joinFilters, long limit) implements Leaf {
-public ExternalScan(ExternalTable table, List<Integer> columns) { this(table, columns, List.of(), List.of(), SourceTable.NO_LIMIT); }
+  record ExternalScan(
+      ExternalTable table,
+      List<Integer> columns,
+      List<ColumnFilter> filters,
+      List<JoinFilter> joinFilters,
+      long limit)
+      implements Leaf {
+    public ExternalScan(ExternalTable table, List<Integer> columns) {
+      this(table, columns, List.of(), List.of(), SourceTable.NO_LIMIT);
+    }
 
-public ExternalScan withColumns(List<Integer> others) { return new ExternalScan(table, others, filters, joinFilters, limit); }
+    public ExternalScan withColumns(List<Integer> others) {
+      return new ExternalScan(table, others, filters, joinFilters, limit);
+    }
 
     @Override
     public List<DataType> types() {

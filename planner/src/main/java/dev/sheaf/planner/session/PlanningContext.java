@@ -12,7 +12,9 @@ import java.time.Instant;
 /// @param version what `version()` returns
 public record PlanningContext(
     CatalogView catalog,
-    FileResolver files, String externalCatalog, String database,
+    FileResolver files,
+    String externalCatalog,
+    String database,
     Settings settings,
     Instant now,
     String version) {}

@@ -53,7 +53,8 @@ public record Settings(
           Set.of(),
           WorkloadGroup.NORMAL);
 
-  static final String SIMD = "enable_simd"; static final String DATA_CACHE = "enable_scan_datacache";
+  static final String SIMD = "enable_simd";
+  static final String DATA_CACHE = "enable_scan_datacache";
 
   private static final Set<PruningStep> ALL_STEPS = Set.of(PruningStep.values());
 
@@ -88,9 +89,11 @@ public record Settings(
         : Set.copyOf(Sets.filter(ALL_STEPS, this::isOn));
   }
 
-  public boolean usesDataCache() { return shortcuts && !switchedOff.contains(DATA_CACHE); }
+  public boolean usesDataCache() {
+    return shortcuts && !switchedOff.contains(DATA_CACHE);
+  }
 
-public Kernels kernels() {
+  public Kernels kernels() {
     return shortcuts && !switchedOff.contains(SIMD) ? Kernels.BEST : Kernels.PLAIN;
   }
 

@@ -84,7 +84,9 @@ public record Query(
   public sealed interface Relation {}
 
   /// No `partitions` means all, and no `asOf` the present. That is a time, unless it `isVersion`.
-  public record TableName(List<Name> name, List<Name> partitions, @Nullable Term asOf, boolean isVersion) implements Relation {}
+  public record TableName(
+      List<Name> name, List<Name> partitions, @Nullable Term asOf, boolean isVersion)
+      implements Relation {}
 
   public record TableFunction(Name name, List<Term> arguments, boolean withOrdinality)
       implements Relation {}

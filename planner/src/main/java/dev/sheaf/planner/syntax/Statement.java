@@ -1,7 +1,7 @@
 package dev.sheaf.planner.syntax;
-import dev.sheaf.planner.catalog.Address;
 
 import dev.sheaf.planner.catalog.AccessChange;
+import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Password;
 import dev.sheaf.planner.catalog.Privilege;
@@ -65,7 +65,9 @@ public sealed interface Statement {
 
   record Use(List<Name> database) implements Statement {}
 
-  record CreateCatalog(Name name, boolean ifNotExists, String comment, Map<String, String> properties) implements Statement {}
+  record CreateCatalog(
+      Name name, boolean ifNotExists, String comment, Map<String, String> properties)
+      implements Statement {}
 
   record DropCatalog(Name name, boolean ifExists) implements Statement {}
 
@@ -178,7 +180,10 @@ public sealed interface Statement {
   record Show(Listing listing, List<Name> name, boolean full, @Nullable String pattern)
       implements Statement {}
 
-  enum Listing { CATALOGS, CREATE_CATALOG, DATABASES,
+  enum Listing {
+    CATALOGS,
+    CREATE_CATALOG,
+    DATABASES,
     TABLES,
     COLUMNS,
     CREATE_TABLE,
@@ -192,7 +197,12 @@ public sealed interface Statement {
   /// @param argument a tablet's id, an account's name, a path, or a pattern of names
   /// @param query selects from the rows, though it has no FROM
   record ShowReport(
-      Subject subject, List<Name> table, List<Name> partitions, String argument, Map<String, String> properties, Query query)
+      Subject subject,
+      List<Name> table,
+      List<Name> partitions,
+      String argument,
+      Map<String, String> properties,
+      Query query)
       implements Statement {}
 
   enum Subject {

@@ -21,8 +21,8 @@ public interface ViewCatalog extends CatalogView {
 
   /// A plan that has asked for this holds only for this version of the catalog.
   ///
-/// @param sources the external tables as the query has found them
-Contents contentsOf(StoredView view, StandIns sources);
+  /// @param sources the external tables as the query has found them
+  Contents contentsOf(StoredView view, StandIns sources);
 
   /// What a view holds, by the ids of its slices.
   interface Contents {

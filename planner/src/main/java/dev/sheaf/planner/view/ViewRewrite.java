@@ -1,5 +1,4 @@
 package dev.sheaf.planner.view;
-import dev.sheaf.planner.catalog.NamedTable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,7 +32,8 @@ public final class ViewRewrite {
   private final StatementTime time;
   private final UnaryOperator<Plan> narrow;
   private final boolean explains;
-  private final List<StoredView> views = new ArrayList<>(); private final StandIns standIns = new StandIns();
+  private final List<StoredView> views = new ArrayList<>();
+  private final StandIns standIns = new StandIns();
   private final Map<String, String> uses = new TreeMap<>();
   private final Map<String, String> refusals = new TreeMap<>();
 
@@ -81,8 +81,13 @@ public final class ViewRewrite {
 
   /// Takes a plan without correlation, with its constants folded, and otherwise as it was bound.
   public Plan apply(Plan plan) {
-    collectViews(plan, new HashSet<>());
-    return views.isEmpty() ? plan : standIns.isEmpty() ? rewrite(plan) : standIns.takeOut(rewrite(standIns.putIn(plan)));
+    Set<Long> seen = new HashSet<>();
+    collectViews(plan, seen);
+    return views.isEmpty()
+        ? plan
+        : seen.stream().allMatch(id -> id > 0)
+            ? rewrite(plan)
+            : standIns.takeOut(rewrite(standIns.putIn(plan)));
   }
 
   /// A line for each view that was used; or if none was, for each over the query's tables.
@@ -99,8 +104,9 @@ public final class ViewRewrite {
   }
 
   private void collectViews(Plan plan, Set<Long> seen) {
-    long id = switch (plan) { case Plan.Scan scan -> scan.table().id(); case Plan.ExternalScan scan when scan.table() instanceof NamedTable table && standIns.add(table) -> StandIns.idOf(table.name()); default -> Materialization.Storage.NO_TABLE; };
-if (id != Materialization.Storage.NO_TABLE && seen.add(id)) { for (StoredView view : catalog.storedViews(id)) {
+    long id = StandIns.idReadBy(plan);
+    if (id != Materialization.Storage.NO_TABLE && seen.add(id)) {
+      for (StoredView view : catalog.storedViews(id)) {
         if (seen.size() == 1 || !views.contains(view)) {
           views.add(view);
         }
@@ -172,8 +178,12 @@ if (id != Materialization.Storage.NO_TABLE && seen.add(id)) { for (StoredView vi
   /// The tests that take next to no time, since a table may have many views.
   private boolean mayAnswer(StoredView view, Demand demand, boolean isGrouped) {
     ViewShape shape = view.shape();
-    for (Materialization.Source source : shape.sources()) { if (!standIns.has(source)) { return refuse(view, () -> "the columns of an external table have changed"); } }
-if (shape.isGrouped() && !isGrouped) {
+    for (Materialization.Source source : shape.sources()) {
+      if (!standIns.has(source)) {
+        return refuse(view, () -> "the columns of an external table have changed");
+      }
+    }
+    if (shape.isGrouped() && !isGrouped) {
       return refuse(view, () -> "it has groups, and the query reads rows");
     }
     for (int column : demand.read) {
@@ -219,7 +229,11 @@ if (shape.isGrouped() && !isGrouped) {
     Table storage = isVisible(view) ? slices.storage() : withoutName(slices.storage());
     Plan stored = shape.scan(storage, slices.fresh());
     ScanCosts costs = new ScanCosts(catalog::statistics);
-    double tables = costs.of(scans.get()) + (standIns.isEmpty() ? 0 : scans.get().stream().mapToLong(scan -> standIns.rowsOf(scan.table())).sum());
+    double tables =
+        costs.of(scans.get())
+            + (standIns.isEmpty()
+                ? 0
+                : scans.get().stream().mapToLong(scan -> standIns.rowsOf(scan.table())).sum());
     double cost =
         costs.of(
                 Plans.scans(

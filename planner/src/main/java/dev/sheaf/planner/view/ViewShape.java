@@ -1,5 +1,4 @@
 package dev.sheaf.planner.view;
-import dev.sheaf.planner.catalog.Materialization;
 
 import com.google.common.hash.Hashing;
 import dev.sheaf.exec.aggregate.AggregateFunction;
@@ -14,6 +13,7 @@ import dev.sheaf.exec.type.DataType;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.planner.catalog.ColumnDefinition;
+import dev.sheaf.planner.catalog.Materialization;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.PartitionScheme;
 import dev.sheaf.planner.catalog.Table;
@@ -48,7 +48,8 @@ public final class ViewShape {
 
   private final ViewLayout layout;
   private final List<Plan.Scan> scans;
-  private final List<Materialization.Source> sources; private final List<Field> fields;
+  private final List<Materialization.Source> sources;
+  private final List<Field> fields;
   private final boolean readsZone;
   private final boolean canFollowWrites;
   private final boolean readsOneScan;
@@ -57,7 +58,10 @@ public final class ViewShape {
 
   /// @param bound without correlation, and with its constants folded
   /// @param sortColumns positions among the fields, or none to follow the plan's ORDER BY
-  public ViewShape(Plan bound, List<Field> fields, List<Integer> sortColumns) { StandIns standIns = new StandIns(); Plan plan = standIns.putIn(bound); this.sources = standIns.sources();
+  public ViewShape(Plan bound, List<Field> fields, List<Integer> sortColumns) {
+    StandIns standIns = new StandIns();
+    Plan plan = standIns.putIn(bound);
+    this.sources = standIns.sources();
     this.layout = ViewLayout.of(plan, sortColumns);
     this.scans = Plans.scans(plan);
     this.fields = fields;
@@ -81,19 +85,25 @@ public final class ViewShape {
     return fingerprint;
   }
 
-  public List<Materialization.Source> sources() { return sources; }
+  public List<Materialization.Source> sources() {
+    return sources;
+  }
 
-/// The stored ones, as they were when it was bound, each once.
+  /// The stored ones, as they were when it was bound, each once.
   public List<Table> tables() {
     Map<Long, Table> byId = new LinkedHashMap<>();
-    scans.stream().map(Plan.Scan::table).filter(table -> !StandIns.includes(table)).forEach(table -> byId.put(table.id(), table));
+    scans.stream()
+        .map(Plan.Scan::table)
+        .filter(table -> !StandIns.includes(table))
+        .forEach(table -> byId.put(table.id(), table));
     return List.copyOf(byId.values());
   }
 
   /// The tables that could be its driver.
   public List<Table> drivers() {
     return layout.rows().leaves().stream()
-        .flatMap(ViewShape::drivers).filter(table -> !StandIns.includes(table))
+        .flatMap(ViewShape::drivers)
+        .filter(table -> !StandIns.includes(table))
         .filter(
             table -> scans.stream().filter(scan -> scan.table().id() == table.id()).count() == 1)
         .toList();
@@ -303,9 +313,11 @@ public final class ViewShape {
   }
 
   private void check(Plan plan) {
-    
+
     refuseIf(
-        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0, "read files, system tables, the past, or an external table that does not tell when it changes"); refuseIf(scans.isEmpty(), "read no table");
+        Plans.count(plan, Plan.ExternalScan.class::isInstance) > 0,
+        "read files, system tables, the past, or an external table that does not tell when it changes");
+    refuseIf(scans.isEmpty(), "read no table");
     refuseIf(
         scans.stream().anyMatch(scan -> !scan.isWhole() || scan.table().asOf() != null),
         "name partitions, or read the past");

@@ -1,9 +1,9 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.scan.KeyFilter;
 
 import dev.sheaf.exec.domain.DomainMatcher;
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.kernel.Bits;
+import dev.sheaf.exec.scan.KeyFilter;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.vector.Batch;
 import dev.sheaf.exec.vector.Selection;

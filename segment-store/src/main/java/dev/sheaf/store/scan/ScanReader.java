@@ -1,5 +1,4 @@
 package dev.sheaf.store.scan;
-import dev.sheaf.exec.scan.KeyFilter;
 
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.pipeline.Profile;
@@ -7,6 +6,7 @@ import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.Source.Pull;
 import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.HiddenColumns;
+import dev.sheaf.exec.scan.KeyFilter;
 import dev.sheaf.exec.scan.KeySet;
 import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.exec.scan.RuntimeFilter;

@@ -84,5 +84,12 @@ public final class Selection {
   }
 
   /// Keeps those of the selected rows whose rank among them is set in `inner`.
-  public void narrow(long[] inner, Selection scratch) { if (isAll()) { set(inner, rows); } else { scratch.setWithin(this, inner); set(scratch.mask, rows); } }
+  public void narrow(long[] inner, Selection scratch) {
+    if (isAll()) {
+      set(inner, rows);
+    } else {
+      scratch.setWithin(this, inner);
+      set(scratch.mask, rows);
+    }
+  }
 }
