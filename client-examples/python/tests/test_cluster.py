@@ -81,6 +81,22 @@ def test_a_lone_node_grows_into_three_and_can_then_be_destroyed(tmp_path: Path) 
         assert second.client().rows("SELECT count(*) FROM few") == [(1,)]
 
 
+def test_a_leader_that_lost_its_majority_stands_again(tmp_path: Path) -> None:
+    with Cluster(tmp_path, 3) as cluster:
+        leader = cluster.leader(cluster.start().nodes[0])
+        client = leader.client()
+        eventually(lambda: client.column("SHOW FRONTENDS", "Role").count("FOLLOWER") == 2)
+        others = [node for node in cluster.nodes if node is not leader]
+        for node in others:
+            node.stop()
+        # This leaves an entry in its log alone, so that it votes for no other.
+        with pytest.raises(pa.ArrowException, match="majority"):
+            client.rows("CREATE DATABASE alone")
+        others[0].start()
+        eventually(lambda: "LEADER" in client.column("SHOW FRONTENDS", "Role"))
+        client.rows("CREATE DATABASE together")
+
+
 def test_lost_and_damaged_replicas_come_back_unaided(tmp_path: Path) -> None:
     with Cluster(tmp_path, 4, "--replace-after", "3") as cluster:
         cluster.start()

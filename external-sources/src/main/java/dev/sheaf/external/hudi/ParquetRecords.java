@@ -1,7 +1,5 @@
 package dev.sheaf.external.hudi;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Collection;
@@ -68,10 +66,13 @@ final class ParquetRecords {
           items.stream()
               .map(item -> fitted(item, stored.getElementType(), wanted.getElementType()))
               .toList();
-      case Map<?, ?> entries ->
-          new HashMap<>(
-              Maps.transformValues(
-                  entries, item -> fitted(item, stored.getValueType(), wanted.getValueType())));
+      case Map<?, ?> entries -> {
+        Map<Object, @Nullable Object> result = new HashMap<>();
+        entries.forEach(
+            (key, item) ->
+                result.put(key, fitted(item, stored.getValueType(), wanted.getValueType())));
+        yield result;
+      }
       case Number unscaled when wanted.getLogicalType() instanceof LogicalTypes.Decimal type -> {
         BigDecimal number = BigDecimal.valueOf(unscaled.longValue(), type.getScale());
         Conversions.DecimalConversion decimals = new Conversions.DecimalConversion();
@@ -85,7 +86,10 @@ final class ParquetRecords {
 
   private static Schema withoutNull(Schema schema) {
     return schema.isUnion()
-        ? Iterables.find(schema.getTypes(), each -> each.getType() != Schema.Type.NULL)
+        ? schema.getTypes().stream()
+            .filter(each -> each.getType() != Schema.Type.NULL)
+            .findFirst()
+            .orElse(schema)
         : schema;
   }
 }

@@ -145,7 +145,7 @@ record IcebergFile(FileScanTask task, Context table) implements DataFile {
       return true;
     }
     Function<Object, Object> bucketOf =
-        transform.bind(isText ? Types.StringType.get() : Types.LongType.get())::apply;
+        transform.bind(isText ? Types.StringType.get() : Types.LongType.get());
     Object own = task.partition().get(position, Object.class);
     return domain
         .values(MOST_HASHED_VALUES)

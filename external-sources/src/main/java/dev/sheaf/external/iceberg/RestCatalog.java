@@ -110,7 +110,7 @@ public final class RestCatalog implements ExternalCatalog {
         () -> {
           try {
             return question.apply(client());
-          } catch (NoSuchTableException | NoSuchNamespaceException _) {
+          } catch (NoSuchTableException | NoSuchNamespaceException absent) {
             return ifAbsent;
           }
         });

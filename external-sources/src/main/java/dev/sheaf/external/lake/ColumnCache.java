@@ -39,7 +39,8 @@ public final class ColumnCache implements MemoryBudget.Reclaimer, AutoCloseable 
     private Column(Vector vector, Block block) {
       this.vector = vector;
       this.block = block;
-      this.heapBytes = ENTRY_BYTES + (vector.mayHaveNulls() ? vector.length() / Byte.SIZE : 0);
+      this.heapBytes =
+          ENTRY_BYTES + (vector.mayHaveNulls() ? vector.length() / (long) Byte.SIZE : 0);
     }
 
     Vector vector() {

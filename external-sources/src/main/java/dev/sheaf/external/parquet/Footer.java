@@ -42,7 +42,7 @@ record Footer(SchemaTree schema, List<RowGroup> groups) {
     InputFile tail = blob.fetch(List.of(new Blob.Span(blob.size() - USUAL_BYTES, blob.size())));
     long bytes;
     try (OpenFile open = tail.open()) {
-      bytes = metadataLength(tail, open) + TRAILER_BYTES;
+      bytes = (long) metadataLength(tail, open) + TRAILER_BYTES;
     }
     return read(
         bytes <= USUAL_BYTES

@@ -39,7 +39,7 @@ public interface Slice {
 
   /// For one thread.
   interface Reader extends AutoCloseable {
-    /// @param fetched has the slice's spans for those columns
+    /// Takes a file that has the slice's spans for those columns.
     void open(Slice slice, List<Integer> read, InputFile fetched);
 
     /// Null after the last row.

@@ -61,6 +61,8 @@ public final class S3Storage implements Storage {
   private final RemoteBlocks blocks;
   private final S3Client client;
 
+  /// How to reach a store.
+  ///
   /// @param endpoint empty for Amazon's
   /// @param accessKey empty to send no credentials, unless `usesServers`
   /// @param usesServers whether to use the credentials that the server's process has

@@ -350,7 +350,11 @@ final class RatisServer implements AutoCloseable {
     // A node must outlast any pause, such as a laptop's nap.
     TimeDuration never = TimeDuration.valueOf(36_500, TimeUnit.DAYS);
     RaftServerConfigKeys.setCloseThreshold(properties, never);
-    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(properties, never);
+    // A leader steps down after a pause this long. It is also how long one that has lost its
+    // majority
+    // stays out of elections, which nobody else can win if its log is the longest.
+    RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(
+        properties, isAlone ? never : millis(2 * SHORTEST_ELECTION.toMillis()));
 
     // Each append holds its caller's thread, which bounds them without refusing any.
     RaftServerConfigKeys.Write.setElementLimit(properties, Integer.MAX_VALUE);

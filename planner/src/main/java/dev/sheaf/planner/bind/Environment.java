@@ -12,6 +12,7 @@ import dev.sheaf.planner.plan.QueryPlan;
 import dev.sheaf.planner.session.PlanningContext;
 import dev.sheaf.planner.syntax.Location;
 import dev.sheaf.planner.syntax.Query;
+import dev.sheaf.planner.view.StandIns;
 import dev.sheaf.planner.view.ViewCatalog;
 import java.util.List;
 import java.util.stream.Stream;
