@@ -7,7 +7,6 @@ import pyarrow as pa
 import pytest
 from adbc_driver_flightsql import dbapi
 from adbc_driver_manager import Error
-from clusters import Cluster
 from deltalake import DeltaTable, write_deltalake
 from harness import PASSWORD, Server, eventually
 from programs import rest_server
@@ -221,13 +220,3 @@ def test_an_iceberg_rest_catalog(sheaf: Sheaf, tmp_path: Path) -> None:
     with pytest.raises(Error, match="Catalog rest cannot be read.*refused"):
         sheaf.run("SELECT * FROM rest.shop.orders")
     sheaf.run("DROP CATALOG rest")
-
-
-def test_any_node_of_a_cluster_joins_a_lake_with_its_tables(shop: Path, tmp_path: Path) -> None:
-    with Cluster(tmp_path, 2, "--files", str(shop.parent)) as cluster:
-        first, second = (node.client() for node in cluster.start().nodes)
-        first.rows("CREATE CATALOG lake PROPERTIES ('type' = 'deltalake', 'warehouse' = '.')")
-        first.rows("CREATE TABLE numbers (n BIGINT) DISTRIBUTED BY HASH (n) BUCKETS 4")
-        first.rows("INSERT INTO numbers SELECT * FROM generate_series(2, 10000)")
-        second.rows("SET distribution_threshold = 0")
-        assert second.rows("SELECT sum(n) FROM numbers JOIN lake.shop.orders ON id = n") == [(5,)]

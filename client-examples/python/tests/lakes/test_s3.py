@@ -1,14 +1,16 @@
 """Catalogs, FILES, exports and backups in an S3 store."""
 
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 from adbc_driver_manager import Error
-from clusters import Client
+from clusters import Client, Cluster
 from deltalake import write_deltalake
 from harness import Server, blocks
 from programs import ACCESS_KEY, HOST, REGION, SECRET_KEY, Store
@@ -42,6 +44,36 @@ def test_iceberg_in_a_bucket(sheaf: Sheaf, store: Store) -> None:
         sheaf.mount("lake", "iceberg", {"warehouse": place["warehouse"], **wrong})
         with pytest.raises(Error, match="PERMISSION_DENIED.*403"):
             sheaf.run("SELECT * FROM lake.shop.words")
+
+
+def test_a_cluster_shares_the_files_of_a_bucket(store: Store, tmp_path: Path) -> None:
+    ids = range(4000)
+    rows = pa.table({"id": ids, "part": [n % 40 for n in ids], "tags": [[n] for n in ids]})
+    write_deltalake(tmp_path / "lake" / "shop" / "orders", rows, partition_by="part")
+    store.upload(tmp_path / "lake", "spread")
+    with Cluster(tmp_path, 2, "--files", str(tmp_path / "lake")) as cluster:
+        first, second = (node.client() for node in cluster.start().nodes)
+        for name, place in {"far": "s3://lake/spread", "near": "."}.items():
+            given = {"type": "deltalake", "warehouse": place, **store.properties}
+            first.rows(f"CREATE CATALOG {name} PROPERTIES ({properties(given)})")
+        first.rows("CREATE TABLE few (n BIGINT) DISTRIBUTED BY HASH (n) BUCKETS 4")
+        first.rows("INSERT INTO few SELECT * FROM generate_series(1, 100)")
+        first.rows("ALTER TABLE few COMPACT")
+        second.rows("SET distribution_threshold = 0")
+
+        some = "SELECT count(*), sum(part), max(tags[1]) FROM far.shop.orders WHERE part > 9"
+        assert second.rows(some) == [(3000, 100 * sum(range(10, 40)), 3999)]
+        plan = "\n".join(line for (line,) in second.rows("EXPLAIN ANALYZE " + some))
+        assert "files read: 30" in plan
+        shares = re.findall(r"on 127\S+ (\d+) rows", plan[plan.index("SCAN far") :])
+        assert sorted(int(rows) > 0 for rows in shares) == [True, True], plan
+
+        for joins, lake in product(("auto", "broadcast", "shuffle"), ("far", "near")):
+            second.rows(f"SET join_distribution = '{joins}'")
+            orders = f"{lake}.shop.orders"
+            assert second.rows(f"SELECT sum(id) FROM {orders} JOIN few ON n = id") == [(5050,)]
+            twice = f"{orders} a JOIN far.shop.orders b ON a.id = b.id + 1 AND b.part = 3"
+            assert second.rows(f"SELECT count(*), min(a.part) FROM {twice}") == [(100, 4)]
 
 
 def test_a_listing_has_many_pages(sheaf: Sheaf, store: Store) -> None:

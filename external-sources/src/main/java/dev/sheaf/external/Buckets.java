@@ -23,7 +23,7 @@ public final class Buckets {
   }
 
   public static boolean holds(String location) {
-    return location.matches("(?s)s3[an]?://.*");
+    return S3Storage.holds(location);
   }
 
   public Path staging() {

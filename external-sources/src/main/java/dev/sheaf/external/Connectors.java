@@ -20,12 +20,14 @@ import dev.sheaf.external.jdbc.MysqlServer;
 import dev.sheaf.external.lake.ColumnCache;
 import dev.sheaf.external.lake.FolderCatalog;
 import dev.sheaf.external.lake.Lake;
+import dev.sheaf.external.lake.Share;
 import dev.sheaf.external.lake.Snapshots;
 import dev.sheaf.external.storage.AnyStorage;
 import dev.sheaf.external.storage.DiskStorage;
 import dev.sheaf.planner.catalog.CatalogDefinition;
 import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.Names;
+import dev.sheaf.planner.catalog.SourceTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +70,12 @@ public final class Connectors implements AutoCloseable {
     return connected.asMap().computeIfAbsent(catalog, this::create);
   }
 
+  /// Takes what [SourceTable#shareOf] gave on another node.
+  public SourceTable adopt(SourceTable sent) {
+    Share share = (Share) sent;
+    return share.in(lake(share.catalog(), new CatalogProperties(share.catalog().properties())));
+  }
+
   @Override
   public void close() {
     connected.invalidateAll();
@@ -79,11 +87,12 @@ public final class Connectors implements AutoCloseable {
     String name = definition.name();
     ExternalCatalog catalog =
         switch (Names.key(properties.required("type"))) {
-          case "iceberg" -> iceberg(name, properties);
+          case "iceberg" -> iceberg(definition, properties);
           case "deltalake", "delta" ->
-              folderOrMetastore(name, properties, DeltaFormat::new, "warehouse");
-          case "hudi" -> folderOrMetastore(name, properties, HudiFormat::new, "warehouse");
-          case "hive", "hms", "unified" -> metastore(name, properties, lake(properties));
+              folderOrMetastore(definition, properties, DeltaFormat::new, "warehouse");
+          case "hudi" -> folderOrMetastore(definition, properties, HudiFormat::new, "warehouse");
+          case "hive", "hms", "unified" ->
+              metastore(name, properties, lake(definition, properties));
           case "jdbc" -> {
             // Sheaf has its own driver, and loads no code that a statement names.
             var _ = properties.find("driver_url", "driver_class");
@@ -106,15 +115,16 @@ public final class Connectors implements AutoCloseable {
     return catalog;
   }
 
-  private ExternalCatalog iceberg(String name, CatalogProperties properties) {
+  private ExternalCatalog iceberg(CatalogDefinition definition, CatalogProperties properties) {
+    String name = definition.name();
     String kind = Names.key(properties.text("iceberg.catalog.type"));
     String[] warehouse = {"iceberg.catalog.warehouse", "warehouse"};
     if (kind.equals("hive") || kind.equals("hms")) {
       var _ = properties.find(warehouse);
-      return metastore(name, properties, lake(properties));
+      return metastore(name, properties, lake(definition, properties));
     }
     if (kind.isEmpty() || kind.equals("hadoop")) {
-      return folderOrMetastore(name, properties, IcebergFormat::new, warehouse);
+      return folderOrMetastore(definition, properties, IcebergFormat::new, warehouse);
     }
     if (!kind.equals("rest")) {
       throw new SheafException(
@@ -135,15 +145,16 @@ public final class Connectors implements AutoCloseable {
           .ifPresent(text -> rest.put(key.equals("server-uri") ? "oauth2-server-uri" : key, text));
     }
     var _ = properties.find("iceberg.catalog.security", "iceberg.rest.security.type");
-    return new RestCatalog(name, rest, properties.timeout(), lake(properties));
+    return new RestCatalog(name, rest, properties.timeout(), lake(definition, properties));
   }
 
   private ExternalCatalog folderOrMetastore(
-      String name,
+      CatalogDefinition definition,
       CatalogProperties properties,
       Function<Lake, FolderCatalog.Format> format,
       String... warehouse) {
-    Lake lake = lake(properties);
+    String name = definition.name();
+    Lake lake = lake(definition, properties);
     return properties.find(METASTORE).isPresent()
         ? metastore(name, properties, lake)
         : new FolderCatalog(
@@ -158,8 +169,9 @@ public final class Connectors implements AutoCloseable {
         name, new Metastore(name, properties.required(METASTORE), properties.timeout()), lake);
   }
 
-  private Lake lake(CatalogProperties properties) {
+  private Lake lake(CatalogDefinition definition, CatalogProperties properties) {
     return new Lake(
+        definition,
         new AnyStorage(disk == null ? null : new DiskStorage(disk), buckets.client(properties)),
         snapshots.get(),
         columns);

@@ -26,6 +26,7 @@ record DeltaFile(
     long size,
     Map<String, String> partition,
     JsonNode stats,
+    boolean hasChanges,
     Supplier<Deletions> deletionVector)
     implements DataFile {
   private static final int GUESSED_BYTES_PER_ROW = 50;

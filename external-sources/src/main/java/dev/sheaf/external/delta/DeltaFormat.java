@@ -130,6 +130,7 @@ public final class DeltaFormat implements FolderCatalog.Format {
         file.getSize(),
         partition,
         stats,
+        vector != null,
         () -> vector == null ? Deletions.NONE : read(vector, tablePath));
   }
 

@@ -10,9 +10,7 @@ import dev.sheaf.external.lake.DataFile;
 import dev.sheaf.external.lake.Lake;
 import dev.sheaf.external.lake.LakeTable;
 import dev.sheaf.external.orc.SlicedOrc;
-import dev.sheaf.external.slice.SlicedFile;
 import dev.sheaf.external.slice.TableColumn;
-import dev.sheaf.external.storage.Blob;
 import dev.sheaf.external.storage.Storage;
 import dev.sheaf.external.storage.Waits;
 import dev.sheaf.planner.catalog.SourceTable;
@@ -49,11 +47,6 @@ record HiveTable(String title, Table table, Metastore metastore, Lake lake) {
     @Override
     public Optional<Value> constant(TableColumn column) {
       return Optional.ofNullable(partition.get(column.field().name()));
-    }
-
-    @Override
-    public SlicedFile footerOf(Blob blob) {
-      return isOrc ? new SlicedOrc(blob) : DataFile.super.footerOf(blob);
     }
   }
 

@@ -121,6 +121,11 @@ final class FileGroup {
     }
 
     @Override
+    public boolean hasChanges() {
+      return slice.hasLogFiles();
+    }
+
+    @Override
     public long rows() {
       return file.getLength() / GUESSED_BYTES_PER_ROW;
     }

@@ -54,6 +54,13 @@ record IcebergFile(FileScanTask task, Context table) implements DataFile {
   }
 
   @Override
+  public boolean hasChanges() {
+    return !task.deletes().isEmpty()
+        || task.file().format() != FileFormat.PARQUET
+        || task.file().keyMetadata() != null;
+  }
+
+  @Override
   public long rows() {
     return task.file().recordCount();
   }

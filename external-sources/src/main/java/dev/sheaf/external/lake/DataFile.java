@@ -4,8 +4,6 @@ import dev.sheaf.exec.domain.Bounds;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Match;
 import dev.sheaf.exec.type.Value;
-import dev.sheaf.external.parquet.ParquetFile;
-import dev.sheaf.external.slice.SlicedFile;
 import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.external.storage.Blob;
 import dev.sheaf.external.storage.Storage;
@@ -25,8 +23,14 @@ public interface DataFile {
     return Optional.of(storage.get(location()));
   }
 
-  default SlicedFile footerOf(Blob blob) {
-    return new ParquetFile(blob);
+  /// Otherwise it is Parquet.
+  default boolean isOrc() {
+    return false;
+  }
+
+  /// Whether it takes more than the file itself to tell its rows.
+  default boolean hasChanges() {
+    return false;
   }
 
   /// Deleted ones too, or an estimate of that.

@@ -15,6 +15,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.slice.TableColumn;
+import dev.sheaf.external.storage.S3Storage;
 import dev.sheaf.planner.catalog.ColumnStatistics;
 import dev.sheaf.planner.catalog.SourceTable;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -34,6 +36,7 @@ public final class LakeTable implements SourceTable {
   private final Lake lake;
   private final List<Field> fields;
   private final long rows;
+  private final Supplier<Long> sharedRows;
   private final Supplier<Long> snapshot;
   private final Map<Integer, Optional<ColumnStatistics>> statistics = new ConcurrentHashMap<>();
 
@@ -42,6 +45,9 @@ public final class LakeTable implements SourceTable {
     this.columns = columns;
     this.files = files;
     this.lake = lake;
+    this.sharedRows =
+        Suppliers.memoize(
+            () -> files.stream().filter(LakeTable::isShared).mapToLong(DataFile::rows).sum());
     this.snapshot =
         Suppliers.memoize(
             () -> {
@@ -122,14 +128,7 @@ public final class LakeTable implements SourceTable {
 
   @Override
   public List<String> explain(List<Integer> read, List<ColumnFilter> filters, long limit) {
-    long kept =
-        files.stream()
-            .filter(
-                file ->
-                    filters.stream()
-                        .allMatch(
-                            each -> file.mayHave(columns.get(each.columnId()), each.domain())))
-            .count();
+    long kept = kept(filters).count();
     return List.of("files=%d/%d".formatted(kept, files.size()));
   }
 
@@ -166,5 +165,42 @@ public final class LakeTable implements SourceTable {
                   new ColumnStatistics(
                       0, distinct, Value.of(ends.getMin()), Value.of(ends.getMax()), Long.BYTES));
         });
+  }
+
+  @Override
+  public long sharedRows() {
+    return sharedRows.get();
+  }
+
+  /// A file goes by its name to the same node each time, whose cache may have it.
+  @Override
+  public SourceTable shareOf(int node, int nodes, List<ColumnFilter> filters) {
+    Predicate<DataFile> isOwn =
+        file ->
+            node
+                == (isShared(file)
+                    ? Hashing.consistentHash(
+                        Hashing.murmur3_128().hashUnencodedChars(file.location()), nodes)
+                    : 0);
+    return node == 0
+        ? new LakeTable(description, columns, files.stream().filter(isOwn).toList(), lake)
+        : new Share(
+            lake.catalog(),
+            description,
+            columns,
+            kept(filters).filter(isOwn).map(file -> Share.File.of(file, columns)).toList());
+  }
+
+  private Stream<DataFile> kept(List<ColumnFilter> filters) {
+    return files.stream()
+        .filter(
+            file ->
+                filters.stream()
+                    .allMatch(each -> file.mayHave(columns.get(each.columnId()), each.domain())));
+  }
+
+  /// Another node's disk may have other files under the same names.
+  private static boolean isShared(DataFile file) {
+    return !file.hasChanges() && S3Storage.holds(file.location());
   }
 }

@@ -6,6 +6,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.RangeSet;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.external.orc.SlicedOrc;
+import dev.sheaf.external.parquet.ParquetFile;
 import dev.sheaf.external.slice.Slice;
 import dev.sheaf.external.slice.SlicedFile;
 import dev.sheaf.external.slice.TableColumn;
@@ -154,7 +156,11 @@ final class Pieces {
     List<Piece> pieces = new ArrayList<>();
     for (Slice slice :
         lake.snapshots()
-            .get(blob.version(), SlicedFile.class, () -> file.footerOf(blob), SlicedFile::weight)
+            .get(
+                blob.version(),
+                SlicedFile.class,
+                () -> file.isOrc() ? new SlicedOrc(blob) : new ParquetFile(blob),
+                SlicedFile::weight)
             .slices(stored)) {
       if (pruning.get().keeps(slice, stored)) {
         List<Piece.Part> parts =

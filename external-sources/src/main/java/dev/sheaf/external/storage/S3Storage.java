@@ -110,6 +110,10 @@ public final class S3Storage implements Storage {
             .build();
   }
 
+  public static boolean holds(String location) {
+    return location.matches("(?s)s3[an]?://.*");
+  }
+
   @Override
   public Optional<Blob> find(String location) {
     Key key = keyOf(location);

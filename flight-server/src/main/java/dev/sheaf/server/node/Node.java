@@ -140,12 +140,18 @@ public final class Node implements AutoCloseable {
     Maintenance maintenance =
         Maintenance.start(tasks, catalog, quota, config.writes(), config.threads());
     parts.register(maintenance::close);
+    Path files = config.filesFolder();
+    FileFinder finder = files == null ? null : FileFinder.within(files);
+    Connectors connectors = new Connectors(finder, buckets, budget);
+    parts.register(connectors::close);
     WorkerPool pool = new WorkerPool(config.threads());
     parts.register(pool::close);
     ResultCache cache = new ResultCache(budget);
     parts.register(cache::close);
     PostOffice post = footing.postOffice();
-    QueryEngine engine = new QueryEngine(pool, store, query -> requireNonNull(post).teamOf(query));
+    QueryEngine engine =
+        new QueryEngine(
+            pool, store, query -> requireNonNull(post).teamOf(query), connectors::adopt);
     if (post != null) {
       post.serve(new Assistant(running, engine));
     }
@@ -160,8 +166,6 @@ public final class Node implements AutoCloseable {
         new Transactions(
             committer, quota, locks, publisher, pool, budget, maintenance::flush, config.writes());
     WriteRunner writes = new WriteRunner(engine, loader, transactions, new Counters(committer));
-    Path files = config.filesFolder();
-    FileFinder finder = files == null ? null : FileFinder.within(files);
 
     FilesResolver resolver =
         new FilesResolver(
@@ -171,8 +175,7 @@ public final class Node implements AutoCloseable {
             Crew.withOwnThreads(config.threads()),
             (_, _) -> new Tally(_ -> {}));
     Backups backups = new Backups(resolver::place, buckets, store, committer, rewriter, budget);
-    Connectors connectors = new Connectors(finder, buckets, budget);
-    parts.register(connectors::close);
+
     Processes processes = new Processes(running, id, footing.neighbours());
     NodeFacts facts =
         new NodeFacts(

@@ -2,7 +2,10 @@ package dev.sheaf.server.query;
 
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.planner.catalog.NamedTable;
 import dev.sheaf.planner.catalog.Partitions;
+import dev.sheaf.planner.catalog.Securable;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.plan.Fragment;
@@ -48,21 +51,36 @@ public record Assignment(
     }
     List<Share> shares = plan.scans().stream().map(scan -> Share.ofAll(scan, rows)).toList();
     return new Assignment(
-        UUID.randomUUID(), List.of(), outline(plan.fragments()), shares, settings, now, false);
+        UUID.randomUUID(),
+        List.of(),
+        outline(plan.fragments(), 0, 1),
+        shares,
+        settings,
+        now,
+        false);
   }
 
   /// The fragments, without what is large and only the coordinator needs.
-  static List<Fragment> outline(List<Fragment> fragments) {
+  ///
+  /// @param node the place among the plan's nodes of the one that they are for
+  static List<Fragment> outline(List<Fragment> fragments, int node, int nodes) {
     return fragments.stream()
         .map(
             each ->
                 new Fragment(
-                    each.id(), Plans.rewrite(each.root(), Assignment::outline), each.parallel()))
+                    each.id(),
+                    Plans.rewrite(each.root(), operator -> outline(operator, node, nodes)),
+                    each.parallel()))
         .toList();
   }
 
-  private static Plan outline(Plan plan) {
+  private static Plan outline(Plan plan, int node, int nodes) {
     return switch (plan) {
+      case Plan.ExternalScan scan
+          when scan.table()
+                  instanceof NamedTable(Securable name, SourceTable table, boolean isSpread)
+              && isSpread ->
+          scan.withTable(new NamedTable(name, table.shareOf(node, nodes, scan.filters()), true));
       case Plan.ExternalScan _ -> Plans.noRows(plan.types());
       case Plan.Scan scan -> {
         Table table = scan.table();

@@ -38,7 +38,15 @@ final class Exchanges {
   }
 
   boolean runsHere(Plan plan) {
-    return team.self().equals(nodes.getFirst()) || whereabouts.isSpread(plan);
+    return isCoordinator() || whereabouts.isSpread(plan);
+  }
+
+  boolean isCoordinator() {
+    return team.self().equals(nodes.getFirst());
+  }
+
+  int nodeCount() {
+    return nodes.size();
   }
 
   Sink sender(Plan.Exchange exchange, Workspace workspace, Profile profile) {

@@ -68,22 +68,12 @@ record PipelineBuilder(
               scan.joinFilters(),
               profile,
               filters -> run.scan(scan, filters, workspace));
-      case Plan.ExternalScan scan when scan.table() instanceof SourceTable table ->
+      case Plan.ExternalScan scan when scan.table() instanceof SourceTable ->
           scan(
               List.of(),
               scan.joinFilters(),
               profile,
-              filters ->
-                  table.open(
-                      new SourceTable.Demand(
-                          scan.columns(),
-                          scan.filters(),
-                          filters,
-                          scan.limit(),
-                          run.context().settings().pruningSteps(),
-                          run.context().settings().usesDataCache()),
-                      workspace,
-                      profile));
+              filters -> run.scan(scan, filters, workspace));
       case Plan.ExternalScan scan ->
           graph.from(scan.table().open(scan.columns(), workspace), profile);
       case Plan.Values(List<DataType> types, List<List<Value>> rows) ->

@@ -14,6 +14,7 @@ import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.plan.Dispersal;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
@@ -30,6 +31,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// Turns plans into executions on a node's workers. Those that it returns have not started.
@@ -37,9 +39,16 @@ public final class QueryEngine {
   private final WorkerPool pool;
   private final SegmentStore store;
   private final Function<UUID, Team> teams;
+  private final UnaryOperator<SourceTable> adopter;
 
   /// @param teams connects this node to the others that run the query with an id
-  public QueryEngine(WorkerPool pool, SegmentStore store, Function<UUID, Team> teams) {
+  /// @param adopter makes a share of an external table readable here
+  public QueryEngine(
+      WorkerPool pool,
+      SegmentStore store,
+      Function<UUID, Team> teams,
+      UnaryOperator<SourceTable> adopter) {
+    this.adopter = adopter;
     this.pool = pool;
     this.store = store;
     this.teams = teams;
@@ -116,7 +125,12 @@ public final class QueryEngine {
     if (dispersal == null) {
       return new Coordination(
           new QueryRun(
-              plan.fragments(), scan -> Assignment.Share.ofAll(scan, rows), null, store, context),
+              plan.fragments(),
+              scan -> Assignment.Share.ofAll(scan, rows),
+              null,
+              store,
+              adopter,
+              context),
           "",
           Map.of(),
           new CompletableFuture<>());
@@ -127,7 +141,7 @@ public final class QueryEngine {
     List<UUID> nodes = dispersal.nodes();
     ListMultimap<UUID, Assignment.Share> shares =
         new Dealer(rows, nodes, context.settings()).deal(plan.scans());
-    List<Fragment> outline = Assignment.outline(plan.fragments());
+
     Map<String, CompletableFuture<Figures>> others = new TreeMap<>();
     for (UUID node : nodes.subList(1, nodes.size())) {
       others.put(
@@ -135,7 +149,13 @@ public final class QueryEngine {
           team.assign(
               node,
               new Assignment(
-                  id, nodes, outline, shares.get(node), context.settings(), context.now(), timed)));
+                  id,
+                  nodes,
+                  Assignment.outline(plan.fragments(), nodes.indexOf(node), nodes.size()),
+                  shares.get(node),
+                  context.settings(),
+                  context.now(),
+                  timed)));
     }
     QueryRun own =
         runOf(
@@ -156,7 +176,7 @@ public final class QueryEngine {
     fragments.forEach(
         each -> Plans.scans(each.root()).forEach(scan -> byScan.put(scan, next.next())));
     return new QueryRun(
-        fragments, scan -> requireNonNull(byScan.get(scan)), exchanges, store, context);
+        fragments, scan -> requireNonNull(byScan.get(scan)), exchanges, store, adopter, context);
   }
 
   private Execution prepare(

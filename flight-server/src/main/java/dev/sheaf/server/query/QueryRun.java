@@ -12,9 +12,12 @@ import dev.sheaf.exec.scan.RuntimeFilter;
 import dev.sheaf.exec.scan.ScanRequest;
 import dev.sheaf.exec.value.StatementTime;
 import dev.sheaf.exec.vector.Workspace;
+import dev.sheaf.planner.catalog.NamedTable;
+import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.plan.Fragment;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.Plans;
+import dev.sheaf.planner.session.Settings;
 import dev.sheaf.store.scan.TableScan;
 import dev.sheaf.store.schema.TabletSchema;
 import dev.sheaf.store.segment.SegmentStore;
@@ -22,6 +25,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// What all the pipelines of one run of a plan have in common. Safe for many threads, since the
@@ -31,6 +35,7 @@ final class QueryRun {
   private final Function<Plan.Scan, Assignment.Share> shares;
   private final @Nullable Exchanges exchanges;
   private final SegmentStore store;
+  private final UnaryOperator<SourceTable> adopter;
   private final RunContext context;
   private final StatementTime time;
   private final IdentityHashMap<Plan, Profile> profiles = new IdentityHashMap<>();
@@ -42,7 +47,9 @@ final class QueryRun {
       Function<Plan.Scan, Assignment.Share> shares,
       @Nullable Exchanges exchanges,
       SegmentStore store,
+      UnaryOperator<SourceTable> adopter,
       RunContext context) {
+    this.adopter = adopter;
     this.fragments = fragments;
     this.shares = shares;
     this.exchanges = exchanges;
@@ -106,6 +113,28 @@ final class QueryRun {
     ScanRequest request =
         new ScanRequest(scan.outputs(), filters, runtimeFilters, context.settings().pruningSteps());
     return new TableScan(store, schema, share.parts(), request, workspace, profileOf(scan));
+  }
+
+  /// The coordinator has the whole of a table that is spread, and each other node just its share.
+  Source scan(Plan.ExternalScan scan, List<RuntimeFilter> runtimeFilters, Workspace workspace) {
+    SourceTable table = (SourceTable) scan.table();
+    if (table instanceof NamedTable named && named.isSpread()) {
+      table =
+          exchanges().isCoordinator()
+              ? named.table().shareOf(0, exchanges().nodeCount(), scan.filters())
+              : adopter.apply(named.table());
+    }
+    Settings settings = context.settings();
+    return table.open(
+        new SourceTable.Demand(
+            scan.columns(),
+            scan.filters(),
+            runtimeFilters,
+            scan.limit(),
+            settings.pruningSteps(),
+            settings.usesDataCache()),
+        workspace,
+        profileOf(scan));
   }
 
   /// Whether a recursion's step streams the previous round's rows to its output, treats each apart

@@ -39,6 +39,11 @@ final class TabletLocations implements Locations {
   }
 
   @Override
+  public List<UUID> nodes() {
+    return catalog.cluster().members().keySet().stream().filter(this::takesWork).sorted().toList();
+  }
+
+  @Override
   public List<Holding> of(Table table, Partition partition) {
     TableState state = states.apply(table);
     List<Integer> buckets = ContiguousSet.closedOpen(0, partition.buckets()).asList();

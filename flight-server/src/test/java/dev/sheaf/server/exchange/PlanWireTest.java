@@ -32,8 +32,8 @@ class PlanWireTest {
           Set.class,
           Map.class);
 
-  /// The first is left out of an assignment, the second out of any finished plan, and only a write
-  /// picks rows by the third.
+  /// The first is left out of an assignment, or has a lake's share; the second out of any finished
+  /// plan, and only a write picks rows by the third.
   private static final Set<Class<?>> NEVER_SENT =
       Set.of(Plan.ExternalScan.class, Expression.Parameter.class, RoaringBitmap.class);
 

@@ -9,6 +9,9 @@ public interface Locations {
   /// The node that coordinates the statement.
   UUID self();
 
+  /// All that can take work.
+  List<UUID> nodes();
+
   /// The tablets of a partition, by bucket.
   List<Holding> of(Table table, Partition partition);
 

@@ -10,7 +10,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /// The present rows of an external table, with the name that found them.
-public record NamedTable(Securable name, SourceTable table) implements SourceTable {
+///
+/// @param isSpread whether each of a plan's nodes reads a share of it
+public record NamedTable(Securable name, SourceTable table, boolean isSpread)
+    implements SourceTable {
+  public NamedTable(Securable name, SourceTable table) {
+    this(name, table, false);
+  }
+
   @Override
   public List<Field> fields() {
     return table.fields();

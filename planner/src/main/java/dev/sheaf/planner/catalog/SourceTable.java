@@ -56,4 +56,16 @@ public interface SourceTable extends ExternalTable {
         workspace,
         new Profile());
   }
+
+  /// How many of its rows any node of a cluster could read.
+  default long sharedRows() {
+    return 0;
+  }
+
+  /// What one node is to read of it. The first is this one, and the others' shares can be sent.
+  ///
+  /// @param filters rows that fail them need be in no share
+  default SourceTable shareOf(int node, int nodes, List<ColumnFilter> filters) {
+    throw new IllegalStateException(description() + " has no shared rows");
+  }
 }

@@ -74,8 +74,7 @@ public final class Distributor {
       Request request, Locations locations, QueryPlan alone, Supplier<QueryPlan> fallback) {
     Plan plan = request.plan;
     Estimator estimator = new Estimator(request.statistics, List.of(plan));
-    ScanPlacement scans =
-        new ScanPlacement(Plans.scans(plan), locations, request.settings, estimator);
+    ScanPlacement scans = new ScanPlacement(plan, locations, request.settings, estimator);
     if (scans.nodes().size() == 1) {
       return alone;
     }
@@ -84,6 +83,13 @@ public final class Distributor {
         distributor.movers.finish(distributor.gathered(plan), request.gatherResult);
     QueryPlan spread = request.planOf(fragments, new Dispersal(scans.nodes(), alone, fallback));
     return spread.scans().stream().anyMatch(scan -> scan.tablets().readers().isSpread())
+            || fragments.stream()
+                .anyMatch(
+                    each ->
+                        Plans.count(
+                                each.root(),
+                                node -> node instanceof Plan.ExternalScan scan && scan.isSpread())
+                            > 0)
         ? spread
         : alone;
   }
@@ -95,6 +101,7 @@ public final class Distributor {
   private Placed place(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scans.place(scan);
+      case Plan.ExternalScan scan -> scans.place(scan);
       case Plan.SharedScan scan -> new Placed(scan, requireNonNull(sharedTables.get(scan.id())));
       case Plan.Leaf _ -> Placed.single(plan);
       case Plan.Filter filter -> place(filter.input()).below(filter);

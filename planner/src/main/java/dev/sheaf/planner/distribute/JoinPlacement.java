@@ -202,8 +202,8 @@ final class JoinPlacement {
     double sent = estimator.rows(join.right());
     return left.isSpread()
         && sent <= MOST_SHARED_KEYS
-        && Plans.scans(join.left()).stream()
-            .filter(scan -> scan.joinFilters().contains(filter))
+        && Plans.operators(join.left()).stream()
+            .filter(scan -> Plans.joinFiltersAt(scan).contains(filter))
             .anyMatch(
                 scan ->
                     sent * movers.nodeCount() < estimator.rows(scan)
@@ -235,7 +235,7 @@ final class JoinPlacement {
   /// One may read a shared table, and is a leaf.
   private static boolean staysOnItsNode(Plan.JoinFilter filter, Plan plan) {
     return switch (plan) {
-      case Plan.Scan scan -> scan.joinFilters().contains(filter);
+      case Plan.Leaf leaf -> Plans.joinFiltersAt(leaf).contains(filter);
       case Plan.With with -> staysOnItsNode(filter, with.right());
       default -> plan.inputs().stream().anyMatch(input -> staysOnItsNode(filter, input));
     };

@@ -82,14 +82,14 @@ final class Movers {
 
   /// A scan whose buckets nothing relies on can be dealt out more evenly.
   private Plan settle(Plan plan) {
+    List<Plan.JoinFilter> kept =
+        Plans.joinFiltersAt(plan).stream()
+            .filter(each -> !droppedFilters.contains(each.id()))
+            .toList();
     if (!(plan instanceof Plan.Scan scan)) {
-      return plan;
+      return plan instanceof Plan.ExternalScan external ? external.withJoinFilters(kept) : plan;
     }
     boolean isFree = scan.tablets().readers().isSpread() && !readByBucket.contains(scan);
-    return (isFree ? scan.readBy(Readers.HOLDERS) : scan)
-        .withJoinFilters(
-            scan.joinFilters().stream()
-                .filter(each -> !droppedFilters.contains(each.id()))
-                .toList());
+    return (isFree ? scan.readBy(Readers.HOLDERS) : scan).withJoinFilters(kept);
   }
 }

@@ -8,9 +8,11 @@ import com.google.common.collect.Multiset;
 import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.ScanOutput;
 import dev.sheaf.planner.catalog.Locations;
+import dev.sheaf.planner.catalog.NamedTable;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.estimate.Estimator;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.plan.Plans;
 import dev.sheaf.planner.routing.Readers;
 import dev.sheaf.planner.session.JoinDistribution;
 import dev.sheaf.planner.session.Settings;
@@ -56,18 +58,33 @@ final class ScanPlacement {
     }
   }
 
-  ScanPlacement(
-      List<Plan.Scan> scans, Locations locations, Settings settings, Estimator estimator) {
+  ScanPlacement(Plan plan, Locations locations, Settings settings, Estimator estimator) {
     this.locations = locations;
     this.settings = settings;
     this.estimator = estimator;
     nodes.add(locations.self());
-    scans.forEach(this::consider);
+    Plans.scans(plan).forEach(this::consider);
+    if (Plans.count(plan, node -> node instanceof Plan.ExternalScan scan && isWorthSpreading(scan))
+        > 0) {
+      nodes.addAll(locations.nodes());
+    }
   }
 
   /// The coordinator first.
   List<UUID> nodes() {
     return List.copyOf(nodes);
+  }
+
+  Placed place(Plan.ExternalScan scan) {
+    return isWorthSpreading(scan) && scan.table() instanceof NamedTable table
+        ? new Placed(
+            scan.withTable(new NamedTable(table.name(), table.table(), true)), Partitioning.ANY)
+        : Placed.single(scan);
+  }
+
+  private boolean isWorthSpreading(Plan.ExternalScan scan) {
+    return scan.table() instanceof NamedTable named
+        && Math.min(scan.limit(), named.table().sharedRows()) > settings.distributionThreshold();
   }
 
   Placed place(Plan.Scan scan) {

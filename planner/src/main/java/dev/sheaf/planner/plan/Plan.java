@@ -18,6 +18,7 @@ import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.window.PartitionLimit;
 import dev.sheaf.exec.window.WindowCall;
 import dev.sheaf.planner.catalog.ExternalTable;
+import dev.sheaf.planner.catalog.NamedTable;
 import dev.sheaf.planner.catalog.Partition;
 import dev.sheaf.planner.catalog.SourceTable;
 import dev.sheaf.planner.catalog.Table;
@@ -183,6 +184,18 @@ public sealed interface Plan {
       implements Leaf {
     public ExternalScan(ExternalTable table, List<Integer> columns) {
       this(table, columns, List.of(), List.of(), SourceTable.NO_LIMIT);
+    }
+
+    public ExternalScan withTable(ExternalTable other) {
+      return new ExternalScan(other, columns, filters, joinFilters, limit);
+    }
+
+    public ExternalScan withJoinFilters(List<JoinFilter> others) {
+      return new ExternalScan(table, columns, filters, others, limit);
+    }
+
+    public boolean isSpread() {
+      return table instanceof NamedTable named && named.isSpread();
     }
 
     public ExternalScan withColumns(List<Integer> others) {

@@ -114,4 +114,13 @@ public final class Plans {
     }
     return true;
   }
+
+  /// Those that an operator applies as it scans.
+  public static List<Plan.JoinFilter> joinFiltersAt(Plan node) {
+    return switch (node) {
+      case Plan.Scan scan -> scan.joinFilters();
+      case Plan.ExternalScan scan -> scan.joinFilters();
+      default -> List.of();
+    };
+  }
 }

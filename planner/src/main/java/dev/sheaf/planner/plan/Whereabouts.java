@@ -22,6 +22,7 @@ public final class Whereabouts {
   public boolean isSpread(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> scan.tablets().readers().isSpread();
+      case Plan.ExternalScan scan -> scan.isSpread();
       case Plan.Exchange exchange ->
           switch (exchange.route()) {
             case Route.Local _ -> isSpread(fragments.get(exchange.fragmentId()).root());
