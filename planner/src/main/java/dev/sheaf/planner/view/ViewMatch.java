@@ -123,9 +123,8 @@ final class ViewMatch {
       throws Mismatch {
     List<Expression> filters = new ArrayList<>();
     for (Expression condition : conditions) {
-      Expression derived = derivation.condition(condition);
-      if (derived != null || !holdsThroughout(condition, partitions)) {
-        filters.add(found(derived, condition));
+      if (!holdsThroughout(condition, partitions)) {
+        filters.add(found(derivation.condition(condition), condition));
       }
     }
     return filters;
