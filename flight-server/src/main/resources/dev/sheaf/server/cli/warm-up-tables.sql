@@ -34,3 +34,7 @@ DELETE FROM large WHERE serial % 10 = 3 AND serial < 60000;
 
 CREATE TABLE keyed PRIMARY KEY (serial) AS SELECT serial, n32, sparse, kind, at FROM large WHERE serial <= 60000;
 CREATE TABLE journal (serial BIGINT, n INT, amount DECIMAL(12,2), kind VARCHAR, day DATE) ORDER BY (serial);
+
+CREATE TABLE watched PARTITION BY date_trunc('day', at) AS SELECT at, kind, sparse FROM large WHERE serial % 20 = 0;
+CREATE MATERIALIZED VIEW hourly AS
+SELECT date_trunc('hour', at) AS hour, kind, count(*) AS n, sum(sparse) AS total FROM watched GROUP BY 1, 2;
