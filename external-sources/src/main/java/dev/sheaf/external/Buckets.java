@@ -22,10 +22,6 @@ public final class Buckets {
     this.staging = staging;
   }
 
-  public static boolean holds(String location) {
-    return S3Storage.holds(location);
-  }
-
   public Path staging() {
     return staging;
   }

@@ -20,6 +20,7 @@ import dev.sheaf.external.scan.FileTable;
 import dev.sheaf.external.scan.Tally;
 import dev.sheaf.external.storage.BucketFinder;
 import dev.sheaf.external.storage.S3Storage;
+import dev.sheaf.external.storage.Storage;
 import dev.sheaf.planner.catalog.FileResolver;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,7 +82,7 @@ public final class FilesResolver implements FileResolver {
     try (MemoryScope memory = budget.newScope()) {
       ReadRequest request =
           new ReadRequest(
-              Buckets.holds(path)
+              Storage.isInS3(path)
                   ? new BucketFinder(storeOf(properties)).find(path)
                   : finder().find(path),
               options,
@@ -109,7 +110,7 @@ public final class FilesResolver implements FileResolver {
     String path = pathOf(properties);
     return FileExport.start(
         path,
-        Buckets.holds(path) ? inBucket(storeOf(properties), workspace) : finder()::place,
+        Storage.isInS3(path) ? inBucket(storeOf(properties), workspace) : finder()::place,
         optionsOf(properties),
         fields,
         workers,
@@ -147,7 +148,7 @@ public final class FilesResolver implements FileResolver {
   }
 
   private static Map<String, String> optionsOf(Map<String, String> properties) {
-    boolean isRemote = Buckets.holds(pathOf(properties));
+    boolean isRemote = Storage.isInS3(pathOf(properties));
     return Maps.filterKeys(
         properties, key -> !PATH.equals(key) && !(isRemote && Buckets.isAboutStore(key)));
   }
@@ -157,7 +158,7 @@ public final class FilesResolver implements FileResolver {
     if (path.startsWith(LOCAL_SCHEME)) {
       return path.substring(LOCAL_SCHEME.length());
     }
-    if (path.matches("\\w+://.*") && !Buckets.holds(path)) {
+    if (path.matches("\\w+://.*") && !Storage.isInS3(path)) {
       throw new SheafException(
           ErrorCode.NOT_SUPPORTED, "FILES takes only local paths and s3://, not other URLs");
     }

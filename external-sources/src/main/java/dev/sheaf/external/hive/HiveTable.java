@@ -2,7 +2,6 @@ package dev.sheaf.external.hive;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Streams;
-import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.format.ValueText;
 import dev.sheaf.exec.type.Value;
@@ -53,20 +52,20 @@ record HiveTable(String title, Table table, Metastore metastore, Lake lake) {
   SourceTable read() {
     Map<String, String> parameters = table.getParameters();
     if (Boolean.parseBoolean(parameters.get("transactional"))) {
-      throw refusal(title, "transactional Hive tables");
+      throw LakeTable.refusal(title, "transactional Hive tables");
     }
     if (parameters.containsKey("storage_handler")) {
-      throw refusal(title, "the storage handler " + parameters.get("storage_handler"));
+      throw LakeTable.refusal(title, "the storage handler " + parameters.get("storage_handler"));
     }
     if (parameters.containsKey("spark.sql.sources.schema.numPartCols")
         && parameters.containsKey("spark.sql.sources.provider")
         && !"catalog".equals(parameters.get("spark.sql.partitionProvider"))) {
-      throw refusal(title, "partitions that the metastore does not list");
+      throw LakeTable.refusal(title, "partitions that the metastore does not list");
     }
     for (String byPosition :
         List.of("parquet.column.index.access", "orc.force.positional.evolution")) {
       if (Boolean.parseBoolean(parameters.get(byPosition))) {
-        throw refusal(title, byPosition);
+        throw LakeTable.refusal(title, byPosition);
       }
     }
     var _ = isOrc(table.getSd());
@@ -91,11 +90,6 @@ record HiveTable(String title, Table table, Metastore metastore, Lake lake) {
             () -> new LakeTable(title + " (Hive)", columns, files, lake));
   }
 
-  static SheafException refusal(String title, String feature) {
-    return new SheafException(
-        ErrorCode.NOT_SUPPORTED, "%s: Sheaf does not support %s".formatted(title, feature));
-  }
-
   private Stream<DataFile> filesIn(String location, Folder folder) {
     boolean isOrc = isOrc(folder.stored);
     return lake.storage().list(location).stream()
@@ -115,7 +109,7 @@ record HiveTable(String title, Table table, Metastore metastore, Lake lake) {
       case "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat" -> true;
       case "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat" -> false;
       default ->
-          throw refusal(
+          throw LakeTable.refusal(
               title,
               "Hive tables stored as %s, only as Parquet or ORC"
                   .formatted(stored.getInputFormat()));

@@ -9,6 +9,7 @@ import dev.sheaf.external.hudi.HudiFormat;
 import dev.sheaf.external.iceberg.IcebergFormat;
 import dev.sheaf.external.lake.FolderCatalog;
 import dev.sheaf.external.lake.Lake;
+import dev.sheaf.external.lake.LakeTable;
 import dev.sheaf.external.storage.Storage;
 import dev.sheaf.planner.catalog.ExternalCatalog;
 import dev.sheaf.planner.catalog.Names;
@@ -59,7 +60,7 @@ public final class MetastoreCatalog implements ExternalCatalog {
             parameters.getOrDefault(
                 "spark.sql.sources.provider", parameters.getOrDefault("table_type", "")));
     if (table.getTableType().endsWith("VIEW")) {
-      throw HiveTable.refusal(title, "Hive's views");
+      throw LakeTable.refusal(title, "Hive's views");
     }
     if (Names.same(parameters.getOrDefault("table_type", ""), "iceberg")) {
       return new IcebergFormat(lake)

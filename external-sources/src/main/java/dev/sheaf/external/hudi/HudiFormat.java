@@ -69,7 +69,7 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
       return Optional.empty();
     }
     if (!(moment instanceof ExternalCatalog.Present)) {
-      throw refusal(title, "time travel in Hudi tables");
+      throw LakeTable.refusal(title, "time travel in Hudi tables");
     }
     List<Storage.Child> timeline =
         lake.storage().list(Storage.join(location, METADATA + "/timeline"));
@@ -96,7 +96,7 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
     check(title, config);
     TableSchemaResolver schemas = new TableSchemaResolver(table);
     if (schemas.getTableInternalSchemaFromCommitMetadata().isPresent()) {
-      throw refusal(title, "Hudi's schema on read (hoodie.schema.on.read.enable)");
+      throw LakeTable.refusal(title, "Hudi's schema on read (hoodie.schema.on.read.enable)");
     }
     HoodieSchema schema =
         schemas
@@ -112,6 +112,7 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
             .lastInstant()
             .map(HoodieInstant::requestedTime)
             .orElse("");
+    List<TableColumn> columns = AvroColumns.of(schema.toAvroSchema());
     List<DataFile> files = new ArrayList<>();
     if (!latest.isEmpty()) {
       Map<String, List<StoragePathInfo>> partitions = partitionsOf(folder);
@@ -122,8 +123,7 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
           new HoodieTableFileSystemView(
               table, visible, partitions.values().stream().flatMap(List::stream).toList())) {
         for (String partition : partitions.keySet()) {
-          Map<String, Value> constants =
-              constantsOf(config, partition, AvroColumns.of(schema.toAvroSchema()));
+          Map<String, Value> constants = constantsOf(config, partition, columns);
           for (FileSlice slice :
               view.getLatestMergedFileSlicesBeforeOrOn(
                       partition, visible.lastInstant().get().requestedTime())
@@ -138,7 +138,7 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
     }
     return new LakeTable(
         "%s (Hudi, %s)".formatted(title, latest.isEmpty() ? "empty" : "commit " + latest),
-        AvroColumns.of(schema.toAvroSchema()),
+        columns,
         files,
         lake);
   }
@@ -146,20 +146,20 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
   private static void check(String title, HoodieTableConfig config) {
     if (config.getBaseFileFormat() != HoodieFileFormat.PARQUET
         || config.isMultipleBaseFileFormatsEnabled()) {
-      throw refusal(title, "Hudi base files other than Parquet");
+      throw LakeTable.refusal(title, "Hudi base files other than Parquet");
     }
     if (config.getBootstrapBasePath().isPresent()) {
-      throw refusal(title, "bootstrapped Hudi tables");
+      throw LakeTable.refusal(title, "bootstrapped Hudi tables");
     }
     if (config.shouldDropPartitionColumns()) {
-      throw refusal(title, "hoodie.datasource.write.drop.partition.columns");
+      throw LakeTable.refusal(title, "hoodie.datasource.write.drop.partition.columns");
     }
     String payload = config.getPayloadClassIfPresent().orElse("");
     if (config.getTableType() == HoodieTableType.MERGE_ON_READ
         && (payload.isEmpty()
             ? config.getRecordMergeMode() == RecordMergeMode.CUSTOM
             : !KNOWN_PAYLOAD.matcher(payload).matches())) {
-      throw refusal(title, ("merging by a class of the writer's own " + payload).strip());
+      throw LakeTable.refusal(title, ("merging by a class of the writer's own " + payload).strip());
     }
   }
 
@@ -232,10 +232,5 @@ public record HudiFormat(Lake lake) implements FolderCatalog.Format {
       }
     }
     return constants;
-  }
-
-  private static SheafException refusal(String title, String feature) {
-    return new SheafException(
-        ErrorCode.NOT_SUPPORTED, "%s: Sheaf does not support %s".formatted(title, feature));
   }
 }

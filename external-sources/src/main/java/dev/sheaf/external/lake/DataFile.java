@@ -3,10 +3,12 @@ package dev.sheaf.external.lake;
 import dev.sheaf.exec.domain.Bounds;
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.Match;
+import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.external.slice.TableColumn;
 import dev.sheaf.external.storage.Blob;
 import dev.sheaf.external.storage.Storage;
+import java.util.List;
 import java.util.Optional;
 
 /// One file of a snapshot, and what its table's metadata says of it.
@@ -46,6 +48,11 @@ public interface DataFile {
   /// May wait for the network.
   default Deletions deletions(DeleteFiles files) {
     return Deletions.NONE;
+  }
+
+  /// False only if no row passes them all.
+  default boolean mayPass(List<TableColumn> columns, List<ColumnFilter> filters) {
+    return filters.stream().allMatch(each -> mayHave(columns.get(each.columnId()), each.domain()));
   }
 
   /// False only if no row has a value of the domain.

@@ -15,7 +15,7 @@ import dev.sheaf.exec.type.Field;
 import dev.sheaf.exec.type.Value;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.slice.TableColumn;
-import dev.sheaf.external.storage.S3Storage;
+import dev.sheaf.external.storage.Storage;
 import dev.sheaf.planner.catalog.ColumnStatistics;
 import dev.sheaf.planner.catalog.SourceTable;
 import java.util.List;
@@ -72,6 +72,11 @@ public final class LakeTable implements SourceTable {
   @Override
   public long rows() {
     return rows;
+  }
+
+  public static SheafException refusal(String title, String feature) {
+    return new SheafException(
+        ErrorCode.NOT_SUPPORTED, "%s: Sheaf does not support %s".formatted(title, feature));
   }
 
   /// About how much of the heap it takes.
@@ -192,15 +197,11 @@ public final class LakeTable implements SourceTable {
   }
 
   private Stream<DataFile> kept(List<ColumnFilter> filters) {
-    return files.stream()
-        .filter(
-            file ->
-                filters.stream()
-                    .allMatch(each -> file.mayHave(columns.get(each.columnId()), each.domain())));
+    return files.stream().filter(file -> file.mayPass(columns, filters));
   }
 
   /// Another node's disk may have other files under the same names.
   private static boolean isShared(DataFile file) {
-    return !file.hasChanges() && S3Storage.holds(file.location());
+    return !file.hasChanges() && Storage.isInS3(file.location());
   }
 }

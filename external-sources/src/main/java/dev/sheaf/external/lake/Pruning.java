@@ -40,11 +40,7 @@ final class Pruning {
     List<DataFile> kept =
         files.stream()
             .filter(
-                file ->
-                    !steps.contains(PruningStep.PARTITIONS)
-                        || filters.stream()
-                            .allMatch(
-                                each -> file.mayHave(columns.get(each.columnId()), each.domain())))
+                file -> !steps.contains(PruningStep.PARTITIONS) || file.mayPass(columns, filters))
             .toList();
     profile.count("files read", kept.size());
     profile.count("files skipped", files.size() - kept.size());

@@ -28,7 +28,7 @@ public record AnyStorage(@Nullable Storage disk, Supplier<S3Storage> s3) impleme
   private Storage of(String location) {
     Matcher other = OTHER_SCHEME.matcher(location);
     if (other.matches()) {
-      if (other.group(1).matches("s3[an]?")) {
+      if (Storage.isInS3(location)) {
         return s3.get();
       }
       throw new SheafException(

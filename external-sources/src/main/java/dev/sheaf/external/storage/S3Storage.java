@@ -110,10 +110,6 @@ public final class S3Storage implements Storage {
             .build();
   }
 
-  public static boolean holds(String location) {
-    return location.matches("(?s)s3[an]?://.*");
-  }
-
   @Override
   public Optional<Blob> find(String location) {
     Key key = keyOf(location);

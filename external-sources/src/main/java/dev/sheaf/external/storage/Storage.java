@@ -27,4 +27,8 @@ public interface Storage {
   static String join(String folder, String name) {
     return folder.endsWith("/") ? folder + name : folder + "/" + name;
   }
+
+  static boolean isInS3(String location) {
+    return location.matches("(?s)s3[an]?://.*");
+  }
 }

@@ -7,6 +7,7 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.MemoryBudget;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.external.Buckets;
+import dev.sheaf.external.storage.Storage;
 import dev.sheaf.planner.catalog.Address;
 import dev.sheaf.planner.catalog.Names;
 import dev.sheaf.planner.catalog.Securable;
@@ -110,7 +111,7 @@ public final class Backups {
   }
 
   private BackupPlace open(Address folder) {
-    if (Buckets.holds(folder.path())) {
+    if (Storage.isInS3(folder.path())) {
       return new BackupBucket(
           folder.path(), buckets.connect(folder.properties()), buckets.staging(), budget);
     }

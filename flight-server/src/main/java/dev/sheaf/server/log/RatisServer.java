@@ -351,8 +351,7 @@ final class RatisServer implements AutoCloseable {
     TimeDuration never = TimeDuration.valueOf(36_500, TimeUnit.DAYS);
     RaftServerConfigKeys.setCloseThreshold(properties, never);
     // A leader steps down after a pause this long. It is also how long one that has lost its
-    // majority
-    // stays out of elections, which nobody else can win if its log is the longest.
+    // majority stays out of elections, which nobody else can win if its log is the longest.
     RaftServerConfigKeys.LeaderElection.setLeaderStepDownWaitTime(
         properties, isAlone ? never : millis(2 * SHORTEST_ELECTION.toMillis()));
 

@@ -1,6 +1,8 @@
 package dev.sheaf.server.statement;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.memory.Buffer;
 import dev.sheaf.exec.memory.Memory;
@@ -62,23 +64,17 @@ public final class ResultCache implements MemoryBudget.Reclaimer, AutoCloseable 
   static Optional<Key> keyOf(QueryPlan query, PinnedSnapshot rows, ZoneId zone) {
     QueryPlan plan = query.alone();
     List<Plan> roots = Lists.transform(plan.fragments(), Fragment::root);
-    if (roots.stream()
+    List<Plan.ExternalScan> external =
+        roots.stream()
+            .flatMap(
+                root ->
+                    Streams.stream(
+                        Iterables.filter(Plans.operators(root), Plan.ExternalScan.class)))
+            .toList();
+    if ((plan.scans().isEmpty() && external.isEmpty())
+        || !external.stream()
             .allMatch(
-                root ->
-                    Plans.count(
-                            root,
-                            each -> each instanceof Plan.Scan || each instanceof Plan.ExternalScan)
-                        == 0)
-        || roots.stream()
-            .anyMatch(
-                root ->
-                    Plans.count(
-                            root,
-                            each ->
-                                each instanceof Plan.ExternalScan scan
-                                    && !(scan.table() instanceof SourceTable source
-                                        && source.snapshot().isPresent()))
-                        > 0)
+                scan -> scan.table() instanceof SourceTable source && source.snapshot().isPresent())
         || roots.stream()
             .flatMap(Outlines::expressions)
             .anyMatch(each -> !each.isDeterministic() || each.readsClock())) {

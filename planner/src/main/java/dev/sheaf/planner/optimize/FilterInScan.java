@@ -105,9 +105,10 @@ final class FilterInScan implements UnaryOperator<Plan> {
     }
     List<ColumnFilter> filters = new ArrayList<>();
     BitSet loose = new BitSet();
+    List<DataType> types = scan.types();
     excluded.forEach(
         (position, parts) -> {
-          DataType type = scan.types().get(position);
+          DataType type = types.get(position);
           Domain domain = withinType(union(parts).complement(), type);
           if (!domain.isAll()) {
             filters.add(new ColumnFilter(columnIds.applyAsInt(position), type, domain));

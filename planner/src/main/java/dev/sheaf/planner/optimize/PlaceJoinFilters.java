@@ -62,12 +62,7 @@ final class PlaceJoinFilters {
                       Lists.transform(scan.outputs(), ScanOutput::type)));
       case Plan.ExternalScan scan
           when scan.table() instanceof SourceTable && scan.limit() == SourceTable.NO_LIMIT ->
-          new Plan.ExternalScan(
-              scan.table(),
-              scan.columns(),
-              scan.filters(),
-              filters(demands, scan.columns()::get, scan.types()),
-              scan.limit());
+          scan.withJoinFilters(filters(demands, scan.columns()::get, scan.types()));
       case Plan.Join join -> join(join, demands);
       case Plan.With with -> with.withInputs(apply(with.left()), place(with.right(), demands));
       // A step's tables may outlast the round whose keys a filter would hold.
