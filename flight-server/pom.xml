@@ -117,6 +117,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Most of these tests keep only one core busy. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/main/resources/dev/sheaf/server/cli/logging.properties</java.util.logging.config.file>
           </systemPropertyVariables>

@@ -75,6 +75,7 @@
         <configuration>
           <!-- A benchmark spends much of a short run waiting for its engines to fall quiet. -->
           <forkCount>2</forkCount>
+          <argLine>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -Xmx2g -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -75,8 +75,6 @@ class Node:
 
     def launch(self, *more: str, secret: str | None = SECRET) -> None:
         variables = environment() | ({"SHEAF_CLUSTER_SECRET": secret} if secret else {})
-        # Several JVMs share the cores, and none lives long enough to repay its optimizing compiler.
-        variables["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
         self.process = subprocess.Popen(
             self.command(*more),
             stdout=subprocess.PIPE,

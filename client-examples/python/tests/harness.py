@@ -22,6 +22,9 @@ PASSWORD = "open: sesame"
 
 def environment(password: str | None = PASSWORD) -> dict[str, str]:
     variables = {name: value for name, value in os.environ.items() if not name.startswith("SHEAF_")}
+    # Only a soak lives long enough to repay its optimizing compiler.
+    if "SOAK_SECONDS" not in variables:
+        variables["SHEAF_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"
     return variables if password is None else {**variables, "SHEAF_PASSWORD": password}
 
 

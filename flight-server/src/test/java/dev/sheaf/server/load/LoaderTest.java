@@ -63,6 +63,7 @@ class LoaderTest {
   private MemoryBudget budget;
   private SegmentStore store;
   private Loader loader;
+  private int threads = THREADS;
 
   @AfterEach
   void nothingIsLeftInTheBudget() {
@@ -114,11 +115,13 @@ class LoaderTest {
     assertThat(load(new Visits(400_000, 5, 7, 4))).isEqualTo(20);
   }
 
+  /// On several threads the order is the scheduler's: one that falls behind brings an old day back.
   @Test
-  void inputOrderedByTimeGivesAboutOneSegmentForEachTabletThoughItExceedsTheBudget() {
+  void inputOrderedByTimeGivesOneSegmentForEachTabletThoughItExceedsTheBudget() {
     start(128);
+    threads = 1;
 
-    assertThat(load(new Visits(26 * 150_000, 26, 150_000, 10))).isBetween(260, 286);
+    assertThat(load(new Visits(26 * 150_000, 26, 150_000, 10))).isEqualTo(260);
   }
 
   @ParameterizedTest
@@ -224,7 +227,7 @@ class LoaderTest {
         into,
         pool.crew(THREADS),
         workspace);
-    return pool.prepare(graph, THREADS, false);
+    return pool.prepare(graph, threads, false);
   }
 
   /// Loads the rows, checks every one, and returns the number of segments.

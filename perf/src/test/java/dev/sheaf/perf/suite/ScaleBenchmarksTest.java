@@ -37,7 +37,7 @@ class ScaleBenchmarksTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void twoNodesAreTimedBesideOne() throws Exception {
-    Suite suite = EventsSuite.of(20_000);
+    Suite suite = twoQueries(20_000);
 
     assertThat(new ClusterBenchmark(suite).run(Suites.SHEAF, Suites.LIMITS, data))
         .contains(suite.queries().stream().map(Query::name).toList());
@@ -72,9 +72,17 @@ class ScaleBenchmarksTest {
 
   @Test
   void everyQueryIsTimedThreeWays() throws Exception {
-    Suite suite = EventsSuite.of(20_000);
+    Suite suite = twoQueries(20_000);
+
     String report =
-        new GrowthBenchmark(suite, EventsSuite.of(2000)).run(Suites.SHEAF, Suites.LIMITS, data);
+        new GrowthBenchmark(suite, twoQueries(2000)).run(Suites.SHEAF, Suites.LIMITS, data);
     assertThat(report).contains(suite.queries().stream().map(Query::name).toList());
+  }
+
+  /// Each query that is timed adds waits for the servers to fall quiet.
+  private static Suite twoQueries(long rows) {
+    Suite suite = EventsSuite.of(rows).filtered(Pattern.compile("purchases-by-region"));
+    assertThat(suite.queries()).hasSize(2);
+    return suite;
   }
 }

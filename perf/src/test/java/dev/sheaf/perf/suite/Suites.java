@@ -22,9 +22,13 @@ public final class Suites {
   /// ClickHouse takes some megabytes for each column that it writes.
   private static final Engine.Limits ROOMY = new Engine.Limits(2, 2048);
 
-  /// The classes under test, where bin/sheaf would build jars of its own.
+  /// The classes under test, where bin/sheaf would build jars of its own. No server here lives long
+  /// enough to repay its optimizing compiler.
   static final SheafEngine SHEAF =
-      new SheafEngine(ServerProcess.javaCommand(Sheaf.class), List.of(), List.of("--no-warm-up"));
+      new SheafEngine(
+          ServerProcess.javaCommand(Sheaf.class),
+          List.of("-XX:TieredStopAtLevel=1"),
+          List.of("--no-warm-up"));
 
   private Suites() {}
 

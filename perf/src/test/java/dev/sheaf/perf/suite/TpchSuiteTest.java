@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sheaf.perf.engine.Answer;
 import dev.sheaf.perf.engine.FlightConnection;
 import dev.sheaf.perf.engine.SheafCluster;
-import dev.sheaf.perf.engine.SheafEngine;
 import dev.sheaf.planner.session.JoinDistribution;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,12 +26,7 @@ class TpchSuiteTest {
 
   @Test
   void threeNodesGiveTheAnswersOfOneHoweverTheyJoin(@TempDir Path data) throws Exception {
-    SheafEngine quick =
-        new SheafEngine(
-            Suites.SHEAF.launcher(),
-            List.of("-XX:TieredStopAtLevel=1"),
-            Suites.SHEAF.serverOptions());
-    try (SheafCluster cluster = SheafCluster.start(quick, 3, Suites.LIMITS, false, data);
+    try (SheafCluster cluster = SheafCluster.start(Suites.SHEAF, 3, Suites.LIMITS, false, data);
         FlightConnection alone = cluster.first().another()) {
       FlightConnection spread = cluster.first();
       spread.load(TpchSuite.of(0.01));
