@@ -79,6 +79,11 @@
       <version>7.3.0</version>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>1.87</version>
@@ -117,8 +122,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Most of these tests keep only one core busy. -->
-          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/main/resources/dev/sheaf/server/cli/logging.properties</java.util.logging.config.file>
           </systemPropertyVariables>

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from adbc_driver_manager.dbapi import Connection
 
 import connecting
@@ -103,6 +105,15 @@ def serve(
 
 def connect(server: Server, password: str = PASSWORD) -> Connection:
     return connecting.connect(server.url, password, server.certificate)
+
+
+def program(name: str) -> str:
+    """The path of an outside program, without which the test is skipped, unless this is CI."""
+    found = shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
+    if not found:
+        assert not os.getenv("CI"), f"{name} is absent"
+        pytest.skip(f"{name} is absent")
+    return found
 
 
 def eventually(condition: Callable[[], bool]) -> None:

@@ -10,6 +10,7 @@ import pytest
 from clusters import EXPECTED, NUMBERS, ROWS, TOTALS, Client, Cluster, Node
 from harness import PASSWORD, eventually
 from pyarrow import flight
+from web import Caller
 
 ENDLESS = "SELECT count(*) FROM numbers a JOIN numbers b ON a.n * b.n % 1000003 = a.n + b.n"
 
@@ -39,6 +40,27 @@ def is_busy(node: Node) -> bool:
     before = node.cpu_seconds()
     time.sleep(0.5)
     return node.cpu_seconds() - before > 0.1
+
+
+def test_any_node_shows_the_profiles_advice_and_measures_of_all(cluster: Cluster) -> None:
+    authority = cluster.nodes[0].data / "access" / "authority.pem"
+    callers = [
+        Caller(f"https://{node.host}:{node.port + 1}", None, authority).logged_in()
+        for node in cluster.nodes
+    ]
+    callers[0].run("CREATE TABLE advised AS SELECT * FROM numbers")
+    for caller in callers[1:]:
+        query = caller.run("SELECT max(n) FROM advised WHERE word = md5('7')")["queryId"]
+
+    first = callers[0]
+    scan = first.call(f"/api/profile?format=json&query_id={query}").json()["operators"][-1]
+    assert (scan["funnel"]["rows"], scan["funnel"]["passed"]) == (ROWS, 6)
+    assert first.records(f"SHOW QUERY PROFILE WHERE QueryId = '{query}'")
+    (finding,) = first.records("ADVISE TABLE advised")
+    assert finding["Evidence"].startswith("3 scans with a filter on word")
+    assert len(first.call("/api/timeline?seconds=60").json()) == len(cluster.nodes)
+    assert first.call("/api/ready").status == 200
+    first.run("DROP TABLE advised FORCE")
 
 
 def test_replicas_are_spread_over_zones(cluster: Cluster) -> None:

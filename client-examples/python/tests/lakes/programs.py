@@ -14,8 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import boto3
-import pytest
-from harness import ROOT
+from harness import ROOT, program
 
 HERE = Path(__file__).parent
 HOST = "127.0.0.1"
@@ -27,14 +26,6 @@ BRIEF_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 def free_port() -> int:
     with socket.create_server((HOST, 0)) as listener:
         return listener.getsockname()[1]
-
-
-def program(name: str) -> str:
-    found = shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
-    if not found:
-        assert not os.getenv("CI"), f"{name} is absent"
-        pytest.skip(f"{name} is absent")
-    return found
 
 
 def toolchain(script: str, *arguments: str | Path) -> str:

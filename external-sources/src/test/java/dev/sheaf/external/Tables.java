@@ -138,7 +138,7 @@ public final class Tables {
       Source scan = table.open(columns, new Workspace(scope, Kernels.SIMD));
       PipelineGraph graph = new PipelineGraph();
       graph.from(scan, new Profile()).into(() -> new Collector(byMorsel), new Profile());
-      pool.prepare(graph, 2, false).run();
+      pool.prepare(graph, 2).run();
     }
     return byMorsel.values().stream().flatMap(List::stream).toList();
   }

@@ -9,7 +9,8 @@ import java.util.Set;
 /// The rights that some work was found to have, to be checked again while it goes on.
 ///
 /// @param revision that of the [Access] which gave them
-public record Clearance(Login login, long revision, Set<Held> rights) {
+/// @param isConcealed whether its plan has names or figures which the user may not see
+public record Clearance(Login login, long revision, Set<Held> rights, boolean isConcealed) {
   /// A right of the session's user, or of a view's owner.
   public record Held(long userId, Privilege privilege, Securable on) {}
 

@@ -134,9 +134,13 @@ final class LocalServer implements AutoCloseable {
   /// @param port 0 for any that is free
   URI serveHttp(int port) {
     http = HttpServer.start(node, gate, listen, port, certificate);
-    return URI.create(
-        (certificate == null ? "http://" : "https://")
-            + HostAndPort.fromString(address.url().getHost()).withDefaultPort(http.port()));
+    URI url =
+        URI.create(
+            (certificate == null ? "http://" : "https://")
+                + HostAndPort.fromString(address.url().getHost()).withDefaultPort(http.port()));
+    node.setHttpUrl(url);
+    node.timeline().start();
+    return url;
   }
 
   /// Marks the start of a long life: other commands on this folder now connect here.

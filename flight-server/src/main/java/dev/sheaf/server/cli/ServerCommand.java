@@ -143,7 +143,7 @@ final class ServerCommand implements Callable<Integer> {
                     + URLEncoder.encode(
                             certificate.toAbsolutePath().toString(), StandardCharsets.UTF_8)
                         .replace("%2F", "/")));
-    lines.put("HTTP", http);
+    lines.put("Console", http);
     lines.put("User", RootPassword.USER);
     lines.put(
         "Password",

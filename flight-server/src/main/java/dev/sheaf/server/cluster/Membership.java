@@ -202,6 +202,10 @@ public final class Membership implements AutoCloseable, Duties, NodeStates {
     return admitted.state() == Future.State.SUCCESS;
   }
 
+  public boolean hasLeader() {
+    return isAdmitted() && log.leader().isPresent();
+  }
+
   @Override
   public boolean leads() {
     return isAdmitted() && log.isLeader();
@@ -254,8 +258,7 @@ public final class Membership implements AutoCloseable, Duties, NodeStates {
   }
 
   private boolean isFirstUp(List<UUID> nodes) {
-    return isAdmitted()
-        && log.leader().isPresent()
+    return hasLeader()
         && nodes.stream().filter(peers::isUp).findFirst().filter(home.node::equals).isPresent();
   }
 

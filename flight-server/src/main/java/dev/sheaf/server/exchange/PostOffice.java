@@ -100,7 +100,7 @@ public final class PostOffice {
                       (figures, failure) -> {
                         if (failure != null) {
                           outlet.end(failure);
-                        } else if (work.timed()) {
+                        } else {
                           outlet.send(figures);
                         }
                       });

@@ -5,6 +5,7 @@ import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Shelf;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

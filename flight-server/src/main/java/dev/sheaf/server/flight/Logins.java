@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Ticker;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Shelf;
 import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.peer.Call;
 import dev.sheaf.server.peer.Unreachable;

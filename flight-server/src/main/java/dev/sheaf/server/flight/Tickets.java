@@ -3,6 +3,7 @@ package dev.sheaf.server.flight;
 import com.google.common.base.Ticker;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
+import dev.sheaf.server.access.Shelf;
 import dev.sheaf.server.peer.Call;
 import dev.sheaf.server.statement.Cancellation;
 import dev.sheaf.server.statement.Query;

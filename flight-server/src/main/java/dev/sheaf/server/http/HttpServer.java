@@ -2,8 +2,7 @@ package dev.sheaf.server.http;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.net.InetAddresses;
 import dev.sheaf.exec.error.ErrorCode;
@@ -11,18 +10,19 @@ import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.server.access.Certificate;
 import dev.sheaf.server.login.Gate;
 import dev.sheaf.server.node.Node;
-import dev.sheaf.server.statement.Session;
 import io.javalin.Javalin;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.ContentType;
 import io.javalin.http.Context;
-import io.javalin.http.ServiceUnavailableResponse;
-import io.javalin.http.UnauthorizedResponse;
+import io.javalin.http.HttpStatus;
+import io.javalin.http.staticfiles.Location;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLException;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A node's HTTP port, with the same certificate as its Flight port.
 public final class HttpServer implements AutoCloseable {
-  private static final String BASIC = "Basic ";
+  private static final String CONSOLE = "/dev/sheaf/server/console";
 
   /// The largest that Jetty's pool keeps for reuse.
   private static final int INPUT_BYTES = 64 << 10;
@@ -82,12 +82,8 @@ public final class HttpServer implements AutoCloseable {
                     });
                 config.jetty.addConnector(
                     (server, http) -> connector(server, http, tls, host, port));
-                new StreamLoad(node.loads(), call -> logIn(call, gate)).addTo(config.routes);
-                config.routes.get(
-                    "/api/health",
-                    call ->
-                        call.contentType(ContentType.APPLICATION_JSON)
-                            .result("{\"status\":\"OK\"}"));
+                config.staticFiles.add(CONSOLE, Location.CLASSPATH);
+                addRoutes(config.routes, node, gate);
               }));
     } catch (SSLException | RuntimeException e) {
       throw new SheafException(
@@ -112,25 +108,29 @@ public final class HttpServer implements AutoCloseable {
     javalin.stop();
   }
 
-  private static Session logIn(Context call, Gate gate) {
-    String header = Strings.nullToEmpty(call.header("Authorization"));
-    if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
-      throw unauthorized(call, "A user name and password are needed");
-    }
-    try {
-      return gate.logIn(
-          header.substring(BASIC.length()).strip(),
-          CharMatcher.anyOf("[]").trimFrom(call.req().getRemoteAddr()));
-    } catch (SheafException e) {
-      throw e.code() == ErrorCode.UNAUTHENTICATED
-          ? unauthorized(call, e.getMessage())
-          : new ServiceUnavailableResponse(e.getMessage());
-    }
+  private static void addRoutes(RoutesConfig routes, Node node, Gate gate) {
+    Callers callers = new Callers(gate);
+    routes.before(BrowserGuard::check);
+    routes.exception(SheafException.class, Replies::fail);
+    callers.addTo(routes);
+    new StreamLoad(node.loads(), callers::sessionOf).addTo(routes);
+    new SqlCalls(callers, node.queries()).addTo(routes);
+    new InspectionCalls(callers, node).addTo(routes);
+    Supplier<Metrics> metrics = Suppliers.memoize(() -> new Metrics(node.vitals()));
+    routes.get(
+        "/metrics",
+        call -> {
+          var _ = callers.sessionOf(call);
+          call.contentType(Metrics.CONTENT_TYPE).result(metrics.get().scrape());
+        });
+    routes.get("/api/health", call -> answerProbe(call, true));
+    routes.get("/api/ready", call -> answerProbe(call, node.isReady()));
   }
 
-  private static UnauthorizedResponse unauthorized(Context call, String message) {
-    call.header("WWW-Authenticate", "Basic realm=\"Sheaf\", charset=\"UTF-8\"");
-    return new UnauthorizedResponse(message);
+  private static void answerProbe(Context call, boolean isWell) {
+    call.status(isWell ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+        .contentType(ContentType.APPLICATION_JSON)
+        .result(isWell ? "{\"status\":\"OK\"}" : "{\"status\":\"NO_LEADER\"}");
   }
 
   private static ServerConnector connector(

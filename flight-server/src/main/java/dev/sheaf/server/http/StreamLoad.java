@@ -196,9 +196,7 @@ final class StreamLoad {
             .find(rights, null, Strings.nullToEmpty(call.queryParam("file")))
             .flatMap(jobs.history()::rejectedFile)
             .orElseThrow(() -> new NotFoundResponse("No recent load of that id has bad rows"));
-    call.contentType("text/plain; charset=utf-8")
-        .header("X-Content-Type-Options", "nosniff")
-        .result(Files.newInputStream(file));
+    call.contentType("text/plain; charset=utf-8").result(Files.newInputStream(file));
   }
 
   private static void receive(Context call, LoadJob job) {

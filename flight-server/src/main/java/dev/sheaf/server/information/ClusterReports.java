@@ -211,7 +211,7 @@ record ClusterReports(Surroundings here) {
     return here.nodes().of(member.id());
   }
 
-  private static double percent(long part, double whole) {
+  static double percent(long part, double whole) {
     return whole == 0 ? 0 : Math.rint(10_000.0 * (double) part / whole) / 100;
   }
 }

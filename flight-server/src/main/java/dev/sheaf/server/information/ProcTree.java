@@ -9,6 +9,7 @@ import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Database;
 import dev.sheaf.server.catalog.PartitionState;
 import dev.sheaf.server.catalog.TableState;
+import dev.sheaf.store.rowset.Part;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,9 +20,9 @@ import java.util.stream.Stream;
 
 /// The tree that SHOW PROC walks, in which a step is an id or a name:
 ///
-///     /dbs/DATABASE/TABLE/partitions/PARTITION/INDEX/TABLET/REPLICA
+///     /dbs/DATABASE/TABLE/partitions/PARTITION/INDEX/TABLET/REPLICA/ROWSET/SEGMENT
 ///
-/// Each node lists those below it, and a replica lists its rowsets.
+/// Each node lists those below it, and a segment lists its columns.
 final class ProcTree {
   private final Reports reports;
   private final Catalog catalog;
@@ -63,7 +64,9 @@ final class ProcTree {
             table -> table.definition().namesOf(table.definition().partitioning().columnIds()))
         .number("PartitionNum", table -> table.table().partitions().list().size())
         .constant("State", "NORMAL")
-        .constant("Type", "OLAP");
+        .constant("Type", "OLAP")
+        .number("RowCount", table -> table.isOutline() ? null : Long.valueOf(table.rows()))
+        .number("DataSize", table -> table.isOutline() ? null : Long.valueOf(table.bytes()));
   }
 
   /// A table's own rows are its one index, which has the table's id.
@@ -93,10 +96,28 @@ final class ProcTree {
       return reports.tablets(replicas);
     }
     Reports.Tablet replica = step("replica", replicas, Reports.Tablet::id, _ -> "rowsets");
-    if (!steps.isEmpty()) {
-      throw new SheafException(ErrorCode.NOT_FOUND, "There is nothing below a replica's rowsets");
+    return rowsets(new TabletReports(reports.here(), replica));
+  }
+
+  private SystemTable<?> rowsets(TabletReports tablet) {
+    if (steps.isEmpty()) {
+      return tablet.rowsets();
     }
-    return reports.rowsets(replica);
+    TabletReports.RowsetRow rowset =
+        step("rowset", tablet.rowsetRows(), TabletReports.RowsetRow::id, _ -> "");
+    if (steps.isEmpty()) {
+      return tablet.segments(rowset);
+    }
+    Part.Stored segment =
+        step(
+            "segment",
+            rowset.segments(),
+            part -> part.segment().id().ordinal(),
+            TabletReports::nameOf);
+    if (!steps.isEmpty()) {
+      throw new SheafException(ErrorCode.NOT_FOUND, "There is nothing below a segment's columns");
+    }
+    return tablet.columns(segment);
   }
 
   /// A node with one child.

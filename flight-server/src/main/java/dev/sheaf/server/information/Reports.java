@@ -1,6 +1,5 @@
 package dev.sheaf.server.information;
 
-import com.google.common.collect.Lists;
 import dev.sheaf.exec.error.ErrorCode;
 import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.planner.catalog.Address;
@@ -20,18 +19,24 @@ import dev.sheaf.server.catalog.Quota;
 import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
-import dev.sheaf.store.rowset.Part;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToLongFunction;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Answers the SHOW statements about how tables are stored, with the peers' names for columns.
 public record Reports(Surroundings here) {
+  /// With a tablet's id after it, what the HTTP port lists that tablet's rowsets for.
+  public static final String COMPACTION_STATUS = "/api/compaction/show";
+
+  private static final int GRAPH_WIDTH = 40;
+
   /// A tablet, or a partition's strays.
   record Tablet(Database database, TableState table, PartitionState partition, int bucket) {
     long id() {
@@ -42,15 +47,23 @@ public record Reports(Surroundings here) {
       return partition.rowsets(bucket);
     }
 
+    long rows() {
+      return rowsets().stream().mapToLong(Rowset::liveRows).sum();
+    }
+
+    long bytes() {
+      return rowsets().stream().mapToLong(Rowset::bytes).sum();
+    }
+
     String command(String rest) {
       return "SHOW PROC '/dbs/%d/%d/partitions/%d/%d/%d%s';"
           .formatted(database.id(), table.id(), partition.id(), table.id(), id(), rest);
     }
   }
 
-  private record RowsetRow(long id, long first, long last, String state, List<Part> parts) {
-    long sum(ToLongFunction<Part> measure) {
-      return parts.stream().mapToLong(measure).sum();
+  private record Bucket(int number, long tablets, long rows, long bytes) {
+    Bucket plus(Bucket other) {
+      return new Bucket(number, tablets + other.tablets, rows + other.rows, bytes + other.bytes);
     }
   }
 
@@ -76,6 +89,12 @@ public record Reports(Surroundings here) {
           new ClusterReports(here).status(tabletsOf(of, partitions)).in(here);
       case Report.OfDistribution(Table of, List<Partition> partitions) ->
           new ClusterReports(here).distribution(tabletsOf(of, partitions)).in(here);
+      case Report.OfSkew(Table of, List<Partition> partitions) ->
+          skew(tabletsOf(of, partitions)).in(here);
+      case Report.OfAdvice(Table of, Predicate<String> isValid) ->
+          new QueryReports(here).advice(state(of), isValid).in(here);
+      case Report.OfQueries _ -> new QueryReports(here).queries().in(here);
+      case Report.OfProfile(String id) -> new QueryReports(here).profile(id).in(here);
       case Report.OfBackends _ -> new ClusterReports(here).backends().in(here);
       case Report.OfFrontends _ -> new ClusterReports(here).frontends().in(here);
       case Report.OfTablet(long id) -> tablet(id).in(here);
@@ -131,14 +150,20 @@ public record Reports(Surroundings here) {
                     ? null
                     : Integer.valueOf(each.tablet().bucket))
         .number("Version", each -> each.tablet().partition.version())
-        .number("DataSize", each -> each.tablet().rowsets().stream().mapToLong(Rowset::bytes).sum())
-        .number(
-            "RowCount", each -> each.tablet().rowsets().stream().mapToLong(Rowset::liveRows).sum())
+        .number("DataSize", each -> each.tablet().bytes())
+        .number("RowCount", each -> each.tablet().rows())
         .text(
             "State",
             each -> each.status() == ClusterReports.Status.OK ? "NORMAL" : each.status().name())
         .number("VersionCount", each -> each.tablet().rowsets().size())
-        .text("CompactionStatus", each -> each.tablet().command("/" + each.tablet().id()));
+        .text(
+            "CompactionStatus",
+            each ->
+                here.facts().httpUrl().get()
+                    + COMPACTION_STATUS
+                    + "?tablet_id="
+                    + each.tablet().id())
+        .text("DetailCmd", each -> each.tablet().command("/" + each.tablet().id()));
   }
 
   private List<Tablet> tabletsOf(Table table, List<Partition> partitions) {
@@ -147,37 +172,27 @@ public record Reports(Surroundings here) {
         .toList();
   }
 
-  SystemTable<?> rowsets(Tablet tablet) {
-    Stream<RowsetRow> present =
-        tablet.rowsets().stream()
-            .map(
-                each ->
-                    new RowsetRow(
-                        each.id(),
-                        each.firstVersion(),
-                        each.lastVersion(),
-                        each.isBuffered() ? "BUFFERED" : "VISIBLE",
-                        each.parts()));
-    Stream<RowsetRow> stale =
-        here.catalog()
-            .staleRowsets(tablet.table.id())
-            .filter(each -> each.tabletNumber() == tablet.id())
-            .map(
-                each ->
-                    new RowsetRow(
-                        each.id(),
-                        each.firstVersion(),
-                        each.lastVersion(),
-                        "STALE",
-                        Lists.transform(each.segments(), Part.Stored::new)));
-    return listing("rowsets", Stream.concat(present, stale).toList())
-        .number("RowsetId", RowsetRow::id)
-        .text("Version", each -> "[" + each.first + "-" + each.last + "]")
-        .text("State", RowsetRow::state)
-        .number("Segments", each -> each.sum(part -> part instanceof Part.Stored ? 1 : 0))
-        .number("RowCount", each -> each.sum(Part::rows))
-        .number("DeletedRows", each -> each.sum(part -> part.marks().count()))
-        .number("DataSize", each -> each.sum(Part::bytes));
+  /// A row for each bucket number, summed over the partitions. Strays are left out.
+  private static SystemTable<?> skew(List<Tablet> tablets) {
+    SortedMap<Integer, Bucket> buckets = new TreeMap<>();
+    for (Tablet tablet : tablets) {
+      if (tablet.bucket != TabletId.STRAYS) {
+        buckets.merge(
+            tablet.bucket,
+            new Bucket(tablet.bucket, 1, tablet.rows(), tablet.bytes()),
+            Bucket::plus);
+      }
+    }
+    double rows = (double) Math.max(1, buckets.values().stream().mapToLong(Bucket::rows).sum());
+    double most =
+        (double) Math.max(1, buckets.values().stream().mapToLong(Bucket::rows).max().orElse(0));
+    return listing("skew", List.copyOf(buckets.values()))
+        .number("BucketIdx", Bucket::number)
+        .number("Tablets", Bucket::tablets)
+        .number("RowCount", Bucket::rows)
+        .number("DataSize", Bucket::bytes)
+        .real("Percent", each -> ClusterReports.percent(each.rows, rows))
+        .text("Graph", each -> ">".repeat((int) Math.ceil(GRAPH_WIDTH * (each.rows / most))));
   }
 
   /// The strays only while there are any.

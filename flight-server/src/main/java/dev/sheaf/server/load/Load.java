@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /// One running load: it writes the tablets that are due, and speaks to the transaction.
@@ -34,6 +35,7 @@ final class Load {
   private final SegmentStore store;
   private final Supplier<TabletWriter> writer;
   private final LoadTransaction transaction;
+  private final LongConsumer rowsTaken;
   private final Workspace workspace;
   private final List<LoadResult.NewPart> parts = new ArrayList<>();
   private boolean hasFiles;
@@ -44,8 +46,10 @@ final class Load {
       TabletBuffers buffers,
       SegmentStore store,
       LoadTransaction transaction,
+      LongConsumer rowsTaken,
       Crew crew,
       Workspace workspace) {
+    this.rowsTaken = rowsTaken;
     this.target = target;
     this.buffers = buffers;
     this.store = store;
@@ -87,6 +91,7 @@ final class Load {
       store.syncFolder();
     }
     transaction.stage(new LoadResult(parts, summary));
+    rowsTaken.accept(summary.rows());
   }
 
   private boolean keepInMemory(Map<Tablet, Batch> tablets) {

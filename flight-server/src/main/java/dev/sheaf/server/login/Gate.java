@@ -68,8 +68,11 @@ public final class Gate {
   /// @param host the client's address
   public Session logIn(String basic, String host) {
     List<String> credentials = Splitter.on(':').limit(2).splitToList(decode(basic));
-    String user = credentials.getFirst();
-    String password = credentials.size() == 2 ? credentials.getLast() : "";
+    return logIn(
+        credentials.getFirst(), credentials.size() == 2 ? credentials.getLast() : "", host);
+  }
+
+  public Session logIn(String user, String password, String host) {
     boolean isKnown = committer.catalog().access().named(user).isPresent();
     // A name that is nobody's may be a password in the wrong field.
     return audit

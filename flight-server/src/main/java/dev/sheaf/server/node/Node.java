@@ -15,6 +15,7 @@ import dev.sheaf.external.FilesResolver;
 import dev.sheaf.external.file.FileFinder;
 import dev.sheaf.external.scan.Tally;
 import dev.sheaf.server.access.RootPassword;
+import dev.sheaf.server.advice.ScanLog;
 import dev.sheaf.server.backup.Backups;
 import dev.sheaf.server.catalog.Login;
 import dev.sheaf.server.cluster.ClusterOptions;
@@ -22,6 +23,7 @@ import dev.sheaf.server.cluster.Membership;
 import dev.sheaf.server.exchange.PostOffice;
 import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.history.LoadHistory;
+import dev.sheaf.server.history.QueryHistory;
 import dev.sheaf.server.information.NodeFacts;
 import dev.sheaf.server.ingest.LoadJobs;
 import dev.sheaf.server.load.Loader;
@@ -31,6 +33,7 @@ import dev.sheaf.server.statement.Administration;
 import dev.sheaf.server.statement.Assistant;
 import dev.sheaf.server.statement.Planning;
 import dev.sheaf.server.statement.Processes;
+import dev.sheaf.server.statement.Recorder;
 import dev.sheaf.server.statement.Refresher;
 import dev.sheaf.server.statement.ResultCache;
 import dev.sheaf.server.statement.RunningStatements;
@@ -45,6 +48,9 @@ import dev.sheaf.server.upkeep.Maintenance;
 import dev.sheaf.server.upkeep.Rewriter;
 import dev.sheaf.server.upkeep.Timetable;
 import dev.sheaf.server.view.ViewIndex;
+import dev.sheaf.server.vitals.Measure;
+import dev.sheaf.server.vitals.Timeline;
+import dev.sheaf.server.vitals.Vitals;
 import dev.sheaf.server.write.BufferQuota;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.Counters;
@@ -57,6 +63,7 @@ import dev.sheaf.server.write.Transactions;
 import dev.sheaf.server.write.UniqueIndexes;
 import dev.sheaf.store.segment.SegmentStore;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -79,6 +86,10 @@ public final class Node implements AutoCloseable {
   private final AuditLog audit;
   private final CurrentCatalog catalog = new CurrentCatalog();
   private final Footing footing;
+  private final Vitals vitals = new Vitals();
+  private final Timeline timeline;
+  private final QueryHistory queries;
+  private volatile String httpUrl = "";
   private final @Nullable Membership membership;
 
   /// Each part is closed before those that were made before it.
@@ -108,7 +119,10 @@ public final class Node implements AutoCloseable {
             new LoadHistory(folder.loads(), config.clock(), budget),
             config.clock());
     this.audit = parts.register(new AuditLog(folder.audit(), AUDIT_BYTES, config.clock()));
+    this.queries = new QueryHistory(footing.neighbours());
+    this.timeline = new Timeline(id, vitals, footing.neighbours(), config.clock());
     this.services = startServices(config, new Buckets(folder.emptyStaging()));
+    parts.register(timeline::close);
     this.membership = footing.membership();
     if (membership != null) {
       parts.register(membership::stop);
@@ -129,9 +143,20 @@ public final class Node implements AutoCloseable {
     parts.register(quota::close);
     PartitionLocks locks = new PartitionLocks(footing.locks());
     Archive archive = new Archive(committer, store, budget);
+    ViewIndex views = new ViewIndex(VERSION);
+    ScanLog scans = new ScanLog(views, footing.neighbours(), clock);
     RunningStatements running =
-        new RunningStatements(catalog, footing.catchUp(), budget, archive, locks, audit, clock);
-    Rewriter rewriter = new Rewriter(catalog, committer, locks, store, budget, config.threads());
+        new RunningStatements(
+            catalog,
+            footing.catchUp(),
+            budget,
+            archive,
+            locks,
+            audit,
+            new Recorder(queries, scans, vitals),
+            clock);
+    Rewriter rewriter =
+        new Rewriter(catalog, committer, locks, store, budget, config.threads(), vitals);
     Compactor compactor =
         new Compactor(committer, rewriter, quota, running::isIdleFor, footing.duties(), clock);
     Timetable timetable = new Timetable(committer, clock);
@@ -156,8 +181,9 @@ public final class Node implements AutoCloseable {
       post.serve(new Assistant(running, engine));
     }
     Loader loader = new Loader(store, budget);
+    vitals.follow(Measure.ROWS_LOADED, loader::rowsTaken);
     UniqueIndexes uniqueIndexes = new UniqueIndexes(catalog, locks, store, pool);
-    ViewIndex views = new ViewIndex(VERSION);
+
     SliceWriter slices = new SliceWriter(engine, loader, committer);
     Publisher publisher =
         new Publisher(
@@ -186,7 +212,12 @@ public final class Node implements AutoCloseable {
             processes::all,
             backups::list,
             views,
-            connectors);
+            connectors,
+            queries,
+            scans,
+            store,
+            () -> httpUrl);
+    new Gauges(catalog, facts).addTo(vitals, budget, running, config.dataFolder());
     Planning planning = new Planning(resolver, VERSION, facts, archive, clock);
     Refresher refresher = new Refresher(views, slices, transactions, committer, planning);
     ViewKeeper keeper = new ViewKeeper(views, refresher, running, clock);
@@ -248,6 +279,28 @@ public final class Node implements AutoCloseable {
 
   public LoadJobs loads() {
     return loads;
+  }
+
+  public QueryHistory queries() {
+    return queries;
+  }
+
+  public Vitals vitals() {
+    return vitals;
+  }
+
+  public Timeline timeline() {
+    return timeline;
+  }
+
+  /// Tells it where its HTTP port is, for the links in what it shows.
+  public void setHttpUrl(URI url) {
+    httpUrl = url.toString();
+  }
+
+  /// Whether a statement would run: in a cluster, that needs a leader.
+  public boolean isReady() {
+    return membership == null || membership.hasLeader();
   }
 
   /// Whether no statement has been running for this long.

@@ -24,15 +24,13 @@ import java.util.UUID;
 ///
 /// @param nodes all that take part, the coordinator first; none if it does it all
 /// @param shares the node's rows of each scan, in the order of [QueryPlan#scans]
-/// @param timed whether it is to report [Figures]
 public record Assignment(
     UUID query,
     List<UUID> nodes,
     List<Fragment> fragments,
     List<Share> shares,
     Settings settings,
-    Instant now,
-    boolean timed) {
+    Instant now) {
 
   public record Share(TabletSchema schema, List<PartRange> parts) {
     static Share ofAll(Plan.Scan scan, Snapshot rows) {
@@ -51,13 +49,7 @@ public record Assignment(
     }
     List<Share> shares = plan.scans().stream().map(scan -> Share.ofAll(scan, rows)).toList();
     return new Assignment(
-        UUID.randomUUID(),
-        List.of(),
-        outline(plan.fragments(), 0, 1),
-        shares,
-        settings,
-        now,
-        false);
+        UUID.randomUUID(), List.of(), outline(plan.fragments(), 0, 1), shares, settings, now);
   }
 
   /// The fragments, without what is large and only the coordinator needs.

@@ -12,6 +12,7 @@ import dev.sheaf.exec.pipeline.PipelineGraph;
 import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.pipeline.Sink;
 import dev.sheaf.exec.pipeline.Source;
+import dev.sheaf.exec.pipeline.Task;
 import dev.sheaf.exec.pipeline.WorkerPool;
 import dev.sheaf.exec.vector.Workspace;
 import dev.sheaf.planner.catalog.SourceTable;
@@ -66,10 +67,14 @@ public final class QueryEngine {
   ///
   /// @param writer ends the flow of the plan's rows, which may come on many threads
   public Execution write(QueryPlan plan, Snapshot rows, RunContext context, Consumer<Flow> writer) {
-    Coordination work = coordinate(plan, rows, context, false);
+    Coordination work = measure(plan, rows, context).work;
     Flow result = work.own().result();
     writer.accept(result);
-    return prepare(result.graph(), context, work.failure(), false);
+    PipelineGraph graph = result.graph();
+    if (!work.others().isEmpty()) {
+      endWith(graph, work.waitingFor(context.observer()), new DiscardingSink());
+    }
+    return prepare(graph, context, work.failure());
   }
 
   /// Runs the plan for its measurements alone.
@@ -78,22 +83,19 @@ public final class QueryEngine {
   public Execution explainAnalyze(
       QueryPlan query, Snapshot rows, RunContext context, Sink results) {
     long startNanos = System.nanoTime();
-    QueryPlan plan = Analysis.withOwnNodes(query);
-    Coordination work = coordinate(plan, rows, context, true);
-    Flow result = work.own().result();
+    Measurement measurement = measure(query, rows, context);
+    Flow result = measurement.work.own().result();
     result.into(new DiscardingSink(), new Profile());
-    PipelineGraph graph = result.graph();
-    Source report = new Analysis(plan, work, rows, startNanos);
-    graph.from(report, new Profile()).after(graph.tasksFrom(0)).into(results, new Profile());
-    return prepare(graph, context, work.failure(), true);
+    endWith(result.graph(), new Analysis(measurement, startNanos), results);
+    return prepare(result.graph(), context, measurement.work.failure());
   }
 
   /// Runs a query that another node has planned, and has handed over whole.
   public Execution query(Assignment work, Workspace workspace, Sink results) {
-    RunContext context = new RunContext(work.settings(), work.now(), workspace, null);
+    RunContext context = new RunContext(work.settings(), work.now(), workspace);
     Flow rows = runOf(work.fragments(), work.shares(), null, context).result();
     rows.onOneThread().into(results, new Profile());
-    return prepare(rows.graph(), context, new CompletableFuture<>(), false);
+    return prepare(rows.graph(), context, new CompletableFuture<>());
   }
 
   /// Runs this node's part of another's query.
@@ -101,7 +103,7 @@ public final class QueryEngine {
   /// @param report gets the figures at the end, unless the work fails
   public Execution assist(
       Assignment work, Team team, Workspace workspace, Consumer<Figures> report) {
-    RunContext context = new RunContext(work.settings(), work.now(), workspace, null);
+    RunContext context = new RunContext(work.settings(), work.now(), workspace);
     QueryRun run =
         runOf(
             work.fragments(),
@@ -110,7 +112,7 @@ public final class QueryEngine {
             context);
     PipelineGraph graph = run.assistance();
     graph.run(() -> report.accept(run.figures()), graph.tasksFrom(0));
-    return prepare(graph, context, team.failure(), work.timed());
+    return prepare(graph, context, team.failure());
   }
 
   /// The workers that may help a statement with work that is no pipeline.
@@ -118,9 +120,20 @@ public final class QueryEngine {
     return pool.crew(threads(settings), share(settings));
   }
 
+  private Measurement measure(QueryPlan given, Snapshot rows, RunContext context) {
+    QueryPlan plan = Measurement.withOwnNodes(given);
+    Measurement measurement = new Measurement(plan, coordinate(plan, rows, context), rows);
+    context.observer().watch(measurement);
+    return measurement;
+  }
+
+  private static void endWith(PipelineGraph graph, Source source, Sink sink) {
+    List<Task> others = List.copyOf(graph.tasksFrom(0));
+    graph.from(source, new Profile()).after(others).into(sink, new Profile());
+  }
+
   /// Any other nodes begin at once, and stop when the statement's memory is closed.
-  private Coordination coordinate(
-      QueryPlan plan, Snapshot rows, RunContext context, boolean timed) {
+  private Coordination coordinate(QueryPlan plan, Snapshot rows, RunContext context) {
     Dispersal dispersal = plan.dispersal();
     if (dispersal == null) {
       return new Coordination(
@@ -154,8 +167,7 @@ public final class QueryEngine {
                   Assignment.outline(plan.fragments(), nodes.indexOf(node), nodes.size()),
                   shares.get(node),
                   context.settings(),
-                  context.now(),
-                  timed)));
+                  context.now())));
     }
     QueryRun own =
         runOf(
@@ -180,12 +192,9 @@ public final class QueryEngine {
   }
 
   private Execution prepare(
-      PipelineGraph graph,
-      RunContext context,
-      CompletableFuture<SheafException> failure,
-      boolean timed) {
+      PipelineGraph graph, RunContext context, CompletableFuture<SheafException> failure) {
     Execution execution =
-        pool.prepare(graph, threads(context.settings()), timed, share(context.settings()));
+        pool.prepare(graph, threads(context.settings()), share(context.settings()));
     var _ = failure.thenAccept(execution::fail);
     return execution;
   }

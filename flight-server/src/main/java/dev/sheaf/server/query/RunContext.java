@@ -13,8 +13,16 @@ import org.jspecify.annotations.Nullable;
 ///   once the execution has completed
 /// @param upload the rows for a [Plan.Upload], such as a [Feed], if the plan has one
 public record RunContext(
-    Settings settings, Instant now, Workspace workspace, @Nullable Source upload) {
+    Settings settings,
+    Instant now,
+    Workspace workspace,
+    @Nullable Source upload,
+    Observer observer) {
+  public RunContext(Settings settings, Instant now, Workspace workspace) {
+    this(settings, now, workspace, null, Observer.NONE);
+  }
+
   public RunContext with(Workspace other) {
-    return new RunContext(settings, now, other, upload);
+    return new RunContext(settings, now, other, upload, observer);
   }
 }

@@ -99,24 +99,12 @@ public final class FileLoad {
       List<InputFile> files, boolean commits, Supplier<Tally> tallies, Cancellation cancellation) {
     boolean mayGuess = true;
     for (int attempt = 0; ; attempt++) {
-      try (Run run = services.running().begin(errand(state, request), cancellation)) {
-        Destinations names = services.planning().destinations(run.catalog(), state);
-        Optional<Table> table = target(names);
-        run.relyOn(names.catalog().clearance());
-        ReadRequest reading =
-            new ReadRequest(
-                files,
-                options,
-                destination(table),
-                mayGuess,
-                run.workspace(),
-                Crew.withOwnThreads(services.writes().threads(run.settings())),
-                run::checkNotCancelled);
-        FileTable rows = FileTables.open(reading, _ -> tallies.get());
-        Planner planner = services.planning().planner(run.catalog(), state, run.now());
-        return table.isPresent()
-            ? append(planner.planLoad(table.get()), rows, commits, run)
-            : create(planner, rows, run);
+      boolean guesses = mayGuess;
+      try {
+        return services
+            .running()
+            .begin(errand(state, request), cancellation)
+            .perform(run -> load(files, commits, guesses, tallies, run));
       } catch (SheafException e) {
         if (mayGuess && Misjudged.isCauseOf(e)) {
           mayGuess = false;
@@ -125,6 +113,27 @@ public final class FileLoad {
         }
       }
     }
+  }
+
+  private Outcome load(
+      List<InputFile> files, boolean commits, boolean mayGuess, Supplier<Tally> tallies, Run run) {
+    Destinations names = services.planning().destinations(run.catalog(), state);
+    Optional<Table> table = target(names);
+    run.relyOn(names.catalog().clearance());
+    ReadRequest reading =
+        new ReadRequest(
+            files,
+            options,
+            destination(table),
+            mayGuess,
+            run.workspace(),
+            Crew.withOwnThreads(services.writes().threads(run.settings())),
+            run::checkNotCancelled);
+    FileTable rows = FileTables.open(reading, _ -> tallies.get());
+    Planner planner = services.planning().planner(run.catalog(), state, run.now());
+    return table.isPresent()
+        ? append(planner.planLoad(table.get()), rows, commits, run)
+        : create(planner, rows, run);
   }
 
   private Outcome append(LoadBinder binder, FileTable rows, boolean commits, Run run) {

@@ -29,9 +29,10 @@ record Ingests(Services services, SessionState state) {
                     ErrorCode.INVALID_STATEMENT, "An ingest takes a label only when it appends");
               }
               services.running().catchUp();
-              try (Run run = services.running().begin(errand, cancellation)) {
-                return ingest(database, table, options, upload, run);
-              }
+              return services
+                  .running()
+                  .begin(errand, cancellation)
+                  .perform(run -> ingest(database, table, options, upload, run));
             });
   }
 

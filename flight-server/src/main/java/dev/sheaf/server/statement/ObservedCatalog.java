@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -51,7 +52,8 @@ final class ObservedCatalog implements ViewCatalog {
       Archive archive,
       Instant now,
       List<Predicate<Catalog>> answers,
-      Set<Clearance.Held> held) {}
+      Set<Clearance.Held> held,
+      AtomicBoolean isConcealed) {}
 
   ObservedCatalog(
       Catalog catalog, SessionState session, NodeFacts facts, Archive archive, Instant now) {
@@ -63,7 +65,8 @@ final class ObservedCatalog implements ViewCatalog {
             archive,
             now,
             new ArrayList<>(),
-            ConcurrentHashMap.newKeySet()),
+            ConcurrentHashMap.newKeySet(),
+            new AtomicBoolean()),
         catalog.rightsOf(session.login()));
     var _ = ask(version -> version.access().revision());
   }
@@ -87,7 +90,20 @@ final class ObservedCatalog implements ViewCatalog {
   /// The rights that have been relied on so far.
   Clearance clearance() {
     return new Clearance(
-        shared.session.login(), catalog.access().revision(), Set.copyOf(shared.held));
+        shared.session.login(),
+        catalog.access().revision(),
+        Set.copyOf(shared.held),
+        shared.isConcealed.get());
+  }
+
+  @Override
+  public void conceal() {
+    shared.isConcealed.set(true);
+  }
+
+  @Override
+  public String lastQueryId() {
+    return ask(_ -> shared.facts.queries().lastOf(shared.session.id()));
   }
 
   @Override

@@ -172,8 +172,8 @@ public final class PreparedStatement {
 
   private long retrying(SessionState state, Cancellation cancellation, ToLongFunction<Run> write) {
     for (int attempt = 0; ; attempt++) {
-      try (Run run = services.running().begin(errand(state), cancellation)) {
-        return write.applyAsLong(run);
+      try {
+        return services.running().begin(errand(state), cancellation).perform(write::applyAsLong);
       } catch (SheafException e) {
         if (Misjudged.isCauseOf(e) || e.code() != ErrorCode.CONFLICT || attempt == RETRIES) {
           throw e;

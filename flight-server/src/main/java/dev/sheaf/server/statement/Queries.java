@@ -34,8 +34,7 @@ record Queries(QueryEngine engine, ResultCache cache) {
   /// Starts a query on rows that were pinned, and planned for, earlier.
   CompletableFuture<Void> start(QueryPlan plan, Snapshot rows, Instant now, Run run, Sink results) {
     run.unpin();
-    return start(
-        plan, rows, new RunContext(run.settings(), now, run.workspace(), null), run, results);
+    return start(plan, rows, new RunContext(run.settings(), now, run.workspace()), run, results);
   }
 
   CompletableFuture<Void> start(

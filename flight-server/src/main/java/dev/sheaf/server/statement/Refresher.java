@@ -176,7 +176,7 @@ public final class Refresher {
         new SliceWriter.Source(
             run.snapshot(),
             optimizer,
-            new RunContext(settings, run.now(), run.workspace(), null),
+            new RunContext(settings, run.now(), run.workspace()),
             run::checkNotCancelled);
     try (Transaction transaction = transactions.begin(view.storageId())) {
       StandIns sources = sourcesOf(view, catalog);

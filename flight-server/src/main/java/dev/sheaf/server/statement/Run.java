@@ -16,6 +16,8 @@ import dev.sheaf.server.catalog.Catalog;
 import dev.sheaf.server.catalog.Clearance;
 import dev.sheaf.server.history.AuditLog;
 import dev.sheaf.server.information.Activity;
+import dev.sheaf.server.query.Measurement;
+import dev.sheaf.server.query.Observer;
 import dev.sheaf.server.query.RunContext;
 import dev.sheaf.server.upkeep.Archive;
 import dev.sheaf.server.write.CurrentCatalog;
@@ -23,20 +25,23 @@ import dev.sheaf.server.write.PartitionLocks;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One execution of a statement: its turn, its version of the catalog, and its memory. It is closed
 /// only after whatever it started has completed.
-final class Run implements AutoCloseable {
+final class Run implements AutoCloseable, Observer {
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final long startNanos = System.nanoTime();
   private final long id;
+  private final long startMillis;
   private final Errand errand;
   private final Settings settings;
   private final Cancellation cancellation;
@@ -48,6 +53,10 @@ final class Run implements AutoCloseable {
   private volatile Workloads.@Nullable Turn turn;
   private volatile @Nullable Clearance clearance;
   private volatile @Nullable Execution latest;
+  private volatile @Nullable CompletableFuture<Void> latestResult;
+  private volatile @Nullable Measurement measurement;
+  private volatile @Nullable Throwable thrown;
+  private boolean isRecorded;
 
   /// What all of a node's runs share.
   record Surroundings(
@@ -56,6 +65,7 @@ final class Run implements AutoCloseable {
       PartitionLocks locks,
       Workloads workloads,
       InstantSource clock,
+      Recorder recorder,
       Consumer<Run> whenEnded) {}
 
   Run(
@@ -72,6 +82,7 @@ final class Run implements AutoCloseable {
     this.workspace = new Workspace(memory, settings.kernels());
     this.node = node;
     this.now = node.clock.instant();
+    this.startMillis = now.toEpochMilli();
     this.snapshot = pin();
     if (settings.queryMemLimit() > 0) {
       memory.spillAbove(settings.queryMemLimit());
@@ -109,9 +120,66 @@ final class Run implements AutoCloseable {
       }
       return this;
     } catch (RuntimeException | Error e) {
-      close();
+      end(e);
       throw e;
     }
+  }
+
+  /// Does the work, and is then closed.
+  <T> T perform(Function<Run, T> work) {
+    try (Run _ = this) {
+      try {
+        return work.apply(this);
+      } catch (RuntimeException | Error e) {
+        thrown = e;
+        throw e;
+      }
+    }
+  }
+
+  /// Closes it.
+  void end(@Nullable Throwable failure) {
+    thrown = failure;
+    close();
+  }
+
+  Optional<SheafException> failure() {
+    CompletableFuture<Void> result = latestResult;
+    return Optional.ofNullable(thrown)
+        .or(
+            () ->
+                result != null && result.isCompletedExceptionally()
+                    ? Optional.of(result.exceptionNow())
+                    : Optional.empty())
+        .map(SheafException::from);
+  }
+
+  long startMillis() {
+    return startMillis;
+  }
+
+  long nanos() {
+    return System.nanoTime() - startNanos;
+  }
+
+  boolean isSlow() {
+    return TimeUnit.NANOSECONDS.toMillis(nanos()) >= settings.slowMillis();
+  }
+
+  /// Whether its plan may have names or figures which its user may not see.
+  boolean isConcealed() {
+    Clearance rights = clearance;
+    return rights == null || rights.isConcealed();
+  }
+
+  @Override
+  public boolean wantsProfile() {
+    return settings.keepsProfiles() || isSlow();
+  }
+
+  @Override
+  public void watch(Measurement latestPlan) {
+    measurement = latestPlan;
   }
 
   long id() {
@@ -126,8 +194,12 @@ final class Run implements AutoCloseable {
     return session().login().userId();
   }
 
-  Activity activity(UUID here) {
+  boolean isQueued() {
     Workloads.Turn own = turn;
+    return own != null && !own.hasCome();
+  }
+
+  Activity activity(UUID here) {
     return new Activity(
         id,
         here,
@@ -136,8 +208,8 @@ final class Run implements AutoCloseable {
         session().host(),
         session().database(),
         settings.group().name(),
-        own != null && !own.hasCome(),
-        TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos),
+        isQueued(),
+        TimeUnit.NANOSECONDS.toMillis(nanos()),
         AuditLog.excerpt(errand.text()));
   }
 
@@ -224,7 +296,7 @@ final class Run implements AutoCloseable {
   }
 
   RunContext context(@Nullable Source upload) {
-    return new RunContext(settings, now, workspace, upload);
+    return new RunContext(settings, now, workspace, upload, this);
   }
 
   /// For a statement that reads no table, and may take long.
@@ -242,6 +314,7 @@ final class Run implements AutoCloseable {
           }
         });
     CompletableFuture<Void> result = execution.start();
+    latestResult = result;
     var _ = result.whenComplete((_, _) -> isOver.set(true));
     return result;
   }
@@ -250,6 +323,7 @@ final class Run implements AutoCloseable {
   @Override
   public void close() {
     try {
+      record();
       workspace.memory().close();
     } finally {
       release();
@@ -259,6 +333,13 @@ final class Run implements AutoCloseable {
       }
       node.whenEnded.accept(this);
       ended.complete(null);
+    }
+  }
+
+  private synchronized void record() {
+    if (errand.isWork() && !isRecorded) {
+      isRecorded = true;
+      node.recorder.record(this, errand.text(), measurement);
     }
   }
 

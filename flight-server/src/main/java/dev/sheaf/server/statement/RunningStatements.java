@@ -45,13 +45,14 @@ public final class RunningStatements implements AutoCloseable {
       Archive archive,
       PartitionLocks locks,
       AuditLog audit,
+      Recorder recorder,
       InstantSource clock) {
     this.catalog = catalog;
     this.catchUp = catchUp;
     this.workloads = new Workloads(budget);
     this.audit = audit;
     this.surroundings =
-        new Run.Surroundings(catalog, archive, locks, workloads, clock, this::remove);
+        new Run.Surroundings(catalog, archive, locks, workloads, clock, recorder, this::remove);
     catalog.watchAccess(this::review);
   }
 
@@ -124,6 +125,11 @@ public final class RunningStatements implements AutoCloseable {
     return running.stream().filter(run -> !run.session().isNobody()).toList();
   }
 
+  /// How many have their turn, or else how many wait for it.
+  public long count(boolean queued) {
+    return ofSessions().stream().filter(run -> run.isQueued() == queued).count();
+  }
+
   public synchronized boolean isIdleFor(Duration time) {
     return running.isEmpty() && System.nanoTime() - lastEndNanos >= time.toNanos();
   }
@@ -163,7 +169,7 @@ public final class RunningStatements implements AutoCloseable {
       CompletableFuture<Void> outcome) {
     try {
       if (run != null) {
-        run.close();
+        run.end(failure);
       }
       entry.end(failure);
     } finally {

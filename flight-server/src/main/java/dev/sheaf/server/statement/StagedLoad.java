@@ -87,11 +87,15 @@ public final class StagedLoad implements AutoCloseable {
       }
       List<Piece> pieces = parts.stream().map(this::take).toList();
       services.running().catchUp();
-      try (Run run =
-          services.running().register(errand, cancellation, memory::newChild).awaitTurn()) {
-        run.relyOn(clearance);
-        return services.writes().commit(pieces, transaction, overwrites, label, run);
-      }
+      return services
+          .running()
+          .register(errand, cancellation, memory::newChild)
+          .awaitTurn()
+          .perform(
+              run -> {
+                run.relyOn(clearance);
+                return services.writes().commit(pieces, transaction, overwrites, label, run);
+              });
     }
   }
 

@@ -68,6 +68,10 @@ final class JobRun {
     return job.tablet().partitionId();
   }
 
+  long bytes() {
+    return job.bytes();
+  }
+
   int sliceCount() {
     return merge.sliceCount();
   }

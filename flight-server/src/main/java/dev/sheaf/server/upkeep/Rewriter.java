@@ -16,6 +16,8 @@ import dev.sheaf.server.catalog.Rowset;
 import dev.sheaf.server.catalog.TableChange;
 import dev.sheaf.server.catalog.TableState;
 import dev.sheaf.server.catalog.TabletId;
+import dev.sheaf.server.vitals.Measure;
+import dev.sheaf.server.vitals.Vitals;
 import dev.sheaf.server.write.Committer;
 import dev.sheaf.server.write.CurrentCatalog;
 import dev.sheaf.server.write.PartitionLocks;
@@ -47,6 +49,7 @@ public final class Rewriter {
   private final int threads;
   private final Semaphore slots;
   private final long bytesPerSlot;
+  private final Vitals vitals;
 
   public Rewriter(
       CurrentCatalog catalog,
@@ -54,7 +57,9 @@ public final class Rewriter {
       PartitionLocks locks,
       SegmentStore store,
       MemoryBudget budget,
-      int threads) {
+      int threads,
+      Vitals vitals) {
+    this.vitals = vitals;
     this.catalog = catalog;
     this.committer = committer;
     this.locks = locks;
@@ -102,6 +107,8 @@ public final class Rewriter {
         committer.replicate(table, written, whileWanted);
         commit(table, runs, write, whileWanted, workspace);
       }
+      vitals.add(Measure.REWRITES, runs.size());
+      vitals.add(Measure.BYTES_REWRITTEN, runs.stream().mapToLong(JobRun::bytes).sum());
       return true;
     }
   }

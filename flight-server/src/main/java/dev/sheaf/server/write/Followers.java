@@ -93,7 +93,7 @@ public final class Followers {
               new SliceWriter.Source(
                   rows.get(),
                   optimizer,
-                  new RunContext(settings, catalog.time(), workspace, null),
+                  new RunContext(settings, catalog.time(), workspace),
                   checkpoint);
           Transaction own = transaction.beside(view.storageId());
           fills.add(

@@ -157,7 +157,7 @@ public final class Publisher {
   }
 
   static void run(PipelineGraph graph, WorkerPool pool, Runnable checkpoint) {
-    await(pool.prepare(graph, pool.threads(), false), checkpoint);
+    await(pool.prepare(graph, pool.threads()), checkpoint);
   }
 
   /// Starts it, and returns or fails only once it has ended.

@@ -2,6 +2,7 @@ package dev.sheaf.server.flight;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sheaf.server.access.Shelf;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -227,7 +227,7 @@ class LoaderTest {
         into,
         pool.crew(THREADS),
         workspace);
-    return pool.prepare(graph, threads, false);
+    return pool.prepare(graph, threads);
   }
 
   /// Loads the rows, checks every one, and returns the number of segments.

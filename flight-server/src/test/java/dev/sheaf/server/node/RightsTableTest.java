@@ -117,7 +117,14 @@ class RightsTableTest extends NodeFixture {
       -rwoa SHOW REPLICA DISTRIBUTION FROM shop.orders
       -rwoa SHOW LOAD FROM shop
       srwoa SHOW RECYCLE BIN
-      ----a SHOW PROC '/dbs'
+      srwoa SHOW PROC '/dbs'
+      -rwoa SHOW PROC '/dbs/shop/orders/partitions/a'
+      ---oa SHOW PROC '/dbs/shop/spare'
+      -rwoa SHOW DATA SKEW FROM shop.orders
+      srwoa SHOW QUERY PROFILE
+      srwoa SHOW QUERY PROFILE last_query_id()
+      -r--a SHOW QUERY PROFILE '{query}'
+      ---oa ADVISE TABLE shop.orders
       ----a SHOW BACKENDS
       ----a SHOW FRONTENDS
       srwoa SHOW GRANTS
@@ -186,7 +193,11 @@ class RightsTableTest extends NodeFixture {
         }
         String tablet =
             sql.rows("SHOW TABLETS FROM shop.orders").getFirst().replaceFirst("\\|.*", "");
-        String outcome = Users.outcome(sessions.get(user), statement.replace("{tablet}", tablet));
+        String query = statement.contains("PROFILE") ? profileQueries() : "";
+        String outcome =
+            Users.outcome(
+                sessions.get(user),
+                statement.replace("{tablet}", tablet).replace("{query}", query));
         boolean may = row.charAt(USERS.indexOf(user)) != '-';
         assertThat(outcome)
             .as("%s as %s", statement, user)
@@ -268,6 +279,12 @@ class RightsTableTest extends NodeFixture {
             "EXPLAIN ANALYZE SELECT count(*) FROM orders",
             "EXPLAIN SELECT sum(n) FROM orders",
             "SHOW DATA",
+            "SHOW QUERY PROFILE",
+            "SHOW PROC '/dbs/shop'",
+            "SHOW PROC '/dbs/shop/staff/partitions'",
+            "SHOW PROC '/dbs/push_db'",
+            "SHOW PROC '/dbs/shop/push_table'",
+            "SHOW DATA SKEW FROM staff",
             "SHOW RECYCLE BIN",
             "SHOW FULL COLUMNS FROM staff",
             "DESCRIBE names",
@@ -304,5 +321,11 @@ class RightsTableTest extends NodeFixture {
     assertThat(Users.outcome(reader, "SELECT * FROM names"))
         .contains("cannot be read")
         .doesNotContain("staff");
+  }
+
+  /// Leaves a profile in every session, and returns the id of the reader's.
+  private String profileQueries() {
+    sessions.values().forEach(each -> each.update("SET enable_profile = true; SELECT 1"));
+    return sessions.get("reader").rows("SELECT last_query_id()").getFirst();
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sheaf.exec.type.Field;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.server.Folders;
@@ -46,7 +47,10 @@ class ShowTest extends NodeFixture {
           .containsEntry("TableName", "t")
           .containsEntry("PartitionName", "p1");
       assertThat(show(found.get("DetailCmd"))).containsExactly(tablet);
-      Map<String, String> rowset = Iterables.getOnlyElement(show(tablet.get("CompactionStatus")));
+      Map<String, String> rowset = Iterables.getOnlyElement(show(tablet.get("DetailCmd")));
+      assertThat(tablet)
+          .containsEntry(
+              "CompactionStatus", "/api/compaction/show?tablet_id=" + tablet.get("TabletId"));
       assertThat(rowset)
           .containsEntry("Version", "[2-2]")
           .containsEntry("DataSize", tablet.get("DataSize"));
@@ -62,7 +66,7 @@ class ShowTest extends NodeFixture {
   void theFirstValueOfEachNodeLeadsFurtherDown() {
     String path = "";
     List<String> headers = new ArrayList<>();
-    for (int depth = 0; depth < 9; depth++) {
+    for (int depth = 0; depth < 11; depth++) {
       Map.Entry<String, String> first =
           show("SHOW PROC '" + path + "/'").getFirst().entrySet().iterator().next();
       headers.add(first.getKey());
@@ -78,12 +82,63 @@ class ShowTest extends NodeFixture {
             "IndexId",
             "TabletId",
             "TabletId",
-            "RowsetId");
+            "RowsetId",
+            "Segment",
+            "ColumnName");
     assertThat(show("SHOW PROC '/dbs/main/t/partitions' WHERE RowCount < 50"))
         .extracting(row -> row.get("PartitionName"))
         .containsExactly("p2");
     assertThatThrownBy(() -> show("SHOW PROC '/dbs/mian'"))
         .hasMessage("The path has no database mian; did you mean main?");
+  }
+
+  @Test
+  void aSegmentsColumnsTellHowTheyAreStored() {
+    sql.update(
+        """
+        CREATE TABLE c (n BIGINT, word VARCHAR, code VARCHAR, tags ARRAY<INT>, INDEX i (word)) ORDER BY (n)
+        PROPERTIES ('bloom_filter_columns' = 'code');
+        INSERT INTO c SELECT n, 'w' || n % 7, md5(CAST(n AS VARCHAR)), [1] FROM generate_series(1, 50000) AS g(n);
+        ALTER TABLE c ADD COLUMN later INT
+        """);
+    String rowsets = show("SHOW TABLETS FROM c").getFirst().get("DetailCmd");
+    String segments = rowsets.replace("';", "/" + show(rowsets).getFirst().get("RowsetId") + "';");
+    Map<String, String> segment = Iterables.getOnlyElement(show(segments));
+
+    List<Map<String, String>> columns =
+        show(segments.replace("';", "/" + segment.get("Segment") + "';"));
+
+    assertThat(columns)
+        .extracting(row -> row.get("ColumnName") + ": " + row.get("Indexes"))
+        .containsExactly(
+            "n: prefix", "word: bitmap", "code: bloom filter", "tags: ", "later: NULL");
+    assertThat(columns.get(1).get("Encoding")).startsWith("dictionary, ");
+    assertThat(columns.get(3).get("Encoding")).contains("constant");
+    long file = Long.parseLong(segment.get("DataSize"));
+    assertThat(
+            columns.subList(0, 4).stream()
+                .mapToLong(
+                    row ->
+                        Long.parseLong(row.get("DataSize")) + Long.parseLong(row.get("IndexSize")))
+                .sum())
+        .as("All but the footer")
+        .isBetween(file - 1500, file);
+  }
+
+  @Test
+  void skewSumsEachBucketOverThePartitions() {
+    List<Map<String, String>> buckets = show("SHOW DATA SKEW FROM t");
+
+    assertThat(buckets)
+        .extracting(row -> row.get("BucketIdx") + " " + row.get("Tablets"))
+        .containsExactly("0 2", "1 2");
+    assertThat(buckets.stream().mapToLong(row -> Long.parseLong(row.get("RowCount"))).sum())
+        .isEqualTo(99);
+    assertThat(show("SHOW DATA SKEW FROM t PARTITION (p1)"))
+        .extracting(row -> row.get("RowCount"))
+        .isEqualTo(
+            Lists.transform(
+                show("SHOW TABLETS FROM t PARTITION (p1)"), row -> row.get("RowCount")));
   }
 
   @Test

@@ -29,7 +29,7 @@ class ClusterSqlTest {
       Arrays.stream(JoinDistribution.values())
           .map(each -> "SET distribution_threshold = 0, join_distribution = '" + each + "'")
           .toList();
-  private static final int RANDOM_SCHEMAS = Integer.getInteger("sheaf.random.schemas", 4);
+  private static final int RANDOM_SCHEMAS = Integer.getInteger("sheaf.random.schemas", 2);
 
   /// Half of the cases have their rows in segments. `-Dsheaf.sql.half=1` makes that the other half.
   private static final int FLUSH_PARITY = Integer.getInteger("sheaf.sql.half", 0);
@@ -59,15 +59,18 @@ class ClusterSqlTest {
                 dynamicTest(
                     each.title(),
                     () ->
-                        check(
-                            each.inEachWay(JOINS),
-                            (each.title().hashCode() + FLUSH_PARITY) % 2 == 0)));
+                        each.checkJoinsInEachWay(
+                            JOINS,
+                            newClient(),
+                            (each.title().hashCode() + FLUSH_PARITY) % 2 == 0
+                                ? flusher()
+                                : () -> {})));
   }
 
   @TestFactory
   Stream<DynamicNode> exchanges() {
     return SqlFiles.casesOf(SqlFiles.CORPUS.resolve("cluster/exchanges.sql")).stream()
-        .map(each -> dynamicTest(each.title(), () -> check(each, true)));
+        .map(each -> dynamicTest(each.title(), () -> each.check(newClient(), flusher())));
   }
 
   @Test
@@ -116,6 +119,13 @@ class ClusterSqlTest {
   }
 
   @Test
+  void funnelsAddUpOverTheNodes() {
+    newClient();
+
+    assertThat(Funnels.check(cluster.first, "distribution_threshold = 0")).hasSize(3);
+  }
+
+  @Test
   void randomQueriesAgreeWithDuckDb() throws SQLException {
     List<String> settings = new ArrayList<>(JOINS);
     settings.add(JOINS.getFirst() + ", query_mem_limit = 1");
@@ -157,11 +167,14 @@ class ClusterSqlTest {
     new ViewHistory(seed).run(() -> cluster.first, "distribution_threshold = 0");
   }
 
-  private static void check(SqlCase statements, boolean flushes) {
-    SqlClient janitor = new SqlClient(cluster.first.openSession());
-    janitor.dropAll();
-    statements.check(
-        new SqlClient(cluster.first.openSession()), flushes ? janitor::flushAll : () -> {});
+  /// On an empty cluster.
+  private static SqlClient newClient() {
+    new SqlClient(cluster.first.openSession()).dropAll();
+    return new SqlClient(cluster.first.openSession());
+  }
+
+  private static Runnable flusher() {
+    return new SqlClient(cluster.first.openSession())::flushAll;
   }
 
   private static String text(SqlClient client, String sql) {

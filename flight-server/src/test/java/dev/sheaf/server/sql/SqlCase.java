@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Statements that run in order on an empty node, with the answers that they must give.
 ///
@@ -63,54 +65,71 @@ record SqlCase(String title, List<Step> steps) {
     return cases;
   }
 
-  /// Runs each query once after each of these SET statements, and all else after the first.
-  SqlCase inEachWay(List<String> settings) {
-    List<Step> all = new ArrayList<>();
-    for (Step step : steps) {
-      for (String setting :
-          QUERY.matcher(step.sql).lookingAt() ? settings : settings.subList(0, 1)) {
-        all.add(new Step(step.place, setting, null));
-        all.add(new Step(step.place + " (" + setting + ")", step.sql, step.answer));
-      }
-    }
-    return new SqlCase(title, all);
-  }
-
   /// Reports every step that went wrong. `afterUpdate` runs after each statement without rows.
   void check(SqlClient client, Runnable afterUpdate) {
+    report(steps.stream().flatMap(step -> failureOf(step, client, afterUpdate).stream()));
+  }
+
+  /// Runs each query with a join once after each of these SET statements, and all else after the
+  /// first.
+  void checkJoinsInEachWay(List<String> settings, SqlClient client, Runnable afterUpdate) {
     List<String> failures = new ArrayList<>();
     for (Step step : steps) {
-      Matcher error = ERROR.matcher(step.answer() == null ? "" : step.answer());
-      String wrong = null;
-      try {
-        SqlClient.Result result = client.run(step.sql());
-        if (result.fields().isEmpty()) {
-          afterUpdate.run();
-        }
-        String rows = result.rows().isEmpty() ? "empty" : String.join(";", result.lines());
-        if (step.answer() != null && (error.matches() || !sameRows(step, rows))) {
-          wrong = rows;
-        }
-      } catch (SheafException e) {
-        if (!error.matches() || !isExpected(e, error.group(1), error.group(2))) {
-          boolean isBug = e.code() == ErrorCode.INTERNAL;
-          wrong =
-              "error "
-                  + e.code()
-                  + ": "
-                  + (isBug ? Throwables.getStackTraceAsString(e) : e.getMessage());
-        }
-      }
-      if (wrong != null) {
-        failures.add(
-            "%s: %s%n  expected: %s%n   but got: %s"
-                .formatted(
-                    step.place(), step.sql(), Objects.toString(step.answer(), "success"), wrong));
+      client.run(settings.getFirst());
+      for (String setting : joins(step, client) ? settings : settings.subList(0, 1)) {
+        client.run(setting);
+        failureOf(step, client, afterUpdate)
+            .ifPresent(wrong -> failures.add(setting + ": " + wrong));
       }
     }
-    if (!failures.isEmpty()) {
-      throw new AssertionError(String.join("\n", failures));
+    report(failures.stream());
+  }
+
+  private static boolean joins(Step step, SqlClient client) {
+    try {
+      return QUERY.matcher(step.sql).lookingAt()
+          && client.run("EXPLAIN " + step.sql).lines().stream()
+              .anyMatch(line -> line.contains("JOIN"));
+    } catch (SheafException _) {
+      return false;
     }
+  }
+
+  private static void report(Stream<String> failures) {
+    List<String> all = failures.toList();
+    if (!all.isEmpty()) {
+      throw new AssertionError(String.join("\n", all));
+    }
+  }
+
+  private static Optional<String> failureOf(Step step, SqlClient client, Runnable afterUpdate) {
+    Matcher error = ERROR.matcher(step.answer() == null ? "" : step.answer());
+    String wrong = null;
+    try {
+      SqlClient.Result result = client.run(step.sql());
+      if (result.fields().isEmpty()) {
+        afterUpdate.run();
+      }
+      String rows = result.rows().isEmpty() ? "empty" : String.join(";", result.lines());
+      if (step.answer() != null && (error.matches() || !sameRows(step, rows))) {
+        wrong = rows;
+      }
+    } catch (SheafException e) {
+      if (!error.matches() || !isExpected(e, error.group(1), error.group(2))) {
+        boolean isBug = e.code() == ErrorCode.INTERNAL;
+        wrong =
+            "error "
+                + e.code()
+                + ": "
+                + (isBug ? Throwables.getStackTraceAsString(e) : e.getMessage());
+      }
+    }
+    return Optional.ofNullable(wrong)
+        .map(
+            got ->
+                "%s: %s%n  expected: %s%n   but got: %s"
+                    .formatted(
+                        step.place(), step.sql(), Objects.toString(step.answer(), "success"), got));
   }
 
   private static boolean isExpected(SheafException failure, String code, String text) {

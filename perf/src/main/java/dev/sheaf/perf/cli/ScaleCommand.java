@@ -3,6 +3,7 @@ package dev.sheaf.perf.cli;
 import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
+import dev.sheaf.perf.run.ProfilesBenchmark;
 import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
 import dev.sheaf.perf.suite.EventsSuite;
@@ -60,6 +61,19 @@ final class ScaleCommand {
       @Mixin EngineOptions engine)
       throws Exception {
     return engine.print(new GrowthBenchmark(EventsSuite.of(rows), EventsSuite.of(rows / 10))::run);
+  }
+
+  @Command(name = "profiles", description = "The events suite with and without enable_profile.")
+  int profiles(
+      @Option(
+              names = "--rows",
+              paramLabel = "N",
+              defaultValue = "100000000",
+              description = "The events.")
+          long rows,
+      @Mixin EngineOptions engine)
+      throws Exception {
+    return engine.print(new ProfilesBenchmark(EventsSuite.of(rows), 25)::run);
   }
 
   @Command(name = "tpch", description = "TPC-H on one thread, and on a tenth of the rows.")

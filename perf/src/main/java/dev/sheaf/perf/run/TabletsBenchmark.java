@@ -12,17 +12,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/// A server's start, and a query for one day, with no rows and with a segment in each of many
-/// tablets.
+/// A server's start, a query for one day, and the statements behind the console's pages, with no
+/// rows and with a segment in each of many tablets.
 public record TabletsBenchmark(int days, int buckets) {
   /// Enough that no bucket is likely to stay empty.
   private static final int ROWS_PER_TABLET = 20;
 
   private static final int DAYS_PER_LOAD = 50;
 
+  private static final List<String> TABLE_PAGE =
+      List.of(
+          "SHOW DATA FROM t",
+          "SHOW CREATE TABLE t",
+          "ADVISE TABLE t",
+          "SHOW DATA SKEW FROM t",
+          "SHOW PARTITIONS FROM t LIMIT 51");
+  private static final List<String> NODES_PAGE = List.of("SHOW BACKENDS", "SHOW FRONTENDS");
+
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> table = new ArrayList<>();
-    table.add(List.of("Tablets", "Start (s)", "Planning one day (ms)", "Running it (ms)"));
+    table.add(
+        List.of(
+            "Tablets",
+            "Start (s)",
+            "Planning one day (ms)",
+            "Running it (ms)",
+            "Console: table (ms)",
+            "Console: nodes (ms)"));
     try (FlightConnection server = sheaf.start(folder, limits)) {
       create(server);
     }
@@ -60,8 +76,21 @@ public record TabletsBenchmark(int days, int buckets) {
           String.format(Locale.ROOT, "%,d", tablets),
           number(seconds),
           number(Timings.warmMillis(run -> server.run("EXPLAIN " + oneDay(run)))),
-          number(Timings.warmMillis(run -> server.run(oneDay(run)))));
+          number(Timings.warmMillis(run -> server.run(oneDay(run)))),
+          millisOf(TABLE_PAGE, server),
+          millisOf(NODES_PAGE, server));
     }
+  }
+
+  private static String millisOf(List<String> statements, FlightConnection server)
+      throws Exception {
+    return number(
+        Timings.warmMillis(
+            _ -> {
+              for (String statement : statements) {
+                var _ = server.run(statement);
+              }
+            }));
   }
 
   private String oneDay(int run) {

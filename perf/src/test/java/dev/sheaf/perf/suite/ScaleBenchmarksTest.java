@@ -7,6 +7,7 @@ import dev.sheaf.perf.run.ClusterCostsBenchmark;
 import dev.sheaf.perf.run.GrowthBenchmark;
 import dev.sheaf.perf.run.LakeBenchmark;
 import dev.sheaf.perf.run.LargeTableBenchmark;
+import dev.sheaf.perf.run.ProfilesBenchmark;
 import dev.sheaf.perf.run.SharingBenchmark;
 import dev.sheaf.perf.run.TabletsBenchmark;
 import dev.sheaf.perf.run.ViewsBenchmark;
@@ -60,6 +61,12 @@ class ScaleBenchmarksTest {
   void viewsAreTimed() throws Exception {
     assertThat(new ViewsBenchmark(100_000, 2, 2).run(Suites.SHEAF, Suites.LIMITS, data))
         .contains("by-hour", "All the events", "Totals by product", "With 2 views");
+  }
+
+  @Test
+  void profilesAreTimed() throws Exception {
+    assertThat(new ProfilesBenchmark(twoQueries(2000), 1).run(Suites.SHEAF, Suites.LIMITS, data))
+        .contains("day-purchases-by-region", "Geometric mean");
   }
 
   @Test

@@ -62,6 +62,7 @@ statement
   | INSERT INTO identifier '(' (STRING | fileOption) (',' fileOption)* ')' query # export
   | ADMIN? SHOW report (WHERE expression)? orderBy? limit?                  # showReport
   | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND text (',' text)*           # decommission
+  | ADVISE TABLE qualifiedName (WHERE expression)? orderBy? limit?          # advise
   | SHOW SESSION? VARIABLES (LIKE text)?                                    # showVariables
   | administration                                                          # administer
   | SET assignment (',' assignment)*                                        # set
@@ -78,6 +79,9 @@ report
   | kind=PROC text
   | kind=DATA (FROM qualifiedName)?
   | kind=(INDEX | INDEXES | KEYS) (FROM | IN) qualifiedName
+  | DATA kind=SKEW FROM qualifiedName partitionNames?
+  | QUERY kind=PROFILE (text | last=IDENTIFIER '(' ')')?
+  | kind=PROFILELIST
   | CATALOG? kind=RECYCLE BIN
   | kind=(BACKENDS | FRONTENDS)
   | REPLICA kind=(STATUS | DISTRIBUTION) FROM qualifiedName partitionNames?
@@ -469,10 +473,12 @@ plainName
   | SYSTEM | BACKUP | BACKUPS | GRANT | GRANTS | IDENTIFIED | KILL | OPTION | PASSWORD
   | PRIVILEGES | PROCESSLIST | PROPERTY | QUERY | QUOTA | RESTORE | REVOKE | ROLE
   | ROLES | USER | USERS | WORKLOAD | BUILD | REFRESH | VIEWS | CATALOGS | EXTERNAL | SWITCH
+  | ADVISE | PROFILE | PROFILELIST | SKEW
   ;
 
 ADD : 'ADD' ;
 ADMIN : 'ADMIN' ;
+ADVISE : 'ADVISE' ;
 AFTER : 'AFTER' ;
 AGGREGATE : 'AGGREGATE' ;
 ALL : 'ALL' ;
@@ -617,6 +623,8 @@ PRIMARY : 'PRIMARY' ;
 PRIVILEGES : 'PRIVILEGES' ;
 PROC : 'PROC' ;
 PROCESSLIST : 'PROCESSLIST' ;
+PROFILE : 'PROFILE' ;
+PROFILELIST : 'PROFILELIST' ;
 PROPERTIES : 'PROPERTIES' ;
 PROPERTY : 'PROPERTY' ;
 QUALIFY : 'QUALIFY' ;
@@ -651,6 +659,7 @@ SESSION : 'SESSION' ;
 SET : 'SET' ;
 SETS : 'SETS' ;
 SHOW : 'SHOW' ;
+SKEW : 'SKEW' ;
 SOME : 'SOME' ;
 START : 'START' ;
 STATUS : 'STATUS' ;

@@ -259,6 +259,7 @@ final class CallBinder {
                   : environment.context().externalCatalog());
       case "user", "current_user", "session_user" ->
           Optional.of(environment.context().catalog().caller().userName());
+      case "last_query_id" -> Optional.of(environment.context().catalog().lastQueryId());
       case "version" -> Optional.of(environment.context().version());
       default -> Optional.empty();
     };

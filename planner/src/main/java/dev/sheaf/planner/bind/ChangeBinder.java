@@ -65,7 +65,7 @@ final class ChangeBinder {
     this.changes = statement.changes();
     this.rowId = new Column(definition.columns().size(), DataType.BIGINT);
     if (!environment.rights().holds(Privilege.SELECT, Securable.of(table))) {
-      environment.expansion().conceal();
+      environment.conceal();
     }
     Relation rows = FromBinder.scan(table, statement.table().partitions());
     Plan.Scan scan = (Plan.Scan) rows.plan();

@@ -82,6 +82,12 @@ record Environment(
     return new Environment(own, Marks.NONE, expansion, null, null, path, depth);
   }
 
+  /// Notes that the plan would show names or figures which the session's user may not see.
+  void conceal() {
+    expansion.conceal();
+    context.catalog().conceal();
+  }
+
   StatementTime time() {
     return new StatementTime(context.settings().timeZone(), context.now());
   }

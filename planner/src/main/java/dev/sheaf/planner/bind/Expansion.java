@@ -36,7 +36,6 @@ final class Expansion {
     return nextId++;
   }
 
-  /// Notes that the plan would show names or figures which the session's user may not see.
   void conceal() {
     isConcealed = true;
   }

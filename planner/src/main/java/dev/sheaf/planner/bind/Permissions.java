@@ -113,10 +113,16 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
   /// Those that need nothing list only what the user may see.
   private Stream<Need> of(Statement.ShowReport show) {
     return switch (show.subject()) {
-      case PARTITIONS, TABLETS, INDEXES, REPLICA_STATUS, REPLICA_DISTRIBUTION ->
+      case PARTITIONS, TABLETS, INDEXES, REPLICA_STATUS, REPLICA_DISTRIBUTION, SKEW ->
           on(table(show.table()), Privilege.SELECT);
       case DATA -> show.table().isEmpty() ? none() : on(table(show.table()), Privilege.SELECT);
+      // It tells of all users' queries.
+      case ADVICE -> on(table(show.table()), Privilege.ALTER, Privilege.SELECT);
       case TABLET,
+          PROC,
+          QUERIES,
+          PROFILE,
+          LAST_PROFILE,
           RECYCLE_BIN,
           LOADS,
           GRANTS,
@@ -126,7 +132,7 @@ record Permissions(CatalogNames names, ExternalNames externalNames, Rights right
           PROCESSES,
           MATERIALIZED_VIEWS ->
           none();
-      case PROC, BACKENDS, FRONTENDS, ALL_GRANTS, BACKUPS -> admin();
+      case BACKENDS, FRONTENDS, ALL_GRANTS, BACKUPS -> admin();
     };
   }
 

@@ -23,7 +23,7 @@ final class ReadRights {
     if (fields.stream().map(Field::name).noneMatch(mayRead)) {
       rights.require(Privilege.SELECT, relation);
     }
-    where.expansion().conceal();
+    where.conceal();
     Relation all = rows.get();
     return new Relation(
         all.plan(),

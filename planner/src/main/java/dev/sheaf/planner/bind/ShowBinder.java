@@ -3,6 +3,7 @@ package dev.sheaf.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import dev.sheaf.exec.error.SheafException;
 import dev.sheaf.exec.expr.Calls;
 import dev.sheaf.exec.expr.Expression;
 import dev.sheaf.exec.expr.Expressions;
@@ -23,7 +24,9 @@ import dev.sheaf.planner.catalog.Table;
 import dev.sheaf.planner.catalog.TableDefinition;
 import dev.sheaf.planner.catalog.View;
 import dev.sheaf.planner.explain.TableText;
+import dev.sheaf.planner.parse.Parser;
 import dev.sheaf.planner.plan.Plan;
+import dev.sheaf.planner.session.Parameters;
 import dev.sheaf.planner.session.Variables;
 import dev.sheaf.planner.syntax.Name;
 import dev.sheaf.planner.syntax.Statement;
@@ -112,6 +115,11 @@ final class ShowBinder {
           case TABLETS -> ofPartitions(show, Report.OfTablets::new);
           case REPLICA_STATUS -> ofPartitions(show, Report.OfReplicas::new);
           case REPLICA_DISTRIBUTION -> ofPartitions(show, Report.OfDistribution::new);
+          case SKEW -> ofPartitions(show, Report.OfSkew::new);
+          case QUERIES -> report(new Report.OfQueries());
+          case PROFILE -> report(new Report.OfProfile(show.argument()));
+          case LAST_PROFILE -> report(new Report.OfProfile(catalog.lastQueryId()));
+          case ADVICE -> report(new Report.OfAdvice(names.table(show.table()), this::isValid));
           case BACKENDS -> report(new Report.OfBackends());
           case FRONTENDS -> report(new Report.OfFrontends());
           case TABLET -> report(new Report.OfTablet(Long.parseLong(show.argument())));
@@ -143,6 +151,16 @@ final class ShowBinder {
                   Strings.emptyToNull(show.argument()));
         };
     return new QueryBinder(environment).bind(show.query(), rows);
+  }
+
+  private boolean isValid(String statement) {
+    try {
+      var _ =
+          StatementBinder.bind(Parser.statement(statement), Parameters.NONE, environment.context());
+      return true;
+    } catch (SheafException _) {
+      return false;
+    }
   }
 
   private Relation ofPartitions(

@@ -102,7 +102,7 @@ final class ViewBinder {
     boolean isOpen =
         environment.context().catalog().caller().holds(Privilege.ALTER, Securable.of(view));
     if (!isOpen) {
-      environment.expansion().conceal();
+      environment.conceal();
     }
     Relation rows = query(view, reference, isOpen);
     List<Field> fields = reference.location().blame(() -> fieldsOf(view, rows));

@@ -66,6 +66,14 @@ public interface CatalogView {
     return rights();
   }
 
+  /// That of the session's latest statement that read or wrote rows, or empty.
+  default String lastQueryId() {
+    return "";
+  }
+
+  /// Hears that the plan will show names or figures which the session's user may not see.
+  default void conceal() {}
+
   /// The same version, in the sight of a view's owner.
   default CatalogView seenBy(long ownerId) {
     return this;

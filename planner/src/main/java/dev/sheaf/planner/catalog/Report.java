@@ -1,6 +1,7 @@
 package dev.sheaf.planner.catalog;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /// What a SHOW may ask of the node, beyond the definitions of tables.
 public sealed interface Report {
@@ -12,13 +13,24 @@ public sealed interface Report {
 
   record OfDistribution(Table table, List<Partition> partitions) implements Report {}
 
+  record OfSkew(Table table, List<Partition> partitions) implements Report {}
+
+  /// What is worth changing about a table.
+  ///
+  /// @param isValid whether the user could run a statement
+  record OfAdvice(Table table, Predicate<String> isValid) implements Report {}
+
+  record OfQueries() implements Report {}
+
+  record OfProfile(String queryId) implements Report {}
+
   record OfBackends() implements Report {}
 
   record OfFrontends() implements Report {}
 
   record OfTablet(long id) implements Report {}
 
-  /// A node of the tree that leads from `/dbs` down to a tablet's rowsets.
+  /// A node of the tree that leads from `/dbs` down to a segment's columns.
   record OfPath(String path) implements Report {}
 
   record OfDatabaseSize(String database) implements Report {}

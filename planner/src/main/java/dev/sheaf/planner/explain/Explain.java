@@ -67,6 +67,12 @@ public final class Explain {
     return explain.lines;
   }
 
+  /// Gives each operator of a plan its title, and then any details.
+  public static Function<Plan, List<String>> descriptions(QueryPlan plan) {
+    Explain explain = new Explain(plan, _ -> List.of());
+    return node -> explain.describe(node).stream().map(Explain::shortened).toList();
+  }
+
   private void print(Plan node, String firstIndent, String indent) {
     List<String> text = describe(node);
     add(firstIndent + text.getFirst());
@@ -86,7 +92,7 @@ public final class Explain {
   }
 
   /// For other operators the number is plain from their inputs'.
-  private static boolean isEstimated(Plan node) {
+  public static boolean isEstimated(Plan node) {
     return switch (node) {
       case Plan.Scan _, Plan.ExternalScan _, Plan.Filter _, Plan.Join _ -> true;
       case Plan.Aggregate aggregate -> !aggregate.keys().isEmpty();
@@ -95,7 +101,11 @@ public final class Explain {
   }
 
   private void add(String line) {
-    lines.add(Ascii.truncate(line, LONGEST_LINE, "..."));
+    lines.add(shortened(line));
+  }
+
+  private static String shortened(String line) {
+    return Ascii.truncate(line, LONGEST_LINE, "...");
   }
 
   /// A title, then any details.

@@ -11,6 +11,7 @@ import dev.sheaf.planner.syntax.TableClauses;
 import dev.sheaf.planner.syntax.Term;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -130,6 +131,14 @@ final class StatementBuilder {
           show(node.VIEW() == null ? Listing.CREATE_TABLE : Listing.CREATE_VIEW, name, tree);
       case SqlParser.ExportContext node -> new WriteBuilder(terms).export(node);
       case SqlParser.ShowReportContext node -> report(node);
+      case SqlParser.AdviseContext node ->
+          new Statement.ShowReport(
+              Statement.Subject.ADVICE,
+              Tokens.parts(node.qualifiedName()),
+              List.of(),
+              "",
+              Map.of(),
+              selection(node.expression(), node.orderBy(), node.limit()));
       case SqlParser.DecommissionContext node ->
           new Statement.Decommission(
               node.text().stream().map(Tokens::string).toList(), node.CANCEL() != null);
@@ -173,10 +182,15 @@ final class StatementBuilder {
           case SqlLexer.GROUPS -> Statement.Subject.WORKLOAD_GROUPS;
           case SqlLexer.PROCESSLIST -> Statement.Subject.PROCESSES;
           case SqlLexer.BACKUPS -> Statement.Subject.BACKUPS;
+          case SqlLexer.SKEW -> Statement.Subject.SKEW;
+          case SqlLexer.PROFILE, SqlLexer.PROFILELIST ->
+              report.last != null
+                  ? Statement.Subject.LAST_PROFILE
+                  : report.text() == null ? Statement.Subject.QUERIES : Statement.Subject.PROFILE;
           case SqlLexer.VIEWS -> Statement.Subject.MATERIALIZED_VIEWS;
           default -> Statement.Subject.INDEXES;
         };
-    Term where = node.expression() == null ? null : terms.expression(node.expression());
+    expectOneOf(report.last, "last_query_id");
     return new Statement.ShowReport(
         subject,
         Tokens.parts(report.qualifiedName()),
@@ -185,7 +199,15 @@ final class StatementBuilder {
             ? Tokens.string(report.text()) + AdminBuilder.account(report.account())
             : Long.toString(Tokens.positive(report.INTEGER().getSymbol())),
         TableClausesBuilder.byKey(report.properties()),
-        queries.query(Query.With.NONE, Query.Select.all(where), node.orderBy(), node.limit()));
+        selection(node.expression(), node.orderBy(), node.limit()));
+  }
+
+  private Query selection(
+      SqlParser.@Nullable ExpressionContext condition,
+      SqlParser.@Nullable OrderByContext order,
+      SqlParser.@Nullable LimitContext limit) {
+    Term where = condition == null ? null : terms.expression(condition);
+    return queries.query(Query.With.NONE, Query.Select.all(where), order, limit);
   }
 
   private static Statement.Assignment assignment(SqlParser.AssignmentContext node) {

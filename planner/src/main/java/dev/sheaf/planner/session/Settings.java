@@ -17,6 +17,8 @@ import java.util.Set;
 /// @param maxRecursionDepth the most rounds of a recursive query
 /// @param partialUpdates whether a write to a Unique table keeps the columns that it leaves out
 /// @param cachesResults whether queries use the SQL cache
+/// @param keepsProfiles whether every statement keeps its profile
+/// @param slowMillis the time from which one does so in any case
 /// @param joinDistribution what a cluster's joins use where they can
 /// @param distributionThreshold the rows from which a cluster's nodes share a scan
 /// @param shortcuts if false, every pruning step, rewrite and SIMD is off, whatever its own switch
@@ -31,6 +33,8 @@ public record Settings(
     long maxRecursionDepth,
     boolean partialUpdates,
     boolean cachesResults,
+    boolean keepsProfiles,
+    long slowMillis,
     JoinDistribution joinDistribution,
     long distributionThreshold,
     boolean shortcuts,
@@ -47,6 +51,8 @@ public record Settings(
           1_000_000,
           false,
           false,
+          false,
+          1000,
           JoinDistribution.AUTO,
           500_000,
           true,
@@ -68,6 +74,8 @@ public record Settings(
         maxRecursionDepth,
         partialUpdates,
         cachesResults,
+        keepsProfiles,
+        slowMillis,
         joinDistribution,
         distributionThreshold,
         shortcuts,

@@ -17,6 +17,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +31,6 @@ public final class Variables {
           "chunk_size",
           "enable_nereids_planner",
           "enable_pipeline_engine",
-          "enable_profile",
           "enable_query_cache",
           "enable_spill",
           "net_read_timeout",
@@ -50,6 +51,10 @@ public final class Variables {
 
   private static final String SQL_CACHE = "enable_sql_cache";
 
+  public static final String PROFILES = "enable_profile";
+  private static final String SLOW = "big_query_profile_threshold";
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9})(ms|s|m)");
+
   private Variables() {}
 
   /// Every variable that has an effect, in order of name.
@@ -62,6 +67,8 @@ public final class Variables {
     values.put("enable_shortcuts", String.valueOf(settings.shortcuts()));
     values.put(PARTIAL_UPDATES, String.valueOf(settings.partialUpdates()));
     values.put(SQL_CACHE, String.valueOf(settings.cachesResults()));
+    values.put(PROFILES, String.valueOf(settings.keepsProfiles()));
+    values.put(SLOW, settings.slowMillis() + "ms");
     values.put("max_threads", String.valueOf(settings.maxThreads()));
     values.put("query_mem_limit", String.valueOf(settings.queryMemLimit()));
     values.put("query_timeout", String.valueOf(settings.timeoutSeconds()));
@@ -108,6 +115,8 @@ public final class Variables {
     long rounds = old.maxRecursionDepth();
     boolean partialUpdates = old.partialUpdates();
     boolean caches = old.cachesResults();
+    boolean profiles = old.keepsProfiles();
+    long slow = old.slowMillis();
     JoinDistribution joins = old.joinDistribution();
     long threshold = old.distributionThreshold();
     boolean shortcuts = old.shortcuts();
@@ -121,6 +130,8 @@ public final class Variables {
       case "enable_shortcuts" -> shortcuts = flag(name, value);
       case PARTIAL_UPDATES -> partialUpdates = flag(name, value);
       case SQL_CACHE -> caches = flag(name, value);
+      case PROFILES -> profiles = flag(name, value);
+      case SLOW -> slow = millis(name, value);
       case "max_threads" -> threads = threads(value);
       case "query_mem_limit" ->
           memory = count(name, value, 0, "a number of bytes, or 0 for no limit");
@@ -145,6 +156,8 @@ public final class Variables {
         rounds,
         partialUpdates,
         caches,
+        profiles,
+        slow,
         joins,
         threshold,
         shortcuts,
@@ -162,6 +175,19 @@ public final class Variables {
       throw invalid(name, value, wanted);
     }
     return count;
+  }
+
+  private static long millis(String name, String value) {
+    Matcher parts = DURATION.matcher(Names.key(value));
+    if (!parts.matches()) {
+      throw invalid(name, value, "a time such as '500ms', '10s' or '2m'");
+    }
+    return Long.parseLong(parts.group(1))
+        * switch (parts.group(2)) {
+          case "m" -> 60_000;
+          case "s" -> 1000;
+          default -> 1;
+        };
   }
 
   private static void require(boolean holds, String fact) {

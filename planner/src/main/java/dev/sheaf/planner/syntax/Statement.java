@@ -225,6 +225,11 @@ public sealed interface Statement {
     WORKLOAD_GROUPS,
     PROCESSES,
     BACKUPS,
-    MATERIALIZED_VIEWS
+    MATERIALIZED_VIEWS,
+    SKEW,
+    QUERIES,
+    PROFILE,
+    LAST_PROFILE,
+    ADVICE
   }
 }

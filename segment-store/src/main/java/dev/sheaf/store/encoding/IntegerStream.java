@@ -43,6 +43,19 @@ sealed interface IntegerStream
 
   Extent extent();
 
+  default Encoding encoding() {
+    return switch (this) {
+      case ConstantStream _ -> Encoding.CONSTANT;
+      case BytePackedStream _ -> Encoding.BYTE_PACKED;
+      case BitPackedStream _ -> Encoding.BIT_PACKED;
+      case DeltaStream _ -> Encoding.DELTA;
+      case RunLengthStream _ -> Encoding.RUN_LENGTH;
+      case SparseStream _ -> Encoding.SPARSE;
+      case ScaledStream _ -> Encoding.SCALED;
+      case BitShuffledStream _ -> Encoding.BIT_SHUFFLED;
+    };
+  }
+
   /// The values from `from` on, in `into` or in the page itself. `count` is at least 1.
   IntegerVector read(int from, int count, VectorBuffer into, Scratch scratch);
 

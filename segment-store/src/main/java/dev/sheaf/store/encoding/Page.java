@@ -10,6 +10,7 @@ import dev.sheaf.exec.vector.FlatVector;
 import dev.sheaf.exec.vector.Selection;
 import dev.sheaf.exec.vector.VectorBuffer;
 import dev.sheaf.store.io.Input;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// A page in the cache: verified and decompressed, but still encoded. Rows count from its start,
@@ -48,6 +49,17 @@ public final class Page {
 
   public PageKind kind() {
     return kind;
+  }
+
+  /// That of the integers which take most of its room, unless it has strings.
+  public Optional<Encoding> encoding() {
+    return switch (values) {
+      case IntegerValues(IntegerStream stream) -> Optional.of(stream.encoding());
+      case WideValues wide -> Optional.of(wide.lows().encoding());
+      case RealValues.Raw raw -> Optional.of(raw.bits().encoding());
+      case RealValues.Decimal decimal -> Optional.of(decimal.digits().encoding());
+      case StringValues _ -> Optional.empty();
+    };
   }
 
   /// The values, or codes, of `count` rows. They live in `into` or in the page.

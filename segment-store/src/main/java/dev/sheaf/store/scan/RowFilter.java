@@ -2,6 +2,7 @@ package dev.sheaf.store.scan;
 
 import dev.sheaf.exec.domain.Domain;
 import dev.sheaf.exec.domain.DomainMatcher;
+import dev.sheaf.exec.pipeline.Profile;
 import dev.sheaf.exec.scan.ColumnFilter;
 import dev.sheaf.exec.scan.ColumnPart;
 import dev.sheaf.exec.scan.RuntimeFilter;
@@ -19,8 +20,8 @@ final class RowFilter {
   private final Workspace workspace;
   private final @Nullable RuntimeFilter runtime;
   private DomainMatcher matcher;
-  private long rowsTested = 2;
-  private long rowsRemoved = 1;
+  private long rowsTested;
+  private long rowsRemoved;
 
   RowFilter(ColumnFilter filter, Workspace workspace) {
     this(filter.columnId(), filter.type(), filter.domain(), null, workspace);
@@ -76,9 +77,16 @@ final class RowFilter {
     rowsRemoved += removed;
   }
 
+  void addTo(Profile profile) {
+    if (runtime == null && rowsRemoved > 0) {
+      profile.count(TableScan.rowsTestedOn(columnId), rowsTested);
+      profile.count(TableScan.rowsRemovedOn(columnId), rowsRemoved);
+    }
+  }
+
   /// The work that it takes to remove a row. Lowest goes first.
   double rank(boolean coded) {
     int cost = coded || type == PhysicalType.INTEGER ? 1 : type == PhysicalType.REAL ? 3 : 20;
-    return cost * (double) rowsTested / (double) rowsRemoved;
+    return cost * (rowsTested + 2.0) / (rowsRemoved + 1.0);
   }
 }

@@ -17,6 +17,10 @@ final class ScanCounts {
   long removedByFilters;
   long rowsFromMetadata;
   long rowsRead;
+  long rowsPassed;
+
+  /// Those of its morsels that it has seen through to the end.
+  long rowsTaken;
 
   ScanCounts(ReadCounts bytes) {
     this.bytes = bytes;
@@ -32,6 +36,8 @@ final class ScanCounts {
     profile.count(TableScan.ROWS_FROM_METADATA, rowsFromMetadata);
     profile.count(TableScan.ROWS_READ, rowsRead);
     profile.count(TableScan.ROWS_REMOVED_BY_FILTERS, removedByFilters);
+    profile.count(TableScan.ROWS_PASSED, rowsPassed);
+    profile.count(TableScan.ROWS_NOT_NEEDED, -rowsTaken);
     profile.count(TableScan.BYTES_READ, bytes.bytes());
     profile.count(TableScan.BYTES_READ_FROM_DISK, bytes.bytesFromDisk());
   }

@@ -119,10 +119,10 @@ final class ScanReader implements Source.Reader {
       }
       return pull;
     }
-    int piece = scan.readsBackwards() ? pieces.size() - 1 - piecesDone : piecesDone;
-    piecesDone++;
+    int piece = nextPiece();
     int from = pieces.start(piece);
     Selection selection = batchFilter.apply(candidates, from, pieces.end(piece) - from);
+    counts.rowsPassed += selection.count();
     return selection.isEmpty()
         ? new Pull.Progress(morselIndex)
         : new Pull.Rows(batch.at(from, selection), morselIndex);
@@ -131,7 +131,17 @@ final class ScanReader implements Source.Reader {
   @Override
   public void close() {
     cursors.release();
+    while (piecesDone < pieces.size()) {
+      int piece = nextPiece();
+      counts.rowsTaken -= candidates.count(pieces.start(piece), pieces.end(piece));
+    }
     counts.addTo(profile);
+    filters.forEach(filter -> filter.addTo(profile));
+  }
+
+  private int nextPiece() {
+    int done = piecesDone++;
+    return scan.readsBackwards() ? pieces.size() - 1 - done : done;
   }
 
   private Pull startMorsel() {
@@ -146,6 +156,7 @@ final class ScanReader implements Source.Reader {
     if (morsel.only() != null) {
       candidates.retain(morsel.only());
     }
+    counts.rowsTaken += candidates.count();
     switch (morsel.part()) {
       case Part.Buffered(BufferedRows rows, _) -> {
         cursors.moveTo(part -> opener.open(morsel, null, part));

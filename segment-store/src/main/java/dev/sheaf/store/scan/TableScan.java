@@ -42,6 +42,17 @@ public final class TableScan implements Source {
   public static final String BYTES_READ = "bytes read";
   public static final String BYTES_READ_FROM_DISK = "bytes read from disk";
 
+  /// The rows that it was given, and never got to, since its query had enough or failed.
+  public static final String ROWS_NOT_NEEDED = "rows not needed";
+
+  /// Counters that are not for display begin with this.
+  public static final String HIDDEN = ".";
+
+  /// The rounds of a recursion share one profile, and each makes its own scan.
+  public static final String SCANS = HIDDEN + "scans";
+
+  public static final String ROWS_PASSED = HIDDEN + "passed";
+
   /// A scan for no more keys than this is a lookup.
   private static final int MAX_LOOKUP_KEYS = 64;
 
@@ -75,6 +86,19 @@ public final class TableScan implements Source {
     this.morsels =
         new Morsels(
             leading == null ? ranges : ascending(ranges, leading), backwards, keyHashes == null);
+    profile.count(SCANS, 1);
+    // Readers take back what they claim. There may never be any.
+    profile.count(ROWS_NOT_NEEDED, morsels.completion().total());
+  }
+
+  /// The counter of the rows that the query's own filter on a column was tried on.
+  public static String rowsTestedOn(int columnId) {
+    return HIDDEN + "tested " + columnId;
+  }
+
+  /// Likewise, of those that it removed.
+  public static String rowsRemovedOn(int columnId) {
+    return HIDDEN + "removed " + columnId;
   }
 
   /// A scan of the schema's columns, followed by the ids of the rows.

@@ -10,7 +10,7 @@ import java.util.List;
 
 /// A column's pages: the ordinal index, which finds a row's page, and each page's zone map.
 public final class PageList {
-  private final List<PageEntry> entries;
+  final List<PageEntry> entries;
 
   /// One more than there are pages: the last is the row count.
   private final int[] firstRows;

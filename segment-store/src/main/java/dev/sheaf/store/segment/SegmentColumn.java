@@ -24,12 +24,13 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /// One column of an open segment. Each index is read when it is first needed.
 public final class SegmentColumn {
-  private final ColumnFooter footer;
+  final ColumnFooter footer;
   private final List<SegmentColumn> parts;
   private final ChunkReader file;
   private final PageCache cache;
@@ -126,6 +127,13 @@ public final class SegmentColumn {
       }
     }
     return rows;
+  }
+
+  /// Those of its bitmap index.
+  Stream<Chunk> bitmapChunks() {
+    return Stream.ofNullable(footer.bitmaps())
+        .flatMap(list -> file.parse(list, in -> in.getList(BitmapEntry::read)).stream())
+        .map(BitmapEntry::group);
   }
 
   void verify() {

@@ -12,7 +12,7 @@ final class Driver {
   private final Pipeline pipeline;
   private final int rank;
   private final int drivers;
-  private final boolean timed;
+
   private final Sink.Writer writer;
   private final IdentityHashMap<Stage<Operator>, Operator.Instance> instances =
       new IdentityHashMap<>(4);
@@ -37,11 +37,11 @@ final class Driver {
   }
 
   /// @param rank its place among the pipeline's `drivers`
-  Driver(Pipeline pipeline, int rank, int drivers, boolean timed) {
+  Driver(Pipeline pipeline, int rank, int drivers) {
     this.pipeline = pipeline;
     this.rank = rank;
     this.drivers = drivers;
-    this.timed = timed;
+
     this.writer = pipeline.sink.part().open();
   }
 
@@ -53,17 +53,21 @@ final class Driver {
     if (passage != null) {
       passage.resume();
     }
+    Outcome outcome;
     do {
-      Outcome outcome = step();
-      if (outcome != null) {
-        return outcome;
-      }
-    } while (System.nanoTime() - deadline < 0);
-    return new Outcome.OutOfTime();
+      outcome = step();
+    } while (outcome == null && System.nanoTime() - deadline < 0);
+    if (passage != null) {
+      passage.pause();
+    }
+    return outcome == null ? new Outcome.OutOfTime() : outcome;
   }
 
   /// For an execution that has failed.
   void abandon() {
+    if (passage != null) {
+      passage.resume();
+    }
     if (reader != null) {
       closeReader();
     }
@@ -96,7 +100,7 @@ final class Driver {
       return nextLeg();
     }
     if (!legRead && isWanted(leg)) {
-      passage = new Passage(pipeline, legIndex, morsel, reader, instancesOf(leg), writer, timed);
+      passage = new Passage(pipeline, legIndex, morsel, reader, instancesOf(leg), writer);
     }
     return null;
   }
@@ -111,7 +115,7 @@ final class Driver {
     }
     long start = System.nanoTime();
     writer.finish();
-    pipeline.sink.profile().record(timed ? System.nanoTime() - start : 0, 0);
+    pipeline.sink.profile().record(System.nanoTime() - start, 0);
     return new Outcome.Finished();
   }
 

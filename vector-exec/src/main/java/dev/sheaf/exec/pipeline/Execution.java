@@ -30,7 +30,7 @@ public final class Execution {
   private final Executor executor;
   private final ScheduledExecutorService timer;
   private final int maxThreads;
-  private final boolean timed;
+
   private final CompletableFuture<Void> result = new CompletableFuture<>();
   private final Agenda agenda = new Agenda();
   private final Set<Driver> open = new HashSet<>();
@@ -43,15 +43,11 @@ public final class Execution {
   private volatile @Nullable SheafException failure;
 
   Execution(
-      PipelineGraph graph,
-      Executor executor,
-      ScheduledExecutorService timer,
-      int maxThreads,
-      boolean timed) {
+      PipelineGraph graph, Executor executor, ScheduledExecutorService timer, int maxThreads) {
     this.executor = executor;
     this.timer = timer;
     this.maxThreads = maxThreads;
-    this.timed = timed;
+
     this.tasks = graph.tasksFrom(0);
     agenda.add(tasks);
   }
@@ -196,7 +192,7 @@ public final class Execution {
     if (pipeline.driversLeft.decrementAndGet() == 0) {
       long start = System.nanoTime();
       pipeline.sink.part().finish();
-      pipeline.sink.profile().record(timed ? System.nanoTime() - start : 0, 0);
+      pipeline.sink.profile().record(System.nanoTime() - start, 0);
       finish(pipeline);
     }
   }
@@ -233,7 +229,7 @@ public final class Execution {
     pipeline.driversLeft.set(count);
     List<Driver> drivers = new ArrayList<>(count);
     for (int rank = 0; rank < count; rank++) {
-      drivers.add(new Driver(pipeline, rank, count, timed));
+      drivers.add(new Driver(pipeline, rank, count));
     }
     synchronized (this) {
       open.addAll(drivers);

@@ -37,8 +37,7 @@ final class Passage {
       long morsel,
       Source.Reader reader,
       Operator.Instance[] operators,
-      Sink.Writer writer,
-      boolean timed) {
+      Sink.Writer writer) {
     this.pipeline = pipeline;
     this.legIndex = legIndex;
     this.leg = pipeline.legs.get(legIndex);
@@ -47,7 +46,7 @@ final class Passage {
     this.operators = operators;
     this.writer = writer;
     this.pendingInputs = new Batch[operators.length];
-    this.clock = new StageClock(operators.length + 2, timed);
+    this.clock = new StageClock(operators.length + 2);
     this.outputRows = new long[operators.length + 1];
     advanceOperators();
     clock.resume();
@@ -55,6 +54,10 @@ final class Passage {
 
   void resume() {
     clock.resume();
+  }
+
+  void pause() {
+    clock.pause();
   }
 
   long morsel() {
@@ -72,6 +75,7 @@ final class Passage {
 
   /// Moves one batch as far as it goes, and returns what to wait for, if anything.
   @Nullable CompletableFuture<?> step() {
+    clock.startStep();
     int pending = lastPending();
     if (pending >= 0) {
       return push(requireNonNull(pendingInputs[pending]), pending);
@@ -98,6 +102,7 @@ final class Passage {
   }
 
   void recordProfiles() {
+    clock.pause();
     leg.source.profile().record(clock.nanos(0), outputRows[0]);
     for (int i = 0; i < operators.length; i++) {
       leg.operators.get(i).profile().record(clock.nanos(i + 1), outputRows[i + 1]);

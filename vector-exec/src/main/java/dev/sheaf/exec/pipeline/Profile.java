@@ -23,7 +23,6 @@ public final class Profile {
     return new Profile(nanos);
   }
 
-  /// Zero unless the query was run with timing.
   public long nanos() {
     return nanos.sum();
   }

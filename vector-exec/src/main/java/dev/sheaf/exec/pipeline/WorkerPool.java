@@ -45,13 +45,12 @@ public final class WorkerPool implements AutoCloseable {
   /// An execution that has not started.
   ///
   /// @param maxThreads how many threads it may use at once
-  /// @param timed whether the profiles are to get times, as well as row counts
-  public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed) {
-    return prepare(graph, maxThreads, timed, Share.DEFAULT);
+  public Execution prepare(PipelineGraph graph, int maxThreads) {
+    return prepare(graph, maxThreads, Share.DEFAULT);
   }
 
-  public Execution prepare(PipelineGraph graph, int maxThreads, boolean timed, Share share) {
-    return new Execution(graph, lanes.of(share), timer, Math.clamp(maxThreads, 1, threads), timed);
+  public Execution prepare(PipelineGraph graph, int maxThreads, Share share) {
+    return new Execution(graph, lanes.of(share), timer, Math.clamp(maxThreads, 1, threads));
   }
 
   /// A crew whose helpers take turns with the queries.

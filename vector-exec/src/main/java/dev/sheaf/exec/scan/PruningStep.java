@@ -14,8 +14,11 @@ public enum PruningStep {
   BLOOM_FILTERS,
   RUNTIME_FILTERS;
 
+  private final String counterName =
+      "rows removed by " + name().toLowerCase(Locale.ROOT).replace('_', ' ');
+
   /// The name of the profile counter that holds the rows which this step removed.
   public String counterName() {
-    return "rows removed by " + name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    return counterName;
   }
 }

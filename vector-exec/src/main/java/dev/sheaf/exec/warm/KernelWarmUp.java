@@ -1,6 +1,8 @@
 package dev.sheaf.exec.warm;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.sheaf.exec.kernel.Kernels;
+import java.lang.management.ManagementFactory;
 
 /// Has the JIT compile every SIMD kernel on a few rows. Until it is compiled, SIMD code is a
 /// hundred times slower than plain code, so [Kernels#BEST] is plain meanwhile.
@@ -24,6 +26,9 @@ public final class KernelWarmUp {
 
   private static void run(Runnable pause) {
     pause.run();
+    if (!hasOptimizingCompiler()) {
+      return;
+    }
     try (Workbench bench = new Workbench(ROWS)) {
       for (Runnable call : new KernelCalls(Kernels.SIMD, bench).byName().values()) {
         pause.run();
@@ -34,5 +39,12 @@ public final class KernelWarmUp {
     } finally {
       Kernels.BEST.become(Kernels.SIMD);
     }
+  }
+
+  /// No other compiler turns the Vector API into vector instructions.
+  private static boolean hasOptimizingCompiler() {
+    HotSpotDiagnosticMXBean jvm =
+        ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+    return jvm.getVMOption("TieredStopAtLevel").getValue().equals("4");
   }
 }

@@ -59,7 +59,7 @@ final class AggregationRig {
               };
       Aggregation.add(input, keys, calls, types, workspace, new Profile())
           .into(collector, new Profile());
-      pool.prepare(graph, 3, false).run();
+      pool.prepare(graph, 3).run();
     }
     return output;
   }

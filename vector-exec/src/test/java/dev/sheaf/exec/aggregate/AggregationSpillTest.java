@@ -92,7 +92,7 @@ class AggregationSpillTest {
               workspace,
               new Profile())
           .into(checker, new Profile());
-      pool.prepare(graph, 2, false).run();
+      pool.prepare(graph, 2).run();
 
       assertThat(memory.spillFile().writtenBytes()).isPositive();
       assertThat(memory.heldBytes()).as("what is left").isLessThan(BUDGET / 16);

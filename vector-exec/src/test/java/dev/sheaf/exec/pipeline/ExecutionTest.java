@@ -40,7 +40,7 @@ class ExecutionTest {
     for (int i = 0; i < 2; i++) {
       PipelineGraph graph = new PipelineGraph();
       graph.from(endless(), new Profile()).into(PipelineRig.sinkOf(_ -> {}), new Profile());
-      hogs.add(rig.pool.prepare(graph, PipelineRig.THREADS, false));
+      hogs.add(rig.pool.prepare(graph, PipelineRig.THREADS));
       ends.add(hogs.getLast().start());
     }
     // It is blocked until its first slice is over, so only the pool's threads can finish it.

@@ -43,7 +43,7 @@ public final class PipelineRig implements AutoCloseable {
   }
 
   public Execution prepare(int threads) {
-    return pool.prepare(graph, threads, false);
+    return pool.prepare(graph, threads);
   }
 
   /// Runs the graph, and returns the rows of `flow` in morsel order.

@@ -1,4 +1,4 @@
-package dev.sheaf.server.flight;
+package dev.sheaf.server.access;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /// Things that users have left with the server, by id. One goes when it has been idle for too long.
 /// When there is no room, the user who has the most gives up their longest idle, so that nobody can
 /// push out another's few.
-final class Shelf<T> {
+public final class Shelf<T> {
   private final Ticker clock;
   private final Duration idleLimit;
   private final long mostWeight;
@@ -41,14 +41,14 @@ final class Shelf<T> {
   }
 
   /// @param whenGone hears of what has expired or made way, with no lock held
-  Shelf(Ticker clock, Duration idleLimit, long mostWeight, Consumer<T> whenGone) {
+  public Shelf(Ticker clock, Duration idleLimit, long mostWeight, Consumer<T> whenGone) {
     this.clock = clock;
     this.idleLimit = idleLimit;
     this.mostWeight = mostWeight;
     this.whenGone = whenGone;
   }
 
-  void put(String id, long userId, T value, long itsWeight) {
+  public void put(String id, long userId, T value, long itsWeight) {
     List<T> gone = new ArrayList<>();
     synchronized (this) {
       var _ = remove(id);
@@ -63,7 +63,7 @@ final class Shelf<T> {
   }
 
   /// It is no longer idle. Null if it has gone.
-  synchronized @Nullable T get(String id) {
+  public synchronized @Nullable T get(String id) {
     Item<T> item = byId.get(id);
     if (item == null || hasExpired(item)) {
       return null;
@@ -73,7 +73,7 @@ final class Shelf<T> {
     return item.value;
   }
 
-  synchronized @Nullable T remove(String id) {
+  public synchronized @Nullable T remove(String id) {
     Item<T> item = byId.remove(id);
     if (item == null) {
       return null;
@@ -88,12 +88,16 @@ final class Shelf<T> {
     return item.value;
   }
 
+  public synchronized List<T> values() {
+    return byId.values().stream().filter(item -> !hasExpired(item)).map(Item::value).toList();
+  }
+
   /// Lets go of those that have expired.
-  void sweep() {
+  public void sweep() {
     removeWhile(this::hasExpired);
   }
 
-  void clear() {
+  public void clear() {
     removeWhile(_ -> true);
   }
 
