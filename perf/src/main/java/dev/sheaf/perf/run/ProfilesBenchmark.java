@@ -14,7 +14,11 @@ import java.util.List;
 import java.util.Locale;
 
 /// What it costs to keep a profile: two connections to one server take turns, and one asks for it.
-public record ProfilesBenchmark(Suite suite, int runs) {
+///
+/// @param turn about how long each query runs in a row of turns, of which it has three
+public record ProfilesBenchmark(Suite suite, Duration turn) {
+  private static final int FEWEST_RUNS = 3;
+
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> table = new ArrayList<>();
     table.add(List.of("Query", "Without (ms)", "With (ms)", "Ratio"));
@@ -29,7 +33,8 @@ public record ProfilesBenchmark(Suite suite, int runs) {
         // Each goes first in turn, since the second finds the rows in the CPU's caches.
         Timings.Variant without = run -> plain.run(query.sql(run));
         Timings.Variant with = run -> profiled.run(query.sql(run));
-        double[] one = Timings.warmMillisInTurn(List.of(without, with), runs, runs);
+        int runs = Math.max(FEWEST_RUNS, (int) (turn.toMillis() / Timings.warmMillis(without) / 2));
+double[] one = Timings.warmMillisInTurn(List.of(without, with), runs, runs);
         double[] other = Timings.warmMillisInTurn(List.of(with, without), 0, runs);
         double before = (one[0] + other[1]) / 2;
         double after = (one[1] + other[0]) / 2;
