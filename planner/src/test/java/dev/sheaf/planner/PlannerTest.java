@@ -61,7 +61,7 @@ class PlannerTest {
     Parameters seven = new Parameters(List.of(DataType.BIGINT), List.of(List.of(Value.of(7))));
     BoundStatement query =
         catalog.planner().plan(Planner.parse("SELECT day FROM t WHERE id = ?"), seven);
-    assertThat(Explain.lines(((BoundStatement.Query) query).plan(), _ -> List.of()))
+    assertThat(new Explain(((BoundStatement.Query) query).plan()).lines(_ -> List.of()))
         .anyMatch(line -> line.endsWith("tablets=1/8"));
   }
 
@@ -72,7 +72,7 @@ class PlannerTest {
             List.of(DataType.BIGINT), List.of(List.of(Value.of(1)), List.of(Value.NULL)));
     BoundStatement insert =
         catalog.planner().plan(Planner.parse("INSERT INTO t (id) VALUES (?), (5)"), rows);
-    assertThat(Explain.lines(((BoundStatement.Write) insert).rows(), _ -> List.of()))
+    assertThat(new Explain(((BoundStatement.Write) insert).rows()).lines(_ -> List.of()))
         .contains("  VALUES rows=4");
     assertThatThrownBy(() -> catalog.planner().plan(Planner.parse("SELECT ?"), rows))
         .hasMessageContaining("Only INSERT ... VALUES");

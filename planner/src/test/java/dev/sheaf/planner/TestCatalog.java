@@ -69,9 +69,8 @@ final class TestCatalog implements CatalogView {
 
   List<String> explain(String query) {
     QueryPlan plan = ((BoundStatement.Query) plan(query)).plan();
-    return Explain.lines(plan, _ -> List.of()).stream()
-        .map(line -> line.replaceFirst("^[ +|]*", ""))
-        .toList();
+    return new Explain(plan)
+        .lines(_ -> List.of()).stream().map(line -> line.replaceFirst("^[ +|]*", "")).toList();
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -92,7 +93,9 @@ final class WarmUp implements AutoCloseable {
           if (round % 2 == 0) {
             load(server);
           }
-          runAll(server, on("small", queries), smallRuns);
+          List<String> small = new ArrayList<>(on("small", queries));
+          small.addFirst("SET enable_profile = " + (round % 2 == 1));
+          runAll(server, small, smallRuns);
           runAll(server, numbered(serving, round, SERVING_RUNS_PER_SMALL_RUN * smallRuns), 1);
         }
       }

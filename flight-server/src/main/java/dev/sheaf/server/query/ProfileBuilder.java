@@ -9,7 +9,6 @@ import dev.sheaf.exec.scan.PruningStep;
 import dev.sheaf.planner.explain.Explain;
 import dev.sheaf.planner.plan.Plan;
 import dev.sheaf.planner.plan.QueryPlan;
-import dev.sheaf.planner.plan.Whereabouts;
 import dev.sheaf.planner.routing.TabletSelection;
 import dev.sheaf.store.scan.TableScan;
 import java.util.ArrayList;
@@ -20,17 +19,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.function.ToDoubleFunction;
 
 /// Puts the figures of a run beside the operators of its plan.
 final class ProfileBuilder {
   private final Measurement run;
   private final QueryPlan plan;
   private final Set<String> silentNodes;
-  private final Whereabouts whereabouts;
-  private final Function<Plan, List<String>> descriptions;
-  private final ToDoubleFunction<Plan> estimates;
+  private final Explain explain;
   private final List<QueryProfile.Operator> operators = new ArrayList<>();
   private final IdentityHashMap<Plan, QueryProfile.Operator> byNode = new IdentityHashMap<>();
 
@@ -38,9 +33,7 @@ final class ProfileBuilder {
     this.run = run;
     this.plan = run.plan;
     this.silentNodes = Sets.difference(run.work.others().keySet(), run.work.reports().keySet());
-    this.whereabouts = new Whereabouts(plan.fragments());
-    this.descriptions = Explain.descriptions(plan);
-    this.estimates = plan.estimates().get();
+    this.explain = new Explain(plan);
   }
 
   QueryProfile build() {
@@ -55,7 +48,7 @@ final class ProfileBuilder {
             notes.add(
                 "peak memory%s: %d bytes".formatted(name.isEmpty() ? "" : " on " + name, bytes)));
     List<String> lines =
-        new ArrayList<>(Explain.lines(plan, node -> lines(requireNonNull(byNode.get(node)))));
+        new ArrayList<>(explain.lines(node -> lines(requireNonNull(byNode.get(node)))));
     lines.addAll(notes);
     notes.addAll(0, plan.notes());
     return new QueryProfile(operators, notes, lines);
@@ -78,9 +71,9 @@ final class ProfileBuilder {
         node instanceof Plan.Scan scan
             ? withPlannersPruning(scan, shares.values())
             : Measurement.sum(shares.values());
-    List<String> text = descriptions.apply(node);
+    List<String> text = explain.textOf(node);
     List<QueryProfile.Share> nodes = new ArrayList<>();
-    if (whereabouts.isSpread(node)) {
+    if (explain.isSpread(node)) {
       shares.forEach(
           (name, share) -> nodes.add(new QueryProfile.Share(name, share.rows(), share.nanos())));
     }
@@ -91,7 +84,7 @@ final class ProfileBuilder {
         node instanceof Plan.Scan scan && !scan.table().database().isEmpty()
             ? List.of(scan.table().database(), scan.table().definition().name())
             : List.of(),
-        Explain.isEstimated(node) ? Long.valueOf(Math.round(estimates.applyAsDouble(node))) : null,
+        explain.estimateOf(node),
         shares.values().stream().mapToLong(Figures.Operator::rows).sum(),
         shares.values().stream().mapToLong(Figures.Operator::nanos).sum(),
         ImmutableMap.copyOf(Maps.filterKeys(counters, name -> !name.startsWith(TableScan.HIDDEN))),
@@ -109,8 +102,11 @@ final class ProfileBuilder {
     long inTable =
         times * rowsOf(scan, new TabletSelection(scan.table().partitions().list(), null));
     long inPartitions =
-        times * rowsOf(scan, new TabletSelection(scan.tablets().partitions(), null));
-    long inBuckets = times * rowsOf(scan, scan.tablets());
+        scan.isWhole()
+            ? inTable
+            : times * rowsOf(scan, new TabletSelection(scan.tablets().partitions(), null));
+    long inBuckets =
+        scan.tablets().bucketHashes() == null ? inPartitions : times * rowsOf(scan, scan.tablets());
     Map<String, Long> counters = new LinkedHashMap<>();
     counters.put(Funnel.ROWS_IN_TABLE, inTable);
     counters.put(PruningStep.PARTITIONS.counterName(), inTable - inPartitions);
@@ -126,9 +122,7 @@ final class ProfileBuilder {
 
   /// Deleted ones too, which the scan counts as it removes them.
   private long rowsOf(Plan.Scan scan, TabletSelection tablets) {
-    return run.snapshot.located(scan.table(), tablets).stream()
-        .mapToLong(each -> each.part().rows())
-        .sum();
+    return run.snapshot.storedRows(scan.table(), tablets);
   }
 
   private static List<String> lines(QueryProfile.Operator operator) {

@@ -1,7 +1,7 @@
 package dev.sheaf.server.query;
 
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ public record QueryProfile(List<Operator> operators, List<String> notes, List<St
   public record Share(String node, long rows, long nanos) {}
 
   public static String millis(long nanos) {
-    return String.format(Locale.ROOT, "%.3f ms", nanos / 1e6);
+    return BigDecimal.valueOf(nanos / 1000, 3) + " ms";
   }
 
   /// About how much of the heap it takes.

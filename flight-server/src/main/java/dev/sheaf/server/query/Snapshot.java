@@ -22,6 +22,15 @@ public interface Snapshot {
   /// The parts that may have rows of the selected tablets.
   List<Located> located(Table table, TabletSelection tablets);
 
+  /// The rows of those parts, deleted ones too.
+  default long storedRows(Table table, TabletSelection tablets) {
+    long rows = 0;
+    for (Located each : located(table, tablets)) {
+      rows += each.part().rows();
+    }
+    return rows;
+  }
+
   /// The same parts, whole.
   ///
   /// @param numbered whether the ids of their rows will be read

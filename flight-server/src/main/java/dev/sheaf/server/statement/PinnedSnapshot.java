@@ -97,6 +97,26 @@ final class PinnedSnapshot implements Snapshot, AutoCloseable {
     return parts;
   }
 
+  /// A whole table may have very many parts, so they are not listed.
+  @Override
+  public long storedRows(Table table, TabletSelection tablets) {
+    if (tablets.bucketHashes() != null) {
+      return Snapshot.super.storedRows(table, tablets);
+    }
+    TableState state = state(table);
+    long rows = 0;
+    for (Partition partition : tablets.partitions()) {
+      for (List<Rowset> tablet : state.partition(partition.id()).tablets()) {
+        for (Rowset rowset : tablet) {
+          for (Part part : rowset.parts()) {
+            rows += part.rows();
+          }
+        }
+      }
+    }
+    return rows;
+  }
+
   private static void forEachBucket(BitSet buckets, IntConsumer action) {
     int bucket = TabletId.STRAYS;
     do {

@@ -73,7 +73,7 @@ final class ScaleCommand {
           long rows,
       @Mixin EngineOptions engine)
       throws Exception {
-    return engine.print(new ProfilesBenchmark(EventsSuite.of(rows), Duration.ofSeconds(4))::run);
+    return engine.print(new ProfilesBenchmark(EventsSuite.of(rows), Duration.ofSeconds(3))::run);
   }
 
   @Command(name = "tpch", description = "TPC-H on one thread, and on a tenth of the rows.")

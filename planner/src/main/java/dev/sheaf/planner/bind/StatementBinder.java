@@ -311,7 +311,7 @@ public final class StatementBinder {
       String header = BoundStatement.ExplainAnalyze.FIELDS.getFirst().name();
       return query(
           ShowBinder.table(
-              List.of(header), Explain.lines(plan, _ -> List.of()).stream().map(List::of)));
+              List.of(header), new Explain(plan).lines(_ -> List.of()).stream().map(List::of)));
     }
     if (!(bound instanceof BoundStatement.Query)) {
       throw explain.location().unsupported("EXPLAIN ANALYZE of a write");

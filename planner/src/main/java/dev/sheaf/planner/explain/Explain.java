@@ -24,84 +24,100 @@ import dev.sheaf.planner.plan.Route;
 import dev.sheaf.planner.plan.Whereabouts;
 import dev.sheaf.planner.session.JoinDistribution;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The text of EXPLAIN. Rows flow upwards, from a fragment's last line to its first.
 public final class Explain {
   private static final int LONGEST_LINE = 2000;
 
-  private final Function<Plan, List<String>> notes;
+  private final QueryPlan plan;
   private final ColumnNames columnNames;
   private final Whereabouts whereabouts;
   private final ToDoubleFunction<Plan> estimates;
-  private final List<String> lines = new ArrayList<>();
+  private final IdentityHashMap<Plan, List<String>> descriptions = new IdentityHashMap<>();
 
-  private Explain(QueryPlan plan, Function<Plan, List<String>> notes) {
+  public Explain(QueryPlan plan) {
+    this.plan = plan;
     this.columnNames = new ColumnNames(plan);
-    this.notes = notes;
     this.whereabouts = new Whereabouts(plan.fragments());
     this.estimates = plan.estimates().get();
   }
 
-  /// The lines of a plan, with `notes` under each operator. Two operators may be equal, so a caller
-  /// tells them apart by identity.
-  public static List<String> lines(QueryPlan plan, Function<Plan, List<String>> notes) {
-    Explain explain = new Explain(plan, notes);
+  /// The lines of the plan, with `notes` under each operator. Two operators may be equal, so a
+  /// caller tells them apart by identity.
+  public List<String> lines(Function<Plan, List<String>> notes) {
+    List<String> lines = new ArrayList<>();
     for (Fragment fragment : plan.fragments().reversed()) {
       Dispersal dispersal = plan.dispersal();
       String place =
           dispersal == null
               ? ""
-              : explain.whereabouts.isSpread(fragment.root())
+              : isSpread(fragment.root())
                   ? " on " + dispersal.nodes().size() + " nodes"
                   : " on the coordinator";
-      explain.lines.add(
-          "FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : "") + place);
-      explain.print(fragment.root(), "  ", "  ");
+      lines.add("FRAGMENT " + fragment.id() + (fragment.parallel() ? " (parallel)" : "") + place);
+      print(fragment.root(), "  ", "  ", notes, lines);
     }
-    plan.notes().forEach(explain::add);
-    return explain.lines;
+    plan.notes().forEach(note -> lines.add(shortened(note)));
+    return lines;
   }
 
-  /// Gives each operator of a plan its title, and then any details.
-  public static Function<Plan, List<String>> descriptions(QueryPlan plan) {
-    Explain explain = new Explain(plan, _ -> List.of());
-    return node -> explain.describe(node).stream().map(Explain::shortened).toList();
+  /// An operator's title, and then any details.
+  public List<String> textOf(Plan node) {
+    return descriptions.computeIfAbsent(
+        node, _ -> List.copyOf(Lists.transform(describe(node), Explain::shortened)));
   }
 
-  private void print(Plan node, String firstIndent, String indent) {
-    List<String> text = describe(node);
-    add(firstIndent + text.getFirst());
-    text.stream().skip(1).forEach(detail -> add(indent + "    " + detail));
-    if (isEstimated(node)) {
-      add(indent + "    estimated rows: %.0f".formatted(estimates.applyAsDouble(node)));
+  /// The rows that it is thought to give, or null where that is plain from its inputs'.
+  public @Nullable Long estimateOf(Plan node) {
+    return isEstimated(node) ? Long.valueOf(Math.round(estimates.applyAsDouble(node))) : null;
+  }
+
+  public boolean isSpread(Plan node) {
+    return whereabouts.isSpread(node);
+  }
+
+  private void print(
+      Plan node,
+      String firstIndent,
+      String indent,
+      Function<Plan, List<String>> notes,
+      List<String> lines) {
+    List<String> text = textOf(node);
+    lines.add(firstIndent + text.getFirst());
+    text.stream().skip(1).forEach(detail -> lines.add(indent + "    " + detail));
+    Long estimate = estimateOf(node);
+    if (estimate != null) {
+      lines.add(indent + "    estimated rows: " + estimate);
     }
-    notes.apply(node).forEach(note -> add(indent + "    " + note));
+    notes.apply(node).forEach(note -> lines.add(indent + "    " + note));
     List<Plan> inputs = node.inputs();
     if (inputs.size() == 1) {
-      print(inputs.getFirst(), indent, indent);
+      print(inputs.getFirst(), indent, indent, notes, lines);
       return;
     }
     for (int index = 0; index < inputs.size(); index++) {
-      print(inputs.get(index), indent + "+ ", indent + (index + 1 < inputs.size() ? "| " : "  "));
+      print(
+          inputs.get(index),
+          indent + "+ ",
+          indent + (index + 1 < inputs.size() ? "| " : "  "),
+          notes,
+          lines);
     }
   }
 
-  /// For other operators the number is plain from their inputs'.
-  public static boolean isEstimated(Plan node) {
+  private static boolean isEstimated(Plan node) {
     return switch (node) {
       case Plan.Scan _, Plan.ExternalScan _, Plan.Filter _, Plan.Join _ -> true;
       case Plan.Aggregate aggregate -> !aggregate.keys().isEmpty();
       default -> false;
     };
-  }
-
-  private void add(String line) {
-    lines.add(shortened(line));
   }
 
   private static String shortened(String line) {
