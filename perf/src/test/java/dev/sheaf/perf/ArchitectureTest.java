@@ -10,8 +10,11 @@ import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.Wi
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.Serializable;
@@ -53,6 +56,15 @@ class ArchitectureTest {
         .whereLayer("vector-exec")
         .mayNotAccessAnyLayer()
         .check(PRODUCT);
+  }
+
+  @Test
+  void everyPackageSaysWhatItIsFor() {
+    assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
+        .filteredOn(each -> each.tryGetPackageInfo().isEmpty())
+        .extracting(JavaPackage::getName)
+        .as("All but the generated parser")
+        .containsExactly("dev.sheaf.planner.grammar");
   }
 
   @Test

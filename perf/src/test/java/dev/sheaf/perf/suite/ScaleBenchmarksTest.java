@@ -65,7 +65,9 @@ class ScaleBenchmarksTest {
 
   @Test
   void profilesAreTimed() throws Exception {
-    assertThat(new ProfilesBenchmark(twoQueries(2000), Duration.ZERO).run(Suites.SHEAF, Suites.LIMITS, data))
+    assertThat(
+            new ProfilesBenchmark(twoQueries(2000), Duration.ZERO)
+                .run(Suites.SHEAF, Suites.LIMITS, data))
         .contains("day-purchases-by-region", "Geometric mean");
   }
 

@@ -1,0 +1,5 @@
+/// Puts a node together from all the other packages, on a locked data folder.
+@NullMarked
+package dev.sheaf.server.node;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/// Chooses the order of joins by cost.
+@NullMarked
+package dev.sheaf.planner.order;
+
+import org.jspecify.annotations.NullMarked;

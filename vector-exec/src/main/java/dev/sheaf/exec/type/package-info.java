@@ -1,0 +1,5 @@
+/// SQL types, and single values.
+@NullMarked
+package dev.sheaf.exec.type;
+
+import org.jspecify.annotations.NullMarked;
