@@ -14,8 +14,9 @@
     <module>segment-store</module>
     <module>planner</module>
     <module>external-sources</module>
-    <module>flight-server</module>
+    <!-- Before the server, whose archive has its jar. -->
     <module>spark-connector</module>
+    <module>flight-server</module>
     <module>client-examples</module>
     <module>perf</module>
   </modules>
@@ -23,6 +24,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- When the archive is made. The launchers build with `none`. -->
+    <dist.phase>package</dist.phase>
     <arrow.version>20.0.0</arrow.version>
     <ratis.version>3.3.0</ratis.version>
     <antlr.version>4.13.2</antlr.version>

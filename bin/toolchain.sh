@@ -4,6 +4,11 @@
 root=$(cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 readonly root jdk_version=25 venv=$root/.venv
 
+# The package has its jars, and no sources.
+is_package() {
+  [[ ! -f $root/pom.xml ]]
+}
+
 die() {
   printf '%s\n' "$@" >&2
   exit 1
@@ -11,13 +16,14 @@ die() {
 
 # Exports JAVA_HOME. The java on the PATH is often older than one that is installed beside it.
 find_jdk() {
-  local home javac
-  javac=$(command -v javac) && javac=$(readlink -f -- "$javac")
-  for home in "${JAVA_HOME:-}" "${javac%/bin/javac}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
+  local home found tool=javac
+  is_package && tool=java
+  found=$(command -v "$tool") && found=$(readlink -f -- "$found")
+  for home in "${JAVA_HOME:-}" "${found%/bin/"$tool"}" /usr/lib/jvm/* /usr/java/* /opt/java/* \
     /Library/Java/JavaVirtualMachines/*/Contents/Home \
     /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
     "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
-    if [[ -x $home/bin/javac ]] && grep -qs "^JAVA_VERSION=\"${jdk_version}[.\"]" "$home/release"; then
+    if [[ -x $home/bin/$tool ]] && grep -qs "^JAVA_VERSION=\"${jdk_version}[.\"]" "$home/release"; then
       export JAVA_HOME=$home
       return
     fi
@@ -65,13 +71,14 @@ is_built() {
 # build MODULE: builds it and what it needs, unless that is done. Maven is heard only if it fails.
 build() {
   local output
-  is_built "$1" && return
+  is_package || is_built "$1" && return
   {
     # Commands that start together must not build at once. macOS has no flock.
     if command -v flock >/dev/null; then flock 9; fi
     is_built "$1" && return
     echo "Building Sheaf; this takes a minute or two the first time..." >&2
-    output=$(maven --quiet --projects "$1" --also-make -Dmaven.test.skip=true package 2>&1) ||
+    output=$(maven --quiet --projects "$1" --also-make -Dmaven.test.skip=true \
+      -Ddist.phase=none package 2>&1) ||
       die "$output"
     touch "$root/$1/target/classpath"
   } 9<"$root/pom.xml"
@@ -89,10 +96,11 @@ drop_incubator_notice() {
 
 # launch MODULE [JVM_FLAG...] CLASS [ARGUMENT...]: builds the module, and becomes a JVM that runs it.
 launch() {
-  local module=$1
+  local module=$1 classpath=$root/lib/\*
   shift
   find_jdk
   build "$module"
+  is_package || classpath=$root/$module/target/$module.jar:$(<"$root/$module/target/classpath")
   # Without a locale the JVM reads arguments and file names as ASCII, and loses the rest.
   case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
   # Huge pages for off-heap memory, where the kernel gives them on request. glibc asks for them only
@@ -100,8 +108,7 @@ launch() {
   local tunables=glibc.malloc.hugetlb=1:glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold=4194304
   export GLIBC_TUNABLES=$tunables${GLIBC_TUNABLES:+:$GLIBC_TUNABLES}
   exec "$JAVA_HOME/bin/java" "@$root/bin/jvm.options" -Dsheaf.root="$root" \
-    -cp "$root/$module/target/$module.jar:$(<"$root/$module/target/classpath")" \
-    "$@" 2> >(drop_incubator_notice >&2)
+    -cp "$classpath" "$@" 2> >(drop_incubator_notice >&2)
 }
 
 # launch_from_tests MAVEN_PROFILE [JVM_FLAG...] CLASS [ARGUMENT...]: likewise, with the server's tests.

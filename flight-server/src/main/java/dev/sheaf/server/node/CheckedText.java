@@ -34,7 +34,7 @@ record CheckedText(String kind) {
     if (!parts.group(2).equals(VERSION)) {
       throw new SheafException(
           ErrorCode.CORRUPT_DATA,
-          "%s has format version %s, and this Sheaf reads only %s"
+          "%s has format version %s, and this Sheaf reads only %s; open it with the newer release that wrote it"
               .formatted(file, parts.group(2), VERSION));
     }
     return Splitter.on('\n').splitToList(parts.group(3));

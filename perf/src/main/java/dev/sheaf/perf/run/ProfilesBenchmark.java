@@ -34,7 +34,7 @@ public record ProfilesBenchmark(Suite suite, Duration turn) {
         Timings.Variant without = run -> plain.run(query.sql(run));
         Timings.Variant with = run -> profiled.run(query.sql(run));
         int runs = Math.max(FEWEST_RUNS, (int) (turn.toMillis() / Timings.warmMillis(without) / 2));
-double[] one = Timings.warmMillisInTurn(List.of(without, with), runs, runs);
+        double[] one = Timings.warmMillisInTurn(List.of(without, with), runs, runs);
         double[] other = Timings.warmMillisInTurn(List.of(with, without), 0, runs);
         double before = (one[0] + other[1]) / 2;
         double after = (one[1] + other[0]) / 2;

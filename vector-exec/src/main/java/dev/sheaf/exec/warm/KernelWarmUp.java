@@ -3,6 +3,7 @@ package dev.sheaf.exec.warm;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.sheaf.exec.kernel.Kernels;
 import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /// Has the JIT compile every SIMD kernel on a few rows. Until it is compiled, SIMD code is a
 /// hundred times slower than plain code, so [Kernels#BEST] is plain meanwhile.
@@ -14,6 +15,8 @@ public final class KernelWarmUp {
   /// compiler.
   private static final int CALLS = 300;
 
+  private static final AtomicBoolean HAS_STARTED = new AtomicBoolean();
+
   private KernelWarmUp() {}
 
   /// Returns at once.
@@ -22,6 +25,13 @@ public final class KernelWarmUp {
   public static Thread start(Runnable pause) {
     Kernels.BEST.become(Kernels.PLAIN);
     return Thread.ofPlatform().daemon().name("kernel-warm-up").start(() -> run(pause));
+  }
+
+  /// For a process that may start any number of nodes.
+  public static void startOnce() {
+    if (!HAS_STARTED.getAndSet(true)) {
+      var _ = start(() -> {});
+    }
   }
 
   private static void run(Runnable pause) {
