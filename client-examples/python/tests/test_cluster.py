@@ -10,6 +10,7 @@ import pytest
 from clusters import EXPECTED, NUMBERS, ROWS, TOTALS, Client, Cluster, Node, repeating
 from harness import SHEAF, eventually, output, run
 from histories import History
+from web import Caller
 
 
 def has_three_replicas(client: Client, *tables: str) -> bool:
@@ -92,9 +93,13 @@ def test_a_leader_that_lost_its_majority_stands_again(tmp_path: Path) -> None:
         # This leaves an entry in its log alone, so that it votes for no other.
         with pytest.raises(pa.ArrowException, match="majority"):
             client.rows("CREATE DATABASE alone")
+        probe = Caller(f"http://{leader.host}:{leader.port + 1}")
+        eventually(lambda: probe.call("/api/ready").status == 503)
+        assert probe.call("/api/health").status == 200
         others[0].start()
         eventually(lambda: "LEADER" in client.column("SHOW FRONTENDS", "Role"))
         client.rows("CREATE DATABASE together")
+        assert probe.call("/api/ready").status == 200
 
 
 def test_lost_and_damaged_replicas_come_back_unaided(tmp_path: Path) -> None:
