@@ -112,6 +112,7 @@ function treeView(operators) {
     node.indent = (node.parent?.indent ?? 0) + (isBranch ? 1 : 0);
     const view = operatorView(node.operator, node.indent, allNanos);
     view.classList.toggle("branch", isBranch);
+    view.classList.toggle("source", node.inputs === 0);
     return view;
   });
 }
