@@ -143,8 +143,10 @@ def test_times_are_drawn_as_a_line(log_in: Opener) -> None:
     expect(page.locator(".chart text").last).to_have_text("2026-03-01")
 
 
-def test_a_query_is_cancelled_from_the_editor_or_the_list(log_in: Opener) -> None:
-    page, other = log_in(), log_in()
+def test_a_query_is_cancelled_from_the_editor_or_the_list(log_in: Opener, root: Caller) -> None:
+    # An administrator's list would also have whatever other tests have left running.
+    root.run("CREATE USER hasty IDENTIFIED BY 'pw'")
+    page, other = log_in("hasty", "pw"), log_in("hasty", "pw")
     go(other, "Queries")
     for canceller in [page, other]:
         start(page, ENDLESS)
@@ -152,6 +154,7 @@ def test_a_query_is_cancelled_from_the_editor_or_the_list(log_in: Opener) -> Non
         expect(page.get_by_role("button", name="Run")).to_be_enabled()
         expect(page.get_by_role("alert")).to_contain_text("CANCELLED")
         expect(other.get_by_text("Nothing is running.")).to_be_visible()
+    root.run("DROP USER hasty")
 
 
 def test_advice_goes_to_the_editor_and_then_away(log_in: Opener, root: Caller) -> None:
