@@ -15,8 +15,7 @@ public record KeptProfile(QueryRecord query, QueryProfile profile) {
     lines.add("statement: " + CharMatcher.whitespace().trimAndCollapseFrom(query.text(), ' '));
     lines.add("start: " + Instant.ofEpochMilli(query.startMillis()));
     lines.add("state: " + query.state());
-    lines.add("total time: " + QueryProfile.millis(query.nanos()));
-    lines.addAll(profile.lines());
+    lines.addAll(profile.lines(query.nanos()));
     return lines;
   }
 }

@@ -8,7 +8,6 @@ import dev.sheaf.exec.type.Value;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /// The result of EXPLAIN ANALYZE, as a source that is opened once the query's pipelines have ended.
 record Analysis(Measurement run, long startNanos) implements Source {
@@ -25,11 +24,9 @@ record Analysis(Measurement run, long startNanos) implements Source {
   }
 
   private Reader report() {
-    String totalTime = "total time: " + QueryProfile.millis(System.nanoTime() - startNanos);
+    long nanos = System.nanoTime() - startNanos;
     List<List<Value>> rows =
-        Stream.concat(run.profile().lines().stream(), Stream.of(totalTime))
-            .map(line -> List.of(Value.of(line)))
-            .toList();
+        run.profile().lines(nanos).stream().map(line -> List.of(Value.of(line))).toList();
     return new ValuesSource(List.of(DataType.VARCHAR), rows, run.work.own().context().workspace())
         .open();
   }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /// Puts the figures of a run beside the operators of its plan.
 final class ProfileBuilder {
@@ -38,20 +39,20 @@ final class ProfileBuilder {
 
   QueryProfile build() {
     add(plan.root().root(), 0);
-    List<String> notes = new ArrayList<>();
-    silentNodes.forEach(name -> notes.add("the figures lack those of " + name));
+    List<String> footer = new ArrayList<>();
+    silentNodes.forEach(name -> footer.add("the figures lack those of " + name));
     Map<String, Long> peaks =
         new TreeMap<>(Maps.transformValues(run.work.reports(), Figures::peakBytes));
     peaks.put(run.work.name(), run.peakBytes());
     peaks.forEach(
         (name, bytes) ->
-            notes.add(
+            footer.add(
                 "peak memory%s: %d bytes".formatted(name.isEmpty() ? "" : " on " + name, bytes)));
-    List<String> lines =
-        new ArrayList<>(explain.lines(node -> lines(requireNonNull(byNode.get(node)))));
-    lines.addAll(notes);
-    notes.addAll(0, plan.notes());
-    return new QueryProfile(operators, notes, lines);
+    return new QueryProfile(
+        operators,
+        Stream.concat(plan.notes().stream(), footer.stream()).toList(),
+        explain.lines(node -> lines(requireNonNull(byNode.get(node)))),
+        footer);
   }
 
   private void add(Plan node, int depth) {

@@ -1,8 +1,10 @@
 package dev.sheaf.server.query;
 
+import com.google.common.collect.Streams;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What each operator of a plan did. A time is summed over threads and nodes, so the operators' may
@@ -10,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param operators each before its inputs, from the one that gives the result
 /// @param notes such as which view was used
-/// @param lines the plan as EXPLAIN prints it, with the figures
-public record QueryProfile(List<Operator> operators, List<String> notes, List<String> lines) {
+/// @param plan as EXPLAIN prints it, with the figures
+/// @param footer lines about the nodes
+public record QueryProfile(
+    List<Operator> operators, List<String> notes, List<String> plan, List<String> footer) {
   /// One operator, on all nodes together.
   ///
   /// @param depth the number of operators between it and the result
@@ -33,12 +37,18 @@ public record QueryProfile(List<Operator> operators, List<String> notes, List<St
   /// One node's part of an operator's work.
   public record Share(String node, long rows, long nanos) {}
 
-  public static String millis(long nanos) {
+  public List<String> lines(long totalNanos) {
+    return Streams.concat(
+            plan.stream(), Stream.of("total time: " + millis(totalNanos)), footer.stream())
+        .toList();
+  }
+
+  static String millis(long nanos) {
     return BigDecimal.valueOf(nanos / 1000, 3) + " ms";
   }
 
   /// About how much of the heap it takes.
   public long bytes() {
-    return 4 * lines.stream().mapToLong(line -> line.length() + 32).sum();
+    return 4 * plan.stream().mapToLong(line -> line.length() + 32).sum();
   }
 }
