@@ -63,8 +63,8 @@ class ArchitectureTest {
     assertThat(PRODUCT.stream().map(JavaClass::getPackage).distinct())
         .filteredOn(each -> each.tryGetPackageInfo().isEmpty())
         .extracting(JavaPackage::getName)
-        .as("All but the generated parser")
-        .containsExactly("dev.sheaf.planner.grammar");
+        .as("All but those that are generated")
+        .isSubsetOf("dev.sheaf.planner.grammar", "dev.sheaf.perf.kernel.jmh_generated");
   }
 
   @Test
