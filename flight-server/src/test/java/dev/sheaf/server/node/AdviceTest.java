@@ -108,7 +108,7 @@ class AdviceTest extends NodeFixture {
   @Test
   void tooManyTinyTablets() {
     create("", "PARTITION BY date_trunc('day', at) DISTRIBUTED BY HASH (id) BUCKETS 100");
-    assertThat(files()).isEqualTo(500);
+    assertThat(sql.rows("SHOW TABLETS FROM t")).hasSize(500);
     List<String> answers = ask(AdviceTest::byTime, 1).answers;
 
     apply("too many tiny tablets", "HASH (`id`) BUCKETS 1");
