@@ -102,6 +102,18 @@ export function paged(sql, show) {
   return turnTo(0);
 }
 
+/** A button for each of the options' names, of which one is pressed: at first, the first. */
+export function choice(options, choose) {
+  const buttons = Object.entries(options).map(([name, option]) =>
+    button(name, ({ target }) => {
+      for (const each of buttons) each.setAttribute("aria-pressed", each === target);
+      choose(option);
+    }),
+  );
+  buttons[0].click();
+  return h("span", { class: "switch" }, buttons);
+}
+
 /** The way to a page, the last step of which is its title. */
 export function heading(...steps) {
   return h(

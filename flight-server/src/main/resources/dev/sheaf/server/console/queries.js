@@ -3,7 +3,7 @@
 import { rows } from "./api.js";
 import { button, h, link, replace } from "./dom.js";
 import { bytes, count, duration, moment } from "./format.js";
-import { badge, card, grid, heading, live, paged, problem } from "./parts.js";
+import { badge, card, choice, grid, heading, live, paged, problem } from "./parts.js";
 
 const ORDERS = { Latest: "", Slowest: "ORDER BY Millis DESC", Failed: "WHERE State <> 'OK'" };
 
@@ -43,15 +43,8 @@ function recent() {
       ["Rows", (query) => count(query.RowCount), "number"],
       ["Memory", (query) => bytes(query.PeakBytes), "number"],
     ]);
-  const choices = Object.entries(ORDERS).map(([name, clause]) => {
-    const choice = button(name, () => {
-      for (const each of choices) each.setAttribute("aria-pressed", each === choice);
-      replace(list, paged(`SHOW QUERY PROFILE ${clause}`, show));
-    });
-    return choice;
-  });
-  choices[0].click();
-  return card(["Recent", h("span", { class: "switch" }, choices)], list);
+  const orders = choice(ORDERS, (clause) => replace(list, paged(`SHOW QUERY PROFILE ${clause}`, show)));
+  return card(["Recent", orders], list);
 }
 
 export function queriesPage() {

@@ -1,9 +1,9 @@
 // What came of running the editor's SQL.
 
 import { barChart, lineChart } from "./charts.js";
-import { button, h, link, replace } from "./dom.js";
+import { h, link, replace } from "./dom.js";
 import { count, countOf, duration, short } from "./format.js";
-import { grid, hint, problem } from "./parts.js";
+import { choice, grid, hint, problem } from "./parts.js";
 
 const MOST_SERIES = 6;
 const MOST_BARS = 100;
@@ -84,14 +84,6 @@ function summaryOf({ result, rowsWritten, statements, millis, error }) {
 export function outcomeView(outcome) {
   const { result, error, queryId } = outcome;
   const body = h("div", { class: "result" }, error && problem(error));
-  const views = Object.entries({ Table: asTable, Chart: asChart }).map(([name, view]) => {
-    const choice = button(name, () => {
-      for (const each of views) each.setAttribute("aria-pressed", each === choice);
-      replace(body, view(result));
-    });
-    return choice;
-  });
-  if (result) views[0].click();
   return h(
     "section",
     { class: "card" },
@@ -100,7 +92,7 @@ export function outcomeView(outcome) {
       { class: "toolbar" },
       h("span", { role: "status" }, summaryOf(outcome)),
       queryId !== "" && link("Profile", "queries", queryId),
-      result && h("span", { class: "switch" }, views),
+      result && choice({ Table: asTable, Chart: asChart }, (view) => replace(body, view(result))),
     ),
     body,
   );

@@ -22,7 +22,6 @@ import java.util.Optional;
 /// What it costs to be a cluster: nodes with one core each, beside one node with all those cores.
 /// They take turns, and their answers must agree.
 public record ClusterBenchmark(Suite suite) {
-  private static final int CLIENT_WARM_UPS = 3000;
   private static final Duration QUIET = Duration.ofMillis(400);
 
   /// What an earlier run has loaded into `data` is used again.
@@ -50,9 +49,7 @@ public record ClusterBenchmark(Suite suite) {
         if (!isLoaded) {
           server.load(suite);
         }
-        for (int run = 0; run < CLIENT_WARM_UPS; run++) {
-          var _ = server.run("SELECT " + run);
-        }
+        Timings.warmClient(server);
       }
       Files.writeString(marker, "");
       servers.forEach(server -> Footprint.awaitIdle(server, QUIET));

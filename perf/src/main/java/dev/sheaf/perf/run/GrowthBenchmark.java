@@ -20,7 +20,6 @@ import java.util.concurrent.Future;
 ///
 /// @param tenth the same suite, on a tenth of the rows
 public record GrowthBenchmark(Suite suite, Suite tenth) {
-  private static final int CLIENT_WARM_UPS = 3000;
 
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> table = new ArrayList<>();
@@ -44,9 +43,7 @@ public record GrowthBenchmark(Suite suite, Suite tenth) {
       Footprint.awaitIdle(server.process(), Duration.ofSeconds(1));
       // Whatever was timed first would otherwise pay for reading pages and compiling, in the client
       // too.
-      for (int run = 0; run < CLIENT_WARM_UPS; run++) {
-        var _ = server.run("SELECT " + run);
-      }
+      Timings.warmClient(server);
       for (var query : suite.queries()) {
         var _ = Timings.warmMillis(run -> server.run(query.sql(run)));
       }

@@ -18,7 +18,6 @@ import java.util.Locale;
 /// @param turn about how long each query runs in a row of turns, of which it has three
 public record ProfilesBenchmark(Suite suite, Duration turn) {
   private static final int FEWEST_RUNS = 3;
-  private static final int CLIENT_WARM_UPS = 3000;
 
   public String run(SheafEngine sheaf, Engine.Limits limits, Path folder) throws Exception {
     List<List<String>> table = new ArrayList<>();
@@ -29,9 +28,7 @@ public record ProfilesBenchmark(Suite suite, Duration turn) {
       profiled.update("SET enable_profile = true");
       plain.load(suite);
       Footprint.awaitIdle(plain.process(), Duration.ofSeconds(1));
-      for (int run = 0; run < CLIENT_WARM_UPS; run++) {
-        var _ = (run % 2 == 0 ? plain : profiled).run("SELECT " + run);
-      }
+      Timings.warmClient(plain, profiled);
       double logs = 0;
       for (Query query : suite.queries()) {
         // Each goes first in turn, since the second finds the rows in the CPU's caches.

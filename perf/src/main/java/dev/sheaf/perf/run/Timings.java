@@ -1,11 +1,14 @@
 package dev.sheaf.perf.run;
 
+import dev.sheaf.perf.engine.FlightConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /// How long each of some calls took. Safe for many threads.
 final class Timings {
+  private static final int CLIENT_WARM_UPS = 3000;
+
   private final List<Long> nanos = new ArrayList<>();
 
   interface Call {
@@ -37,6 +40,14 @@ final class Timings {
       }
     }
     return timings.stream().mapToDouble(Timings::medianMillis).toArray();
+  }
+
+  /// An interpreted client would add milliseconds to whatever is timed first. The connections take
+  /// turns.
+  static void warmClient(FlightConnection... connections) throws Exception {
+    for (int run = 0; run < CLIENT_WARM_UPS; run++) {
+      var _ = connections[run % connections.length].run("SELECT " + run);
+    }
   }
 
   static double seconds(Call call) throws Exception {
